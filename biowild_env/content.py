@@ -1,0 +1,168 @@
+"""BioWild with a deck and settings."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from biowild_env import drawing
+from biowild_env.appraisal import appraise_deck
+from biowild_env.deck import (
+    DECK_FILE,
+    STAT_COLUMNS,
+    Card,
+    Deck,
+    Stance,
+    deck_csv,
+    deck_notes,
+    read_deck,
+    shipped_deck,
+)
+from biowild_env.observation import STAT_UNIT
+from biowild_env.rulings import rulings
+from biowild_env.settings import Settings
+from biowild_env.state import Content, State
+from biowild_env.terms import MAX_CARDS, MAX_STAT, PLACES, SEATS, STATS, Domain
+from game_core.errors import InputError
+from game_core.files import as_path, find_files
+from game_core.game import Entry, Event, FilePath, Number, Setup, Source
+from game_core.jit import Array, count, members, row
+from game_core.registry import load_game
+from game_core.settings import SETTINGS_FILE
+
+
+def load(*, deck: FilePath | None = None, content: FilePath | None = None, **settings: Any) -> "BioWild":
+    notes: list[str] = []
+    problems: list[str] = []
+    found = {} if content is None else find_files(content, (DECK_FILE, SETTINGS_FILE), notes)
+    path = found.get(DECK_FILE) if deck is None else as_path("deck", deck)
+    try:
+        cards = read_deck(path, notes) if path else shipped_deck()
+    except InputError as error:
+        problems += error.problems
+    try:
+        chosen = Settings.read(found.get(SETTINGS_FILE), settings, notes)
+    except InputError as error:
+        problems += error.problems
+    if problems:
+        raise InputError(*problems)
+    return BioWild(cards, chosen, notes + deck_notes(cards))
+
+
+class BioWild(Setup):
+    seats = SEATS
+
+    def __init__(self, deck: Deck, settings: Settings, notes: Sequence[str] = ()) -> None:
+        self.game = load_game("biowild")
+        self.deck = deck
+        self.notes = notes
+        self._settings = settings
+        self.settings = settings.model_dump()
+        self.rules = rulings(settings)
+        self.items = [Entry(card.name, "card", card.source, _text(card)) for card in deck]
+
+    def build(self) -> Array:
+        records = Content.zeros()
+        content, settings = row(records, 0), self._settings
+        content.seats = SEATS
+        content.cards = len(self.deck)
+        content.rounds = min(len(self.deck), PLACES) // SEATS
+        content.hands = settings.hands
+        content.kinship = settings.domain_mode == "kinship"
+        content.domain_bonus = settings.domain_attack, settings.domain_defence, settings.domain_speed
+        content.sacrifice_limit = settings.sacrifice_limit
+        content.sacrifice_fighter = settings.sacrifice_fighter
+        for index, card in enumerate(self.deck):
+            record = content.deck[index]
+            record.domain = card.domain
+            stats = np.ravel([stance.stats for stance in card.stances]) / STAT_UNIT
+            record.features = [*stats, *(card.domain is domain for domain in Domain), (index + 1) / MAX_CARDS]
+            for side, stance in enumerate(card.stances):
+                record.stances[side].base = stance.stats
+                record.stances[side].length = len(stance.ability)
+                for step, effect in enumerate(stance.ability):
+                    records["deck"]["stances"]["effects"][0, index, side, step] = tuple(effect)
+        appraise_deck(records)
+        content.tuning[:, :23] = [
+            0.7,
+            0.8,
+            0.5,
+            0.9,
+            1,
+            5,
+            1,
+            1,
+            1,
+            1,
+            1,
+            1,
+            0.5,
+            2,
+            3,
+            0,
+            0,
+            0,
+            0.7,
+            0.8,
+            0.9,
+            1,
+            0.6,
+        ]
+        return records
+
+    def render(self, state: State, seat: int | None) -> str:
+        label = " (stand-in cards)" if any(item.source is Source.STAND_IN for item in self.items) else ""
+        board = drawing.render(self.deck, self._settings.hands, state, seat)
+        return f"BioWild{label}. Stats are Attack/Defence/Speed.\n{board}"
+
+    def narrate(self, event: Event) -> str:
+        return drawing.narrate(self.deck, event)
+
+    def files(self) -> dict[str, str]:
+        return {DECK_FILE: deck_csv(self.deck), SETTINGS_FILE: self._settings.to_toml()}
+
+    def numbers(self) -> list[Number]:
+        return [
+            Number(card.name, column, value, 0, MAX_STAT)
+            for card in self.deck
+            for stance, columns in zip(card.stances, STAT_COLUMNS, strict=True)
+            for value, column in zip(stance.stats, columns, strict=True)
+        ]
+
+    def _with_numbers(self, changes: Mapping[tuple[str, str], int]) -> "BioWild":
+        def changed(name: str, stance: Stance, columns: Sequence[str]) -> Stance:
+            pairs = zip(columns, stance.stats, strict=True)
+            return stance._replace(stats=tuple(changes.get((name, column), old) for column, old in pairs))
+
+        deck = tuple(
+            card._replace(
+                stances=tuple(map(changed, [card.name] * len(STAT_COLUMNS), card.stances, STAT_COLUMNS))
+            )
+            for card in self.deck
+        )
+        return BioWild(deck, self._settings, self.notes)
+
+    def _blank(self, item: int) -> "BioWild":
+        card = self.deck[item]
+        blank = card._replace(stances=(Stance((0,) * STATS, ()),) * len(card.stances))
+        return BioWild((*self.deck[:item], blank, *self.deck[item + 1 :]), self._settings, self.notes)
+
+    def check_state(self, state: State) -> None:
+        super().check_state(state)
+        rounds = min(len(self.deck), PLACES) // SEATS
+        held = []
+        for seat in range(SEATS):
+            line = [int(state.line[seat, position]) for position in range(state.placed[seat])]
+            revealed = rounds - count(state.unrevealed[seat])
+            unplaced = list(members(state.unplaced[seat]))
+            assert sorted(line[revealed:] + unplaced) == list(members(state.unrevealed[seat])), (
+                "a card is lost"
+            )
+            assert set(members(state.face_up[seat])) <= set(line[:revealed]), "an unplayed card is face up"
+            assert state.damage_dealt[seat] >= 0, "damage is negative"
+            held += line + unplaced
+        assert sorted(held) == list(range(SEATS * rounds)), "the cards are not shared out"
+
+
+def _text(card: Card) -> str:
+    return f"{card.domain.name.title()}. A {card.stances[0]}. B {card.stances[1]}."

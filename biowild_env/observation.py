@@ -1,0 +1,141 @@
+"""What one seat sees. docs/environments.md describes each block. Index 0 is always the seat's own side."""
+
+from biowild_env.state import CARD_FEATURES, Content, State, card_at, rival, stance_at, standing
+from biowild_env.terms import ANY_DOMAIN, DOMAINS, PLACES, ROUNDS, SEATS, STATS, Asking, Phase, Stat, Trigger
+from game_core.jit import Floats, Table, copy, inline_rule, members, rule
+from game_core.observation import BaseObservation, block
+
+STAT_UNIT = 10
+DAMAGE_UNIT = 20
+LIMIT = 100  # Values are cut off here: at a total of 1,000, and at 2,000 damage.
+
+DECISIONS = ("place", "stance", "before attack", "answer", "during attack", "after attack", "pay", "destroy")
+PAY_DECISION = DECISIONS.index("pay")
+DESTROY_DECISION = DECISIONS.index("destroy")
+# By phase. The phases in which nobody chooses have no entry of their own.
+DECISION_IN = (0, 1, 0, 0, 0, 2, 3, 4, 0, 5, 0)
+
+
+class Observation(BaseObservation):
+    decision: Floats = block(len(DECISIONS))
+    role: Floats = block(3)
+    progress: Floats = block(4)
+    damage: Floats = block(3, low=-LIMIT, high=LIMIT)
+    totals: Floats = block(SEATS, STATS, high=LIMIT)
+    fighter_domains: Floats = block(SEATS, DOMAINS)
+    attack_gap: Floats = block(SEATS, 2, low=-LIMIT, high=LIMIT)
+    next_card: Floats = block(CARD_FEATURES, high=10)
+    next_boosts: Floats = block(SEATS, DOMAINS, STATS, low=-LIMIT, high=LIMIT)
+    unplaced: Floats = block(PLACES)
+    line: Floats = block(PLACES)
+    opponent_left: Floats = block(PLACES)
+    face_up: Floats = block(PLACES)
+    opponent_face_up: Floats = block(PLACES)
+    fighters: Floats = block(PLACES)
+    stances: Floats = block(PLACES, low=-1)
+    subject: Floats = block(PLACES)
+    cards: Table[Floats] = block(PLACES, CARD_FEATURES, high=10)
+
+
+@inline_rule
+def scaled(value: int, unit: int) -> float:
+    return max(min(value, LIMIT * unit), -LIMIT * unit) * (1 / unit)
+
+
+@inline_rule
+def mark(seen: Floats, places: int) -> None:
+    for place in range(PLACES):
+        seen[place] = places >> place & 1
+
+
+@inline_rule
+def observe_decision(state: State, seat: int, seen: Observation) -> None:
+    if state.running.asking:
+        seen.decision[PAY_DECISION if state.running.asking == Asking.PAYMENT else DESTROY_DECISION] = 1
+        seen.subject[state.running.place] = 1
+    # An ability's question is shown with the window that it interrupts, or that comes next.
+    if state.phase != Phase.SECOND_ON_REVEAL:
+        seen.decision[DECISION_IN[state.phase]] = 1
+    if state.phase == Phase.STANCE:
+        seen.subject[state.line[seat, state.round]] = 1
+    elif state.phase == Phase.PLACE and state.placed[seat]:
+        seen.subject[state.line[seat, state.placed[seat] - 1]] = 1
+    seen.role[0] = state.to_move == seat
+    seen.role[1] = state.first == seat
+    seen.role[2] = state.attacker == seat
+
+
+@inline_rule
+def observe_combat(state: State, content: Content, seat: int, seen: Observation) -> None:
+    for side in range(SEATS):
+        owner = seat ^ side
+        seen.fighters[state.fighter[owner]] = standing(state, owner)
+        seen.fighter_domains[side, card_at(state, content, state.fighter[owner]).domain] = 1
+        for stat in range(STATS):
+            seen.totals[side, stat] = scaled(state.total[owner, stat], STAT_UNIT)
+        gap = state.total[owner, Stat.ATTACK] - state.total[rival(owner), Stat.DEFENCE]
+        seen.attack_gap[side, 0] = gap > 0
+        seen.attack_gap[side, 1] = scaled(gap, STAT_UNIT)
+
+
+@inline_rule
+def observe_boosts(state: State, content: Content, seat: int, coming: int, seen: Observation) -> None:
+    """What the face-up cards and past abilities will add to a fighter of each Domain in the coming round."""
+    boosts = seen.next_boosts
+    for side in range(SEATS):
+        for domain in range(DOMAINS):
+            for stat in range(STATS):
+                boosts[side, domain, stat] = state.next_change[seat ^ side, stat]
+    for side in range(SEATS):
+        owner = seat ^ side
+        latest = 1 << state.line[owner, coming - 1]
+        boosting = state.having[Trigger.BOOST] | state.having[Trigger.NEXT_ROUND] & latest
+        for place in members(state.face_up[owner] & boosting):
+            stance = stance_at(state, content, place)
+            for index in range(stance.length):
+                effect = stance.effects[index]
+                if effect.trigger == Trigger.BOOST or (
+                    effect.trigger == Trigger.NEXT_ROUND and latest >> place == 1
+                ):
+                    for domain in range(DOMAINS):
+                        suits = (effect.domain == ANY_DOMAIN) | (effect.domain == domain)
+                        boosts[side ^ effect.side, domain, effect.stat] += effect.amount * suits
+    for side in range(SEATS):
+        for domain in range(DOMAINS):
+            for stat in range(STATS):
+                boosts[side, domain, stat] = scaled(int(boosts[side, domain, stat]), STAT_UNIT)
+
+
+@rule
+def observe(state: State, content: Content, seat: int, seen: Observation) -> None:
+    fighting = state.phase > Phase.REVEAL and not state.finished
+    coming = state.round + fighting  # The next round to be revealed.
+    if not state.finished:
+        observe_decision(state, seat, seen)
+    if fighting:
+        observe_combat(state, content, seat, seen)
+        seen.progress[3] = (content.sacrifice_limit - state.sacrifices[seat]) * (1 / ROUNDS)
+    if 0 < coming < content.rounds:
+        observe_boosts(state, content, seat, coming, seen)
+    seen.progress[0] = state.placed[seat] * (1 / ROUNDS)
+    seen.progress[1] = (content.rounds - coming) * (1 / ROUNDS)
+    seen.progress[2] = (content.hands - 1 - state.hand) * 0.5
+
+    own, opposing = state.damage_dealt[seat], state.damage_dealt[rival(seat)]
+    seen.damage[0] = scaled(own, DAMAGE_UNIT)
+    seen.damage[1] = scaled(opposing, DAMAGE_UNIT)
+    seen.damage[2] = scaled(own - opposing, DAMAGE_UNIT)
+
+    if coming < state.placed[seat]:
+        copy(seen.next_card, card_at(state, content, state.line[seat, coming]).features)
+    for position in range(coming, state.placed[seat]):
+        seen.line[state.line[seat, position]] = 1 - (position - coming) * (1 / ROUNDS)
+    mark(seen.unplaced, state.unplaced[seat])
+    mark(seen.opponent_left, state.unrevealed[rival(seat)])
+    mark(seen.face_up, state.face_up[seat])
+    mark(seen.opponent_face_up, state.face_up[rival(seat)])
+    known = state.face_up[0] | state.face_up[1] | state.unrevealed[seat] & ~state.unplaced[seat]
+    for place in range(PLACES):
+        seen.stances[place] = (known >> place & 1) * (1 - 2 * state.stance[place])
+    for place in range(SEATS * content.rounds):
+        copy(seen.cards[place], card_at(state, content, place).features)

@@ -1,0 +1,299 @@
+"""The flow of BioWild: the deal, the lines, and nine rounds of initiative, attack and counter-attack."""
+
+import numpy as np
+
+from biowild_env.effects import destroy, fire, note_triggers, pay, payers, targets, usable, use
+from biowild_env.state import Content, State, rival, stance_at, standing
+from biowild_env.terms import (
+    MAX_CARDS,
+    NO_PLACE,
+    PLACES,
+    SEATS,
+    STANCES,
+    Asking,
+    Happened,
+    Move,
+    Phase,
+    Stat,
+    Trigger,
+)
+from biowild_env.totals import update_totals
+from game_core.chance import draw, fork, shuffle
+from game_core.contract import Choices, Outcome, offer
+from game_core.events import NOBODY, NOTHING, Log, report
+from game_core.jit import Ints, Record, absent, clear, copy, field, inline_rule, members, rule, scratch
+
+
+class Pile(Record):
+    cards: Ints = field(np.int8, MAX_CARDS)
+
+
+@rule
+def pick(state: State, log: Log, number: int, among: int) -> int:
+    """A set of `number` of the first `among` numbers, drawn at random."""
+    pile = scratch(Pile).cards
+    for index in range(among):
+        pile[index] = index
+    picked = 0
+    for index in range(number):
+        other = index + draw(state.chance, log, among - index)
+        picked |= 1 << pile[other]
+        pile[other] = pile[index]
+    return picked
+
+
+@rule
+def reset(state: State, content: Content, log: Log) -> None:
+    """A pool gives 18 of its cards, which take their places in the order of the deck."""
+    in_play = pick(state, log, PLACES, content.cards) if content.cards > PLACES else (1 << content.cards) - 1
+    place = 0
+    for card in members(in_play):
+        state.card[place] = card
+        state.of_domain[content.deck[card].domain] |= 1 << place
+        place += 1  # noqa: SIM113
+    fork(state.next_deal, state.chance)
+    deal(state, content, log)
+
+
+@rule
+def deal(state: State, content: Content, log: Log) -> None:
+    """All the cards are dealt, so each player knows which ones the other holds."""
+    copy(state.chance, state.next_deal)
+    fork(state.next_deal, state.chance)
+    cards = SEATS * content.rounds
+    dealt = pick(state, log, content.rounds, cards)
+    for seat in range(SEATS):
+        state.unplaced[seat] = state.unrevealed[seat] = dealt
+        state.face_up[seat] = state.placed[seat] = 0
+        for place in members(dealt):
+            report(log, Happened.DEAL, seat, state.card[place])
+        dealt ^= (1 << cards) - 1
+    clear(state.stance)
+    clear(state.line)
+    clear(state.having)
+    clear(state.next_change)
+    leave_combat(state)
+    state.round = state.to_move = 0
+    state.phase = Phase.PLACE
+
+
+@inline_rule
+def leave_combat(state: State) -> None:
+    state.first = state.attacker = NOBODY
+    state.fighter[0] = state.fighter[1] = NO_PLACE
+
+
+@inline_rule
+def place_card(state: State, content: Content, log: Log, place: int, stance: int) -> None:
+    seat = state.to_move
+    state.line[seat, state.placed[seat]] = place
+    state.stance[place] = stance
+    state.placed[seat] += 1
+    state.unplaced[seat] ^= 1 << place
+    report(log, Happened.PLACE, seat, state.card[place], 0, stance, 1 << seat)
+    if not state.unplaced[seat]:
+        next_secret_choice(state)
+
+
+@inline_rule
+def choose_stance(state: State, log: Log, change: bool) -> None:
+    seat = state.to_move
+    place = state.line[seat, state.round]
+    state.stance[place] ^= change
+    kind = Happened.CHANGE_STANCE if change else Happened.KEEP_STANCE
+    report(log, kind, seat, state.card[place], 0, state.stance[place], 1 << seat)
+    next_secret_choice(state)
+
+
+@inline_rule
+def next_secret_choice(state: State) -> None:
+    """What both players do at once, seat 0 does first and seat 1 second, unseen."""
+    if state.to_move == 0:
+        state.to_move = 1
+    else:
+        state.phase = Phase.REVEAL
+
+
+@rule
+def reveal(state: State, content: Content, log: Log) -> None:
+    for seat in range(SEATS):
+        place = state.line[seat, state.round]
+        state.fighter[seat] = place
+        state.face_up[seat] |= 1 << place
+        state.unrevealed[seat] ^= 1 << place
+        note_triggers(state, content, place)
+        report(log, Happened.REVEAL, seat, state.card[place], 0, state.stance[place])
+    copy(state.change, state.next_change)
+    clear(state.next_change)
+    update_totals(state, content)
+    state.first = initiative(state, content, log)
+    start_turn(state, state.first)
+    if state.having[Trigger.FIGHTING] & (1 << state.fighter[0] | 1 << state.fighter[1]):
+        update_totals(state, content)  # A bonus may have waited to learn who is first.
+
+
+@rule
+def initiative(state: State, content: Content, log: Log) -> int:
+    """The higher total Speed goes first, then the higher base Speed, then base Attack, then a coin."""
+    kind = Happened.FIRST_BY_SPEED
+    lead = state.total[1, Stat.SPEED] - state.total[0, Stat.SPEED]
+    if lead == 0:
+        left = stance_at(state, content, state.fighter[0]).base
+        right = stance_at(state, content, state.fighter[1]).base
+        kind, lead = Happened.FIRST_BY_BASE_SPEED, right[Stat.SPEED] - left[Stat.SPEED]
+        if lead == 0:
+            kind, lead = Happened.FIRST_BY_BASE_ATTACK, right[Stat.ATTACK] - left[Stat.ATTACK]
+        if lead == 0:
+            kind, lead = Happened.FIRST_BY_COIN, draw(state.chance, log, SEATS)
+    first = 1 if lead > 0 else 0
+    report(log, kind, first, state.card[state.fighter[first]])
+    return first
+
+
+@inline_rule
+def start_turn(state: State, attacker: int) -> None:
+    state.attacker = attacker
+    clear(state.sacrifices)
+
+
+@rule
+def strike(state: State, content: Content, log: Log) -> None:
+    """An Attack above the Defence deals all of itself; anything less deals nothing."""
+    attacker, defender = state.attacker, rival(state.attacker)
+    attack, defence = state.total[attacker, Stat.ATTACK], state.total[defender, Stat.DEFENCE]
+    card = state.card[state.fighter[attacker]]
+    if attack > defence:
+        state.damage_dealt[attacker] += attack
+        report(log, Happened.HIT, attacker, card, attack, defence)
+        fire(state, content, log, attacker, Trigger.ON_HIT)
+    else:
+        report(log, Happened.MISS, attacker, card, attack, defence)
+        if standing(state, attacker):
+            fire(state, content, log, defender, Trigger.ON_BLOCK)
+
+
+@rule
+def end_round(state: State, content: Content, log: Log) -> None:
+    leave_combat(state)
+    state.round += 1
+    if state.round < content.rounds:
+        state.phase = Phase.STANCE
+        state.to_move = 0
+        return
+    for seat in range(SEATS):
+        report(log, Happened.END_OF_HAND, seat, NOTHING, state.damage_dealt[seat], state.hand)
+    if state.hand + 1 < content.hands:
+        state.hand += 1
+        deal(state, content, log)
+    else:
+        state.finished = True
+
+
+@inline_rule
+def window(state: State, content: Content, seat: int, answering: bool) -> bool:
+    """Stop for a seat that could Sacrifice now; otherwise move on."""
+    if usable(state, content, seat, answering):
+        state.to_move = seat
+        return True
+    state.phase += 1
+    return False
+
+
+@inline_rule
+def run(state: State, content: Content, log: Log) -> None:
+    """Play on until somebody has a choice."""
+    while state.phase >= Phase.REVEAL and not (state.running.asking or state.finished):
+        if state.phase == Phase.REVEAL:
+            state.phase += 1
+            reveal(state, content, log)
+        elif state.phase <= Phase.SECOND_ON_REVEAL:
+            seat = state.first if state.phase == Phase.FIRST_ON_REVEAL else rival(state.first)
+            state.phase += 1
+            fire(state, content, log, seat, Trigger.ON_REVEAL)
+        elif state.phase == Phase.STRIKE:
+            state.phase += 1
+            strike(state, content, log)
+        elif state.phase <= Phase.AFTER_ATTACK:
+            answering = state.phase == Phase.ANSWER
+            if window(state, content, state.attacker ^ answering, answering):
+                return
+        elif state.attacker == state.first:
+            state.phase = Phase.BEFORE_ATTACK
+            start_turn(state, rival(state.first))
+        else:
+            end_round(state, content, log)
+
+
+@inline_rule
+def offer_each(choices: Choices, move: int, places: int) -> None:
+    for place in members(places):
+        offer(choices, move + place)
+
+
+@inline_rule
+def legal(state: State, content: Content, choices: Choices) -> None:
+    seat = state.to_move
+    if state.phase == Phase.PLACE:
+        for place in members(state.unplaced[seat]):
+            for stance in range(STANCES):
+                offer(choices, Move.PLACE + STANCES * place + stance)
+    elif state.phase == Phase.STANCE:
+        offer(choices, Move.KEEP_STANCE)
+        offer(choices, Move.TURN_TO + (state.stance[state.line[seat, state.round]] ^ 1))
+    elif state.running.asking == Asking.PAYMENT:
+        offer_each(choices, Move.PAY, payers(state, content))
+    elif state.running.asking == Asking.TARGET:
+        offer_each(choices, Move.DESTROY, targets(state, content))
+    else:
+        offer(choices, Move.PASS)
+        offer_each(choices, Move.USE, usable(state, content, seat, state.phase == Phase.ANSWER))
+
+
+@inline_rule
+def apply(state: State, content: Content, log: Log, action: int) -> None:
+    if action < Move.KEEP_STANCE:
+        place_card(state, content, log, action >> 1, action & 1)
+    elif action < Move.PASS:
+        choose_stance(state, log, action != Move.KEEP_STANCE)
+    elif action == Move.PASS:
+        report(log, Happened.PASS, state.to_move, NOTHING, 0, state.phase)
+        state.phase += 1
+    elif action < Move.PAY:
+        use(state, content, log, state.to_move, action - Move.USE)
+    elif action < Move.DESTROY:
+        pay(state, content, log, action - Move.PAY)
+    else:
+        destroy(state, content, log, action - Move.DESTROY)
+    run(state, content, log)
+
+
+@rule
+def redeal(state: State, content: Content, seat: int) -> None:
+    """The order and Stances of the opponent's face-down cards, and the deals of later hands."""
+    other = rival(seat)
+    pile = scratch(Pile).cards
+    hidden = 0
+    for place in members(state.unrevealed[other]):
+        pile[hidden] = place
+        hidden += 1  # noqa: SIM113
+    shuffle(state.chance, absent(Log), pile, 0, hidden)
+    revealed = content.rounds - hidden
+    state.unplaced[other] = 0
+    for index in range(hidden):
+        place = pile[index]
+        if revealed + index < state.placed[other]:
+            state.line[other, revealed + index] = place
+            state.stance[place] = draw(state.chance, absent(Log), STANCES)
+        else:
+            state.unplaced[other] |= 1 << place
+            state.stance[place] = 0
+    fork(state.next_deal, state.chance)
+
+
+@rule
+def outcome(state: State, content: Content, result: Outcome) -> None:
+    """The most damage dealt wins; equal damage is a draw."""
+    for seat in range(SEATS):
+        lead = state.damage_dealt[seat] - state.damage_dealt[rival(seat)]
+        result.points[seat] = state.damage_dealt[seat]
+        result.share[seat] = 0.5 * ((lead >= 0) + (lead > 0))

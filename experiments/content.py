@@ -1,0 +1,35 @@
+"""`rules`, `export` and `check`: what is in a game, and whether a user's version of it is sound."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from game_core.files import write_files
+from game_core.game import Entry, FilePath, Game, Setup
+from game_core.registry import as_setup
+
+
+def rules(game: str | Game | Setup, **options: Any) -> pd.DataFrame:
+    """Every rule, ruling and item: its name, kind, source and text."""
+    setup = as_setup(game, options)
+    return _frame(setup, (*setup.rules, *setup.items))
+
+
+def check(game: str | Game | Setup, **options: Any) -> pd.DataFrame:
+    """The items as Wildlab understands them, with any notes in `attrs["notes"]`. Faults raise `InputError`."""
+    setup = as_setup(game, options)
+    return _frame(setup, setup.items)
+
+
+def export(game: str | Game | Setup, out: FilePath, **options: Any) -> list[Path]:
+    """Write the content into a folder for editing. A file that differs is never replaced."""
+    return write_files(out, as_setup(game, options).files())
+
+
+def _frame(setup: Setup, entries: Iterable[Entry]) -> pd.DataFrame:
+    rows = [(entry.name, entry.kind, entry.source.value, entry.text) for entry in entries]
+    frame = pd.DataFrame(rows, columns=["name", "kind", "source", "text"])
+    frame.attrs.update(notice=setup.stand_in_notice, notes=list(setup.notes))
+    return frame

@@ -1,0 +1,174 @@
+"""`simulate`: play many games and estimate who and what wins."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from agents.lineup import Lineup, line_up, split_names
+from experiments import statistics
+from experiments.progress import progress_bar
+from experiments.runner import Totals, games_per_deal, play
+from experiments.tally import Measure
+from game_core.chance import MAX_SEED
+from game_core.errors import whole_number
+from game_core.events import MAX_KINDS, MAX_SEATS
+from game_core.files import write_files
+from game_core.game import FilePath, Game, Setup
+from game_core.registry import as_setup
+from game_core.tables import to_csv
+from game_core.threads import thread_count
+
+MAX_GAMES = 10**12
+SUMMARY_FORMAT = 1
+FRAMES = ("players", "seats", "players_by_seat", "items", "events", "scores")
+_RATE_COLUMNS = (
+    *("win_rate", "ci_low", "ci_high"),
+    *("mean_margin", "margin_low", "margin_high"),
+    *("mean_points", "points_low", "points_high"),
+)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Simulation:
+    """The result of `simulate`. docs/python.md describes each frame."""
+
+    setup: Setup
+    games: int
+    decisions: int
+    seed: int
+    paired: bool
+    draws: statistics.Estimate
+    players: pd.DataFrame
+    seats: pd.DataFrame
+    players_by_seat: pd.DataFrame
+    items: pd.DataFrame
+    events: pd.DataFrame
+    scores: pd.DataFrame
+
+    @property
+    def stand_ins(self) -> bool:
+        return bool(self.setup.stand_ins)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        return {
+            "format": SUMMARY_FORMAT,
+            "wildlab": version("wildlab"),
+            "game": self.setup.game.name,
+            "games": self.games,
+            "decisions": self.decisions,
+            "seed": self.seed,
+            "paired": self.paired,
+            "settings": dict(self.setup.settings),
+            "content_digest": self.setup.digest,
+            "stand_ins": self.stand_ins,
+            "notice": self.setup.stand_in_notice,
+            "draws": {"rate": self.draws.value, "ci95": [self.draws.low, self.draws.high]},
+        } | {name: _records(getattr(self, name)) for name in FRAMES}
+
+    def save(self, out: FilePath) -> list[Path]:
+        """Write `summary.json` and a CSV file for each frame. Another run's files are never replaced."""
+        files = {"summary.json": json.dumps(self.to_dict(), indent=1) + "\n"}
+        for name in FRAMES:
+            frame = getattr(self, name).assign(stand_ins=self.stand_ins)
+            files[f"{name}.csv"] = to_csv(list(frame), _plain(frame).itertuples(index=False))
+        return write_files(out, files)
+
+    def __repr__(self) -> str:
+        from experiments.terminal import as_text, simulation_tables
+
+        return as_text(simulation_tables(self))
+
+
+def simulate(
+    game: str | Game | Setup,
+    *,
+    games: int = 100_000,
+    agents: str | Sequence[str] = "heuristic",
+    seed: int = 0,
+    threads: int | None = None,
+    progress: bool = False,
+    **options: Any,
+) -> Simulation:
+    """Play `games` games to their end. `options` are the game's content and settings, such as `deck=PATH`."""
+    games = whole_number("games", games, 1, MAX_GAMES)
+    seed = whole_number("seed", seed, 0, MAX_SEED)
+    threads = thread_count(threads)
+    setup = as_setup(game, options)
+    lineup = line_up(setup, split_names(agents))
+    with progress_bar(games, progress) as advance:
+        totals = play(setup, lineup, games, seed, threads, advance)
+
+    frames = _frames(setup, lineup, totals)
+    for frame in frames.values():
+        frame.attrs["notice"] = setup.stand_in_notice
+    draws = statistics.win_rate(totals.of(Measure.SHARED_WIN))
+    return Simulation(
+        setup, games, totals.decisions, seed, games_per_deal(setup, lineup) > 1, draws, **frames
+    )
+
+
+def _frames(setup: Setup, lineup: Lineup, totals: Totals) -> dict[str, pd.DataFrame]:
+    def rates(measure: int) -> dict[str, Any]:
+        sums = totals.of(measure)
+        values = (
+            *statistics.win_rate(sums),
+            *statistics.mean(sums, "margin"),
+            *statistics.mean(sums, "points"),
+        )
+        return {"games": sums["games"]} | dict(zip(_RATE_COLUMNS, values, strict=True))
+
+    players = [{"player": player, "agent": name} for player, name in enumerate(lineup.names)]
+    seats = range(setup.seats)
+    events = [
+        {**who, "event": kind.name.lower(), "count": int(number), "amount": int(amount)}
+        for who, counts in zip([{"player": -1, "agent": ""}, *players], totals.events, strict=True)
+        for kind in setup.game.events
+        for number, amount in [counts[kind % MAX_KINDS]]
+        if number or who["agent"]
+    ]
+    rows = {
+        "players": [who | rates(Measure.PLAYER + player) for player, who in enumerate(players)],
+        "seats": [{"seat": seat} | rates(Measure.SEAT + seat) for seat in seats],
+        "players_by_seat": [
+            who | {"seat": seat} | rates(Measure.PLAYER_IN_SEAT + player * MAX_SEATS + seat)
+            for player, who in enumerate(players)
+            for seat in seats
+        ],
+        "items": [
+            {
+                "name": item.name,
+                "kind": item.kind,
+                "source": item.source.value,
+                "uses": int(totals.uses[index]),
+            }
+            | rates(Measure.ITEM + index)
+            for index, item in enumerate(setup.items)
+        ],
+        "events": events,
+        "scores": [
+            who | {"points": points, "games": number}
+            for who, counts in zip(players, totals.points, strict=True)
+            for points, number in sorted(counts.items())
+        ],
+    }
+    return {name: pd.DataFrame(table) for name, table in rows.items()}
+
+
+def _plain(frame: pd.DataFrame) -> pd.DataFrame:
+    """With Python's own numbers, and None for what is unknown."""
+    return frame.astype(object).where(frame.notna(), None)
+
+
+def _records(frame: pd.DataFrame) -> list[dict[Any, Any]]:
+    records = _plain(frame).to_dict("records")
+    for record in records:
+        for prefix, key in (("ci", "ci95"), ("margin", "margin_ci95"), ("points", "points_ci95")):
+            if f"{prefix}_low" in record:
+                record[key] = [record.pop(f"{prefix}_low"), record.pop(f"{prefix}_high")]
+    return records

@@ -1,0 +1,65 @@
+"""Rates and means with their 95% intervals, from the sums of `tally.py`. docs/statistics.md has the method."""
+
+import math
+from collections.abc import Mapping
+from statistics import NormalDist
+from typing import NamedTuple
+
+from experiments.tally import WHOLE
+
+Z = NormalDist().inv_cdf(0.975)
+
+
+class Estimate(NamedTuple):
+    value: float
+    low: float
+    high: float
+
+
+_UNKNOWN = Estimate(math.nan, math.nan, math.nan)
+
+
+def wilson(rate: float, size: float) -> Estimate:
+    centre = (rate + Z**2 / (2 * size)) / (1 + Z**2 / size)
+    reach = Z * math.sqrt(rate * (1 - rate) / size + Z**2 / (4 * size**2)) / (1 + Z**2 / size)
+    return Estimate(rate, min(max(centre - reach, 0.0), rate), max(min(centre + reach, 1.0), rate))
+
+
+def _scatter(sums: Mapping[str, int], name: str) -> float:
+    """The sum over clusters of (quantity - mean × count)², worked out in whole numbers."""
+    count, total = sums["count"], sums[name]
+    squares = count**2 * sums[f"{name}_squared"] - 2 * count * total * sums[f"{name}_by_count"]
+    return (squares + total**2 * sums["count_squared"]) / count**2
+
+
+def win_rate(sums: Mapping[str, int]) -> Estimate:
+    """Wilson's interval, at the number of independent won-or-lost games that would be as informative."""
+    if not sums["count"]:
+        return _UNKNOWN
+    rate = sums["share"] / (WHOLE * sums["count"])
+    # The scatter if there were no draws, and the games of a cluster always ended alike.
+    worst = rate * (1 - rate) * sums["count_squared"]
+    ratio = _scatter(sums, "share") / WHOLE**2 / worst if worst else 1.0
+    # A few clusters can agree by luck, so they earn less of the discount.
+    ratio = max(ratio, min(1.0, ratio + 2 / sums["clusters"]))
+    return wilson(rate, sums["count"] ** 2 / sums["count_squared"] / ratio)
+
+
+def mean(sums: Mapping[str, int], name: str) -> Estimate:
+    """Student's interval for the mean margin or points, over clusters."""
+    if not sums["count"]:
+        return _UNKNOWN
+    value, freedom = sums[name] / sums["count"], sums["clusters"] - 1
+    if not freedom:
+        return Estimate(value, math.nan, math.nan)
+    reach = student(freedom) * math.sqrt(_scatter(sums, name) * (freedom + 1) / freedom) / sums["count"]
+    return Estimate(value, value - reach, value + reach)
+
+
+def student(freedom: int) -> float:
+    """The 97.5% point of Student's t. SciPy is slow to import, and past 1,000 one term gives 5 decimals."""
+    if freedom > 1000:
+        return Z + (Z**3 + Z) / (4 * freedom)
+    from scipy.special import stdtrit
+
+    return float(stdtrit(freedom, 0.975))

@@ -1,0 +1,115 @@
+"""Results as tables for a terminal. Users' text goes in as `Text`, so none of it is read as markup."""
+
+from __future__ import annotations
+
+import io
+import math
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from rich import box
+from rich.console import Console, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from game_core.errors import printable
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from experiments.simulation import Simulation
+
+PIPE_WIDTH = 120
+_RATE_HEADINGS = ("Games", "Win rate", "95% interval")
+
+
+def text(value: object, style: str = "") -> Text:
+    return Text(printable(str(value)), style)
+
+
+def table(title: str, left: Sequence[str], right: Sequence[str], rows: Iterable[Sequence[object]]) -> Table:
+    """Words to the left, where they may fold; numbers to the right, where they may not."""
+    result = Table(title=text(title, "bold") if title else None, title_justify="left", box=box.SIMPLE_HEAD)
+    result.pad_edge, result.padding = False, (0, 1, 0, 0)
+    for heading in left:
+        result.add_column(heading, overflow="fold")
+    for heading in right:
+        result.add_column(heading, justify="right", no_wrap=True)
+    for cells in rows:
+        result.add_row(*map(text, cells))
+    return result
+
+
+def number(value: float, form: str) -> str:
+    return "-" if math.isnan(value) else format(value, form)
+
+
+def interval(low: float, high: float) -> str:
+    return "-" if math.isnan(low) else f"{100 * low:.2f}-{high:.2%}"
+
+
+def _rate(row: Any) -> tuple[str, str, str]:
+    return f"{row.games:,}", number(row.win_rate, ".2%"), interval(row.ci_low, row.ci_high)
+
+
+def simulation_tables(result: Simulation) -> list[RenderableType]:
+    setup = result.setup
+    pairing = ", each deal from every seat" if result.paired else ""
+    summary = (
+        f"{setup.game.title}: {result.games:,} games{pairing}, seed {result.seed}, "
+        f"{result.decisions / result.games:.1f} decisions a game"
+    )
+    parts: list[RenderableType] = [text(summary, "bold")]
+    if setup.stand_in_notice:
+        parts.append(text(setup.stand_in_notice, "yellow"))
+    parts += ["", _agents(result)]
+    for kind, items in result.items.groupby("kind", sort=False) if len(result.items) else ():
+        rows = [
+            (row.name, row.source, *_rate(row), number(row.mean_margin, "+.2f"))
+            for row in _rows(items.sort_values("win_rate", ascending=False, kind="stable"))
+        ]
+        title = f"Each {kind}'s holder"
+        parts.append(table(title, (str(kind).capitalize(), "Source"), (*_RATE_HEADINGS, "Margin"), rows))
+    draws = result.draws
+    parts.append(
+        text(
+            f"Draws: {draws.value:.2%} ({interval(draws.low, draws.high)}). A draw counts as its share of a win."
+        )
+    )
+    return parts
+
+
+def _agents(result: Simulation) -> Table:
+    def cells(player: str, seat: object, row: Any) -> tuple[object, ...]:
+        return player, seat, *_rate(row), number(row.mean_points, ".2f")
+
+    rows = []
+    for player in _rows(result.players):
+        rows.append(cells(f"{player.player} {player.agent}", "all", player))
+        rows += [
+            cells("", row.seat, row) for row in _rows(result.players_by_seat) if row.player == player.player
+        ]
+    rows += [cells("" if row.seat else "any", row.seat, row) for row in _rows(result.seats)]
+    return table("Agents and seats", ("Agent", "Seat"), (*_RATE_HEADINGS, "Points"), rows)
+
+
+def _rows(frame: pd.DataFrame) -> Iterable[Any]:
+    return frame.itertuples(index=False)
+
+
+def entry_table(frame: pd.DataFrame) -> Table:
+    return table("", ("Name", "Kind", "Source", "Text"), (), _rows(frame))
+
+
+def as_text(parts: Iterable[RenderableType]) -> str:
+    page = io.StringIO()
+    Console(file=page, width=PIPE_WIDTH, force_jupyter=False, color_system=None).print(*parts, sep="\n")
+    return "\n".join(line.rstrip() for line in page.getvalue().splitlines())
+
+
+def show(*parts: RenderableType) -> None:
+    console = Console()
+    if not console.is_terminal:
+        console.width = PIPE_WIDTH
+    for part in parts:
+        console.print(part)

@@ -1,0 +1,146 @@
+"""A batch of games in which every seat is the caller's: for self-play and for one's own search."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from game_core.driver import MAX_GAMES, Driver, Seeds, Step, as_seed
+from game_core.errors import InputError, whole_number
+from game_core.events import NOBODY
+from game_core.game import Game, Setup
+from game_core.jit import Array
+from game_core.registry import as_setup
+from game_core.stepping import mark_legal, redraw, score
+
+
+class Batch:
+    """`size` games, dealt and waiting for their first actions. Every array returned is the caller's.
+
+    >>> batch = Batch("biowild", 64, seed=0)
+    >>> while not batch.finished.all():
+    ...     rewards = batch.step(batch.advise().argmax(axis=1))
+    """
+
+    def __init__(
+        self,
+        game: str | Game | Setup,
+        size: int,
+        *,
+        seed: Seeds = None,
+        reward: str = "result",
+        illegal: str = "lose",
+        threads: int | None = None,
+        **options: Any,
+    ) -> None:
+        self.setup = as_setup(game, options)
+        self._driver = Driver(self.setup, size, reward=reward, illegal=illegal, threads=threads)
+        self._points = np.zeros((len(self), self.setup.seats), np.int64)
+        self._observations: Array | None = None
+        self.reset(seed=seed)
+
+    def __len__(self) -> int:
+        return self._driver.size
+
+    @property
+    def to_move(self) -> Array:
+        """The seat to move in each game; -1 where it has finished."""
+        return np.where(self.finished, NOBODY, self._driver.states["to_move"]).astype(np.int64)
+
+    @property
+    def finished(self) -> Array:
+        return np.array(self._driver.slots["over"])
+
+    @property
+    def illegal_action(self) -> Array:
+        """The games that a masked action ended."""
+        return np.array(self._driver.slots["offender"] != NOBODY)
+
+    @property
+    def points(self) -> Array:
+        """Games × seats: the points so far."""
+        return self._points.copy()
+
+    def reset(self, which: ArrayLike | None = None, *, seed: Seeds = None) -> None:
+        """Start the next game in every slot, or in those where `which` is true.
+
+        One seed is hashed into a different seed for each slot. A list gives each slot its own.
+        """
+        if seed is not None and np.ndim(seed) == 0:  # type: ignore[arg-type]
+            seed = np.random.SeedSequence(as_seed(seed)).generate_state(len(self), np.uint64)
+        if which is None:
+            self._keep(self._driver.reset(seed))
+            return
+        chosen = np.asarray(which)
+        if chosen.shape != (len(self),) or chosen.dtype != np.bool_:
+            raise InputError(f"expected {len(self)} booleans, got shape {chosen.shape} of {chosen.dtype}")
+        step = self._driver.reset(seed, chosen)
+        self._points[chosen] = step.points[chosen]
+        if self._observations is not None:
+            self._observations[chosen] = step.observations[chosen]
+
+    def step(self, actions: ArrayLike) -> Array:
+        """Take one action in each unfinished game. Returns the rewards, games × seats."""
+        step = self._driver.step(actions)
+        self._keep(step)
+        return step.rewards
+
+    def _keep(self, step: Step) -> None:
+        self._points, self._observations = step.points, step.observations
+
+    def masks(self) -> Array:
+        """Games × actions: 1 where the seat to move may take the action."""
+        return self._driver.masks.copy()
+
+    def observe(self, seats: ArrayLike | None = None) -> Array:
+        """What the seat to move sees in each game, or else the seat or seats given."""
+        if seats is None and self._observations is not None:
+            # The last step wrote these. Handing them over saves a copy.
+            observations, self._observations = self._observations, None
+            return observations
+        return self._driver.observe(self._seats(seats))
+
+    def advise(self) -> Array:
+        """Games × actions: the heuristic's scores, and minus infinity for a masked action."""
+        scores = np.full(self._driver.masks.shape, -np.inf, np.float32)
+        self.setup.game.bind(score)(self._driver.states, self._driver.content, scores)
+        return scores
+
+    def redeal(self, seats: ArrayLike | None = None, *, seed: int | None = None) -> None:
+        """Redraw, in place, all that the seat to move (or the seat or seats given) cannot know."""
+        driver = self._driver
+        key = as_seed(np.random.SeedSequence().entropy if seed is None else seed)
+        self.setup.game.bind(redraw)(
+            driver.states, driver.content, self._seats(seats), np.uint64(key), self._points
+        )
+        driver.masks[:] = 0
+        self.setup.game.bind(mark_legal)(driver.states, driver.content, driver.masks)
+        self._observations = None
+
+    def copy(self, games: ArrayLike | None = None) -> "Batch":
+        """An independent batch of all these games, or of those listed. A game may be listed many times."""
+        index = np.arange(len(self))
+        if games is not None:
+            index = np.atleast_1d(index[np.asarray(games)])
+            whole_number("the number of games", len(index), 1, MAX_GAMES)
+        twin = Batch.__new__(Batch)
+        twin.setup = self.setup
+        twin._driver = self._driver.take(index)
+        twin._points, twin._observations = self._points[index], None
+        return twin
+
+    def __copy__(self) -> "Batch":
+        return self.copy()
+
+    def render(self, game: int = 0, seat: int | None = None) -> str:
+        """One game as text: what a seat sees, or without a seat everything."""
+        if seat is not None:
+            seat = whole_number("seat", seat, 0, self.setup.seats - 1)
+        return self._driver.render(whole_number("game", game, 0, len(self) - 1), seat)
+
+    def _seats(self, seats: ArrayLike | None) -> Array:
+        given = self._driver.states["to_move"] if seats is None else np.asarray(seats)
+        valid = given.shape in ((), (len(self),)) and given.dtype.kind in "iu"
+        if not valid or given.min() < 0 or given.max() >= self.setup.seats:
+            raise InputError(f"expected one seat from 0 to {self.setup.seats - 1}, or one for each game")
+        return np.full(len(self), given, np.int64)

@@ -1,0 +1,87 @@
+"""Random streams (SplitMix64), and the one function through which all of a game's chance goes."""
+
+from typing import Any
+
+import numpy as np
+
+from game_core.events import MAX_SCRIPT, Log
+from game_core.jit import Ints, Record, field, inline_rule, present, rule
+
+MAX_SEED = 2**64 - 1
+
+# What a stream is for. Seat s's agent draws from lane AGENT_LANE + s.
+CHANCE_LANE = 0
+SEATING_LANE = 1
+REDEAL_LANE = 2
+AGENT_LANE = 3
+
+_STEP = np.uint64(0x9E3779B97F4A7C15)
+_FIRST = np.uint64(0xBF58476D1CE4E5B9)
+_SECOND = np.uint64(0x94D049BB133111EB)
+
+
+class Stream(Record):
+    position: Any = field(np.uint64)
+
+
+@inline_rule
+def mix(bits: Any) -> Any:
+    bits = (bits ^ (bits >> np.uint64(30))) * _FIRST
+    bits = (bits ^ (bits >> np.uint64(27))) * _SECOND
+    return bits ^ (bits >> np.uint64(31))
+
+
+@rule
+def start(stream: Stream, seed: Any, game: int, lane: int) -> None:
+    """Put a stream at a point that depends on the seed, the game's number and the lane alone."""
+    key = mix(np.uint64(seed) + _STEP)
+    key = mix(key + _STEP * np.uint64(game + 1))
+    stream.position = mix(key + _STEP * np.uint64(lane + 1))
+
+
+@inline_rule
+def next_bits(stream: Stream) -> Any:
+    stream.position += _STEP
+    return mix(stream.position)
+
+
+@inline_rule
+def fork(child: Stream, parent: Stream) -> None:
+    """Start a stream that is independent of whatever is drawn from its parent from now on."""
+    child.position = next_bits(parent)
+
+
+@inline_rule
+def below(stream: Stream, outcomes: int) -> int:
+    """A number from 0 to outcomes - 1. Each one's probability is within 2**-32 of the fair share."""
+    return int((next_bits(stream) >> np.uint64(32)) * np.uint64(outcomes) >> np.uint64(32))
+
+
+@inline_rule
+def fraction(stream: Stream) -> float:
+    return below(stream, 1 << 24) / (1 << 24)
+
+
+@inline_rule
+def draw(stream: Stream, log: Log, outcomes: int) -> int:
+    """A game's chance: one of `outcomes` equally likely results, unless the log's script names it.
+
+    A scripted log also notes how many outcomes each draw had. To enumerate chance, run a step with a short
+    script, read the size of the first draw beyond it, and run the step again for each outcome.
+    """
+    result = below(stream, outcomes)
+    if present(log) and log.scripted and outcomes > 1:
+        if log.draws < MAX_SCRIPT:
+            log.outcomes[log.draws] = outcomes
+        if log.draws < log.script_length:
+            result = min(log.script[log.draws], outcomes - 1)
+        log.draws += 1
+    return result
+
+
+@rule
+def shuffle(stream: Stream, log: Log, cards: Ints, first: int, end: int) -> None:
+    """Shuffle cards[first:end]. A script of zeros leaves the order as it is."""
+    for place in range(first, end - 1):
+        other = place + draw(stream, log, end - place)
+        cards[place], cards[other] = cards[other], cards[place]

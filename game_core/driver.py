@@ -1,0 +1,248 @@
+"""Many games in flight: the checks and bookkeeping that the batch and the environments share."""
+
+import copy
+import warnings
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from game_core.chance import MAX_SEED
+from game_core.errors import InputError, unknown, whole_number
+from game_core.events import NOBODY, Log
+from game_core.game import Setup
+from game_core.jit import Array, row
+from game_core.players import BUILT_IN, Agent, Player, Turn
+from game_core.stepping import MAX_DEALS, Flag, Order, Seating, Slot, advance, look
+from game_core.threads import shared_pool, thread_count
+
+Seeds: TypeAlias = int | Sequence[int | None] | Array | None
+Opponent: TypeAlias = str | Agent
+
+MAX_GAMES = 2**20
+_GAMES_FOR_A_THREAD = 512
+
+
+class Step(NamedTuple):
+    observations: Array  # games × observation size
+    rewards: Array  # games × seats
+    points: Array  # games × seats
+    flags: int
+
+
+def one_of(name: str, value: Any, valid: Sequence[str]) -> str:
+    if value not in valid:
+        raise InputError(unknown(name, value, valid))
+    return str(value)
+
+
+def as_seed(seed: object) -> int:
+    """Any whole number from 0 up, as 64 bits."""
+    number = whole_number("a seed", seed, 0)
+    if number <= MAX_SEED:
+        return number
+    return int(np.random.SeedSequence(number).generate_state(1, np.uint64)[0])
+
+
+class Driver:
+    """With an opponent the caller holds one seat of each game; without one, all of them."""
+
+    def __init__(
+        self,
+        setup: Setup,
+        size: int,
+        *,
+        opponent: Opponent | None = None,
+        seat: int | None = None,
+        reward: str = "result",
+        illegal: str = "lose",
+        restart: bool = False,
+        threads: int | None = 1,
+    ) -> None:
+        self.setup = setup
+        self.size = whole_number("the number of games", size, 1, MAX_GAMES)
+        self.raises = one_of("value for illegal", illegal, ("lose", "raise")) == "raise"
+        self.threads = thread_count(threads)
+        self.started = False
+        self.warned = False
+
+        game = setup.game
+        self.content = setup.content
+        self.action_count = len(game.actions)
+        self.states = game.state.zeros(self.size)
+        self.slots = Slot.zeros(self.size)
+        self.masks = np.zeros((self.size, self.action_count), np.int8)
+        self.logs = Log.zeros(0)
+        self.layout = game.observation.zeros()
+
+        self.seating = Seating.zeros()
+        seating = row(self.seating, 0)
+        seating.dense = one_of("reward", reward, ("result", "points")) == "points"
+        seating.cooperative = game.cooperative
+        seating.restart = restart
+        self.agent: Agent | None = None
+        self.every_seat = seating.every_seat = opponent is None or game.cooperative
+        if not self.every_seat:
+            seating.rotation = NOBODY if seat is None else whole_number("seat", seat, 0, setup.seats - 1)
+            seating.player[1:] = self._player(opponent)
+
+    def _player(self, opponent: Opponent | None) -> Player:
+        if isinstance(opponent, Agent) and not isinstance(opponent, type):
+            self.agent = opponent
+            return Player.PYTHON
+        if not isinstance(opponent, str) or opponent not in BUILT_IN:
+            raise InputError(unknown("opponent", opponent, BUILT_IN) + ", or an object with act(turn)")
+        return BUILT_IN[opponent]
+
+    def take(self, games: Array) -> "Driver":
+        """An independent driver of the games listed."""
+        twin = copy.copy(self)
+        twin.size = len(games)
+        for name in ("states", "slots", "masks"):
+            setattr(twin, name, getattr(self, name)[games])
+        twin.logs = self.logs.copy()
+        return twin
+
+    def reset(self, seeds: Seeds, which: Array | None = None) -> Step:
+        """Start games: the first of a new seed, or where no seed is given the slot's next one."""
+        if which is not None and not which.all():
+            self.require_started()
+        if seeds is not None or not self.started:
+            self._seed(seeds, range(self.size) if which is None else np.flatnonzero(which).tolist())
+        self.started = True
+        orders = np.full(self.size, Order.RESET, np.int64)
+        if which is not None:
+            orders[~which] = Order.SKIP
+        return self.run(orders)
+
+    def _seed(self, seeds: Seeds, slots: Sequence[int]) -> None:
+        each: Sequence[Any] | Array
+        if seeds is None:
+            each = [None] * self.size
+        elif isinstance(seeds, Sequence | np.ndarray):
+            each = seeds
+        else:
+            first = whole_number("a seed", seeds, 0)
+            each = range(first, first + self.size)
+        if len(each) != self.size:
+            raise InputError(f"there are {self.size} games, but {len(each)} seeds")
+        fresh = np.random.default_rng().integers(MAX_SEED, size=self.size, dtype=np.uint64, endpoint=True)
+        slots = [i for i in slots if each[i] is not None or not self.started]
+        values = [fresh[i] if each[i] is None else as_seed(each[i]) for i in slots]
+        self.slots["seed"][slots] = np.array(values, np.uint64)
+        self.slots["game"][slots] = -1
+
+    def require_started(self) -> None:
+        if not self.started:
+            raise RuntimeError("call reset() first")
+
+    def step(self, actions: Any) -> Step:
+        """One action for each game. A finished game ignores its action."""
+        self.require_started()
+        given = np.asarray(actions)
+        if given.shape != (self.size,) or given.dtype.kind not in "iu":
+            raise ValueError(
+                f"expected {self.size} whole-number actions, got shape {given.shape} of {given.dtype}"
+            )
+        orders = given.astype(np.int64)
+        if orders.view(np.uint64).max() >= self.action_count:
+            orders[self.slots["over"]] = 0
+            for game in np.flatnonzero(orders.view(np.uint64) >= self.action_count):
+                raise ValueError(f"game {game}: {self.outside(given[game])}")
+        return self.act(orders)
+
+    def outside(self, action: object) -> str:
+        return f"action {action} is outside the space, the whole numbers from 0 to {self.action_count - 1}"
+
+    def act(self, orders: Array) -> Step:
+        """`step`, for actions that are known to be within the space."""
+        if self.raises:
+            masked = (self.masks[np.arange(self.size), orders] == 0) & ~self.slots["over"]
+            for game in np.flatnonzero(masked):
+                raise ValueError(f"{self._masked(game, orders)}; legal: {self._legal(game)}")
+        step = self.run(orders)
+        if step.flags & Flag.ILLEGAL and not self.warned:
+            self.warned = True
+            warnings.warn(
+                "A masked action ended a game as a loss. Choose among the actions whose mask is 1, or pass "
+                "illegal='raise' to find the cause. This warning is given once.",
+                stacklevel=3,
+            )
+        return step
+
+    def _masked(self, game: int, orders: Array) -> str:
+        slot = row(self.slots, game)
+        name = self.setup.game.actions[orders[game]].name
+        return f"action {orders[game]} ({name}) is masked in game {slot.game} of seed {slot.seed}"
+
+    def _legal(self, game: int) -> list[int]:
+        return [int(action) for action in np.flatnonzero(self.masks[game])]
+
+    def run(self, orders: Array) -> Step:
+        """Carry out the orders, and the opponents' replies. The rows of skipped games are undefined."""
+        observations = np.empty((self.size, self.layout.itemsize // 4), np.float32)
+        rewards = np.empty((self.size, self.setup.seats))
+        points = np.empty((self.size, self.setup.seats), np.int64)
+        flags = last = self._advance(orders, observations, rewards, points)
+        while self.agent is not None and last & Flag.OPPONENT_TO_MOVE:
+            try:
+                replies = self._ask(self.agent, observations)
+            except BaseException:
+                self.started = False  # Some games are left in the opponent's turn.
+                raise
+            last = self._advance(replies, observations, rewards, points)
+            flags |= last
+        return Step(observations, rewards, points, flags)
+
+    def _advance(self, orders: Array, observations: Array, rewards: Array, points: Array) -> int:
+        kernel = self.setup.game.bind(advance)
+        held = self.states, self.content, self.logs, self.slots, self.seating, self.layout
+        args = *held, orders, self.masks, observations, rewards, points
+        parts = min(self.threads, self.size // _GAMES_FOR_A_THREAD)
+        if parts <= 1:
+            flags: int = kernel(*args, 0, self.size)
+        else:
+            own, *rest = pairwise(self.size * part // parts for part in range(parts + 1))
+            others = [shared_pool().submit(kernel, *args, *span) for span in rest]
+            flags = kernel(*args, *own)
+            for other in others:
+                flags |= other.result()
+        if flags & Flag.NO_CHOICE.value:
+            raise InputError(f"{MAX_DEALS} games in a row ended before the caller had a choice to make")
+        return flags
+
+    def _ask(self, agent: Agent, observations: Array) -> Array:
+        games = np.flatnonzero(self.slots["waiting"])
+        seats = self.slots["viewer"][games].astype(np.int64)
+        new_game, seeds = self.slots["first_turn"][games], self.slots["turn_seed"][games]
+        turn = Turn(observations[games], self.masks[games], seats, games.copy(), new_game, seeds)
+        actions = np.asarray(agent.act(turn))
+        who = f"the opponent {type(agent).__name__}"
+        if actions.shape != games.shape or actions.dtype.kind not in "iu":
+            raise InputError(
+                f"{who} must return {len(games)} whole-number actions, "
+                f"not shape {actions.shape} of {actions.dtype}"
+            )
+        orders = np.full(self.size, Order.SKIP, np.int64)
+        orders[games] = actions
+        for action in actions[(actions < 0) | (actions >= self.action_count)]:
+            raise InputError(f"{who}: {self.outside(action)}")
+        for game in games[self.masks[games, actions] == 0]:
+            raise InputError(f"{who}: {self._masked(game, orders)}; legal: {self._legal(game)}")
+        return orders
+
+    def observe(self, seats: Array) -> Array:
+        observations = np.empty((self.size, self.layout.itemsize // 4), np.float32)
+        self.setup.game.bind(look)(self.states, self.content, self.layout, seats, observations)
+        return observations
+
+    def render(self, game: int, seat: int | None) -> str:
+        self.require_started()
+        state, offender = row(self.states, game), row(self.slots, game).offender
+        if offender == NOBODY:
+            return self.setup.render(state, seat)
+        # The rules know nothing of a forfeit, and would name a winner by points.
+        state = row(self.states[game : game + 1].copy(), 0)
+        state.finished = False
+        return f"{self.setup.render(state, seat)}\nGame over: seat {offender} chose a masked action."

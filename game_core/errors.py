@@ -1,0 +1,59 @@
+"""Errors that a user's input causes, and help in wording them."""
+
+import difflib
+import numbers
+import unicodedata
+from collections.abc import Iterable
+
+
+class InputError(ValueError):
+    """Bad input. `problems` has one message for each fault found, naming its place and cause."""
+
+    def __init__(self, *problems: str) -> None:
+        self.problems = tuple(printable(problem) for problem in problems)
+        super().__init__(*self.problems)
+
+    def __str__(self) -> str:
+        return "\n".join(self.problems)
+
+
+def is_control(character: str) -> bool:
+    """Whether a character would steer a terminal, or reorder the text around it, rather than show."""
+    reorders = "\u202a" <= character <= "\u202e" or "\u2066" <= character <= "\u2069"
+    return reorders or unicodedata.category(character) in ("Cc", "Cs", "Zl", "Zp")
+
+
+def printable(text: str) -> str:
+    return "".join(ascii(c)[1:-1] if is_control(c) else c for c in text)
+
+
+def quoted(value: object) -> str:
+    """A user's value as a message shows it."""
+    text = str(value)
+    return f"'{text if len(text) <= 60 else text[:57] + '...'}'"
+
+
+def closest(word: str, valid: Iterable[str]) -> str | None:
+    by_folded = {name.casefold(): name for name in valid}
+    found = difflib.get_close_matches(word.casefold()[:100], by_folded, n=1)
+    return by_folded[found[0]] if found else None
+
+
+def unknown(what: str, word: object, valid: Iterable[str]) -> str:
+    """'unknown agent 'rnadom'. Did you mean 'random'? Valid: random, heuristic'"""
+    names = list(valid)
+    near = closest(str(word), names)
+    hint = f" Did you mean '{near}'?" if near else ""
+    return f"unknown {what} {quoted(word)}.{hint} Valid: {', '.join(names) or 'none'}"
+
+
+def whole_number(name: str, value: object, low: int, high: int | None = None) -> int:
+    """An argument as an `int`, or an error that gives its range."""
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    if isinstance(value, numbers.Integral) and not isinstance(value, bool):
+        number = int(value)
+        if low <= number and (high is None or number <= high):
+            return number
+    allowed = f"of {low:,} or more" if high is None else f"from {low:,} to {high:,}"
+    raise InputError(f"{name} must be a whole number {allowed}, not {quoted(value)}")

@@ -1,0 +1,220 @@
+"""The Python side of a game: how it describes itself, and what it becomes once given content."""
+
+from __future__ import annotations
+
+import hashlib
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum, StrEnum
+from functools import cached_property
+from os import PathLike
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from game_core.errors import InputError, unknown, whole_number
+from game_core.events import MAX_ITEMS, MAX_KINDS
+
+if TYPE_CHECKING:
+    from game_core.contract import BaseState, Rules
+    from game_core.jit import Array, Kernel, Rule
+    from game_core.observation import BaseObservation
+
+FilePath: TypeAlias = str | PathLike[str]
+
+
+class Source(StrEnum):
+    PUBLISHED = "published"
+    REPORTED = "reported"
+    INFERRED = "inferred"
+    STAND_IN = "stand-in"
+    USER = "user"
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A rule, a ruling or an item, and where it comes from."""
+
+    name: str
+    kind: str
+    source: Source
+    text: str = ""
+
+
+class Action(NamedTuple):
+    name: str
+    tags: tuple[str, ...] = ()
+
+
+class Event(NamedTuple):
+    kind: IntEnum
+    seat: int
+    item: int
+    detail: int
+    amount: int
+    audience: int
+
+    def seen_by(self, seat: int) -> bool:
+        return bool(self.audience >> seat & 1)
+
+
+class Number(NamedTuple):
+    """A whole number of the content that a designer may tune."""
+
+    item: str
+    field: str
+    value: int
+    low: int
+    high: int
+
+
+@dataclass(frozen=True, eq=False)
+class Game:
+    """What holds for a game whatever its content. An entry point in `wildlab.games` names one of these."""
+
+    name: str
+    title: str
+    state: type[BaseState]
+    observation: type[BaseObservation]
+    rules: Rules
+    actions: Sequence[Action]
+    events: type[IntEnum]
+    # Reads and checks content and settings, given as keywords. It compiles nothing.
+    setup: Callable[..., Setup]
+    cooperative: bool = False
+    # Options for `setup` under which the conformance checks run, beside the defaults.
+    variants: Sequence[Mapping[str, Any]] = ()
+    _connected: tuple[Rule, ...] = field(init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        from game_core.contract import MAX_ACTIONS
+
+        if len(self.actions) > MAX_ACTIONS:
+            raise ValueError(f"{self.title} has {len(self.actions)} actions; the limit is {MAX_ACTIONS}")
+        if len({kind % MAX_KINDS for kind in self.events}) < len(self.events.__members__):
+            raise ValueError(f"{self.title}'s events need different numbers below {MAX_KINDS}")
+        object.__setattr__(self, "_connected", self.rules.connect(self.state))
+        LOADED[self.name] = self
+
+    def bind(self, kernel: Kernel) -> Callable[..., Any]:
+        """A shared kernel, specialised for this game."""
+        return kernel.bind(self.title, self._connected)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        from game_core.registry import load_game
+
+        return load_game, (self.name,)
+
+    def __repr__(self) -> str:
+        return f"<Game {self.name}>"
+
+
+LOADED: dict[str, Game] = {}
+
+
+class Setup(ABC):
+    """A game with its content and settings, checked and ready to play. It never changes."""
+
+    game: Game
+    seats: int
+    # What the events' `item` numbers stand for.
+    items: Sequence[Entry]
+    # Every rule and ruling in force.
+    rules: Sequence[Entry]
+    settings: Mapping[str, Any]
+    # Things that are legal but that the user may not have meant.
+    notes: Sequence[str] = ()
+
+    @abstractmethod
+    def build(self) -> Array:
+        """The content record, as an array of one."""
+
+    @abstractmethod
+    def render(self, state: Any, seat: int | None) -> str:
+        """A position as one seat sees it, or with everything shown."""
+
+    @abstractmethod
+    def narrate(self, event: Event) -> str:
+        """An event in the game's own words."""
+
+    @abstractmethod
+    def files(self) -> dict[str, str]:
+        """The content as editable files: their names and texts."""
+
+    def numbers(self) -> Sequence[Number]:
+        return ()
+
+    def _with_numbers(self, changes: Mapping[tuple[str, str], int]) -> Setup:
+        """A game that has `numbers` gives its changed self here. The changes are already checked."""
+        return self
+
+    def _blank(self, item: int) -> Setup:
+        """A game whose items can be blanked gives its changed self here."""
+        raise InputError(f"{self.items[item].name} cannot be blanked")
+
+    def check_state(self, state: Any) -> None:
+        """Raise `AssertionError` if a position breaks an invariant of the game."""
+        assert state.finished or 0 <= state.to_move < self.seats, f"seat {state.to_move} is to move"
+
+    def with_numbers(self, changes: Mapping[tuple[str, str], int]) -> Setup:
+        """The same, with new values for some of `numbers`, keyed by item and field."""
+        known = {(number.item, number.field): number for number in self.numbers()}
+        checked = {}
+        for (item, name), value in changes.items():
+            if (item, name) not in known:
+                names = [number.field for number in known.values() if number.item == item]
+                items = dict.fromkeys(number.item for number in known.values())
+                raise InputError(unknown("field", name, names) if names else unknown("item", item, items))
+            number = known[item, name]
+            checked[item, name] = whole_number(f"{name} of {item}", value, number.low, number.high)
+        return self._with_numbers(checked)
+
+    def blank(self, item: str) -> Setup:
+        """The same, with one item still in the game but doing nothing."""
+        names = [entry.name for entry in self.items]
+        if item not in names:
+            raise InputError(unknown("item", item, names))
+        return self._blank(names.index(item))
+
+    def varied(self, seed: int, spread: int = 1) -> Setup:
+        """The same, with each tunable number moved at random by up to `spread`: content to train on."""
+        numbers = self.numbers()
+        moves = np.random.default_rng(seed).integers(-spread, spread + 1, len(numbers))
+        return self.with_numbers(
+            {
+                (number.item, number.field): min(max(number.value + int(move), number.low), number.high)
+                for number, move in zip(numbers, moves, strict=True)
+            }
+        )
+
+    @cached_property
+    def content(self) -> Array:
+        if len(self.items) > MAX_ITEMS:
+            raise InputError(f"the content has {len(self.items)} items; the limit is {MAX_ITEMS}")
+        return self.build()
+
+    @property
+    def digest(self) -> str:
+        """Tells one content from another, however its files were saved."""
+        files = sorted(self.files().items())
+        return hashlib.sha256(repr((files, sorted(self.settings.items()))).encode()).hexdigest()[:16]
+
+    @property
+    def stand_ins(self) -> list[Entry]:
+        """The items and rulings in force that were made up so that the game can be played."""
+        return [entry for entry in (*self.items, *self.rules) if entry.source is Source.STAND_IN]
+
+    @property
+    def stand_in_notice(self) -> str:
+        """A sentence to print with any result; empty if nothing is a stand-in."""
+        kinds: dict[str, list[str]] = {}
+        for entry in self.stand_ins:
+            kinds.setdefault(entry.kind, []).append(entry.name)
+        parts = [
+            f"the {kind} '{names[0]}'" if len(names) == 1 else f"{len(names)} {kind}s"
+            for kind, names in kinds.items()
+        ]
+        if not parts:
+            return ""
+        return f"Stand-ins in use: {', '.join(parts)}. Results describe these, not the published game."

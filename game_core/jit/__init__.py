@@ -1,0 +1,33 @@
+"""What compiled code is written with: records, `@rule`, `@kernel` and a few primitives."""
+
+from game_core.jit.bits import count, lowest, members
+from game_core.jit.compiler import Kernel, Rule, inline_rule, kernel, per_game, rule
+from game_core.jit.memory import absent, clear, copy, optional_row, overlay, present, row, scratch
+from game_core.jit.records import Array, Flags, Floats, Ints, Record, Table, field
+
+__all__ = [
+    "Array",
+    "Flags",
+    "Floats",
+    "Ints",
+    "Kernel",
+    "Record",
+    "Rule",
+    "Table",
+    "absent",
+    "clear",
+    "copy",
+    "count",
+    "field",
+    "inline_rule",
+    "kernel",
+    "lowest",
+    "members",
+    "optional_row",
+    "overlay",
+    "per_game",
+    "present",
+    "row",
+    "rule",
+    "scratch",
+]

@@ -1,0 +1,79 @@
+"""numba's compiler, changed to optimise a kernel and all its rules once, as one program.
+
+Left alone, numba optimises each function together with everything that it calls and turns the lot into
+machine code, so a rule five calls deep is compiled five times.
+"""
+
+from enum import IntEnum
+from typing import Any
+
+from numba.core import compiler, ir, ir_utils
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler_machinery import FunctionPass, register_pass
+from numba.core.untyped_passes import IRProcessing
+
+
+class Library(JITCodeLibrary):
+    """The LLVM code of one rule or kernel. Only a kernel's is ever finalised."""
+
+    def __init__(self, codegen: Any, name: str) -> None:
+        super().__init__(codegen, name)
+        self.callees: list[Library] = []
+        self.enable_object_caching()
+
+    def finalize(self) -> None:
+        self._exported = {function.name for function in self.get_defined_functions()}
+        reached = dict.fromkeys(self.callees)
+        waiting = list(reached)
+        while waiting:
+            callee = waiting.pop()
+            self._final_module.link_in(callee._final_module, preserve=True)
+            self._linking_libraries.extend(callee._linking_libraries)
+            waiting += [found for found in dict.fromkeys(callee.callees) if found not in reached]
+            reached.update(dict.fromkeys(callee.callees))
+        super().finalize()
+
+    def _optimize_final_module(self) -> None:
+        # Private symbols let LLVM drop and merge rules, and cannot clash with another cached kernel's.
+        for function in self.get_defined_functions():
+            if function.name not in self._exported:
+                function.linkage = "internal"
+        passes, builder = self._codegen._module_pass_manager()
+        passes.run(self._final_module, builder)
+
+
+@register_pass(mutates_CFG=False, analysis_only=False)
+class _FoldEnums(FunctionPass):
+    """Replace `Stat.ATTACK` by its number, so that an `IntEnum` works wherever an `int` does."""
+
+    _name = "wildlab_fold_enums"
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def run_pass(self, state: Any) -> bool:
+        code = state.func_ir
+        for block in code.blocks.values():
+            for assignment in block.find_insts(ir.Assign):
+                value = self._constant(code, assignment.value)
+                if isinstance(value, IntEnum):
+                    assignment.value = ir.Const(int(value), assignment.loc)
+        code._definitions = ir_utils.build_definitions(code.blocks)
+        return True
+
+    def _constant(self, code: Any, expression: Any) -> Any:
+        if isinstance(expression, ir.Global | ir.FreeVar):
+            return expression.value
+        if isinstance(expression, ir.Expr) and expression.op == "getattr":
+            owner = self._constant(code, ir_utils.guard(ir_utils.get_definition, code, expression.value))
+            return getattr(owner, expression.attr, None)
+        return None
+
+
+class Pipeline(compiler.CompilerBase):
+    def define_pipelines(self) -> list[Any]:
+        self.state.library = Library(self.state.targetctx.codegen(), self.state.func_id.func_qualname)
+        passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
+        passes.add_pass_after(_FoldEnums, IRProcessing)
+        passes.finalize()
+        return [passes]

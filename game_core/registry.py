@@ -1,0 +1,52 @@
+"""Finding games by name. A game is registered by an entry point in the group `wildlab.games`."""
+
+from __future__ import annotations
+
+from importlib.metadata import entry_points
+from typing import TYPE_CHECKING, Any, cast
+
+from game_core.errors import InputError, unknown
+
+if TYPE_CHECKING:
+    from game_core.game import Game, Setup
+
+_GROUP = "wildlab.games"
+
+
+def game_names() -> list[str]:
+    return sorted(entry_points(group=_GROUP).names)
+
+
+def load_game(name: str) -> Game:
+    """An installed game, or one that this process has already defined."""
+    from game_core.game import LOADED
+
+    key = str(name).casefold()
+    if key in LOADED:
+        return LOADED[key]
+    for entry in entry_points(group=_GROUP, name=key):
+        return cast("Game", entry.load())
+    raise InputError(unknown("game", name, game_names()))
+
+
+def as_setup(game: str | Game | Setup, options: dict[str, Any]) -> Setup:
+    """What a user passed for a game, ready to play."""
+    from game_core.game import Game, Setup
+
+    if not isinstance(game, Setup):
+        return (game if isinstance(game, Game) else load_game(game)).setup(**options)
+    if options:
+        raise InputError(f"this game is already set up, so {', '.join(options)} cannot be given with it")
+    return game
+
+
+def register_env(env_id: str, game: str) -> None:
+    """Give a game its Gymnasium id, without importing its rules."""
+    import gymnasium
+
+    gymnasium.register(
+        env_id,
+        entry_point="game_core.gym_env:GameEnv",
+        vector_entry_point="game_core.vector_env:GameVectorEnv",
+        kwargs={"game": game},
+    )

@@ -1,0 +1,51 @@
+"""What the three environment adapters have in common."""
+
+import copy
+import operator
+from typing import Any, Self
+
+import gymnasium
+import numpy as np
+
+from game_core.driver import Driver, one_of
+from game_core.game import Game
+
+RENDER_MODES = ["ansi", "human"]
+RENDER_FPS = 2
+
+
+def observation_space(game: Game) -> gymnasium.spaces.Box:
+    return gymnasium.spaces.Box(*game.observation.bounds(), dtype=np.float32)
+
+
+def action_space(game: Game) -> Any:
+    return gymnasium.spaces.Discrete(len(game.actions))
+
+
+def checked_render_mode(mode: str | None) -> str | None:
+    return None if mode is None else one_of("render_mode", mode, RENDER_MODES)
+
+
+def checked_action(driver: Driver, action: Any) -> int:
+    try:
+        number = operator.index(action)
+    except TypeError:
+        raise ValueError(driver.outside(repr(action))) from None
+    if not 0 <= number < driver.action_count:
+        raise ValueError(driver.outside(number))
+    return number
+
+
+def show(mode: str | None, text: str) -> str | None:
+    """Return a rendering or print it, as the mode asks."""
+    if mode is None:
+        gymnasium.logger.warn("render() shows nothing unless the environment is made with a render_mode")
+    elif mode == "human":
+        print(text, end="\n\n")
+    return text if mode == "ansi" else None
+
+
+class OwnsItsGames:
+    def __copy__(self) -> Self:
+        """A shallow copy would go on playing the same games."""
+        return copy.deepcopy(self)

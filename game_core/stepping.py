@@ -1,0 +1,262 @@
+"""The kernels behind the batch and every environment: advance many games by one choice each."""
+
+from enum import IntEnum
+from typing import Any
+
+import numpy as np
+
+from game_core.chance import AGENT_LANE, REDEAL_LANE, SEATING_LANE, Stream, below, next_bits, start
+from game_core.contract import (
+    Choices,
+    Outcome,
+    advise,
+    apply,
+    begin,
+    list_choices,
+    margin,
+    observe,
+    outcome,
+    redeal,
+)
+from game_core.events import MAX_SEATS, NOBODY, Log
+from game_core.jit import (
+    Array,
+    Ints,
+    Record,
+    Table,
+    clear,
+    field,
+    kernel,
+    optional_row,
+    overlay,
+    row,
+    rule,
+    scratch,
+)
+from game_core.players import Player, choose
+
+MAX_DEALS = 1000
+
+
+class Order(IntEnum):
+    """What a slot is to do when it gets no action."""
+
+    RESET = -1
+    SKIP = -2
+
+
+class Flag(IntEnum):
+    """What `advance` has to tell Python, as the bits of its result."""
+
+    FINISHED = 1
+    ILLEGAL = 2
+    OPPONENT_TO_MOVE = 4
+    NO_CHOICE = 8
+
+
+class Seating(Record):
+    """Who plays, and how they are rewarded. The learner is player 0."""
+
+    player: Ints = field(np.int8, MAX_SEATS)
+    rotation: int = field(np.int8)  # NOBODY: drawn for each game.
+    every_seat: bool = field(np.bool_)  # The caller holds all seats, and sees as the seat to move.
+    cooperative: bool = field(np.bool_)
+    dense: bool = field(np.bool_)
+    restart: bool = field(np.bool_)  # An action sent to a finished game starts the next one.
+
+
+class Slot(Record):
+    """What a batch keeps about a game beside its state."""
+
+    seed: Any = field(np.uint64)
+    game: int = field(np.int64)  # How many games this seed has begun before the present one.
+    viewer: int = field(np.int8)  # The seat whose observation and mask were last written.
+    offender: int = field(np.int8)  # The seat that ended the game by a masked action.
+    over: bool = field(np.bool_)
+    fresh: bool = field(np.bool_)  # The caller has not yet seen this game.
+    waiting: bool = field(np.bool_)  # An opponent written in Python is to move. The next three are for it.
+    first_turn: bool = field(np.bool_)
+    turn_seed: Any = field(np.uint64)
+    asked: int = field(np.int64)  # The seats that it has played for in this game.
+    streams: Table[Stream] = field(Stream, MAX_SEATS)
+    paid: Ints = field(np.int32, MAX_SEATS)  # The margin that dense rewards have already paid.
+
+
+@rule
+def start_game(state: Any, content: Any, log: Log, slot: Slot, seating: Seating) -> None:
+    slot.game += 1
+    slot.offender = NOBODY
+    slot.fresh = True
+    slot.asked = 0
+    rotation = seating.rotation
+    if rotation == NOBODY:
+        stream = scratch(Stream)
+        start(stream, slot.seed, slot.game, SEATING_LANE)
+        rotation = below(stream, content.seats)
+    for seat in range(content.seats):
+        start(slot.streams[seat], slot.seed, slot.game, AGENT_LANE + seat)
+        slot.paid[seat] = 0
+    begin(state, content, log, slot.seed, slot.game, rotation)
+
+
+@rule
+def play_on(state: Any, content: Any, log: Log, slot: Slot, seating: Seating, action: int) -> None:
+    """Take the action, if there is one, then let compiled opponents play until Python is needed."""
+    choices = scratch(Choices)
+    while True:
+        if action >= 0:
+            apply(state, content, log, action)
+        if state.finished:
+            return
+        index = state.to_move - state.rotation
+        player = seating.player[index if index >= 0 else index + content.seats]
+        if player == Player.PYTHON:
+            return
+        action = choose(state, content, player, slot.streams[state.to_move], choices)
+
+
+@rule
+def carry_out(state: Any, content: Any, log: Log, slot: Slot, seating: Seating, order: int) -> int:
+    """A game that ends before the caller has had a choice is passed over."""
+    for _ in range(MAX_DEALS):
+        if order == Order.RESET:
+            start_game(state, content, log, slot, seating)
+        play_on(state, content, log, slot, seating, order)
+        if not (slot.fresh and state.finished):
+            return 0
+        order = Order.RESET
+    return Flag.NO_CHOICE
+
+
+@rule
+def hand_over(state: Any, slot: Slot, seating: Seating) -> None:
+    """Settle who in Python is to see the position."""
+    slot.over = state.finished
+    slot.waiting = not (slot.over or seating.every_seat or state.to_move == state.rotation)
+    slot.viewer = state.to_move if seating.every_seat or slot.waiting else state.rotation
+    if slot.waiting:
+        slot.turn_seed = next_bits(slot.streams[slot.viewer])
+        slot.first_turn = not slot.asked >> slot.viewer & 1
+        slot.asked |= 1 << slot.viewer
+
+
+@rule
+def forfeit(result: Outcome, seats: int, offender: int, cooperative: bool) -> None:
+    for seat in range(seats):
+        result.share[seat] = 0.0 if cooperative or seat == offender else 1 / (seats - 1)
+
+
+@rule
+def reward(result: Outcome, slot: Slot, seating: Seating, seats: int, seat: int) -> float:
+    if not seating.dense:
+        return 2 * result.share[seat] - 1 if slot.over else 0.0
+    lead = margin(result, seats, seat, seating.cooperative)
+    if slot.offender != NOBODY:
+        lead = max(lead, 1) if result.share[seat] > 0 else min(lead, -1)
+    gain = lead - slot.paid[seat]
+    slot.paid[seat] = lead
+    return gain
+
+
+@kernel("its environments")
+def advance(
+    states: Array,
+    contents: Array,
+    logs: Array,
+    slots: Array,
+    seatings: Array,
+    layout: Array,
+    orders: Array,
+    masks: Array,
+    observations: Array,
+    rewards: Array,
+    points: Array,
+    first: int,
+    end: int,
+) -> int:
+    """Carry out each slot's order. `masks` comes in as the last call left it, and says what is legal."""
+    content, seating, log = row(contents, 0), row(seatings, 0), optional_row(logs, 0)
+    choices, result = scratch(Choices), scratch(Outcome)
+    flags = 0
+    for i in range(first, end):
+        state, slot, order = row(states, i), row(slots, i), orders[i]
+        if order == Order.SKIP:
+            continue
+        settled = False
+        if order == Order.RESET or (slot.over and seating.restart):
+            flags |= carry_out(state, content, log, slot, seating, Order.RESET)
+        elif slot.over:
+            settled = True
+        elif masks[i, order]:
+            flags |= carry_out(state, content, log, slot, seating, order)
+        else:
+            slot.offender = state.to_move
+            state.finished = True
+            flags |= Flag.ILLEGAL
+        hand_over(state, slot, seating)
+        flags |= slot.over * Flag.FINISHED | slot.waiting * Flag.OPPONENT_TO_MOVE
+
+        seen = overlay(row(layout, 0), observations, i)
+        clear(seen)
+        observe(state, content, slot.viewer, seen)
+        mask = masks[i]
+        for action in range(len(mask)):
+            mask[action] = 0
+        if not slot.over:
+            list_choices(state, content, choices)
+            for index in range(choices.count):
+                mask[choices.action[index]] = 1
+
+        outcome(state, content, result)
+        if slot.offender != NOBODY:
+            forfeit(result, content.seats, slot.offender, seating.cooperative)
+        for seat in range(content.seats):
+            points[i, seat] = result.points[seat]
+            due = not (settled or slot.fresh or slot.waiting)
+            rewards[i, seat] = reward(result, slot, seating, content.seats, seat) if due else 0.0
+        slot.fresh &= slot.waiting
+    return flags
+
+
+@kernel("looking at positions")
+def look(states: Array, contents: Array, layout: Array, seats: Array, observations: Array) -> None:
+    for i in range(len(states)):
+        seen = overlay(row(layout, 0), observations, i)
+        clear(seen)
+        observe(row(states, i), row(contents, 0), seats[i], seen)
+
+
+@kernel("the heuristic's advice")
+def score(states: Array, contents: Array, scores: Array) -> None:
+    choices = scratch(Choices)
+    for i in range(len(states)):
+        state = row(states, i)
+        if not state.finished:
+            list_choices(state, row(contents, 0), choices)
+            advise(state, row(contents, 0), choices)
+            for index in range(choices.count):
+                scores[i, choices.action[index]] = choices.score[index]
+
+
+@kernel("redealing")
+def redraw(states: Array, contents: Array, seats: Array, seed: Any, points: Array) -> None:
+    result = scratch(Outcome)
+    for i in range(len(states)):
+        state, content = row(states, i), row(contents, 0)
+        if not state.finished:
+            start(state.chance, seed, i, REDEAL_LANE)
+            redeal(state, content, seats[i])
+            outcome(state, content, result)
+            for seat in range(content.seats):
+                points[i, seat] = result.points[seat]
+
+
+@kernel("listing legal actions")
+def mark_legal(states: Array, contents: Array, masks: Array) -> None:
+    choices = scratch(Choices)
+    for i in range(len(states)):
+        state = row(states, i)
+        if not state.finished:
+            list_choices(state, row(contents, 0), choices)
+            for index in range(choices.count):
+                masks[i, choices.action[index]] = 1
