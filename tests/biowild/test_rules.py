@@ -127,7 +127,7 @@ def test_a_fighter_that_was_hit_still_counter_attacks_in_full():
     assert played([card(99, 2, 9)], [card(3, 0, 1)]).damage == [99, 3]
 
 
-def test_cards_of_earlier_rounds_stay_face_up():
+def test_a_fighter_remains_face_up_after_its_round():
     duel = Duel([card(name="One"), card(name="Two"), card(name="Three")], [])
     assert duel.face_up(0) == ["One"]
     assert duel.to_round(2).face_up(0) == ["One", "Two"]
