@@ -121,7 +121,12 @@ class Batch:
         """An independent batch of all these games, or of those listed. A game may be listed many times."""
         index = np.arange(len(self))
         if games is not None:
-            index = np.atleast_1d(index[np.asarray(games)])
+            try:
+                index = index[np.atleast_1d(games)]
+                if index.ndim != 1:
+                    raise IndexError("the list is not flat")
+            except IndexError as error:
+                raise InputError(f"expected a list of games from 0 to {len(self) - 1}: {error}") from None
             whole_number("the number of games", len(index), 1, MAX_GAMES)
         twin = Batch.__new__(Batch)
         twin.setup = self.setup

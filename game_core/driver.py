@@ -22,6 +22,7 @@ Opponent: TypeAlias = str | Agent
 
 MAX_GAMES = 2**20
 _GAMES_FOR_A_THREAD = 512
+_NO_CHOICE = f"{MAX_DEALS} games in a row ended before the caller had a choice to make"
 
 
 class Step(NamedTuple):
@@ -159,7 +160,7 @@ class Driver:
         """`step`, for actions that are known to be within the space."""
         if self.raises:
             masked = (self.masks[np.arange(self.size), orders] == 0) & ~self.slots["over"]
-            for game in np.flatnonzero(masked):
+            for game in np.flatnonzero(masked).tolist():
                 raise ValueError(f"{self._masked(game, orders)}; legal: {self._legal(game)}")
         step = self.run(orders)
         if step.flags & Flag.ILLEGAL and not self.warned:
@@ -184,16 +185,25 @@ class Driver:
         observations = np.empty((self.size, self.layout.itemsize // 4), np.float32)
         rewards = np.empty((self.size, self.setup.seats))
         points = np.empty((self.size, self.setup.seats), np.int64)
-        flags = last = self._advance(orders, observations, rewards, points)
-        while self.agent is not None and last & Flag.OPPONENT_TO_MOVE:
-            try:
-                replies = self._ask(self.agent, observations)
-            except BaseException:
-                self.started = False  # Some games are left in the opponent's turn.
-                raise
-            last = self._advance(replies, observations, rewards, points)
-            flags |= last
+        try:
+            flags = self._advance(orders, observations, rewards, points)
+            if self.agent is not None and flags & Flag.OPPONENT_TO_MOVE:
+                flags |= self._reply(self.agent, observations, rewards, points)
+        except BaseException:
+            self.started = False  # Some games are left where the caller cannot move.
+            raise
         return Step(observations, rewards, points, flags)
+
+    def _reply(self, agent: Agent, observations: Array, rewards: Array, points: Array) -> int:
+        """Let an opponent written in Python move until no game waits for it."""
+        flags, first_games = 0, self.slots["game"].copy()
+        while True:
+            last = self._advance(self._ask(agent, observations), observations, rewards, points)
+            flags |= last
+            if not last & Flag.OPPONENT_TO_MOVE:
+                return flags
+            if (self.slots["game"] - first_games).max() >= MAX_DEALS:
+                raise InputError(_NO_CHOICE)
 
     def _advance(self, orders: Array, observations: Array, rewards: Array, points: Array) -> int:
         kernel = self.setup.game.bind(advance)
@@ -209,7 +219,7 @@ class Driver:
             for other in others:
                 flags |= other.result()
         if flags & Flag.NO_CHOICE.value:
-            raise InputError(f"{MAX_DEALS} games in a row ended before the caller had a choice to make")
+            raise InputError(_NO_CHOICE)
         return flags
 
     def _ask(self, agent: Agent, observations: Array) -> Array:
@@ -217,8 +227,12 @@ class Driver:
         seats = self.slots["viewer"][games].astype(np.int64)
         new_game, seeds = self.slots["first_turn"][games], self.slots["turn_seed"][games]
         turn = Turn(observations[games], self.masks[games], seats, games.copy(), new_game, seeds)
-        actions = np.asarray(agent.act(turn))
+        reply = agent.act(turn)
         who = f"the opponent {type(agent).__name__}"
+        try:
+            actions = np.asarray(reply)
+        except ValueError:  # Ragged, as (actions, probabilities) is.
+            actions = np.fromiter(reply, object)  # type: ignore[arg-type]
         if actions.shape != games.shape or actions.dtype.kind not in "iu":
             raise InputError(
                 f"{who} must return {len(games)} whole-number actions, "

@@ -129,9 +129,11 @@ def carry_out(state: Any, content: Any, log: Log, slot: Slot, seating: Seating, 
 
 
 @rule
-def hand_over(state: Any, slot: Slot, seating: Seating) -> None:
+def hand_over(state: Any, slot: Slot, seating: Seating, seats: int) -> None:
     """Settle who in Python is to see the position."""
     slot.over = state.finished
+    if slot.over and not 0 <= state.to_move < seats:
+        state.to_move = slot.viewer  # A finished game need name no seat, but somebody has to see it.
     slot.waiting = not (slot.over or seating.every_seat or state.to_move == state.rotation)
     slot.viewer = state.to_move if seating.every_seat or slot.waiting else state.rotation
     if slot.waiting:
@@ -193,7 +195,7 @@ def advance(
             slot.offender = state.to_move
             state.finished = True
             flags |= Flag.ILLEGAL
-        hand_over(state, slot, seating)
+        hand_over(state, slot, seating, content.seats)
         flags |= slot.over * Flag.FINISHED | slot.waiting * Flag.OPPONENT_TO_MOVE
 
         seen = overlay(row(layout, 0), observations, i)

@@ -68,7 +68,8 @@ def _describe_function(function: FunctionType, seen: dict[object, int]) -> Itera
     used = [function.__globals__[name] for name in names if name in function.__globals__]
     enclosed = [cell.cell_contents for cell in function.__closure__ or ()]
     yield {name: getattr(kind, "__name__", kind) for name, kind in function.__annotations__.items()}
-    yield from _describe((function.__code__, function.__defaults__, used, enclosed), names, seen)
+    defaults = function.__defaults__, list((function.__kwdefaults__ or {}).items())
+    yield from _describe((function.__code__, defaults, used, enclosed), names, seen)
 
 
 def _names(code: CodeType) -> Iterator[str]:
