@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import NamedTuple, NoReturn
 
 from biowild_env.terms import (
@@ -48,7 +49,32 @@ _SPELLINGS = {
     "opponent": "opposing",
     "another": "other",
     "vs": "against",
+    "versus": "against",
+    "if": "when",
+    "your": "own",
+    "my": "own",
+    "atk": "attack",
+    "def": "defence",
+    "spd": "speed",
+    "dmg": "damage",
+    "&": "and",
+    "then": "and",
 }
+# Natural wordings with one meaning only, and the grammar's own for each.
+_REWORDINGS = (
+    (r"(?<=[a-z])[-_](?=[a-z])", " "),
+    (r"\b(opponent|enemy|fighter)['’]s\b", r"\1"),
+    (r"\bvs\.", "vs"),
+    (r"\b(the(?! card)|an?|deals?|face up|going) |\b(gain|get)s? (?=[+-]|attack|def|speed)", ""),
+    (r"\b(air|earth|water) (card|fighter)s\b", r"\1 \2"),
+    (r"\bfor (each|every)\b", "per"),
+    (r"\bwhen revealed\b", "on reveal"),
+    (r"\bwhen attacked ?[,:] ?(?=sacrifice)", "when attacked "),
+    (r"\bsacrifice (this card|this|itself) ?:", "sacrifice self:"),
+    (r"\bsacrifice (an)?other( card)? ?:", "sacrifice other:"),
+    # A trigger starts a clause. Not so 'next round:', which may be meant as part of the clause before it.
+    (r"(?<!attacked)(?:,? and|,)? (?=(boost|on (reveal|hit|block)|(when attacked )?sacrifice \w+) ?:)", ";"),
+)
 _BOOSTS = (Trigger.BOOST, Trigger.NEXT_ROUND)
 
 
@@ -106,13 +132,15 @@ class _Words:
 def parse_ability(text: str) -> Ability:
     if len(text) > MAX_LENGTH:
         raise AbilityError(f"the ability is over the limit of {MAX_LENGTH} characters")
-    text = re.sub("[−–—‑‐]", "-", unicodedata.normalize("NFKC", text).casefold()).strip()
-    if text in ("-", "none", "n/a"):
+    text = " ".join(re.sub("[−\u2010-\u2015]", "-", unicodedata.normalize("NFKC", text).casefold()).split())
+    if text.rstrip(".") in ("-", "--", "none", "n/a", "no ability"):
         return ()
     if re.match(r"#[a-z]+[?!]|err:\d", text):
         raise AbilityError(
             "a spreadsheet took the ability for a formula. Start with the stat: 'attack +2 ...'"
         )
+    for wording, usual in _REWORDINGS:
+        text = re.sub(wording, usual, text)
     clauses = [clause.strip() for clause in re.split(r";|\.(?![0-9])", text)]
     effects = tuple(effect for clause in clauses if clause for effect in _clause(clause))
     if len(effects) > MAX_EFFECTS:
@@ -122,9 +150,34 @@ def parse_ability(text: str) -> Ability:
     return effects
 
 
+def is_ability(text: str) -> bool:
+    try:
+        return bool(parse_ability(text))
+    except AbilityError:
+        return False
+
+
+def doubt(text: str) -> str | None:
+    """A remark where the writer may have expected 'opposing' or a Domain to carry over an 'and'."""
+    for first, second in pairwise(parse_ability(text)):
+        changes = {first.primitive, second.primitive} <= {Primitive.CHANGE, Primitive.CHANGE_NEXT_ROUND}
+        if not changes or first.trigger is not second.trigger or re.search(r"(?i)\bown\b", text):
+            continue
+        effect = f"'{_effect_phrase(second)}'"
+        if first.side > second.side and second.amount < 0:
+            return f"{effect} is read as for your own fighter. Put 'own' or 'opposing' before it."
+        if first.trigger in _BOOSTS and first.domain != second.domain == ANY_DOMAIN:
+            return f"{effect} is read as for every Domain. If it is for one, name the Domain again."
+    return None
+
+
 def _clause(text: str) -> list[Effect]:
     head, colon, body = text.partition(":")
     head = " ".join(_Words(head.replace(",", " ")).left)
+    if colon and ":" in body:
+        raise AbilityError("a clause has one colon. Put ';' between clauses")
+    if colon and re.fullmatch(r"when (first|second)|against \w+|per \w+( \w+)*", head):
+        return _under_condition(head, body)
     if not colon:
         for phrase in TRIGGER_PHRASES:
             if head.startswith(phrase):
@@ -136,7 +189,16 @@ def _clause(text: str) -> list[Effect]:
         near = closest(head, TRIGGER_PHRASES)
         hint = f" Did you mean '{near}'?" if near else ""
         raise AbilityError(f"unknown trigger {quoted(head)}.{hint} Valid: {', '.join(TRIGGER_PHRASES)}")
-    words = _Words(body)
+    return _effects(_Words(body), trigger)
+
+
+def _under_condition(condition: str, body: str) -> list[Effect]:
+    """'when first: attack +2 and defence +1' is a fighter's own bonus, with the condition on each effect."""
+    parts = re.split(r", and | and | ?, ?", " ".join(_Words(body).left))
+    return [effect for part in parts for effect in _effects(_Words(f"{part} {condition}"), Trigger.FIGHTING)]
+
+
+def _effects(words: _Words, trigger: Trigger) -> list[Effect]:
     effects = [_effect(words, trigger)]
     while words.left:
         words.expect(("and", ","))
@@ -146,18 +208,23 @@ def _clause(text: str) -> list[Effect]:
 
 
 def _effect(words: _Words, trigger: Trigger) -> Effect:
+    if words.left[1:2] == ["damage"] and words.left[0].isdecimal():  # "+2 damage" may mean Attack.
+        words.left[:2] = words.left[1::-1]
     if verb := words.take(*_VERBS):
         effect = Effect(trigger, _VERBS[verb], amount=words.number(signed=False) or words.fail(["a number"]))
+        if verb == "heal":
+            words.take("damage")
     elif words.take("flip"):
         effect = Effect(trigger, Primitive.FLIP, _SIDES[words.expect(_SIDES)])
-        words.take("fighter", "stance")
+        words.take("fighter")
+        words.take("stance")
     elif words.take("destroy"):
         words.take("opposing")
         effect = Effect(trigger, _DESTROYS[words.expect(_DESTROYS)], Side.OPPOSING)
     else:
         effect = _change(words, trigger)
     boosted = effect.domain
-    effect = _condition(words, effect)
+    effect = _condition(words, _later(words, effect))
     if words.left and words.left[0] not in ("and", ","):
         words.fail(["and", "against", "when", "per"] if effect.condition is Condition.ALWAYS else ["and"])
     if problem := _nonsense(effect, boosted):
@@ -166,24 +233,34 @@ def _effect(words: _Words, trigger: Trigger) -> Effect:
 
 
 def _change(words: _Words, trigger: Trigger) -> Effect:
-    """'opposing Water attack -2', or with the number before the stat."""
-    side = words.take(*_SIDES)
-    domain = words.take(*_DOMAINS)
-    amount = words.number(signed=True)
+    """'opposing Water attack -2', or with side, Domain and number in any order before the stat."""
+    side = domain = amount = None
+    for _ in range(3):
+        side = side or words.take(*_SIDES)
+        domain = domain or words.take(*_DOMAINS)
+        if side or domain:
+            words.take("fighter")
+        amount = amount or words.number(signed=True)
     expected = [*_STATS]
     if not (domain or amount):
         expected += [*_DOMAINS] if side else [*_DOMAINS, *_SIDES, *_VERBS, "flip", "destroy"]
     stat = words.take(*_STATS) or words.fail(expected)
     amount = amount or words.number(signed=True) or words.fail(["a number such as +2"])
-    later = words.take("next") and words.expect(["round"])
-    primitive = Primitive.CHANGE_NEXT_ROUND if later else Primitive.CHANGE
-    effect = Effect(trigger, primitive, _SIDES[side or "own"], _STATS[stat], amount)
+    effect = Effect(trigger, Primitive.CHANGE, _SIDES[side or "own"], _STATS[stat], amount)
     return effect._replace(domain=_DOMAINS[domain]) if domain else effect
+
+
+def _later(words: _Words, effect: Effect) -> Effect:
+    if effect.primitive is Primitive.CHANGE and words.take("next") and words.expect(["round"]):
+        return effect._replace(primitive=Primitive.CHANGE_NEXT_ROUND)
+    return effect
 
 
 def _condition(words: _Words, effect: Effect) -> Effect:
     if words.take("against"):
-        return effect._replace(condition=Condition.AGAINST, domain=_DOMAINS[words.expect(_DOMAINS)])
+        domain = _DOMAINS[words.expect(_DOMAINS)]
+        words.take("card", "fighter")
+        return effect._replace(condition=Condition.AGAINST, domain=domain)
     if words.take("when"):
         return effect._replace(condition=_ORDER[words.expect(_ORDER)])
     if words.take("per"):

@@ -1,16 +1,17 @@
 """Decks, and their CSV files."""
 
 import functools
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from biowild_env.abilities import Ability, AbilityError, parse_ability, phrase
+from biowild_env.abilities import Ability, AbilityError, doubt, is_ability, parse_ability, phrase
 from biowild_env.terms import DOMAINS, MAX_CARDS, MAX_STAT, PLACES, SEATS, Domain, Stat
 from game_core.errors import is_control, quoted, unknown
 from game_core.game import Source
-from game_core.tables import FORMAT_COLUMN, Sheet, read_sheet, to_csv
+from game_core.tables import FORMAT_COLUMN, Sheet, is_sheet_error, read_sheet, to_csv
 
 DECK_FILE = "deck.csv"
 DECK_FORMAT = 1
@@ -55,9 +56,15 @@ def shipped_deck() -> Deck:
 
 def read_deck(path: Path, notes: list[str]) -> Deck:
     required = [name for name in _COLUMNS if name not in _ABILITY_COLUMNS]
-    spellings = {"defense": "defence"}
     sheet = read_sheet(
-        path, required, _ABILITY_COLUMNS, spellings=spellings, version=DECK_FORMAT, notes=notes
+        path,
+        required,
+        _ABILITY_COLUMNS,
+        spellings={"defense": "defence", "stance": ""},
+        version=DECK_FORMAT,
+        notes=notes,
+        phrases=dict.fromkeys(_ABILITY_COLUMNS, is_ability),
+        headings=_DOMAINS,
     )
     _check_size(sheet)
     first_rows: dict[str, int] = {}
@@ -68,6 +75,12 @@ def read_deck(path: Path, notes: list[str]) -> Deck:
         )
         cards.append(Card(_name(sheet, row, first_rows), _domain(sheet, row), stances))
     sheet.raise_problems()
+    notes += [
+        f"{path}, row {row}, column {column}: {remark}"
+        for row, cells in sheet.rows.items()
+        for column in _ABILITY_COLUMNS
+        if (remark := doubt(cells[column]))
+    ]
     return tuple(cards)
 
 
@@ -78,6 +91,8 @@ def _check_size(sheet: Sheet) -> None:
         sheet.fault(
             rows[MAX_CARDS], "name", f"{size}, and a pool holds {MAX_CARDS}. Remove the rows from here on"
         )
+    elif sheet.unclear:
+        return  # Any of those rows may be a card.
     elif len(rows) < SEATS or (len(rows) < PLACES and len(rows) % SEATS):
         advice = f"Give it {PLACES}, or a smaller even number for a short game"
         sheet.fault(max(rows, default=1) + 1, "name", f"{size}, which two players cannot share. {advice}")
@@ -89,6 +104,8 @@ def _name(sheet: Sheet, row: int, first_rows: dict[str, int]) -> str:
         sheet.fault(row, "name", "the name is missing. Name the card, or empty the row")
     elif len(name) > MAX_NAME:
         sheet.fault(row, "name", f"the name is over the limit of {MAX_NAME} characters. Shorten it")
+    elif is_sheet_error(name):
+        sheet.fault(row, "name", f"{quoted(name)} is a spreadsheet's failed formula. Type the name as text")
     elif any(map(is_control, name)):
         sheet.fault(row, "name", f"{quoted(name)} contains a control character. Type the name again")
     elif (first := first_rows.setdefault(name.casefold(), row)) != row:
@@ -98,10 +115,11 @@ def _name(sheet: Sheet, row: int, first_rows: dict[str, int]) -> str:
 
 def _domain(sheet: Sheet, row: int) -> Domain:
     text = sheet.rows[row]["domain"]
-    if text.title() not in _DOMAINS:
-        missing = f"the Domain is missing. Enter one of {', '.join(_DOMAINS)}"
+    word = unicodedata.normalize("NFKC", text).rstrip(".").title()
+    if word not in _DOMAINS:
+        missing = f"the Domain is missing. Enter one of {', '.join(_DOMAINS)}, or start the row with #"
         sheet.fault(row, "domain", unknown("Domain", text, _DOMAINS) if text else missing)
-    return _DOMAINS.get(text.title(), Domain.AIR)
+    return _DOMAINS.get(word, Domain.AIR)
 
 
 def _stance(sheet: Sheet, row: int, stat_columns: Sequence[str], ability_column: str) -> Stance:

@@ -6,6 +6,7 @@ import re
 import stat
 import tomllib
 from collections.abc import Collection, Mapping
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -19,8 +20,10 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+# What word processors and web pages make of spaces and quotes.
+_TYPESET = str.maketrans("\xa0\u202f\u3000“”„‘’", '   """\'\'')
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_WESTERN = ("cp1252", "mac_roman", "cp850")
+_WESTERN = ("cp1252", "mac_roman", "cp850", "cp1250")
 _OTHER_SCRIPTS = ["cp1251", "cp1253", "cp1255", "cp1256", "cp874", "cp932", "gb18030", "cp949", "cp950"]
 
 
@@ -71,28 +74,42 @@ def _unicode_encoding(data: bytes) -> str:
 
 def _legacy_encoding(data: bytes) -> str:
     """Accents stand among plain letters; other scripts come in runs. Only the latter need statistics."""
-    words = re.findall(rb"[A-Za-z\x80-\xff]*[\x80-\xff][A-Za-z\x80-\xff]*", data)
+    # The second byte of a two-byte character may be a sign such as @ or ~.
+    runs = re.findall(rb"(?:[\x80-\xff][@-~]?|[A-Za-z])+", data)
+    words = [word[:200] for word in runs if not word.isascii()][:2000]
     if 2 * sum(bool(re.search(rb"[\x80-\xff]{3}", word)) for word in words) > len(words):
         from charset_normalizer import from_bytes
 
-        best = from_bytes(b" ".join(words), cp_isolation=_OTHER_SCRIPTS).best()
-        if best is not None:
-            return best.encoding
+        for match in from_bytes(b" ".join(words), cp_isolation=_OTHER_SCRIPTS):
+            # What other scripts turn into: Hanja when read as Korean, half-width kana as Japanese.
+            if not re.search(
+                "[\u4e00-\u9fff]" if match.encoding == "cp949" else "[\uff61-\uff9f]", str(match)
+            ):
+                return match.encoding
 
     def oddity(encoding: str) -> int:
         texts = [word.decode(encoding, "replace") for word in words]
         odd = sum(not (c.isalpha() or c in "‘’“”–—…\xa0") for text in texts for c in text)
-        return odd + sum(a.islower() and b.isupper() for t in texts for a, b in zip(t, t[1:], strict=False))
+        return odd + sum(a.islower() and b.isupper() for t in texts for a, b in pairwise(t))
 
     return min(_WESTERN, key=oddity)
 
 
 def read_toml(path: Path, notes: list[str], version: int) -> dict[str, Any]:
     """A TOML file, less its `format` key, which is checked against the newest version known."""
+    text = read_text(path, notes)
     try:
-        table = tomllib.loads(read_text(path, notes))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InputError(f"{path}: not valid TOML: {error}") from None
+        try:
+            table = tomllib.loads(text)
+        except tomllib.TOMLDecodeError:
+            table = tomllib.loads(text.translate(_TYPESET))
+    except tomllib.TOMLDecodeError as error:
+        place = re.search(r"at line (\d+)", str(error))
+        line = text.split("\n")[int(place[1]) - 1 if place else -1].strip()
+        advice = 'Write each name once, as name = 2, name = "word" or name = false'
+        raise InputError(f"{path}: not valid TOML: {error}, in {quoted(line)}. {advice}") from None
+    except (ValueError, RecursionError):
+        raise InputError(f"{path}: a value is too long or too deeply nested to be read") from None
     for key in [key for key in table if key.casefold() == "format"]:
         if problem := format_problem(table.pop(key), version):
             raise InputError(f"{path}, format: {problem}")
@@ -100,7 +117,7 @@ def read_toml(path: Path, notes: list[str], version: int) -> dict[str, Any]:
 
 
 def format_problem(found: object, version: int) -> str | None:
-    if str(found) in [str(known) for known in range(1, version + 1)]:
+    if re.sub(r"[.,]0*$", "", str(found)) in [str(known) for known in range(1, version + 1)]:
         return None
     return f"format {quoted(found)} is not known. This Wildlab reads up to {version}; a newer one may read it"
 
@@ -141,6 +158,8 @@ def write_files(folder: object, files: Mapping[str, str]) -> list[Path]:
             raise InputError(*(f"{file} exists and differs. Choose another folder" for file in taken))
         path.mkdir(parents=True, exist_ok=True)
         for file, content in data.items():
+            if file.exists():
+                continue
             partial = file.with_name(f".{file.name}.{os.getpid()}")
             try:
                 partial.write_bytes(content)

@@ -2,6 +2,7 @@
 
 import json
 import textwrap
+import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Self
@@ -16,6 +17,10 @@ SETTINGS_FILE = "settings.toml"
 SETTINGS_FORMAT = 1
 
 
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).strip().casefold()
+
+
 class BaseSettings(BaseModel):
     """Subclass this with a described pydantic field for each setting."""
 
@@ -23,18 +28,28 @@ class BaseSettings(BaseModel):
 
     @classmethod
     def read(cls, file: Path | None, given: Mapping[str, Any], notes: list[str]) -> Self:
-        stored = read_toml(file, notes, SETTINGS_FORMAT) if file else {}
         values: dict[str, Any] = {}
-        problems = []
+        problems: list[str] = []
+        try:
+            stored = read_toml(file, notes, SETTINGS_FORMAT) if file else {}
+        except InputError as error:
+            stored, problems = {}, list(error.problems)
         for place, table in ((f"{file}: ", stored), ("", given)):
+            spelt: dict[str, str] = {}
             for key, value in table.items():
-                name = key.strip().casefold().replace("-", "_").replace("defense", "defence")
+                name = _folded(key).replace("-", "_").replace(" ", "_").replace("defense", "defence")
                 if name not in cls.model_fields:
                     problems.append(place + unknown("setting", key, cls.model_fields))
                     continue
+                if (first := spelt.setdefault(name, key)) != key:
+                    problems.append(f"{place}{quoted(first)} and {quoted(key)} are one setting. Remove one")
                 if isinstance(value, np.generic):
                     value = value.item()
-                values[name] = value.strip().casefold() if isinstance(value, str) else value
+                # pydantic would read `limit = false`, meant as no limit, as a limit of 0.
+                if isinstance(value, bool) and cls.model_fields[name].annotation in (int, float):
+                    problems.append(f"{place}setting {name} cannot be {quoted(value)}: it should be a number")
+                    continue
+                values[name] = _folded(value) if isinstance(value, str) else value
                 try:
                     cls.model_validate({name: values[name]})
                 except ValidationError as error:
