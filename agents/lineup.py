@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from game_core.errors import InputError, unknown
-from game_core.game import Setup
-from game_core.players import BUILT_IN, Player
+from game_core.game import Game, Setup
+from game_core.players import AUTOMA, Player, agent_names, automa_of, player_of
 
 
 class Lineup(NamedTuple):
@@ -19,22 +19,19 @@ class Lineup(NamedTuple):
         return len(set(self.names)) > 1
 
 
-def split_names(agents: str | Sequence[str]) -> list[str]:
-    return [
-        str(name).strip().casefold() for name in (agents.split(",") if isinstance(agents, str) else agents)
-    ]
-
-
-def line_up(setup: Setup, names: Sequence[str]) -> Lineup:
-    """One name stands for all the players."""
-    if problems := [
-        unknown("agent", name, BUILT_IN) for name in dict.fromkeys(names) if name not in BUILT_IN
-    ]:
+def checked_names(game: Game, agents: str | Sequence[str]) -> list[str]:
+    given = agents.split(",") if isinstance(agents, str) else agents
+    names, valid = [str(name).strip().casefold() for name in given], agent_names(game)
+    if problems := [unknown("agent", name, valid) for name in dict.fromkeys(names) if name not in valid]:
         raise InputError(*problems)
+    return names
+
+
+def line_up(setup: Setup, agents: str | Sequence[str]) -> tuple[Setup, Lineup]:
+    """The setup for these agents, and who they are. One name stands for all the players but the Automas."""
+    names = checked_names(setup.game, agents)
     if len(names) == 1:
-        names = list(names) * setup.seats
-    if len(names) != setup.seats:
-        raise InputError(
-            f"{setup.game.title} has {setup.seats} seats here, but {len(names)} agents were given"
-        )
-    return Lineup(tuple(names), tuple(BUILT_IN[name] for name in names))
+        names = [AUTOMA + automa if automa else names[0] for automa in setup.automas] or names * setup.seats
+    return setup.seated([automa_of(name) for name in names]), Lineup(
+        tuple(names), tuple(map(player_of, names))
+    )

@@ -1,5 +1,7 @@
 """The heuristic's homework: what each card of a deck is worth, worked out once from the deck alone."""
 
+from enum import IntEnum
+
 import numpy as np
 
 from biowild_env.state import Appraisal, Content, Effect, Showing
@@ -26,6 +28,15 @@ PASSES = 3  # The worth of a Stance depends on which Stances are popular, and so
 SACRIFICES = sum(1 << trigger for trigger in Trigger if trigger >= Trigger.SACRIFICE_SELF)
 ANSWERS = 1 << Trigger.ANSWER_SELF | 1 << Trigger.ANSWER_OTHER
 REPEATABLE = 1 << Trigger.SACRIFICE_OTHER | 1 << Trigger.ANSWER_OTHER
+
+
+class Purpose(IntEnum):
+    """What a Sacrifice ability can do for its owner."""
+
+    SWORD = 1  # Change how the own attack goes.
+    SHIELD = 2  # Change how the opposing attack goes.
+    PROFIT = 4  # Something that does not hang on an attack.
+    SABOTAGE = 8  # Destroy an earlier card.
 
 
 class Bonus(Record):
@@ -108,6 +119,17 @@ def plain_worth(content: Content, effect: Effect) -> float:
 
 
 @rule
+def purposes(effect: Effect) -> int:
+    if effect.primitive == Primitive.CHANGE:
+        shields = effect.stat == (Stat.ATTACK if effect.side == Side.OPPOSING else Stat.DEFENCE)
+        return Purpose.SHIELD if shields else Purpose.SWORD
+    if effect.primitive < Primitive.FLIP:
+        return Purpose.PROFIT
+    sabotage = Purpose.SABOTAGE if effect.primitive >= Primitive.DESTROY_CARD else 0
+    return Purpose.SWORD | Purpose.SHIELD | Purpose.PROFIT | sabotage
+
+
+@rule
 def add_effect(content: Content, showing: Showing, effect: Effect, repeats: float) -> None:
     """Fold an ability that needs no Sacrifice into how its card fights."""
     worth = repeats * plain_worth(content, effect)
@@ -116,8 +138,7 @@ def add_effect(content: Content, showing: Showing, effect: Effect, repeats: floa
     opposing = effect.side == Side.OPPOSING
     if effect.primitive == Primitive.DESTROY_CARD:
         crush, worth = repeats * CRUSHING, repeats * content.card_worth
-    # A change that lowers the opposing Attack or raises the own Defence, and one that does the reverse.
-    shields = effect.stat == (Stat.ATTACK if opposing else Stat.DEFENCE)
+    shields = purposes(effect) == Purpose.SHIELD
     favour = -change if opposing else change
     if effect.trigger == Trigger.ON_HIT:
         showing.hit += worth
@@ -137,7 +158,7 @@ def add_effect(content: Content, showing: Showing, effect: Effect, repeats: floa
 def sketch(content: Content, card: int, index: int) -> None:
     """How a card fights on an empty board. Bonuses per face-up card are added when the board is known."""
     stance, own = content.deck[card].stances[index], content.appraisals[card, index]
-    own.domain = content.deck[card].domain
+    own.domain, own.triggers = content.deck[card].domain, stance.triggers
     own.tie_break = stance.base[Stat.SPEED] / 128 + stance.base[Stat.ATTACK] / 128**2
     for domain in range(DOMAINS):
         for order in range(SEATS):
@@ -148,13 +169,11 @@ def sketch(content: Content, card: int, index: int) -> None:
                 showing.stats[stat] = stance.base[stat] + favoured * content.domain_bonus[stat]
             for step in range(stance.length):
                 effect = stance.effects[step]
-                own.triggers |= 1 << effect.trigger
                 if effect.trigger == Trigger.BOOST:
                     if effect.side == Side.OPPOSING and effect.domain in (ANY_DOMAIN, domain):
                         add_effect(content, showing, effect, 1.0)
                 elif effect.trigger >= Trigger.SACRIFICE_SELF:
-                    own.swings |= effect.primitive == Primitive.CHANGE
-                    own.destroys |= effect.primitive >= Primitive.DESTROY_CARD
+                    own.purposes |= purposes(effect)
                 elif effect.trigger >= Trigger.ON_REVEAL or (
                     effect.trigger == Trigger.FIGHTING and effect.condition < Condition.PER_OWN
                 ):
@@ -166,12 +185,11 @@ def influence(content: Content, giver: int, index: int, trigger: int, side: int,
     """What it is worth to the giver's owner that it is face up while `card` fights on this side."""
     stance, domain = content.deck[giver].stances[index], content.deck[giver].domain
     boosts, bonus = scratch(Bonus).stats, scratch(Bonus).stats
-    clear(boosts)
-    for step in range(stance.length):
-        effect = stance.effects[step]
-        if effect.trigger == trigger and effect.side == side:
-            boosts[effect.stat] += effect.amount * (effect.domain in (ANY_DOMAIN, content.deck[card].domain))
     lasting = trigger == Trigger.BOOST
+    for stat in range(STATS):
+        boosts[stat] = (stance.lasting if lasting else stance.next_round).size[
+            side, content.deck[card].domain, stat
+        ]
     if lasting and content.kinship and side == Side.OWN and domain == content.deck[card].domain:
         for stat in range(STATS):
             boosts[stat] += content.domain_bonus[stat]
@@ -315,6 +333,12 @@ def study(contents: Array) -> None:
             a.popularity = 1 - b.popularity
             card_worth += (a.popularity * later_a + b.popularity * later_b) / content.cards
         content.card_worth = 0.5 * card_worth
+    for giver in range(content.cards):
+        a, b = content.appraisals[giver, 0], content.appraisals[giver, 1]
+        for card in range(content.cards):
+            for side in range(SEATS):
+                gift = a.popularity * a.lasting[side, card] + b.popularity * b.lasting[side, card]
+                content.receives[card][side, giver] = gift
 
 
 def appraise_deck(contents: Array) -> None:

@@ -22,8 +22,18 @@ from biowild_env.observation import STAT_UNIT
 from biowild_env.rulings import rulings
 from biowild_env.settings import Settings
 from biowild_env.state import Content, State
-from biowild_env.terms import MAX_CARDS, MAX_STAT, PLACES, SEATS, STATS, Domain
-from game_core.errors import InputError
+from biowild_env.terms import (
+    ANY_DOMAIN,
+    MAX_CARDS,
+    MAX_STAT,
+    PLACES,
+    SEATS,
+    STATS,
+    Condition,
+    Domain,
+    Trigger,
+)
+from game_core.errors import Faults
 from game_core.files import as_path, find_files
 from game_core.game import Entry, Event, FilePath, Number, Setup, Source
 from game_core.jit import Array, count, members, row
@@ -33,19 +43,14 @@ from game_core.settings import SETTINGS_FILE
 
 def load(*, deck: FilePath | None = None, content: FilePath | None = None, **settings: Any) -> "BioWild":
     notes: list[str] = []
-    problems: list[str] = []
+    faults = Faults()
     found = {} if content is None else find_files(content, (DECK_FILE, SETTINGS_FILE), notes)
     path = found.get(DECK_FILE) if deck is None else as_path("deck", deck)
-    try:
+    with faults:
         cards = read_deck(path, notes) if path else shipped_deck()
-    except InputError as error:
-        problems += error.problems
-    try:
+    with faults:
         chosen = Settings.read(found.get(SETTINGS_FILE), settings, notes)
-    except InputError as error:
-        problems += error.problems
-    if problems:
-        raise InputError(*problems)
+    faults.raise_any()
     return BioWild(cards, chosen, notes + deck_notes(cards))
 
 
@@ -58,7 +63,7 @@ class BioWild(Setup):
         self.notes = notes
         self._settings = settings
         self.settings = settings.model_dump()
-        self.rules = rulings(settings)
+        self.rules = rulings(settings, len(deck))
         self.items = [Entry(card.name, "card", card.source, _text(card)) for card in deck]
 
     def build(self) -> Array:
@@ -78,36 +83,8 @@ class BioWild(Setup):
             stats = np.ravel([stance.stats for stance in card.stances]) / STAT_UNIT
             record.features = [*stats, *(card.domain is domain for domain in Domain), (index + 1) / MAX_CARDS]
             for side, stance in enumerate(card.stances):
-                record.stances[side].base = stance.stats
-                record.stances[side].length = len(stance.ability)
-                for step, effect in enumerate(stance.ability):
-                    records["deck"]["stances"]["effects"][0, index, side, step] = tuple(effect)
+                _write_stance(record.stances[side], stance)
         appraise_deck(records)
-        content.tuning[:, :23] = [
-            0.7,
-            0.8,
-            0.5,
-            0.9,
-            1,
-            5,
-            1,
-            1,
-            1,
-            1,
-            1,
-            1,
-            0.5,
-            2,
-            3,
-            0,
-            0,
-            0,
-            0.7,
-            0.8,
-            0.9,
-            1,
-            0.6,
-        ]
         return records
 
     def render(self, state: State, seat: int | None) -> str:
@@ -162,6 +139,26 @@ class BioWild(Setup):
             assert state.damage_dealt[seat] >= 0, "damage is negative"
             held += line + unplaced
         assert sorted(held) == list(range(SEATS * rounds)), "the cards are not shared out"
+
+
+def _write_stance(record: Any, stance: Stance) -> None:
+    record.base = stance.stats
+    record.length = len(stance.ability)
+    for step, effect in enumerate(stance.ability):
+        for name, value in effect._asdict().items():
+            setattr(record.effects[step], name, value)
+        record.triggers |= 1 << effect.trigger
+        if effect.trigger in (Trigger.BOOST, Trigger.NEXT_ROUND):
+            boosts = record.lasting if effect.trigger is Trigger.BOOST else record.next_round
+            domains = slice(None) if effect.domain == ANY_DOMAIN else effect.domain
+            boosts.size[effect.side, domains, effect.stat] += effect.amount
+        elif effect.trigger is Trigger.FIGHTING:
+            if effect.condition is Condition.AGAINST:
+                record.bonus[effect.domain, :, effect.stat] += effect.amount
+            elif effect.condition in (Condition.WHEN_FIRST, Condition.WHEN_SECOND):
+                record.bonus[:, effect.condition - Condition.WHEN_FIRST, effect.stat] += effect.amount
+            else:
+                record.counts_cards = True
 
 
 def _text(card: Card) -> str:

@@ -3,7 +3,7 @@
 from biowild_env.abilities import phrase
 from biowild_env.deck import STANCE_LETTERS, Deck
 from biowild_env.state import State
-from biowild_env.terms import PLACES, SEATS, Asking, Happened, Phase, Stat
+from biowild_env.terms import PLACES, SEATS, Asking, Domain, Happened, Phase, Stat
 from game_core.game import Action, Event
 from game_core.jit import members
 
@@ -112,9 +112,7 @@ def _side(deck: Deck, rounds: int, state: State, seat: int, open_line: bool) -> 
             lines += show("fighter" if fights else "face up", place, state.stance[place], both=fights)
     if state.first >= 0:
         lines.append(f"{'totals':12} " + ", ".join(f"{s.name.title()} {state.total[seat, s]}" for s in Stat))
-    if later := [
-        f"{s.name.title()} {state.next_change[seat, s]:+d}" for s in Stat if state.next_change[seat, s]
-    ]:
+    if later := _coming_boosts(state, seat):
         lines.append(f"{'next round':12} " + ", ".join(later))
     left = state.unrevealed[seat]
     for position in range(state.placed[seat] if open_line else 0):
@@ -125,3 +123,14 @@ def _side(deck: Deck, rounds: int, state: State, seat: int, open_line: bool) -> 
     for place in members(left):
         lines += show("in hand" if open_line else "hidden", place, None, both=True)
     return lines
+
+
+def _coming_boosts(state: State, seat: int) -> list[str]:
+    texts = []
+    for stat in Stat if state.unrevealed[seat] else ():
+        sizes = {d: state.lasting.size[seat, d, stat] + state.next_round.size[seat, d, stat] for d in Domain}
+        if len(set(sizes.values())) > 1:
+            texts += [f"{d.name.title()} {stat.name.title()} {size:+d}" for d, size in sizes.items() if size]
+        elif sizes[Domain.AIR]:
+            texts.append(f"{stat.name.title()} {sizes[Domain.AIR]:+d}")
+    return texts

@@ -1,17 +1,21 @@
 """The interpreter of abilities: paying for them, running their effects, and stopping to ask for a choice."""
 
-from biowild_env.state import Content, Effect, State, rival, stance_at, standing
-from biowild_env.terms import TRIGGERS, Asking, Happened, Phase, Primitive, Trigger
-from biowild_env.totals import times, update_totals
+from biowild_env.state import Boosts, Content, Effect, State, rival, stance_at, standing
+from biowild_env.terms import DOMAINS, TRIGGERS, Asking, Happened, Phase, Primitive, Trigger
+from biowild_env.totals import count_boosts, times, update_totals
 from game_core.events import NOTHING, Log, report
 from game_core.jit import count, inline_rule, lowest, rule
 
 
 @inline_rule
-def note_triggers(state: State, content: Content, place: int) -> None:
-    stance = stance_at(state, content, place)
-    for index in range(stance.length):
-        state.having[stance.effects[index].trigger] |= 1 << place
+def show(state: State, content: Content, seat: int) -> None:
+    """A fighter's present Stance comes into play."""
+    fighter = state.fighter[seat]
+    triggers = stance_at(state, content, fighter).triggers
+    state.triggers[seat] = triggers
+    for trigger in range(Trigger.SACRIFICE_SELF, TRIGGERS):
+        state.having[trigger] = state.having[trigger] & ~(1 << fighter) | (triggers >> trigger & 1) << fighter
+    count_boosts(state, content, seat, fighter, 1)
 
 
 @inline_rule
@@ -20,16 +24,20 @@ def may_be_sacrificed(state: State, content: Content, seat: int) -> int:
 
 
 @inline_rule
-def usable(state: State, content: Content, seat: int, answering: bool) -> int:
-    """The face-up cards with a Sacrifice ability that this seat could pay for, in its turn or in answer."""
+def update_usable(state: State, content: Content, seat: int) -> None:
+    """Find the face-up cards with a Sacrifice ability that this seat could pay for."""
     payers = may_be_sacrificed(state, content, seat)
-    selves = state.having[Trigger.ANSWER_SELF if answering else Trigger.SACRIFICE_SELF] & payers
-    others = (
-        state.having[Trigger.ANSWER_OTHER if answering else Trigger.SACRIFICE_OTHER] & state.face_up[seat]
-    )
     # A card cannot be its own "other".
-    others &= -1 if count(payers) > 1 else ~payers if payers else 0
-    return selves | others if state.sacrifices[seat] < content.sacrifice_limit else 0
+    funded = state.face_up[seat] & (-(count(payers) > 1) | ~payers) & -(payers != 0)
+    having = state.having
+    state.usable[seat, 0] = having[Trigger.SACRIFICE_SELF] & payers | having[Trigger.SACRIFICE_OTHER] & funded
+    state.usable[seat, 1] = having[Trigger.ANSWER_SELF] & payers | having[Trigger.ANSWER_OTHER] & funded
+
+
+@inline_rule
+def usable(state: State, content: Content, seat: int, answering: bool) -> int:
+    """The Sacrifice abilities that a seat may use now, in its own turn or in answer."""
+    return state.usable[seat, int(answering)] & -(state.sacrifices[seat] < content.sacrifice_limit)
 
 
 @inline_rule
@@ -61,8 +69,10 @@ def ask(state: State, asking: int) -> None:
 
 
 @inline_rule
-def remove(state: State, log: Log, kind: int, by: int, owner: int, place: int) -> None:
+def remove(state: State, content: Content, log: Log, kind: int, by: int, owner: int, place: int) -> None:
     state.face_up[owner] &= ~(1 << place)
+    state.triggers[owner] *= place != state.fighter[owner]
+    count_boosts(state, content, owner, place, -1)
     report(log, kind, by, state.card[place])
 
 
@@ -70,23 +80,28 @@ def remove(state: State, log: Log, kind: int, by: int, owner: int, place: int) -
 def flip(state: State, content: Content, log: Log, seat: int) -> None:
     if standing(state, seat):
         fighter = state.fighter[seat]
+        count_boosts(state, content, seat, fighter, -1)
         state.stance[fighter] ^= 1
-        for trigger in range(TRIGGERS):
-            state.having[trigger] &= ~(1 << fighter)
-        note_triggers(state, content, fighter)
+        show(state, content, seat)
         report(log, Happened.FLIP, seat, state.card[fighter], 0, state.stance[fighter])
 
 
-@rule
+@inline_rule
+def change(boosts: Boosts, seat: int, stat: int, amount: int) -> None:
+    for domain in range(DOMAINS):
+        boosts.size[seat, domain, stat] += amount
+
+
+@inline_rule
 def perform(state: State, content: Content, log: Log, effect: Effect, amount: int) -> None:
     seat = state.running.seat
     affected = seat ^ effect.side
     card = state.card[state.running.place]
     if effect.primitive == Primitive.CHANGE:
-        state.change[affected, effect.stat] += amount
+        change(state.this_round, affected, effect.stat, amount)
         report(log, Happened.CHANGE, affected, state.card[state.fighter[affected]], amount, effect.stat)
     elif effect.primitive == Primitive.CHANGE_NEXT_ROUND:
-        state.next_change[affected, effect.stat] += amount
+        change(state.next_round, affected, effect.stat, amount)
         report(log, Happened.CHANGE_NEXT_ROUND, affected, NOTHING, amount, effect.stat)
     elif effect.primitive == Primitive.DAMAGE:
         state.damage_dealt[seat] += amount
@@ -102,7 +117,7 @@ def perform(state: State, content: Content, log: Log, effect: Effect, amount: in
         if count(exposed) > 1:
             ask(state, Asking.TARGET)
         elif exposed:
-            remove(state, log, Happened.DESTROY, seat, rival(seat), lowest(exposed))
+            remove(state, content, log, Happened.DESTROY, seat, rival(seat), lowest(exposed))
 
 
 @rule
@@ -120,6 +135,8 @@ def resolve(state: State, content: Content, log: Log) -> None:
                     break
         running.step += 1
     update_totals(state, content)
+    update_usable(state, content, 0)
+    update_usable(state, content, 1)
 
 
 @inline_rule
@@ -134,12 +151,13 @@ def start_ability(state: State, log: Log, kind: int, seat: int, place: int, trig
 
 
 @inline_rule
-def fire(state: State, content: Content, log: Log, seat: int, trigger: int) -> None:
-    """Run a standing fighter's ability, if it has one for this trigger."""
-    fighter = state.fighter[seat]
-    if (state.face_up[seat] & state.having[trigger]) >> fighter & 1:
-        start_ability(state, log, Happened.ABILITY, seat, fighter, trigger)
+def fire(state: State, content: Content, log: Log, seat: int, trigger: int) -> bool:
+    """Run a standing fighter's ability, if it has one for this trigger. True if it now waits for a choice."""
+    if state.triggers[seat] >> trigger & 1:
+        start_ability(state, log, Happened.ABILITY, seat, state.fighter[seat], trigger)
         resolve(state, content, log)
+        return state.running.asking != Asking.NOTHING
+    return False
 
 
 @rule
@@ -147,7 +165,7 @@ def pay(state: State, content: Content, log: Log, place: int) -> None:
     """The Sacrifice comes first, and then the effects."""
     seat = state.running.seat
     state.sacrifices[seat] += 1
-    remove(state, log, Happened.SACRIFICE, seat, seat, place)
+    remove(state, content, log, Happened.SACRIFICE, seat, seat, place)
     resolve(state, content, log)
 
 
@@ -173,6 +191,6 @@ def use(state: State, content: Content, log: Log, seat: int, place: int) -> None
 def destroy(state: State, content: Content, log: Log, place: int) -> None:
     """The chosen target leaves, and its own Sacrifice ability is lost with it."""
     seat = state.running.seat
-    remove(state, log, Happened.DESTROY, seat, rival(seat), place)
+    remove(state, content, log, Happened.DESTROY, seat, rival(seat), place)
     state.running.step += 1
     resolve(state, content, log)

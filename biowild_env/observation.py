@@ -1,8 +1,8 @@
 """What one seat sees. docs/environments.md describes each block. Index 0 is always the seat's own side."""
 
-from biowild_env.state import CARD_FEATURES, Content, State, card_at, rival, stance_at, standing
-from biowild_env.terms import ANY_DOMAIN, DOMAINS, PLACES, ROUNDS, SEATS, STATS, Asking, Phase, Stat, Trigger
-from game_core.jit import Floats, Table, copy, inline_rule, members, rule
+from biowild_env.state import CARD_FEATURES, Content, State, card_at, rival, standing
+from biowild_env.terms import DOMAINS, PLACES, ROUNDS, SEATS, STATS, Asking, Phase, Stat
+from game_core.jit import Floats, Table, copy, inline_rule, rule
 from game_core.observation import BaseObservation, block
 
 STAT_UNIT = 10
@@ -79,31 +79,14 @@ def observe_combat(state: State, content: Content, seat: int, seen: Observation)
 
 
 @inline_rule
-def observe_boosts(state: State, content: Content, seat: int, coming: int, seen: Observation) -> None:
+def observe_boosts(state: State, seat: int, seen: Observation) -> None:
     """What the face-up cards and past abilities will add to a fighter of each Domain in the coming round."""
-    boosts = seen.next_boosts
     for side in range(SEATS):
         for domain in range(DOMAINS):
             for stat in range(STATS):
-                boosts[side, domain, stat] = state.next_change[seat ^ side, stat]
-    for side in range(SEATS):
-        owner = seat ^ side
-        latest = 1 << state.line[owner, coming - 1]
-        boosting = state.having[Trigger.BOOST] | state.having[Trigger.NEXT_ROUND] & latest
-        for place in members(state.face_up[owner] & boosting):
-            stance = stance_at(state, content, place)
-            for index in range(stance.length):
-                effect = stance.effects[index]
-                if effect.trigger == Trigger.BOOST or (
-                    effect.trigger == Trigger.NEXT_ROUND and latest >> place == 1
-                ):
-                    for domain in range(DOMAINS):
-                        suits = (effect.domain == ANY_DOMAIN) | (effect.domain == domain)
-                        boosts[side ^ effect.side, domain, effect.stat] += effect.amount * suits
-    for side in range(SEATS):
-        for domain in range(DOMAINS):
-            for stat in range(STATS):
-                boosts[side, domain, stat] = scaled(int(boosts[side, domain, stat]), STAT_UNIT)
+                index = seat ^ side, domain, stat
+                boost = state.lasting.size[index] + state.next_round.size[index]
+                seen.next_boosts[side, domain, stat] = scaled(boost, STAT_UNIT)
 
 
 @rule
@@ -116,7 +99,7 @@ def observe(state: State, content: Content, seat: int, seen: Observation) -> Non
         observe_combat(state, content, seat, seen)
         seen.progress[3] = (content.sacrifice_limit - state.sacrifices[seat]) * (1 / ROUNDS)
     if 0 < coming < content.rounds:
-        observe_boosts(state, content, seat, coming, seen)
+        observe_boosts(state, seat, seen)
     seen.progress[0] = state.placed[seat] * (1 / ROUNDS)
     seen.progress[1] = (content.rounds - coming) * (1 / ROUNDS)
     seen.progress[2] = (content.hands - 1 - state.hand) * 0.5

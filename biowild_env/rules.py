@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from biowild_env.effects import destroy, fire, note_triggers, pay, payers, targets, usable, use
-from biowild_env.state import Content, State, rival, stance_at, standing
+from biowild_env.effects import destroy, fire, pay, payers, show, targets, update_usable, usable, use
+from biowild_env.state import Content, State, card_at, rival, stance_at, standing
 from biowild_env.terms import (
     MAX_CARDS,
     NO_PLACE,
@@ -17,11 +17,22 @@ from biowild_env.terms import (
     Stat,
     Trigger,
 )
-from biowild_env.totals import update_totals
+from biowild_env.totals import total, update_totals
 from game_core.chance import draw, fork, shuffle
 from game_core.contract import Choices, Outcome, offer
 from game_core.events import NOBODY, NOTHING, Log, report
-from game_core.jit import Ints, Record, absent, clear, copy, field, inline_rule, members, rule, scratch
+from game_core.jit import (
+    Ints,
+    Record,
+    absent,
+    clear,
+    copy,
+    field,
+    inline_rule,
+    members,
+    rule,
+    scratch,
+)
 
 
 class Pile(Record):
@@ -71,7 +82,8 @@ def deal(state: State, content: Content, log: Log) -> None:
     clear(state.stance)
     clear(state.line)
     clear(state.having)
-    clear(state.next_change)
+    clear(state.lasting)
+    clear(state.next_round)
     leave_combat(state)
     state.round = state.to_move = 0
     state.phase = Phase.PLACE
@@ -114,22 +126,29 @@ def next_secret_choice(state: State) -> None:
         state.phase = Phase.REVEAL
 
 
-@rule
+@inline_rule
+def turn_up(state: State, content: Content, log: Log, seat: int) -> None:
+    place = state.line[seat, state.round]
+    state.fighter[seat] = place
+    state.domain[seat] = card_at(state, content, place).domain
+    state.face_up[seat] |= 1 << place
+    state.unrevealed[seat] ^= 1 << place
+    show(state, content, seat)
+    update_usable(state, content, seat)
+    report(log, Happened.REVEAL, seat, state.card[place], 0, state.stance[place])
+
+
+@inline_rule
 def reveal(state: State, content: Content, log: Log) -> None:
-    for seat in range(SEATS):
-        place = state.line[seat, state.round]
-        state.fighter[seat] = place
-        state.face_up[seat] |= 1 << place
-        state.unrevealed[seat] ^= 1 << place
-        note_triggers(state, content, place)
-        report(log, Happened.REVEAL, seat, state.card[place], 0, state.stance[place])
-    copy(state.change, state.next_change)
-    clear(state.next_change)
-    update_totals(state, content)
+    copy(state.this_round, state.next_round)
+    clear(state.next_round)
+    turn_up(state, content, log, 0)
+    turn_up(state, content, log, 1)
+    state.total[0, Stat.SPEED] = total(state, content, 0, Stat.SPEED)
+    state.total[1, Stat.SPEED] = total(state, content, 1, Stat.SPEED)
     state.first = initiative(state, content, log)
+    update_totals(state, content)
     start_turn(state, state.first)
-    if state.having[Trigger.FIGHTING] & (1 << state.fighter[0] | 1 << state.fighter[1]):
-        update_totals(state, content)  # A bonus may have waited to learn who is first.
 
 
 @rule
@@ -156,20 +175,16 @@ def start_turn(state: State, attacker: int) -> None:
     clear(state.sacrifices)
 
 
-@rule
-def strike(state: State, content: Content, log: Log) -> None:
-    """An Attack above the Defence deals all of itself; anything less deals nothing."""
+@inline_rule
+def strike(state: State, content: Content, log: Log) -> bool:
+    """An Attack above the Defence deals all of itself; anything less deals nothing. Returns as `fire` does."""
     attacker, defender = state.attacker, rival(state.attacker)
     attack, defence = state.total[attacker, Stat.ATTACK], state.total[defender, Stat.DEFENCE]
-    card = state.card[state.fighter[attacker]]
-    if attack > defence:
-        state.damage_dealt[attacker] += attack
-        report(log, Happened.HIT, attacker, card, attack, defence)
-        fire(state, content, log, attacker, Trigger.ON_HIT)
-    else:
-        report(log, Happened.MISS, attacker, card, attack, defence)
-        if standing(state, attacker):
-            fire(state, content, log, defender, Trigger.ON_BLOCK)
+    hits = attack > defence
+    state.damage_dealt[attacker] += attack * hits
+    report(log, Happened.MISS - hits, attacker, state.card[state.fighter[attacker]], attack, defence)
+    # The attacker's "on hit", or the defender's "on block". There is nothing to block in a fallen fighter.
+    return standing(state, attacker) and fire(state, content, log, defender ^ hits, Trigger.ON_BLOCK - hits)
 
 
 @rule
@@ -190,38 +205,54 @@ def end_round(state: State, content: Content, log: Log) -> None:
 
 
 @inline_rule
-def window(state: State, content: Content, seat: int, answering: bool) -> bool:
-    """Stop for a seat that could Sacrifice now; otherwise move on."""
-    if usable(state, content, seat, answering):
-        state.to_move = seat
+def window(state: State, content: Content, phase: int) -> bool:
+    """Whether play stops here, for a seat that could Sacrifice. A window that nobody can use is skipped."""
+    if state.phase != phase:
+        return False
+    answering = phase == Phase.ANSWER
+    if usable(state, content, state.attacker ^ answering, answering):
+        state.to_move = state.attacker ^ answering
         return True
-    state.phase += 1
+    state.phase = phase + 1
     return False
+
+
+@inline_rule
+def reached(state: State, phase: int) -> bool:
+    """Whether this step, which needs no choice, is the next. If so, it counts as taken."""
+    if state.phase != phase:
+        return False
+    state.phase = phase + 1
+    return True
 
 
 @inline_rule
 def run(state: State, content: Content, log: Log) -> None:
     """Play on until somebody has a choice."""
-    while state.phase >= Phase.REVEAL and not (state.running.asking or state.finished):
-        if state.phase == Phase.REVEAL:
-            state.phase += 1
+    while state.phase >= Phase.REVEAL and not state.running.asking:
+        if reached(state, Phase.REVEAL):
             reveal(state, content, log)
-        elif state.phase <= Phase.SECOND_ON_REVEAL:
-            seat = state.first if state.phase == Phase.FIRST_ON_REVEAL else rival(state.first)
-            state.phase += 1
-            fire(state, content, log, seat, Trigger.ON_REVEAL)
-        elif state.phase == Phase.STRIKE:
-            state.phase += 1
-            strike(state, content, log)
-        elif state.phase <= Phase.AFTER_ATTACK:
-            answering = state.phase == Phase.ANSWER
-            if window(state, content, state.attacker ^ answering, answering):
-                return
-        elif state.attacker == state.first:
-            state.phase = Phase.BEFORE_ATTACK
-            start_turn(state, rival(state.first))
-        else:
+        if reached(state, Phase.FIRST_ON_REVEAL) and fire(
+            state, content, log, state.first, Trigger.ON_REVEAL
+        ):
+            return
+        if reached(state, Phase.SECOND_ON_REVEAL) and fire(
+            state, content, log, rival(state.first), Trigger.ON_REVEAL
+        ):
+            return
+        if window(state, content, Phase.BEFORE_ATTACK) or window(state, content, Phase.ANSWER):
+            return
+        if window(state, content, Phase.DURING_ATTACK):
+            return
+        if reached(state, Phase.STRIKE) and strike(state, content, log):
+            return
+        if window(state, content, Phase.AFTER_ATTACK):
+            return
+        if state.attacker != state.first:
             end_round(state, content, log)
+            return
+        state.phase = Phase.BEFORE_ATTACK
+        start_turn(state, rival(state.first))
 
 
 @inline_rule
@@ -275,7 +306,7 @@ def redeal(state: State, content: Content, seat: int) -> None:
     hidden = 0
     for place in members(state.unrevealed[other]):
         pile[hidden] = place
-        hidden += 1  # noqa: SIM113
+        hidden += 1
     shuffle(state.chance, absent(Log), pile, 0, hidden)
     revealed = content.rounds - hidden
     state.unplaced[other] = 0

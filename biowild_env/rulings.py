@@ -1,10 +1,11 @@
 """Every rule that the engine follows, with its source."""
 
 from biowild_env.settings import Settings
+from biowild_env.terms import PLACES, SEATS
 from game_core.game import Entry, Source
 
 _PUBLISHED = {
-    "Deal": "The 18 creatures are shuffled and split evenly between two players.",
+    "Deal": "The creatures are shuffled and split evenly between two players.",
     "Line": "A player fixes an order and a starting Stance for all their cards, and keeps them face down.",
     "Reveal": "A round opens with each player turning up the next card of their line.",
     "Initiative": "The greater Speed, bonuses counted, acts first. Ties go to base Speed, then base Attack.",
@@ -13,28 +14,32 @@ _PUBLISHED = {
     "Sacrifice timing": "A player Sacrifices only in their own turn, except where a card allows otherwise.",
     "Fallen fighter": "A fighter that is Sacrificed or Destroyed has 0 Attack and Defence until the round ends.",
     "Stance change": "Between rounds, each player may turn their next card to its other Stance.",
-    "Winning": "After nine rounds, whoever has dealt more damage wins.",
+    "Winning": "When the lines run out, whoever has dealt more damage wins.",
     "Long game": "Two or three hands can be played as one game, on their summed damage.",
 }
 _INFERRED = {
-    "Stances": "A card has two Stances, each with its own stats and ability. Base means without bonuses.",
-    "Boosts": "Played cards stay face up. Their boosts add up, skip their own card and end when it leaves.",
-    "Totals": "A total is never below 0.",
-    "Last tie-break": "A fair coin settles a full tie. Initiative then holds for the round.",
-    "What may be Sacrificed": "Own face-up cards, and only to pay for a Sacrifice ability.",
-    "Sacrifice windows": "Before the attack, after the defender's answer, and after the comparison.",
-    "Turn without a fighter": "A fallen fighter's owner still has a turn. Damage already dealt stands.",
-    "Destroy": "It removes a face-up card, whose own Sacrifice ability does not fire.",
-    "Open hands": "All cards are dealt, so each player knows the other's cards but not their order or Stances.",
-    "Unseen Stance change": "Neither player sees the other's choice. A face-up card keeps its Stance.",
-    "Draw": "Equal damage is a draw.",
-    "Fresh hands": "Each hand of a long game has a new deal. Only damage carries over.",
-    "Order of abilities": "Reveal abilities fire after initiative, first player first. Effects run as written.",
-    "Healing": "It takes back damage that the opponent has dealt, down to 0.",
-    "Flipping": "A flipped fighter has its other Stance's stats and ability from then on.",
+    "Stances": "Stats and ability belong to the Stance. A base stat is the one printed for the present Stance.",
+    "Boosts": "A played card goes on boosting other cards for as long as it lies face up. Boosts stack.",
+    "Fixed initiative": "Nothing that happens after the reveal changes who is first.",
+    "What may be Sacrificed": "A Sacrifice is the price of an ability, paid with one of your face-up cards. "
+    "That card leaves before the effects run, and fires nothing else.",
+    "Sacrifice windows": "The attacker has three: ahead of the attack, once it is answered, and when it is over.",
+    "Turn without a fighter": "Losing the fighter costs neither the turn nor damage already dealt. Its "
+    "abilities stop and it cannot be flipped, but its Domain counts for the rest of the round.",
+    "Destroy": "Face-down cards are safe from it. The victim gets no Sacrifice out of it.",
+    "Open hands": "Each player knows which cards the other holds, but not their order or Stances.",
+    "Unseen choices": "Seat 0 chooses and then seat 1, in secret. A face-up card is never turned.",
+    "Draw": "Level damage shares the win.",
+    "Fresh hands": "A new hand is dealt anew. Nothing but the damage is kept from the last one.",
 }
 _STAND_IN = {
-    "Domain bonus": "Air beats Earth, Earth beats Water and Water beats Air.",
+    "Domain cycle": "Air is the better Domain against Earth, Earth against Water, and Water against Air.",
+    "Domain bonus": "Who gets the bonus for their Domain, and how large it is.",
+    "Last tie-break": "A fair coin settles a tie in Speed, base Speed and base Attack.",
+    "Totals": "A total is never below 0.",
+    "Order of abilities": "Reveal abilities fire after initiative, first player first. Effects run as written.",
+    "Healing": "It takes back damage that the opponent has dealt in any hand, down to 0.",
+    "Flipping": "A flipped fighter has its other Stance's stats and ability from then on.",
 }
 _SETTINGS = {
     "Long game": ("hands",),
@@ -43,21 +48,28 @@ _SETTINGS = {
 }
 
 
-def rulings(settings: Settings) -> list[Entry]:
-    """A ruling that the user has set is the user's. The long game is published at any length."""
-    entries = []
-    for source, table in (
-        (Source.PUBLISHED, _PUBLISHED),
-        (Source.INFERRED, _INFERRED),
-        (Source.STAND_IN, _STAND_IN),
-    ):
-        for name, text in table.items():
-            names = _SETTINGS.get(name, ())
-            if names:
-                text += " Settings: " + ", ".join(f"{n}={str(getattr(settings, n)).lower()}" for n in names)
-            if source is Source.PUBLISHED:
-                entries.append(Entry(name, "rule", source, text))
-            else:
-                chosen = settings.model_fields_set.intersection(names)
-                entries.append(Entry(name, "ruling", Source.USER if chosen else source, text))
+def rulings(settings: Settings, cards: int) -> list[Entry]:
+    """A ruling that the user has moved from its default is the user's."""
+    entries = [Entry(name, "rule", Source.PUBLISHED, _text(name, settings)) for name in _PUBLISHED]
+    entries.append(_deck_size(cards))
+    for source, table in ((Source.INFERRED, _INFERRED), (Source.STAND_IN, _STAND_IN)):
+        for name in table:
+            if name != "Domain cycle" or settings.domain_mode == "advantage":
+                moved = any(getattr(settings, n) != getattr(Settings(), n) for n in _SETTINGS.get(name, ()))
+                entries.append(Entry(name, "ruling", Source.USER if moved else source, _text(name, settings)))
     return entries
+
+
+def _text(name: str, settings: Settings) -> str:
+    values = [f"{setting}={str(getattr(settings, setting)).lower()}" for setting in _SETTINGS.get(name, ())]
+    return (_PUBLISHED | _INFERRED | _STAND_IN)[name] + (f" Settings: {', '.join(values)}" if values else "")
+
+
+def _deck_size(cards: int) -> Entry:
+    if cards == PLACES:
+        return Entry("Deck size", "rule", Source.PUBLISHED, "There are 18 creatures, and so nine rounds.")
+    if cards < PLACES:
+        return Entry(
+            "Deck size", "ruling", Source.USER, f"{cards} cards give a hand of {cards // SEATS} rounds."
+        )
+    return Entry("Deck size", "ruling", Source.USER, f"Each game draws its 18 from a pool of {cards} cards.")

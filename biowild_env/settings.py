@@ -9,7 +9,7 @@ from game_core.settings import BaseSettings
 
 
 class Settings(BaseSettings):
-    hands: int = Field(1, ge=1, le=3, description="Hands in a game, 1 to 3. Only damage carries over.")
+    hands: int = Field(1, ge=1, le=3, description="Hands in a game, 1 to 3. Their damage is summed.")
     domain_mode: Literal["advantage", "kinship"] = Field(
         "advantage",
         description="advantage: the fighter of the better Domain gets the Domain bonus. "

@@ -30,10 +30,24 @@ class Effect(Record):
     domain: int = field(np.int8)  # The condition's Domain; for a boost, the Domain that it helps or harms.
 
 
+class Boosts(Record):
+    """By side (or by seat), Domain and stat: what is added to a fighter's total."""
+
+    size: Ints = field(np.int32, SEATS, DOMAINS, STATS)
+
+
 class Stance(Record):
     base: Ints = field(np.int8, STATS)
     length: int = field(np.int8)
     effects: Table[Effect] = field(Effect, MAX_EFFECTS)
+    # Its effects, summed up.
+    triggers: int = field(np.int16)  # One bit for each.
+    counts_cards: bool = field(np.bool_)  # It has a bonus per face-up card.
+    bonus: Ints = field(
+        np.int16, DOMAINS, SEATS, STATS
+    )  # Its other bonuses: by opposing Domain, and if second.
+    lasting: Boosts = field(Boosts)
+    next_round: Boosts = field(Boosts)
 
 
 class Card(Record):
@@ -59,8 +73,7 @@ class Appraisal(Record):
 
     domain: int = field(np.int8)
     triggers: int = field(np.int16)  # One bit for each trigger that the Stance has.
-    swings: bool = field(np.bool_)  # Its Sacrifice ability can turn a comparison.
-    destroys: bool = field(np.bool_)  # Its Sacrifice ability can Destroy an earlier card.
+    purposes: int = field(np.int8)  # What its Sacrifice ability is good for, as bits of `Purpose`.
     tie_break: float = field(np.float32)
     showings: Table[Showing] = field(Showing, DOMAINS, SEATS)
     margin: float = field(np.float32)  # Its mean lead in its own round.
@@ -76,13 +89,14 @@ class Content(BaseContent):
     rounds: int = field(np.int8)
     hands: int = field(np.int8)
     kinship: bool = field(np.bool_)
-    domain_bonus: Ints = field(np.int8, STATS)
+    domain_bonus: Ints = field(np.int32, STATS)
     sacrifice_limit: int = field(np.int8)
     sacrifice_fighter: bool = field(np.bool_)
     deck: Table[Card] = field(Card, MAX_CARDS)
     point_worth: Floats = field(np.float32, STATS)  # A point of each stat, to an average fighter.
     card_worth: float = field(np.float32)  # An average face-up card, over the rest of a hand.
-    tuning: Floats = field(np.float32, 2, 32)
+    # By card, side and giver: the givers' `lasting`, over their likely Stances.
+    receives: Table[Floats] = field(np.float32, MAX_CARDS, SEATS, MAX_CARDS)
     appraisals: Table[Appraisal] = field(Appraisal, MAX_CARDS, STANCES)
 
 
@@ -112,17 +126,24 @@ class State(BaseState):
     line: Ints = field(np.int8, SEATS, ROUNDS)
     placed: Ints = field(np.int8, SEATS)
     fighter: Ints = field(np.int8, SEATS)
+    triggers: Ints = field(np.int16, SEATS)  # The fighter's, while it stands.
+    domain: Ints = field(np.int8, SEATS)  # The fighter's.
     sacrifices: Ints = field(np.int8, SEATS)  # In this turn.
     unplaced: Ints = field(np.int32, SEATS)
     unrevealed: Ints = field(np.int32, SEATS)
     face_up: Ints = field(np.int32, SEATS)
     damage_dealt: Ints = field(np.int32, SEATS)
     total: Ints = field(np.int32, SEATS, STATS)
-    change: Ints = field(np.int32, SEATS, STATS)  # From abilities that have fired, for this round.
-    next_change: Ints = field(np.int32, SEATS, STATS)
-    # Sets of cards: by Domain, and the revealed ones by the triggers of their present Stance.
+    # The boosts of the face-up cards and the changes that abilities have made, by how long they hold.
+    lasting: Boosts = field(Boosts)
+    this_round: Boosts = field(Boosts)
+    next_round: Boosts = field(Boosts)
+    # Sets of cards: by Domain, and the revealed ones by the Sacrifice trigger of their present Stance.
     of_domain: Ints = field(np.int32, DOMAINS)
     having: Ints = field(np.int32, TRIGGERS)
+    usable: Ints = field(
+        np.int32, SEATS, 2
+    )  # By seat, in its turn and in answer: abilities that it can pay for.
 
 
 @inline_rule

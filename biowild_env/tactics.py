@@ -2,16 +2,27 @@
 
 import numpy as np
 
-from biowild_env.appraisal import ANSWERS, REPEATABLE
+from biowild_env.appraisal import ANSWERS, REPEATABLE, Purpose
 from biowild_env.effects import destroy, fire, pay, payers, targets, usable, use
 from biowild_env.rules import strike
-from biowild_env.state import Appraisal, Content, State, rival
-from biowild_env.terms import NO_PLACE, PLACES, SEATS, STATS, Asking, Move, Phase, Side, Stat, Trigger
+from biowild_env.state import Appraisal, Content, State, rival, standing
+from biowild_env.terms import (
+    DOMAINS,
+    NO_PLACE,
+    PLACES,
+    SEATS,
+    STATS,
+    Asking,
+    Move,
+    Phase,
+    Side,
+    Stat,
+    Trigger,
+)
 from game_core.contract import Choices
 from game_core.events import Log
 from game_core.jit import (
     Floats,
-    Ints,
     Record,
     absent,
     copy,
@@ -25,19 +36,19 @@ from game_core.jit import (
 
 SHARPNESS = 10.0  # Score for a point of damage.
 LONGEST_CHAIN = 3
-
-
-@inline_rule
-def T(state: State, content: Content, i: int) -> float:
-    return content.tuning[state.to_move ^ state.rotation, i]
+USES_A_ROUND = 3  # Of an ability that is paid for with other cards.
+# How much of what a face-up card promises is counted. It may be Destroyed first, or never be needed.
+KEPT_BOOST = 0.75
+KEPT_OPTION = 0.97
+KEPT_REPEATABLE = 0.75
 
 
 class Board(Record):
-    """What each face-up card is worth to its owner after this round, in the Stance that it had."""
+    """The position being weighed. What a card is worth in it is worked out when first needed."""
 
+    state: State = field(State)
+    known: int = field(np.int64)
     worth: Floats = field(np.float32, PLACES)
-    stance: Ints = field(np.int8, PLACES)
-    fodder: Floats = field(np.float32, SEATS)
 
 
 @inline_rule
@@ -46,48 +57,36 @@ def appraisal_at(state: State, content: Content, place: int) -> Appraisal:
 
 
 @inline_rule
-def lasting_worth(state: State, table: Floats, side: int, fighters: int) -> float:
+def summed(state: State, table: Floats, side: int, places: int) -> float:
+    """A table by side and card, summed over a set of places."""
     worth = 0.0
-    for place in members(fighters):
+    for place in members(places):
         worth += table[side, state.card[place]]
     return worth
 
 
 @rule
-def keeping_worth(state: State, content: Content, seat: int, owner: int, place: int) -> float:
-    """What a face-up card is worth to its owner after this round, as `seat` can judge it."""
+def keeping_worth(state: State, content: Content, owner: int, place: int) -> float:
+    """What a face-up card is worth to its owner after this round."""
     appraisal = appraisal_at(state, content, place)
     own, opposing = state.unrevealed[owner], state.unrevealed[rival(owner)]
-    rounds = count(own)
     # An answer has one more chance if its owner has still to be attacked in this round.
-    awaited = (state.attacker == state.first) == (owner == state.first) and (
-        owner == state.first or state.phase < Phase.ANSWER
-    )
-    chances = rounds + (awaited and appraisal.triggers & ANSWERS != 0)
-    w = content.tuning[seat ^ state.rotation]
-    worth = appraisal.option[chances] * (w[18] if appraisal.triggers & REPEATABLE else w[19])
-    lasting = lasting_worth(state, appraisal.lasting, Side.OWN, own)
-    worth += w[20] * (lasting + lasting_worth(state, appraisal.lasting, Side.OPPOSING, opposing))
-    if rounds and place == state.fighter[owner] and appraisal.triggers >> Trigger.NEXT_ROUND & 1:
-        for side in range(SEATS):
-            known = owner ^ side == seat
-            fighters = 1 << state.line[seat, state.round + 1] if known else state.unrevealed[rival(seat)]
-            worth += w[21] * lasting_worth(state, appraisal.next_round, side, fighters) / count(fighters)
-    return worth
+    awaited = state.attacker == state.first if owner == state.attacker else state.phase < Phase.ANSWER
+    chances = count(own) + (awaited and appraisal.triggers & ANSWERS != 0)
+    worth = KEPT_OPTION * appraisal.option[chances]
+    if appraisal.triggers & REPEATABLE:
+        uses = min(USES_A_ROUND * chances, count(state.face_up[owner] | own) - 1)
+        worth = KEPT_REPEATABLE * appraisal.option[1] * uses
+    boosts = summed(state, appraisal.lasting, Side.OWN, own)
+    return worth + KEPT_BOOST * (boosts + summed(state, appraisal.lasting, Side.OPPOSING, opposing))
 
 
-@rule
-def survey(state: State, content: Content, board: Board) -> None:
-    copy(board.stance, state.stance)
-    engines = state.having[Trigger.SACRIFICE_OTHER] | state.having[Trigger.ANSWER_OTHER]
-    for owner in range(SEATS):
-        # Any card is worth something to a player who can Sacrifice it to another.
-        fodder = 0.0
-        for place in members(state.face_up[owner] & engines if state.unrevealed[owner] else 0):
-            fodder = max(fodder, T(state, content, 22) * appraisal_at(state, content, place).option[1])
-        for place in members(state.face_up[owner]):
-            worth = keeping_worth(state, content, state.to_move, owner, place)
-            board.worth[place] = max(worth, fodder) if fodder else worth
+@inline_rule
+def card_worth(board: Board, content: Content, owner: int, place: int) -> float:
+    if not board.known >> place & 1:
+        board.worth[place] = keeping_worth(board.state, content, owner, place)
+        board.known |= 1 << place
+    return board.worth[place]
 
 
 @rule
@@ -98,7 +97,7 @@ def settle(trial: State, content: Content, board: Board) -> None:
         fighting = trial.phase < Phase.AFTER_ATTACK or trial.attacker == trial.first
         best, best_worth = NO_PLACE, -np.inf
         for place in members(targets(trial, content)):
-            worth = board.worth[place]
+            worth = card_worth(board, content, victim, place)
             if fighting and place == trial.fighter[victim]:
                 worth += trial.total[victim, Stat.ATTACK] / 2
             if worth > best_worth:
@@ -111,6 +110,16 @@ def land_attack(trial: State, content: Content, board: Board) -> None:
     trial.phase = Phase.AFTER_ATTACK
     strike(trial, content, absent(Log))
     settle(trial, content, board)
+
+
+@inline_rule
+def promised(trial: State, content: Content, owner: int) -> float:
+    """The worth of the changes that wait for a seat's next fighter, whatever its Domain."""
+    worth = 0.0
+    for domain in range(DOMAINS):
+        for stat in range(STATS):
+            worth += trial.next_round.size[owner, domain, stat] * content.point_worth[stat]
+    return worth / DOMAINS if trial.unrevealed[owner] else 0.0
 
 
 @rule
@@ -130,11 +139,13 @@ def judge(state: State, content: Content, board: Board, seat: int) -> float:
     lead = 0.0
     for owner in range(SEATS):
         worth = float(trial.damage_dealt[owner])
-        for place in members(trial.face_up[owner]):
-            same = trial.stance[place] == board.stance[place]
-            worth += board.worth[place] if same else keeping_worth(trial, content, seat, owner, place)
-        for stat in range(STATS if trial.unrevealed[owner] else 0):
-            worth += trial.next_change[owner, stat] * content.point_worth[stat]
+        for place in members(board.state.face_up[owner] & ~trial.face_up[owner]):
+            worth -= card_worth(board, content, owner, place)
+        fighter = trial.fighter[owner]
+        if trial.stance[fighter] != board.state.stance[fighter] and standing(trial, owner):
+            worth += keeping_worth(trial, content, owner, fighter)
+            worth -= keeping_worth(board.state, content, owner, fighter)
+        worth += promised(trial, content, owner)
         lead += worth if owner == seat else -worth
     return lead
 
@@ -163,12 +174,17 @@ def use_well(trial: State, content: Content, board: Board, seat: int, place: int
     while trial.running.asking:
         paying = trial.running.asking == Asking.PAYMENT
         cards = payers(trial, content) if paying else targets(trial, content)
-        fighter = trial.fighter[seat if paying else rival(seat)]
-        best = NO_PLACE
+        owner = seat if paying else rival(seat)
+        fighter = trial.fighter[owner]
+        best, best_worth = NO_PLACE, 0.0
         for other in members(cards & ~(1 << fighter)):
-            if best == NO_PLACE or (board.worth[other] < board.worth[best]) == paying:
-                best = other
-        if cards >> fighter & 1:
+            worth = card_worth(board, content, owner, other)
+            if best == NO_PLACE or (worth < best_worth) == paying:
+                best, best_worth = other, worth
+        # While its attack is still to come, the fighter is too dear to pay with.
+        if cards >> fighter & 1 and not (
+            paying and trial.phase < Phase.AFTER_ATTACK and trial.attacker == seat
+        ):
             with_fighter = judge_choice(trial, content, board, seat, fighter)
             best = fighter if with_fighter > judge_choice(trial, content, board, seat, best) else best
         choose_card(trial, content, best)
@@ -180,9 +196,10 @@ def judge_use(state: State, content: Content, board: Board, seat: int, place: in
     trial = scratch(State)
     copy(trial, state)
     answering = state.phase == Phase.ANSWER
+    purpose = Purpose.SHIELD if answering else Purpose.SWORD
     best = -np.inf
     for _ in range(LONGEST_CHAIN):
-        swings = appraisal_at(trial, content, place).swings
+        swings = appraisal_at(trial, content, place).purposes == purpose
         use_well(trial, content, board, seat, place)
         best = max(best, judge(trial, content, board, seat))
         hits = trial.total[trial.attacker, Stat.ATTACK] > trial.total[rival(trial.attacker), Stat.DEFENCE]
@@ -190,7 +207,7 @@ def judge_use(state: State, content: Content, board: Board, seat: int, place: in
             break
         place = NO_PLACE
         for other in members(usable(trial, content, seat, answering)):
-            if appraisal_at(trial, content, other).swings:
+            if appraisal_at(trial, content, other).purposes == purpose:
                 place = other
         if place == NO_PLACE:
             break
@@ -198,13 +215,18 @@ def judge_use(state: State, content: Content, board: Board, seat: int, place: in
 
 
 @rule
-def worth_a_look(state: State, content: Content, place: int) -> bool:
-    """All can wait until the defender has answered, except Destroying the card that would answer."""
-    if state.phase != Phase.BEFORE_ATTACK:
-        return True
+def timely(state: State, content: Content) -> int:
+    """The purposes that are best served in this window. The rest can wait, or come too late."""
+    attacker, defender = state.attacker, rival(state.attacker)
+    if state.phase == Phase.BEFORE_ATTACK:
+        return Purpose.SABOTAGE if usable(state, content, defender, True) else 0
+    if state.phase == Phase.DURING_ATTACK:
+        return Purpose.SWORD
+    if state.phase == Phase.AFTER_ATTACK:
+        return Purpose.PROFIT | (Purpose.SHIELD if attacker == state.first else 0)
+    hits = state.total[attacker, Stat.ATTACK] > state.total[defender, Stat.DEFENCE]
     return (
-        appraisal_at(state, content, place).destroys
-        and usable(state, content, rival(state.to_move), True) != 0
+        Purpose.PROFIT | (Purpose.SHIELD if hits else 0) | (Purpose.SWORD if attacker == state.first else 0)
     )
 
 
@@ -222,8 +244,9 @@ def gain_from_waiting(state: State, content: Content, board: Board, place: int) 
 @rule
 def advise_combat(state: State, content: Content, choices: Choices) -> None:
     seat, board = state.to_move, scratch(Board)
+    copy(board.state, state)
+    board.known = 0
     if state.running.asking:
-        survey(state, content, board)
         move = Move.PAY if state.running.asking == Asking.PAYMENT else Move.DESTROY
         for index in range(choices.count):
             choices.score[index] = SHARPNESS * judge_choice(
@@ -232,14 +255,13 @@ def advise_combat(state: State, content: Content, choices: Choices) -> None:
         return
     # Passing comes first in the list. Its 1 keeps a Sacrifice that gains nothing from being a near-tie.
     choices.score[0] = 1
-    surveyed, passing = False, 0.0
+    purposes, passing = timely(state, content), np.nan
     for index in range(1, choices.count):
         place = choices.action[index] - Move.USE
         choices.score[index] = -1
-        if worth_a_look(state, content, place):
-            if not surveyed:
-                survey(state, content, board)
-                surveyed, passing = True, judge(state, content, board, seat)
+        if appraisal_at(state, content, place).purposes & purposes:
+            if np.isnan(passing):
+                passing = judge(state, content, board, seat)
             gain = judge_use(state, content, board, seat, place) - passing
             if gain > 0 and state.phase in (Phase.BEFORE_ATTACK, Phase.DURING_ATTACK):
                 gain -= gain_from_waiting(state, content, board, place)

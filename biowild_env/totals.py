@@ -1,13 +1,13 @@
 """A fighter's Attack, Defence and Speed with all their bonuses."""
 
-from biowild_env.state import Content, Effect, State, card_at, rival, stance_at, standing
-from biowild_env.terms import ANY_DOMAIN, DOMAINS, SEATS, STATS, Condition, Stat, Trigger
-from game_core.jit import count, inline_rule, members, rule
+from biowild_env.state import Boosts, Content, Effect, State, rival, stance_at, standing
+from biowild_env.terms import ANY_DOMAIN, DOMAINS, SEATS, STATS, Condition, Side, Stat, Trigger
+from game_core.jit import count, inline_rule, rule
 
 
 @inline_rule
 def beats(domain: int, other: int) -> bool:
-    return other - domain == 1 or domain - other == DOMAINS - 1
+    return (other - domain == 1) | (domain - other == DOMAINS - 1)
 
 
 @rule
@@ -18,13 +18,13 @@ def counted(state: State, seat: int, effect: Effect) -> int:
     return (own | opposing) & (state.of_domain[effect.domain] if effect.domain != ANY_DOMAIN else -1)
 
 
-@rule
+@inline_rule
 def times(state: State, content: Content, seat: int, place: int, effect: Effect) -> int:
     """How many times over an effect of the card at `place` applies. 0 if its condition fails."""
     if effect.condition == Condition.ALWAYS:
         return 1
     if effect.condition == Condition.AGAINST:
-        return card_at(state, content, state.fighter[rival(seat)]).domain == effect.domain
+        return state.domain[rival(seat)] == effect.domain
     if effect.condition == Condition.WHEN_FIRST:
         return state.first == seat
     if effect.condition == Condition.WHEN_SECOND:
@@ -35,55 +35,75 @@ def times(state: State, content: Content, seat: int, place: int, effect: Effect)
 @inline_rule
 def domain_bonuses(state: State, content: Content, seat: int) -> int:
     """How many times a fighter gets the Domain bonus."""
-    fighter = state.fighter[seat]
-    domain = card_at(state, content, fighter).domain
+    domain = state.domain[seat]
     if content.kinship:
-        return count(state.face_up[seat] & state.of_domain[domain] & ~(1 << fighter))
-    return beats(domain, card_at(state, content, state.fighter[rival(seat)]).domain)
+        return count(state.face_up[seat] & state.of_domain[domain] & ~(1 << state.fighter[seat]))
+    return beats(domain, state.domain[rival(seat)])
 
 
 @inline_rule
-def add_boosts(state: State, content: Content, owner: int, cards: int, trigger: int) -> None:
-    """Boosts add up, and never apply to their own card."""
-    for place in members(cards & state.face_up[owner] & state.having[trigger]):
-        stance = stance_at(state, content, place)
-        for index in range(stance.length):
-            effect = stance.effects[index]
-            seat = owner ^ effect.side
-            fighter = state.fighter[seat]
-            suits = (effect.domain == ANY_DOMAIN) | (effect.domain == card_at(state, content, fighter).domain)
-            state.total[seat, effect.stat] += effect.amount * (
-                (effect.trigger == trigger) & (place != fighter) & suits
+def add_boosts(target: Boosts, boosts: Boosts, owner: int, sign: int) -> None:
+    for side in range(SEATS):
+        for domain in range(DOMAINS):
+            for stat in range(STATS):
+                target.size[owner ^ side, domain, stat] += sign * boosts.size[side, domain, stat]
+
+
+@inline_rule
+def count_boosts(state: State, content: Content, owner: int, place: int, sign: int) -> None:
+    """Boosts add up. They start (+1) when their card shows, and end (-1) when it leaves or flips."""
+    stance = stance_at(state, content, place)
+    if stance.triggers & (1 << Trigger.BOOST | 1 << Trigger.NEXT_ROUND):
+        add_boosts(state.lasting, stance.lasting, owner, sign)
+        if place == state.fighter[owner]:
+            add_boosts(state.next_round, stance.next_round, owner, sign)
+        else:
+            add_boosts(
+                state.this_round,
+                stance.next_round,
+                owner,
+                sign * (place == state.line[owner, state.round - 1]),
             )
-
-
-@inline_rule
-def add_own_bonuses(state: State, content: Content, seat: int) -> None:
-    fighter = state.fighter[seat]
-    if (state.face_up[seat] & state.having[Trigger.FIGHTING]) >> fighter & 1:
-        stance = stance_at(state, content, fighter)
-        for index in range(stance.length):
-            effect = stance.effects[index]
-            if effect.trigger == Trigger.FIGHTING:
-                state.total[seat, effect.stat] += effect.amount * times(state, content, seat, fighter, effect)
 
 
 @rule
+def bonus_per_card(state: State, content: Content, seat: int, stat: int) -> int:
+    fighter = state.fighter[seat]
+    stance = stance_at(state, content, fighter)
+    bonus = 0
+    for index in range(stance.length):
+        effect = stance.effects[index]
+        if (
+            effect.trigger == Trigger.FIGHTING
+            and effect.condition >= Condition.PER_OWN
+            and effect.stat == stat
+        ):
+            bonus += effect.amount * times(state, content, seat, fighter, effect)
+    return bonus
+
+
+@inline_rule
+def total(state: State, content: Content, seat: int, stat: int) -> int:
+    """The base stat, the Domain bonus, the fighter's own bonuses and the boosts. A total stops at 0."""
+    stance, domain = stance_at(state, content, state.fighter[seat]), state.domain[seat]
+    value = stance.base[stat] + domain_bonuses(state, content, seat) * content.domain_bonus[stat]
+    value += stance.bonus[state.domain[rival(seat)], int(state.first == rival(seat)), stat]
+    value += state.lasting.size[seat, domain, stat] + state.this_round.size[seat, domain, stat]
+    value -= stance.lasting.size[Side.OWN, domain, stat]  # A boost never applies to its own card.
+    if stance.counts_cards:
+        value += bonus_per_card(state, content, seat, stat)
+    return max(value, 0)
+
+
+@inline_rule
 def update_totals(state: State, content: Content) -> None:
-    """Totals stop at 0. A fighter that has left has no Attack or Defence, whatever the bonuses."""
-    for seat in range(SEATS):
-        base = stance_at(state, content, state.fighter[seat]).base
-        bonuses = domain_bonuses(state, content, seat)
-        for stat in range(STATS):
-            state.total[seat, stat] = (
-                base[stat] + state.change[seat, stat] + bonuses * content.domain_bonus[stat]
-            )
-    for seat in range(SEATS):
-        add_own_bonuses(state, content, seat)
-        add_boosts(state, content, seat, -1, Trigger.BOOST)
-        if state.round > 0:
-            add_boosts(state, content, seat, 1 << state.line[seat, state.round - 1], Trigger.NEXT_ROUND)
-    for seat in range(SEATS):
-        for stat in range(STATS):
-            counts = standing(state, seat) | (stat == Stat.SPEED)
-            state.total[seat, stat] = max(state.total[seat, stat], 0) * counts
+    """A fighter that has left has no Attack or Defence, whatever the bonuses. Speed stays as at the reveal."""
+    update_fighter(state, content, 0)
+    update_fighter(state, content, 1)
+
+
+@inline_rule
+def update_fighter(state: State, content: Content, seat: int) -> None:
+    stands = standing(state, seat)
+    state.total[seat, Stat.ATTACK] = stands * total(state, content, seat, Stat.ATTACK)
+    state.total[seat, Stat.DEFENCE] = stands * total(state, content, seat, Stat.DEFENCE)

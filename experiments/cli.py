@@ -57,9 +57,13 @@ def _options(settings: list[str] | None, **given: str | None) -> dict[str, Any]:
 
 def _load(game: str, settings: list[str] | None, **given: str | None) -> "Setup":
     setup = load_game(game).setup(**_options(settings, **given))
+    _print_notes(setup)
+    return setup
+
+
+def _print_notes(setup: "Setup") -> None:
     for note in setup.notes:
         print(f"Note: {printable(note)}", file=sys.stderr)
-    return setup
 
 
 def _print_json(value: object) -> None:
@@ -85,11 +89,12 @@ def simulate(
 ) -> None:
     """Play many games, and give win rates by agent, seat and item."""
     from experiments import terminal
+    from experiments.simulation import prepare
 
-    setup = _load(game, settings, deck=deck, content=content)
-    result = experiments.simulate(
-        setup, games=games, agents=agents, seed=seed, threads=threads, progress=True
-    )
+    options = _options(settings, deck=deck, content=content)
+    run = prepare(game, options, games=games, agents=agents, seed=seed, threads=threads)
+    _print_notes(run.setup)
+    result = run.play(progress=True)
     # Printed first, so that a folder that is refused does not cost the result.
     if as_json:
         _print_json(result.to_dict())

@@ -9,17 +9,17 @@ from typing import Any
 
 import pandas as pd
 
-from agents.lineup import Lineup, line_up, split_names
+from agents.lineup import Lineup, checked_names, line_up
 from experiments import statistics
 from experiments.progress import progress_bar
 from experiments.runner import Totals, games_per_deal, play
 from experiments.tally import Measure
 from game_core.chance import MAX_SEED
-from game_core.errors import whole_number
+from game_core.errors import Faults, whole_number
 from game_core.events import MAX_KINDS, MAX_SEATS
 from game_core.files import write_files
 from game_core.game import FilePath, Game, Setup
-from game_core.registry import as_setup
+from game_core.registry import as_game, as_setup
 from game_core.tables import to_csv
 from game_core.threads import thread_count
 
@@ -96,21 +96,52 @@ def simulate(
     **options: Any,
 ) -> Simulation:
     """Play `games` games to their end. `options` are the game's content and settings, such as `deck=PATH`."""
-    games = whole_number("games", games, 1, MAX_GAMES)
-    seed = whole_number("seed", seed, 0, MAX_SEED)
-    threads = thread_count(threads)
-    setup = as_setup(game, options)
-    lineup = line_up(setup, split_names(agents))
-    with progress_bar(games, progress) as advance:
-        totals = play(setup, lineup, games, seed, threads, advance)
+    return prepare(game, options, games=games, agents=agents, seed=seed, threads=threads).play(progress)
 
-    frames = _frames(setup, lineup, totals)
-    for frame in frames.values():
-        frame.attrs["notice"] = setup.stand_in_notice
-    draws = statistics.win_rate(totals.of(Measure.SHARED_WIN))
-    return Simulation(
-        setup, games, totals.decisions, seed, games_per_deal(setup, lineup) > 1, draws, **frames
-    )
+
+@dataclass(frozen=True)
+class Run:
+    """A simulation whose arguments have all been checked."""
+
+    setup: Setup
+    lineup: Lineup
+    games: int
+    seed: int
+    threads: int
+
+    def play(self, progress: bool) -> Simulation:
+        with progress_bar(self.games, progress) as advance:
+            totals = play(self.setup, self.lineup, self.games, self.seed, self.threads, advance)
+        frames = _frames(self.setup, self.lineup, totals)
+        for frame in frames.values():
+            frame.attrs["notice"] = self.setup.stand_in_notice
+        draws = statistics.win_rate(totals.of(Measure.SHARED_WIN))
+        paired = games_per_deal(self.setup, self.lineup) > 1
+        return Simulation(self.setup, self.games, totals.decisions, self.seed, paired, draws, **frames)
+
+
+def prepare(
+    game: str | Game | Setup,
+    options: dict[str, Any],
+    *,
+    games: int,
+    agents: str | Sequence[str],
+    seed: int,
+    threads: int | None,
+) -> Run:
+    faults = Faults()
+    with faults:
+        games = whole_number("games", games, 1, MAX_GAMES)
+    with faults:
+        seed = whole_number("seed", seed, 0, MAX_SEED)
+    with faults:
+        workers = thread_count(threads)
+    with faults:
+        checked_names(game.game if isinstance(game, Setup) else as_game(game), agents)
+    with faults:
+        setup, lineup = line_up(as_setup(game, options), agents)
+    faults.raise_any()
+    return Run(setup, lineup, games, seed, workers)
 
 
 def _frames(setup: Setup, lineup: Lineup, totals: Totals) -> dict[str, pd.DataFrame]:

@@ -86,8 +86,8 @@ def add_game(tally: Tally, outcome: Outcome, log: Log, seats: int, rotation: int
     results, shared = scratch(Results).seat, scratch(Result)
     clear(shared)
     shared.count = 1
-    for player in range(seats):
-        seat = (player + rotation) % seats
+    for seat in range(seats):
+        player = seat - rotation + seats * (seat < rotation)
         result = results[seat]
         result.count = 1
         result.share = int(outcome.share[seat] * WHOLE + 0.5)
@@ -96,8 +96,7 @@ def add_game(tally: Tally, outcome: Outcome, log: Log, seats: int, rotation: int
         add(tally, Measure.PLAYER + player, result)
         add(tally, Measure.SEAT + seat, result)
         add(tally, Measure.PLAYER_IN_SEAT + player * MAX_SEATS + seat, result)
-        if 0 < result.share < WHOLE:
-            shared.share = WHOLE
+        shared.share |= WHOLE * ((result.share > 0) & (result.share < WHOLE))
     add(tally, Measure.SHARED_WIN, shared)
     for index in range(log.holdings):
         add(tally, Measure.ITEM + log.held[index], results[log.holder[index]])

@@ -22,6 +22,7 @@ _SECOND = np.uint64(0x94D049BB133111EB)
 
 class Stream(Record):
     position: Any = field(np.uint64)
+    ready: Any = field(np.uint64)  # The next bits, mixed ahead of time so that no choice waits for them.
 
 
 @inline_rule
@@ -31,24 +32,31 @@ def mix(bits: Any) -> Any:
     return bits ^ (bits >> np.uint64(31))
 
 
+@inline_rule
+def seek(stream: Stream, position: Any) -> None:
+    stream.position = position
+    stream.ready = mix(position)
+
+
 @rule
 def start(stream: Stream, seed: Any, game: int, lane: int) -> None:
     """Put a stream at a point that depends on the seed, the game's number and the lane alone."""
     key = mix(np.uint64(seed) + _STEP)
     key = mix(key + _STEP * np.uint64(game + 1))
-    stream.position = mix(key + _STEP * np.uint64(lane + 1))
+    seek(stream, mix(key + _STEP * np.uint64(lane + 1)))
 
 
 @inline_rule
 def next_bits(stream: Stream) -> Any:
-    stream.position += _STEP
-    return mix(stream.position)
+    bits = stream.ready
+    seek(stream, stream.position + _STEP)
+    return bits
 
 
 @inline_rule
 def fork(child: Stream, parent: Stream) -> None:
     """Start a stream that is independent of whatever is drawn from its parent from now on."""
-    child.position = next_bits(parent)
+    seek(child, next_bits(parent))
 
 
 @inline_rule

@@ -19,7 +19,7 @@ from game_core.game import Game, Setup
 from game_core.gym_env import GameEnv
 from game_core.jit import Array, row
 from game_core.match import Match
-from game_core.registry import load_game
+from game_core.registry import as_game
 from game_core.vector_env import GameVectorEnv
 
 MAX_DECISIONS = 20_000
@@ -27,7 +27,7 @@ MAX_DECISIONS = 20_000
 
 def check_game(game: str | Game, games: int = 32) -> None:
     """Run every check on a game's default content, and on each of its `variants`."""
-    game = game if isinstance(game, Game) else load_game(game)
+    game = as_game(game)
     for options, check in product(({}, *game.variants), CHECKS):
         try:
             check(game.setup(**options), games)
@@ -170,7 +170,7 @@ def check_vector(setup: Setup, games: int) -> None:
             "reward": "points" if opponent == "random" else "result",
         }
         ours = GameVectorEnv(setup, size, autoreset_mode=mode, **options)
-        theirs = SyncVectorEnv([lambda o=options: GameEnv(setup, **o)] * size, autoreset_mode=mode)  # type: ignore[misc]
+        theirs = SyncVectorEnv([lambda o=options: GameEnv(setup, **o)] * size, autoreset_mode=mode)
         random, ended = np.random.default_rng(4), 0
         assert data_equivalence(ours.reset(seed=4), theirs.reset(seed=4), exact=True), "resets differ"
         while ended < 2 * size:

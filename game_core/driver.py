@@ -13,8 +13,8 @@ from game_core.errors import InputError, unknown, whole_number
 from game_core.events import NOBODY, Log
 from game_core.game import Setup
 from game_core.jit import Array, row
-from game_core.players import BUILT_IN, Agent, Player, Turn
-from game_core.stepping import MAX_DEALS, Flag, Order, Seating, Slot, advance, look
+from game_core.players import Agent, Player, Turn, agent_names, automa_of, player_of
+from game_core.stepping import MAX_DEALS, Flag, Order, Seating, Seats, Slot, advance, look
 from game_core.threads import shared_pool, thread_count
 
 Seeds: TypeAlias = int | Sequence[int | None] | Array | None
@@ -61,6 +61,8 @@ class Driver:
         restart: bool = False,
         threads: int | None = 1,
     ) -> None:
+        if automa_of(opponent) and opponent in agent_names(setup.game):
+            setup = setup.seated([None, *[automa_of(opponent)] * (setup.seats - 1)])
         self.setup = setup
         self.size = whole_number("the number of games", size, 1, MAX_GAMES)
         self.raises = one_of("value for illegal", illegal, ("lose", "raise")) == "raise"
@@ -73,6 +75,7 @@ class Driver:
         self.action_count = len(game.actions)
         self.states = game.state.zeros(self.size)
         self.slots = Slot.zeros(self.size)
+        self.books = Seats.zeros(self.size)
         self.masks = np.zeros((self.size, self.action_count), np.int8)
         self.logs = Log.zeros(0)
         self.layout = game.observation.zeros()
@@ -92,15 +95,16 @@ class Driver:
         if isinstance(opponent, Agent) and not isinstance(opponent, type):
             self.agent = opponent
             return Player.PYTHON
-        if not isinstance(opponent, str) or opponent not in BUILT_IN:
-            raise InputError(unknown("opponent", opponent, BUILT_IN) + ", or an object with act(turn)")
-        return BUILT_IN[opponent]
+        valid = agent_names(self.setup.game)
+        if not isinstance(opponent, str) or opponent not in valid:
+            raise InputError(unknown("opponent", opponent, valid) + ", or an object with act(turn)")
+        return player_of(opponent)
 
     def take(self, games: Array) -> "Driver":
         """An independent driver of the games listed."""
         twin = copy.copy(self)
         twin.size = len(games)
-        for name in ("states", "slots", "masks"):
+        for name in ("states", "slots", "books", "masks"):
             setattr(twin, name, getattr(self, name)[games])
         twin.logs = self.logs.copy()
         return twin
@@ -207,7 +211,7 @@ class Driver:
 
     def _advance(self, orders: Array, observations: Array, rewards: Array, points: Array) -> int:
         kernel = self.setup.game.bind(advance)
-        held = self.states, self.content, self.logs, self.slots, self.seating, self.layout
+        held = self.states, self.content, self.logs, self.slots, self.books, self.seating, self.layout
         args = *held, orders, self.masks, observations, rewards, points
         parts = min(self.threads, self.size // _GAMES_FOR_A_THREAD)
         if parts <= 1:

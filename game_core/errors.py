@@ -17,6 +17,31 @@ class InputError(ValueError):
         return "\n".join(self.problems)
 
 
+class Faults:
+    """Gathers the faults of several checks, so that a user hears of them all at once.
+
+    Each `with faults:` block swallows its `InputError`; `raise_any` then raises them together.
+    """
+
+    def __init__(self) -> None:
+        self.problems: list[str] = []
+
+    def add(self, problem: str) -> None:
+        self.problems.append(problem)
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> bool:
+        if isinstance(error, InputError):
+            self.problems += error.problems
+        return isinstance(error, InputError)
+
+    def raise_any(self) -> None:
+        if self.problems:
+            raise InputError(*dict.fromkeys(self.problems))
+
+
 def is_control(character: str) -> bool:
     """Whether a character would steer a terminal, or reorder the text around it, rather than show."""
     reorders = "\u202a" <= character <= "\u202e" or "\u2066" <= character <= "\u2069"

@@ -83,6 +83,8 @@ class Game:
     # Reads and checks content and settings, given as keywords. It compiles nothing.
     setup: Callable[..., Setup]
     cooperative: bool = False
+    # Opponents that the rules themselves play. As agents they are `automa:NAME`.
+    automas: Sequence[str] = ()
     # Options for `setup` under which the conformance checks run, beside the defaults.
     variants: Sequence[Mapping[str, Any]] = ()
     _connected: tuple[Rule, ...] = field(init=False, repr=False)
@@ -123,6 +125,8 @@ class Setup(ABC):
     # Every rule and ruling in force.
     rules: Sequence[Entry]
     settings: Mapping[str, Any]
+    # By player: the Automa that the rules play for, if any.
+    automas: Sequence[str | None] = ()
     # Things that are legal but that the user may not have meant.
     notes: Sequence[str] = ()
 
@@ -141,6 +145,14 @@ class Setup(ABC):
     @abstractmethod
     def files(self) -> dict[str, str]:
         """The content as editable files: their names and texts."""
+
+    def seated(self, automas: Sequence[str | None]) -> Setup:
+        """The same, for these players: each an Automa's name, or None for one who makes their own choices."""
+        if len(automas) != self.seats:
+            raise InputError(
+                f"{self.game.title} has {self.seats} seats here, but {len(automas)} agents were given"
+            )
+        return self
 
     def numbers(self) -> Sequence[Number]:
         return ()

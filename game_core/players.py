@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from game_core.chance import Stream, below, fraction
 from game_core.contract import Choices, advise, list_choices
+from game_core.game import Game
 from game_core.jit import Array, inline_rule
 
 
@@ -20,6 +21,20 @@ class Player(IntEnum):
 
 
 BUILT_IN = {"random": Player.RANDOM, "heuristic": Player.HEURISTIC}
+AUTOMA = "automa:"
+
+
+def agent_names(game: Game) -> list[str]:
+    return [*BUILT_IN, *(AUTOMA + name for name in game.automas)]
+
+
+def automa_of(agent: object) -> str | None:
+    return agent.removeprefix(AUTOMA) if isinstance(agent, str) and agent.startswith(AUTOMA) else None
+
+
+def player_of(name: str) -> Player:
+    """An Automa's seat is never asked, so any compiled player can stand for it."""
+    return BUILT_IN.get(name, Player.RANDOM)
 
 
 @inline_rule

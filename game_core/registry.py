@@ -29,12 +29,18 @@ def load_game(name: str) -> Game:
     raise InputError(unknown("game", name, game_names()))
 
 
+def as_game(game: str | Game) -> Game:
+    from game_core.game import Game
+
+    return game if isinstance(game, Game) else load_game(game)
+
+
 def as_setup(game: str | Game | Setup, options: dict[str, Any]) -> Setup:
     """What a user passed for a game, ready to play."""
-    from game_core.game import Game, Setup
+    from game_core.game import Setup
 
     if not isinstance(game, Setup):
-        return (game if isinstance(game, Game) else load_game(game)).setup(**options)
+        return as_game(game).setup(**options)
     if options:
         raise InputError(f"this game is already set up, so {', '.join(options)} cannot be given with it")
     return game

@@ -78,12 +78,17 @@ class Slot(Record):
     first_turn: bool = field(np.bool_)
     turn_seed: Any = field(np.uint64)
     asked: int = field(np.int64)  # The seats that it has played for in this game.
+
+
+class Seats(Record):
+    """A game's books for each seat. Apart from `Slot`, which Python reads at each step and wants small."""
+
     streams: Table[Stream] = field(Stream, MAX_SEATS)
     paid: Ints = field(np.int32, MAX_SEATS)  # The margin that dense rewards have already paid.
 
 
 @rule
-def start_game(state: Any, content: Any, log: Log, slot: Slot, seating: Seating) -> None:
+def start_game(state: Any, content: Any, log: Log, slot: Slot, seats: Seats, seating: Seating) -> None:
     slot.game += 1
     slot.offender = NOBODY
     slot.fresh = True
@@ -94,13 +99,15 @@ def start_game(state: Any, content: Any, log: Log, slot: Slot, seating: Seating)
         start(stream, slot.seed, slot.game, SEATING_LANE)
         rotation = below(stream, content.seats)
     for seat in range(content.seats):
-        start(slot.streams[seat], slot.seed, slot.game, AGENT_LANE + seat)
-        slot.paid[seat] = 0
+        start(seats.streams[seat], slot.seed, slot.game, AGENT_LANE + seat)
+        seats.paid[seat] = 0
     begin(state, content, log, slot.seed, slot.game, rotation)
 
 
 @rule
-def play_on(state: Any, content: Any, log: Log, slot: Slot, seating: Seating, action: int) -> None:
+def play_on(
+    state: Any, content: Any, log: Log, slot: Slot, seats: Seats, seating: Seating, action: int
+) -> None:
     """Take the action, if there is one, then let compiled opponents play until Python is needed."""
     choices = scratch(Choices)
     while True:
@@ -112,16 +119,18 @@ def play_on(state: Any, content: Any, log: Log, slot: Slot, seating: Seating, ac
         player = seating.player[index if index >= 0 else index + content.seats]
         if player == Player.PYTHON:
             return
-        action = choose(state, content, player, slot.streams[state.to_move], choices)
+        action = choose(state, content, player, seats.streams[state.to_move], choices)
 
 
 @rule
-def carry_out(state: Any, content: Any, log: Log, slot: Slot, seating: Seating, order: int) -> int:
+def carry_out(
+    state: Any, content: Any, log: Log, slot: Slot, seats: Seats, seating: Seating, order: int
+) -> int:
     """A game that ends before the caller has had a choice is passed over."""
     for _ in range(MAX_DEALS):
         if order == Order.RESET:
-            start_game(state, content, log, slot, seating)
-        play_on(state, content, log, slot, seating, order)
+            start_game(state, content, log, slot, seats, seating)
+        play_on(state, content, log, slot, seats, seating, order)
         if not (slot.fresh and state.finished):
             return 0
         order = Order.RESET
@@ -129,15 +138,15 @@ def carry_out(state: Any, content: Any, log: Log, slot: Slot, seating: Seating, 
 
 
 @rule
-def hand_over(state: Any, slot: Slot, seating: Seating, seats: int) -> None:
+def hand_over(state: Any, slot: Slot, seats: Seats, seating: Seating, seat_count: int) -> None:
     """Settle who in Python is to see the position."""
     slot.over = state.finished
-    if slot.over and not 0 <= state.to_move < seats:
+    if slot.over and not 0 <= state.to_move < seat_count:
         state.to_move = slot.viewer  # A finished game need name no seat, but somebody has to see it.
     slot.waiting = not (slot.over or seating.every_seat or state.to_move == state.rotation)
     slot.viewer = state.to_move if seating.every_seat or slot.waiting else state.rotation
     if slot.waiting:
-        slot.turn_seed = next_bits(slot.streams[slot.viewer])
+        slot.turn_seed = next_bits(seats.streams[slot.viewer])
         slot.first_turn = not slot.asked >> slot.viewer & 1
         slot.asked |= 1 << slot.viewer
 
@@ -149,14 +158,14 @@ def forfeit(result: Outcome, seats: int, offender: int, cooperative: bool) -> No
 
 
 @rule
-def reward(result: Outcome, slot: Slot, seating: Seating, seats: int, seat: int) -> float:
+def reward(result: Outcome, slot: Slot, seats: Seats, seating: Seating, seat_count: int, seat: int) -> float:
     if not seating.dense:
         return 2 * result.share[seat] - 1 if slot.over else 0.0
-    lead = margin(result, seats, seat, seating.cooperative)
+    lead = margin(result, seat_count, seat, seating.cooperative)
     if slot.offender != NOBODY:
         lead = max(lead, 1) if result.share[seat] > 0 else min(lead, -1)
-    gain = lead - slot.paid[seat]
-    slot.paid[seat] = lead
+    gain = lead - seats.paid[seat]
+    seats.paid[seat] = lead
     return gain
 
 
@@ -166,6 +175,7 @@ def advance(
     contents: Array,
     logs: Array,
     slots: Array,
+    books: Array,
     seatings: Array,
     layout: Array,
     orders: Array,
@@ -181,21 +191,21 @@ def advance(
     choices, result = scratch(Choices), scratch(Outcome)
     flags = 0
     for i in range(first, end):
-        state, slot, order = row(states, i), row(slots, i), orders[i]
+        state, slot, seats, order = row(states, i), row(slots, i), row(books, i), orders[i]
         if order == Order.SKIP:
             continue
         settled = False
         if order == Order.RESET or (slot.over and seating.restart):
-            flags |= carry_out(state, content, log, slot, seating, Order.RESET)
+            flags |= carry_out(state, content, log, slot, seats, seating, Order.RESET)
         elif slot.over:
             settled = True
         elif masks[i, order]:
-            flags |= carry_out(state, content, log, slot, seating, order)
+            flags |= carry_out(state, content, log, slot, seats, seating, order)
         else:
             slot.offender = state.to_move
             state.finished = True
             flags |= Flag.ILLEGAL
-        hand_over(state, slot, seating, content.seats)
+        hand_over(state, slot, seats, seating, content.seats)
         flags |= slot.over * Flag.FINISHED | slot.waiting * Flag.OPPONENT_TO_MOVE
 
         seen = overlay(row(layout, 0), observations, i)
@@ -215,7 +225,7 @@ def advance(
         for seat in range(content.seats):
             points[i, seat] = result.points[seat]
             due = not (settled or slot.fresh or slot.waiting)
-            rewards[i, seat] = reward(result, slot, seating, content.seats, seat) if due else 0.0
+            rewards[i, seat] = reward(result, slot, seats, seating, content.seats, seat) if due else 0.0
         slot.fresh &= slot.waiting
     return flags
 

@@ -38,7 +38,7 @@ class Library(JITCodeLibrary):
         for function in self.get_defined_functions():
             if function.name not in self._exported:
                 function.linkage = "internal"
-        passes, builder = self._codegen._module_pass_manager()
+        passes, builder = self._codegen._module_pass_manager(slp_vectorize=True)
         passes.run(self._final_module, builder)
 
 

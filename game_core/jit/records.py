@@ -32,6 +32,8 @@ class Field:
 def field(kind: type, *shape: int) -> Any:
     """Declare a field of a NumPy scalar type or of another `Record`; with a shape, an array of them."""
     dtype = kind.dtype if issubclass(kind, Record) else np.dtype(kind)
+    if shape and dtype == np.bool_:
+        dtype = np.dtype(np.uint8)  # numba has no type for an array of booleans within a record.
     return Field(dtype, tuple(int(size) for size in shape))
 
 

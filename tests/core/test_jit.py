@@ -87,7 +87,6 @@ def test_compiled_code_and_python_agree_on_every_kind_of_field():
     assert not any(boxes[:1].tobytes())
 
 
-@pytest.mark.xfail(raises=AttributeError, reason="numba cannot type a record that holds an array of booleans")
 def test_a_record_may_hold_an_array_of_flags():
     class Switches(Record):
         on: Flags = field(np.bool_, 3)

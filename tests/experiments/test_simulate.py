@@ -85,7 +85,7 @@ def test_any_chunks_in_any_order_add_up_to_the_whole(setup, agents, cuts):
     def plain(totals):
         return vars(totals) | {"uses": totals.uses.tolist(), "events": totals.events.tolist()}
 
-    lineup = line_up(setup, agents.split(","))
+    setup, lineup = line_up(setup, agents.split(","))
     totals, *chunks = (play_chunk(setup, lineup, 5, *span) for span in reversed(list(pairwise(cuts))))
     for chunk in chunks:
         totals.add(chunk)
