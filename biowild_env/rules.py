@@ -177,7 +177,7 @@ def start_turn(state: State, attacker: int) -> None:
 
 @inline_rule
 def strike(state: State, content: Content, log: Log) -> bool:
-    """An Attack above the Defence deals all of itself; anything less deals nothing. Returns as `fire` does."""
+    """An Attack above the Defence deals all of itself; anything less deals nothing. Returns as `fire`."""
     attacker, defender = state.attacker, rival(state.attacker)
     attack, defence = state.total[attacker, Stat.ATTACK], state.total[defender, Stat.DEFENCE]
     hits = attack > defence

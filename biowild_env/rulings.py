@@ -12,18 +12,18 @@ _PUBLISHED = {
     "Attack": "An Attack total above the Defence total deals all of itself; any other deals nothing.",
     "Counter-attack": "The second player then attacks in the same way.",
     "Sacrifice timing": "A player Sacrifices only in their own turn, except where a card allows otherwise.",
-    "Fallen fighter": "A fighter that is Sacrificed or Destroyed has 0 Attack and Defence until the round ends.",
+    "Fallen fighter": "Sacrificed or Destroyed, a fighter has 0 Attack and Defence until the round ends.",
     "Stance change": "Between rounds, each player may turn their next card to its other Stance.",
     "Winning": "When the lines run out, whoever has dealt more damage wins.",
     "Long game": "Two or three hands can be played as one game, on their summed damage.",
 }
 _INFERRED = {
-    "Stances": "Stats and ability belong to the Stance. A base stat is the one printed for the present Stance.",
+    "Stances": "Stats and ability belong to the Stance. A base stat is the present Stance's own.",
     "Boosts": "A played card goes on boosting other cards for as long as it lies face up. Boosts stack.",
     "Fixed initiative": "Nothing that happens after the reveal changes who is first.",
     "What may be Sacrificed": "A Sacrifice is the price of an ability, paid with one of your face-up cards. "
     "That card leaves before the effects run, and fires nothing else.",
-    "Sacrifice windows": "The attacker has three: ahead of the attack, once it is answered, and when it is over.",
+    "Sacrifice windows": "The attacker has three: ahead of the attack, once it is answered, and after.",
     "Turn without a fighter": "Losing the fighter costs neither the turn nor damage already dealt. Its "
     "abilities stop and it cannot be flipped, but its Domain counts for the rest of the round.",
     "Destroy": "Face-down cards are safe from it. The victim gets no Sacrifice out of it.",
@@ -37,7 +37,7 @@ _STAND_IN = {
     "Domain bonus": "Who gets the bonus for their Domain, and how large it is.",
     "Last tie-break": "A fair coin settles a tie in Speed, base Speed and base Attack.",
     "Totals": "A total is never below 0.",
-    "Order of abilities": "Reveal abilities fire after initiative, first player first. Effects run as written.",
+    "Order of abilities": "Reveal abilities fire after initiative, first player first. Effects run in order.",
     "Healing": "It takes back damage that the opponent has dealt in any hand, down to 0.",
     "Flipping": "A flipped fighter has its other Stance's stats and ability from then on.",
 }

@@ -97,7 +97,7 @@ def total(state: State, content: Content, seat: int, stat: int) -> int:
 
 @inline_rule
 def update_totals(state: State, content: Content) -> None:
-    """A fighter that has left has no Attack or Defence, whatever the bonuses. Speed stays as at the reveal."""
+    """A fighter that has left has no Attack or Defence, whatever the bonuses. Speed stays as revealed."""
     update_fighter(state, content, 0)
     update_fighter(state, content, 1)
 

@@ -18,7 +18,7 @@ def rules(game: str | Game | Setup, **options: Any) -> pd.DataFrame:
 
 
 def check(game: str | Game | Setup, **options: Any) -> pd.DataFrame:
-    """The items as Wildlab understands them, with any notes in `attrs["notes"]`. Faults raise `InputError`."""
+    """The items as they were understood, with any notes in `attrs["notes"]`. Faults raise `InputError`."""
     setup = as_setup(game, options)
     return _frame(setup, setup.items)
 

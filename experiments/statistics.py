@@ -1,4 +1,4 @@
-"""Rates and means with their 95% intervals, from the sums of `tally.py`. docs/statistics.md has the method."""
+"""Rates and means with their 95% intervals, from the sums of `tally.py`. See docs/statistics.md."""
 
 import math
 from collections.abc import Mapping

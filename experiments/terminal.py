@@ -72,9 +72,7 @@ def simulation_tables(result: Simulation) -> list[RenderableType]:
         parts.append(table(title, (str(kind).capitalize(), "Source"), (*_RATE_HEADINGS, "Margin"), rows))
     draws = result.draws
     parts.append(
-        text(
-            f"Draws: {draws.value:.2%} ({interval(draws.low, draws.high)}). A draw counts as its share of a win."
-        )
+        text(f"Draws: {draws.value:.2%} ({interval(draws.low, draws.high)}). A draw counts as a shared win.")
     )
     return parts
 
