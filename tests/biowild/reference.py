@@ -138,7 +138,8 @@ class Reference:
         for seat in (0, 1):
             self.face_up[seat].append(pair[seat])
         self.first = None
-        ranks = [(self.total(s, "speed"), pair[s].stance.speed, pair[s].stance.attack) for s in (0, 1)]
+        self.speeds = [self.total(seat, "speed") for seat in (0, 1)]  # Read once, at the reveal.
+        ranks = [(self.speeds[s], pair[s].stance.speed, pair[s].stance.attack) for s in (0, 1)]
         self.first = (yield Draw(2)) if ranks[0] == ranks[1] else ranks.index(max(ranks))
         self.firsts.append(self.first)
         self.fighting = True
@@ -238,7 +239,7 @@ class Reference:
 
     def total(self, seat, stat):
         fighter, stands = self.fighters[seat], self.stands(seat)
-        if not stands and stat != "speed":
+        if not stands:
             return 0
         value = getattr(fighter.stance, stat) + self.changes[seat, stat]
         value += getattr(self, f"domain_{stat}") * self.domain_bonuses(seat)

@@ -126,10 +126,8 @@ def compare_position(match, reference, choice):
         assert state.face_up[seat] == sum(1 << piece.place for piece in reference.face_up[seat])
         if reference.fighting:
             assert all(state.stance[piece.place] == piece.side for piece in reference.face_up[seat])
-            # A fallen fighter's Speed is not defined.
-            stats = STATS if reference.stands(seat) else STATS[:2]
-            totals = [state.total[seat, index] for index in range(len(stats))]
-            assert totals == [reference.total(seat, stat) for stat in stats]
+            totals = [reference.total(seat, stat) for stat in ("attack", "defence")]
+            assert list(state.total[seat]) == [*totals, reference.speeds[seat]]
 
 
 def compare_game(setup, reference, rng):

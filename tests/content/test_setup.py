@@ -8,7 +8,7 @@ from biowild_env.content import load
 from experiments import export
 from game_core.errors import InputError
 from game_core.game import Source
-from tests.content.decks import SAMPLE, clean_deck, edited, sample_rows, save
+from tests.content.decks import SAMPLE, clean_deck, edited, rows_of, sample_rows, save
 
 
 def sources(setup):
@@ -34,13 +34,29 @@ def test_a_file_cannot_claim_a_source(tmp_path):
     assert sources(load(deck=path)) == [Source.USER] * 18
 
 
-def test_a_ruling_that_the_user_sets_is_the_users():
-    def source(setup):
-        return next(rule.source for rule in setup.rules if rule.name == "Domain bonus")
+def rule_sources(**options):
+    return {rule.name: rule.source for rule in load(**options).rules}
 
-    assert source(load(deck=SAMPLE)) is Source.STAND_IN
-    own = load(deck=SAMPLE, domain_speed=2)
-    assert (source(own), own.stand_in_notice) == (Source.USER, "")
+
+def test_a_ruling_that_the_user_moves_is_the_users():
+    default = rule_sources()
+    assert (default["Domain bonus"], default["What may be Sacrificed"]) == (Source.STAND_IN, Source.INFERRED)
+    assert rule_sources(domain_speed=2) == default | {"Domain bonus": Source.USER}
+    assert rule_sources(sacrifice_limit=1) == default | {"What may be Sacrificed": Source.USER}
+
+
+def test_a_setting_at_its_default_or_in_the_rulebook_changes_no_source():
+    assert rule_sources(domain_speed=1, sacrifice_fighter=True, hands=3) == rule_sources()
+
+
+def test_the_domain_cycle_is_a_stand_in_wherever_it_is_in_force():
+    assert rule_sources(domain_speed=2)["Domain cycle"] is Source.STAND_IN
+    assert "Domain cycle" not in rule_sources(domain_mode="kinship")
+
+
+@pytest.mark.parametrize(("cards", "source"), [(18, Source.PUBLISHED), (6, Source.USER), (19, Source.USER)])
+def test_only_a_deck_of_18_has_the_published_size(tmp_path, cards, source):
+    assert rule_sources(deck=save(tmp_path, rows_of(cards)))["Deck size"] is source
 
 
 def test_a_folder_is_read_in_any_letter_case_and_stray_files_are_noted(tmp_path):

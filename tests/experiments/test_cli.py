@@ -204,6 +204,13 @@ def test_a_terminal_that_cannot_show_a_name_gets_it_escaped(odd_deck, monkeypatc
     assert run.returncode == 0 and "\\u041e" in run.stdout
 
 
-def test_a_game_with_no_stand_ins_says_so(wildlab):
-    run = wildlab(*SIMULATE, "--deck", SAMPLE, "--set", "domain_speed=1", "--json")
-    assert json.loads(run.out)["stand_ins"] is False
+def test_with_the_users_own_cards_the_stand_in_rulings_are_still_declared(wildlab):
+    result = json.loads(wildlab(*SIMULATE, "--deck", SAMPLE, "--set", "domain_speed=2", "--json").out)
+    assert result["stand_ins"] is True
+    assert result["notice"].startswith("Stand-ins in use: 6 rulings.")
+
+
+def test_a_game_with_no_stand_ins_says_so(wildlab, monkeypatch):
+    monkeypatch.setattr("biowild_env.rulings._STAND_IN", {})
+    result = json.loads(wildlab(*SIMULATE, "--deck", SAMPLE, "--json").out)
+    assert (result["stand_ins"], result["notice"]) == (False, "")
