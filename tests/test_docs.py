@@ -1,0 +1,67 @@
+"""The README and the docs: examples run, links lead somewhere, and reference tables match the code."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from game_core import load_game
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+FENCED = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+
+
+def examples(page):
+    """Each Python block, padded so that a traceback gives its line in the page."""
+    text = page.read_text("utf-8")
+    blocks = [block for block in FENCED.finditer(text) if block[1] == "python"]
+    return ["\n" * text.count("\n", 0, block.start(2)) + block[2] for block in blocks]
+
+
+def prose(page):
+    return FENCED.sub("", page.read_text("utf-8"))
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", prose(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+def table(name, first_column):
+    """The rows of the table with this first heading, as lists of cells."""
+    lines = prose(ROOT / "docs" / name).split(f"\n| {first_column} |")[1].split("\n\n")[0].splitlines()
+    return [[cell.strip(" `") for cell in line.split("|")[1:-1]] for line in lines[2:]]
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda page: page.name)
+def test_a_pages_examples_run_in_order_with_no_masked_action(page, tmp_path, monkeypatch, recwarn):
+    monkeypatch.chdir(tmp_path)
+    names = {"__name__": "__main__"}
+    for example in examples(page):
+        exec(compile(example, str(page), "exec"), names)
+    assert not [warning for warning in recwarn if "masked action" in str(warning.message)]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_relative_links_lead_to_files_and_headings(page):
+    broken = []
+    for link in re.findall(r"\]\((?!\w+:)([^)\s]+)\)", prose(page)):
+        path, _, anchor = link.partition("#")
+        target = page.parent / path if path else page
+        if not target.exists() or (anchor and anchor not in anchors(target)):
+            broken.append(link)
+    assert not broken
+
+
+def test_the_table_of_biowilds_rulings_has_their_names_and_sources():
+    rulings = [[r.name, r.source] for r in load_game("biowild").setup().rules if r.kind == "ruling"]
+    assert [row[:2] for row in table("biowild.md", "Ruling")] == rulings
+
+
+def test_the_table_of_biowilds_observation_has_its_blocks_offsets_and_shapes():
+    observation = load_game("biowild").observation
+    blocks = observation.blocks(np.arange(observation.size()))
+    expected = [[name, f"{b.min():.0f}", " × ".join(map(str, b.shape))] for name, b in blocks.items()]
+    assert [row[:3] for row in table("environments.md", "Block")] == expected
