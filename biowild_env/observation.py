@@ -119,6 +119,6 @@ def observe(state: State, content: Content, seat: int, seen: Observation) -> Non
     mark(seen.opponent_face_up, state.face_up[rival(seat)])
     known = state.face_up[0] | state.face_up[1] | state.unrevealed[seat] & ~state.unplaced[seat]
     for place in range(PLACES):
-        seen.stances[place] = (known >> place & 1) * (1 - 2 * state.stance[place])
+        seen.stances[place] = (known >> place & 1) - 2 * (known >> place & state.stance[place])
     for place in range(SEATS * content.rounds):
         copy(seen.cards[place], card_at(state, content, place).features)

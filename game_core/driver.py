@@ -3,7 +3,6 @@
 import copy
 import warnings
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -19,6 +18,7 @@ from game_core.threads import shared_pool, thread_count
 
 Seeds: TypeAlias = int | Sequence[int | None] | Array | None
 Opponent: TypeAlias = str | Agent
+_Outputs: TypeAlias = tuple[Array, Array, Array, Array]  # The arrays of a `Step`.
 
 MAX_GAMES = 2**20
 _GAMES_FOR_A_THREAD = 512
@@ -29,6 +29,7 @@ class Step(NamedTuple):
     observations: Array  # games × observation size
     rewards: Array  # games × seats
     points: Array  # games × seats
+    masks: Array  # games × actions; a copy of the driver's own
     flags: int
 
 
@@ -186,42 +187,45 @@ class Driver:
 
     def run(self, orders: Array) -> Step:
         """Carry out the orders, and the opponents' replies. The rows of skipped games are undefined."""
-        observations = np.empty((self.size, self.layout.itemsize // 4), np.float32)
-        rewards = np.empty((self.size, self.setup.seats))
-        points = np.empty((self.size, self.setup.seats), np.int64)
+        outputs = (
+            np.empty((self.size, self.layout.itemsize // 4), np.float32),
+            np.empty((self.size, self.setup.seats)),
+            np.empty((self.size, self.setup.seats), np.int64),
+            np.empty(self.masks.shape, np.int8),
+        )
         try:
-            flags = self._advance(orders, observations, rewards, points)
+            flags = self._advance(orders, outputs)
             if self.agent is not None and flags & Flag.OPPONENT_TO_MOVE:
-                flags |= self._reply(self.agent, observations, rewards, points)
+                flags |= self._reply(self.agent, outputs)
         except BaseException:
             self.started = False  # Some games are left where the caller cannot move.
             raise
-        return Step(observations, rewards, points, flags)
+        return Step(*outputs, flags)
 
-    def _reply(self, agent: Agent, observations: Array, rewards: Array, points: Array) -> int:
+    def _reply(self, agent: Agent, outputs: _Outputs) -> int:
         """Let an opponent written in Python move until no game waits for it."""
         flags, first_games = 0, self.slots["game"].copy()
         while True:
-            last = self._advance(self._ask(agent, observations), observations, rewards, points)
+            last = self._advance(self._ask(agent, observations=outputs[0]), outputs)
             flags |= last
             if not last & Flag.OPPONENT_TO_MOVE:
                 return flags
             if (self.slots["game"] - first_games).max() >= MAX_DEALS:
                 raise InputError(_NO_CHOICE)
 
-    def _advance(self, orders: Array, observations: Array, rewards: Array, points: Array) -> int:
+    def _advance(self, orders: Array, outputs: _Outputs) -> int:
         kernel = self.setup.game.bind(advance)
         held = self.states, self.content, self.logs, self.slots, self.books, self.seating, self.layout
-        args = *held, orders, self.masks, observations, rewards, points
-        parts = min(self.threads, self.size // _GAMES_FOR_A_THREAD)
-        if parts <= 1:
-            flags: int = kernel(*args, 0, self.size)
+        args = *held, orders, self.masks, *outputs, np.zeros(1, np.int64)
+        threads = min(self.threads, self.size // _GAMES_FOR_A_THREAD)
+        if threads <= 1:
+            flags: int = kernel(*args)
         else:
-            own, *rest = pairwise(self.size * part // parts for part in range(parts + 1))
-            others = [shared_pool().submit(kernel, *args, *span) for span in rest]
-            flags = kernel(*args, *own)
+            others = [shared_pool().submit(kernel, *args) for _ in range(threads - 1)]
+            flags = kernel(*args)
             for other in others:
-                flags |= other.result()
+                if not other.cancel():  # One that has not started has nothing left to do.
+                    flags |= other.result()
         if flags & Flag.NO_CHOICE.value:
             raise InputError(_NO_CHOICE)
         return flags

@@ -33,9 +33,12 @@ from game_core.jit import (
     rule,
     scratch,
 )
+from game_core.jit.hardware import claim, prefetch
 from game_core.players import Player, choose
 
 MAX_DEALS = 1000
+_PORTION = 128  # The slots that a thread takes at a time.
+_AHEAD = 2  # The slots between the one in play and the one being fetched.
 
 
 class Order(IntEnum):
@@ -160,7 +163,7 @@ def forfeit(result: Outcome, seats: int, offender: int, cooperative: bool) -> No
 @rule
 def reward(result: Outcome, slot: Slot, seats: Seats, seating: Seating, seat_count: int, seat: int) -> float:
     if not seating.dense:
-        return 2 * result.share[seat] - 1 if slot.over else 0.0
+        return 2 * result.share[seat] - 1
     lead = margin(result, seat_count, seat, seating.cooperative)
     if slot.offender != NOBODY:
         lead = max(lead, 1) if result.share[seat] > 0 else min(lead, -1)
@@ -183,17 +186,28 @@ def advance(
     observations: Array,
     rewards: Array,
     points: Array,
-    first: int,
-    end: int,
+    shown_masks: Array,
+    taken: Array,
 ) -> int:
-    """Carry out each slot's order. `masks` comes in as the last call left it, and says what is legal."""
+    """Carry out each slot's order. `masks` comes in as the last call left it, and says what is legal.
+
+    Threads share the work by calling this at once with the same `taken`, a counter that starts at 0.
+    """
     content, seating, log = row(contents, 0), row(seatings, 0), optional_row(logs, 0)
     choices, result = scratch(Choices), scratch(Outcome)
-    flags = 0
-    for i in range(first, end):
+    third = observations.strides[0] // 3
+    flags, i = 0, -1
+    while True:
+        i = i + 1 if (i + 1) % _PORTION else claim(taken, _PORTION)
+        if i >= len(states):
+            return flags
         state, slot, seats, order = row(states, i), row(slots, i), row(books, i), orders[i]
         if order == Order.SKIP:
             continue
+        # A large batch outgrows the cache. A coming row is asked for in parts, to arrive while rules run.
+        prefetch(states, i + _AHEAD, 0, states.strides[0])
+        prefetch(books, i + _AHEAD, 0, 128)  # The first seats' streams.
+        prefetch(observations, i + _AHEAD, 0, third)
         settled = False
         if order == Order.RESET or (slot.over and seating.restart):
             flags |= carry_out(state, content, log, slot, seats, seating, Order.RESET)
@@ -208,26 +222,33 @@ def advance(
         hand_over(state, slot, seats, seating, content.seats)
         flags |= slot.over * Flag.FINISHED | slot.waiting * Flag.OPPONENT_TO_MOVE
 
+        prefetch(observations, i + _AHEAD, third, 2 * third)
         seen = overlay(row(layout, 0), observations, i)
         clear(seen)
         observe(state, content, slot.viewer, seen)
-        mask = masks[i]
+        prefetch(observations, i + _AHEAD, 2 * third, 3 * third)
+        mask, shown = masks[i], shown_masks[i]
         for action in range(len(mask)):
             mask[action] = 0
+        for action in range(len(shown)):
+            shown[action] = 0
         if not slot.over:
             list_choices(state, content, choices)
             for index in range(choices.count):
-                mask[choices.action[index]] = 1
+                mask[choices.action[index]] = shown[choices.action[index]] = 1
 
+        prefetch(masks, i + _AHEAD, 0, len(mask))
+        prefetch(shown_masks, i + _AHEAD, 0, len(mask))
         outcome(state, content, result)
         if slot.offender != NOBODY:
             forfeit(result, content.seats, slot.offender, seating.cooperative)
         for seat in range(content.seats):
             points[i, seat] = result.points[seat]
-            due = not (settled or slot.fresh or slot.waiting)
-            rewards[i, seat] = reward(result, slot, seats, seating, content.seats, seat) if due else 0.0
+            rewards[i, seat] = 0.0
+        if (slot.over or seating.dense) and not (settled or slot.fresh or slot.waiting):
+            for seat in range(content.seats):
+                rewards[i, seat] = reward(result, slot, seats, seating, content.seats, seat)
         slot.fresh &= slot.waiting
-    return flags
 
 
 @kernel("looking at positions")

@@ -113,6 +113,7 @@ class GameVectorEnv(spaces.OwnsItsGames, VectorEnv[Array, Array, Array]):
             fresh = driver.reset(None, terminated)
             step.observations[terminated] = fresh.observations[terminated]
             step.points[terminated] = fresh.points[terminated]
+            step.masks[terminated] = fresh.masks[terminated]
             info = self._info(step)
         self._show()
         return step.observations, rewards, terminated, ~self._all, _vector_info(info, self._all) | final
@@ -122,7 +123,7 @@ class GameVectorEnv(spaces.OwnsItsGames, VectorEnv[Array, Array, Array]):
 
     def _info(self, step: Step) -> dict[str, Array]:
         return {
-            "action_mask": self._driver.masks.copy(),
+            "action_mask": step.masks,
             "seat": self._seats(),
             "points": step.points,
             "illegal_action": self._driver.slots["offender"] != NOBODY,
