@@ -1,0 +1,55 @@
+"""Run the chosen sections and print one Markdown table."""
+
+import argparse
+import sys
+from collections.abc import Callable, Iterator
+from importlib.util import find_spec
+
+from benchmarks import biowild
+from benchmarks.report import Row, report
+from benchmarks.timing import Schedule
+from game_core import load_game
+
+# A section's name starts with its game's.
+SECTIONS: dict[str, Callable[[Schedule], Iterator[Row]]] = {
+    "biowild.games": biowild.games,
+    "biowild.vector": biowild.vector,
+    "biowild.single": biowild.single,
+    "biowild.memory": biowild.memory,
+    "biowild.start": biowild.start,
+}
+
+
+def selects(choice: str, section: str) -> bool:
+    return choice == section or choice in section.split(".")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument(
+        "sections", nargs="*", help=f"any of {', '.join(SECTIONS)}, or either half of a name; all by default"
+    )
+    parser.add_argument("--rounds", type=int, default=7, help="turns for each contender (default 7)")
+    parser.add_argument("--seconds", type=float, default=1.0, help="least length of a turn (default 1)")
+    args = parser.parse_args()
+    choices = args.sections or list(SECTIONS)
+    for choice in choices:
+        if not any(selects(choice, name) for name in SECTIONS):
+            parser.error(f"unknown section {choice!r}; choose from {', '.join(SECTIONS)}")
+    if args.rounds < 1 or not args.seconds > 0:
+        parser.error("--rounds and --seconds must be above 0")
+    if not all(map(find_spec, ("pyspiel", "pgx", "rlcard"))):
+        parser.error('the peers are not installed: pip install -c constraints.txt -e ".[peers]"')
+
+    schedule = Schedule(args.rounds, args.seconds)
+    rows: list[Row] = []
+    for name, section in SECTIONS.items():
+        if any(selects(choice, name) for choice in choices):
+            print(f"Measuring {name}", file=sys.stderr)
+            title = load_game(name.partition(".")[0]).title
+            rows += (row._replace(measure=f"{title}: {row.measure}") for row in section(schedule))
+    print(report(rows, schedule))
+
+
+if __name__ == "__main__":
+    main()

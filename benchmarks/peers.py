@@ -1,0 +1,96 @@
+"""Jobs for the peers, each on its fast path. What a peer can prepare beforehand is off the clock."""
+
+from itertools import count
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+
+from benchmarks.stepping import BATCH, random_actions
+from benchmarks.timing import Job, Work
+
+_GAMES_A_CALL = 1000
+_GAMES_TO_COUNT = 300
+
+
+def goofspiel() -> Job:
+    import pyspiel
+
+    return _open_spiel(pyspiel.load_game_as_turn_based("goofspiel(num_cards=9,imp_info=True)"))
+
+
+def hearts() -> Job:
+    import pyspiel
+
+    return _open_spiel(pyspiel.load_game("hearts"))
+
+
+def _open_spiel(game: Any) -> Job:
+    """C++ random bots in OpenSpiel's C++ game loop.
+
+    The decisions of a game are counted on a sample beforehand. They include a player's forced moves, which
+    Wildlab's count leaves out.
+    """
+    import pyspiel
+
+    bots = [pyspiel.make_uniform_random_bot(player, player) for player in range(game.num_players())]
+    play, new_state, seeds = pyspiel.evaluate_bots, game.new_initial_state, count(0, _GAMES_A_CALL)
+    moves = 0
+    for seed in range(_GAMES_TO_COUNT):
+        state = new_state()
+        play(state, bots, seed)
+        moves += sum(move.player >= 0 for move in state.full_history())
+
+    def job() -> Work:
+        first = next(seeds)
+        started = perf_counter()
+        for seed in range(first, first + _GAMES_A_CALL):
+            play(new_state(), bots, seed)
+        return Work(perf_counter() - started, _GAMES_A_CALL, moves / _GAMES_TO_COUNT * _GAMES_A_CALL)
+
+    return job
+
+
+def pgx_leduc() -> Job:
+    """jit, vmap and auto-reset on the CPU, with as many threads as XLA takes."""
+    import jax
+
+    jax.config.update("jax_platforms", "cpu")
+    import pgx
+    from pgx.experimental import auto_reset
+
+    env, rng = pgx.make("leduc_holdem"), np.random.default_rng(0)
+    step = jax.jit(jax.vmap(auto_reset(env.step, env.init)))
+
+    def new_keys() -> Any:
+        return jax.device_put(rng.integers(2**32, size=(BATCH, 2), dtype=np.uint32))
+
+    state = jax.jit(jax.vmap(env.init))(new_keys())
+
+    def job() -> Work:
+        nonlocal state
+        actions = jax.device_put(random_actions(np.asarray(state.legal_action_mask), rng).astype(np.int32))
+        inputs = jax.block_until_ready((actions, new_keys()))
+        started = perf_counter()
+        state = step(state, *inputs)
+        for result in (state.observation, state.legal_action_mask, state.rewards, state.terminated):
+            np.asarray(result)
+        return Work(perf_counter() - started, BATCH)
+
+    return job
+
+
+def rlcard_leduc() -> Job:
+    import rlcard
+    from rlcard.agents.random_agent import RandomAgent
+
+    env = rlcard.make("leduc-holdem", {"seed": 0})
+    env.set_agents([RandomAgent(env.num_actions) for _ in range(env.num_players)])
+
+    def job() -> Work:
+        started, steps = perf_counter(), env.timestep
+        for _ in range(_GAMES_A_CALL):
+            env.run(is_training=True)  # The faster mode: it leaves out the actions' probabilities.
+        return Work(perf_counter() - started, _GAMES_A_CALL, env.timestep - steps)
+
+    return job

@@ -1,0 +1,67 @@
+"""What only a new process can show: peak memory, and the time from the command to its result."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator, Sequence
+from statistics import median
+from time import perf_counter
+
+from benchmarks.report import Row
+
+_COLD_STARTS = 3
+_WARM_STARTS = 5
+# A child's peak starts from its parent's size, so a small process stands between this one and the command.
+_WATCHER = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * (1 if sys.platform == "darwin" else 1024))
+"""
+
+
+def _simulate(game: str, agents: str, games: int) -> list[str]:
+    return [sys.executable, "-m", "experiments", "simulate", game, "--agents", agents, "--games", str(games)]
+
+
+def _run(command: Sequence[str], **environment: str) -> str:
+    done = subprocess.run(command, env=os.environ | environment, capture_output=True, errors="replace")
+    if done.returncode:
+        raise RuntimeError(f"a benchmark's command failed:\n{done.stderr}")
+    return done.stdout
+
+
+def peak_memory(game: str, agents: str, few: int, many: int, *, limit_mb: int) -> Iterator[Row]:
+    measure = f"Peak memory, {many:,} games of {agents}"
+    if os.name == "nt":
+        yield Row(measure, "not measured on Windows")
+        return
+    _run(_simulate(game, agents, 1))  # Compiling takes memory of its own.
+    small, large = (
+        int(_run([sys.executable, "-c", _WATCHER, *_simulate(game, agents, games)])) / 1e6
+        for games in (few, many)
+    )
+    yield Row(
+        measure,
+        f"{large:.0f} MB",
+        f"{few:,} games: {small:.0f} MB",
+        f"{large / small:.2f}×",
+        f"within 10%, under {limit_mb} MB",
+        large <= 1.1 * small and large < limit_mb,
+    )
+
+
+def start_times(game: str, agents: str, *, cold_limit: float, warm_limit: float) -> Iterator[Row]:
+    """From starting Python to the printed table of 1,000 games, with an empty cache and a filled one."""
+
+    def seconds(cache: str) -> float:
+        started = perf_counter()
+        _run(_simulate(game, agents, 1000), WILDLAB_CACHE=cache)
+        return perf_counter() - started
+
+    with tempfile.TemporaryDirectory() as folder:
+        caches = [os.path.join(folder, str(index)) for index in range(_COLD_STARTS)]
+        cold = median(seconds(cache) for cache in caches)
+        warm = median(seconds(caches[0]) for _ in range(_WARM_STARTS))
+    for kind, time, limit in (("cold", cold, cold_limit), ("warm", warm, warm_limit)):
+        yield Row(f"Start to first result, {kind}", f"{time:.1f} s", target=f"{limit:g} s", met=time <= limit)

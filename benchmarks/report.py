@@ -1,0 +1,62 @@
+"""The Markdown table, and the machine that it was measured on."""
+
+import contextlib
+import platform
+from collections.abc import Sequence
+from importlib.metadata import version
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+from benchmarks.timing import Schedule, Speed
+from game_core.threads import thread_count
+
+PACKAGES = ("wildlab", "numba", "numpy", "gymnasium", "open_spiel", "pgx", "jax", "rlcard")
+HEADINGS = ("Measure", "Wildlab", "Beside", "Ratio (range)", "Target", "Result")
+
+
+class Row(NamedTuple):
+    measure: str
+    ours: str
+    beside: str = ""
+    ratio: str = ""
+    target: str = ""
+    met: bool | None = None
+
+
+def figure(speed: Speed) -> str:
+    """Three digits are more than a timing can bear out."""
+    rate = f"{float(f'{speed.rate:.3g}'):,.0f}"
+    return f"{rate} ({speed.decisions_per_game:.1f} decisions a game)" if speed.decisions_per_game else rate
+
+
+def compared(measure: str, ours: Speed, peer: str, theirs: Speed, target: float | None = None) -> Row:
+    """`target` is the least ratio that is wanted."""
+    ratios = ours.ratios(theirs)
+    ratio = f"{median(ratios):.2f}× ({min(ratios):.2f}–{max(ratios):.2f})"
+    row = Row(measure, figure(ours), f"{peer}: {figure(theirs)}", ratio)
+    return row if target is None else row._replace(target=f"{target:g}×", met=median(ratios) >= target)
+
+
+def _processor() -> str:
+    with contextlib.suppress(OSError):
+        for line in Path("/proc/cpuinfo").read_text().splitlines():
+            if line.startswith("model name"):
+                return line.partition(":")[2].strip()
+    return platform.processor() or platform.machine()
+
+
+def report(rows: Sequence[Row], schedule: Schedule) -> str:
+    verdicts = {True: "met", False: "**missed**", None: ""}
+    versions = ", ".join(f"{name} {version(name)}" for name in PACKAGES)
+    table = [HEADINGS, ("---",) * len(HEADINGS), *((*row[:-1], verdicts[row.met]) for row in rows)]
+    return "\n".join(
+        [
+            f"{_processor()}, {thread_count(None)} cores, {platform.system()} {platform.machine()}.",
+            f"Python {platform.python_version()}, {versions}.",
+            f"Speeds and ratios are medians of {schedule.rounds} interleaved rounds.",
+            "The peers play other games of like size. Wildlab plays its shipped stand-in content.",
+            "",
+            *(f"| {' | '.join(cells)} |" for cells in table),
+        ]
+    )
