@@ -36,6 +36,7 @@ _SENTENCES: dict[int, str] = {
     Happened.CHANGE_NEXT_ROUND: "will have {stat} {amount:+d} next round",
     Happened.DAMAGE: "deals {amount} damage with {card}",
     Happened.HEAL: "heals {amount} with {card}",
+    Happened.HEALED: "has its damage dealt changed by {amount}",
     Happened.FLIP: "has {card} flipped to Stance {stance}",
     Happened.DESTROY: "Destroys {card}",
     Happened.END_OF_HAND: "ends the hand with {amount} damage dealt",

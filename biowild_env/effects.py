@@ -110,6 +110,7 @@ def perform(state: State, content: Content, log: Log, effect: Effect, amount: in
         healed = min(amount, state.damage_dealt[rival(seat)])
         state.damage_dealt[rival(seat)] -= healed
         report(log, Happened.HEAL, seat, card, healed)
+        report(log, Happened.HEALED, rival(seat), NOTHING, -healed)
     elif effect.primitive == Primitive.FLIP:
         flip(state, content, log, affected)
     else:

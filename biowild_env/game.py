@@ -23,5 +23,6 @@ GAME = Game(
     actions=drawing.ACTIONS,
     events=Happened,
     setup=content.load,
+    scores={Happened.HIT: "attacks", Happened.DAMAGE: "abilities", Happened.HEALED: "the opponent's healing"},
     variants=({"hands": 2, "domain_mode": "kinship", "sacrifice_limit": 1, "sacrifice_fighter": False},),
 )

@@ -3,6 +3,7 @@
 from biowild_env.settings import Settings
 from biowild_env.terms import PLACES, SEATS
 from game_core.game import Entry, Source
+from game_core.settings import rule_entries
 
 _PUBLISHED = {
     "Deal": "The creatures are shuffled and split evenly between two players.",
@@ -49,20 +50,9 @@ _SETTINGS = {
 
 
 def rulings(settings: Settings, cards: int) -> list[Entry]:
-    """A ruling that the user has moved from its default is the user's."""
-    entries = [Entry(name, "rule", Source.PUBLISHED, _text(name, settings)) for name in _PUBLISHED]
-    entries.append(_deck_size(cards))
-    for source, table in ((Source.INFERRED, _INFERRED), (Source.STAND_IN, _STAND_IN)):
-        for name in table:
-            if name != "Domain cycle" or settings.domain_mode == "advantage":
-                moved = any(getattr(settings, n) != getattr(Settings(), n) for n in _SETTINGS.get(name, ()))
-                entries.append(Entry(name, "ruling", Source.USER if moved else source, _text(name, settings)))
-    return entries
-
-
-def _text(name: str, settings: Settings) -> str:
-    values = [f"{setting}={str(getattr(settings, setting)).lower()}" for setting in _SETTINGS.get(name, ())]
-    return (_PUBLISHED | _INFERRED | _STAND_IN)[name] + (f" Settings: {', '.join(values)}" if values else "")
+    texts = {Source.PUBLISHED: _PUBLISHED, Source.INFERRED: _INFERRED, Source.STAND_IN: _STAND_IN}
+    unused = "Domain cycle" if settings.domain_mode == "kinship" else None
+    return [_deck_size(cards), *(e for e in rule_entries(texts, _SETTINGS, settings) if e.name != unused)]
 
 
 def _deck_size(cards: int) -> Entry:

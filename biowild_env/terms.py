@@ -136,3 +136,4 @@ class Happened(IntEnum):
     FLIP = 19  # The seat and card are those flipped. detail: the new Stance.
     DESTROY = 20
     END_OF_HAND = 21  # amount: the seat's damage so far.
+    HEALED = 22  # The other side of HEAL: the seat whose damage is taken back, with a negative amount.

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from experiments.content import check, export, rules
     from experiments.simulation import Simulation, simulate
+    from experiments.sweeps import sweep
 
-__all__ = ["Simulation", "check", "export", "rules", "simulate"]
+__all__ = ["Simulation", "check", "export", "rules", "simulate", "sweep"]
 
 _HOMES = {
     "Simulation": "simulation",
@@ -15,6 +16,7 @@ _HOMES = {
     "export": "content",
     "rules": "content",
     "simulate": "simulation",
+    "sweep": "sweeps",
 }
 
 

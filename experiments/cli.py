@@ -3,6 +3,7 @@
 import io
 import json
 import sys
+from collections.abc import Iterable
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -23,11 +24,15 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-GameName = Annotated[str, typer.Argument(metavar="GAME", help="A game's name, such as biowild.")]
+GameName = Annotated[str, typer.Argument(metavar="GAME", help="A game's name: biowild, dei.")]
 Deck = Annotated[str | None, typer.Option("--deck", metavar="FILE", help="A BioWild deck, as CSV.")]
 Content = Annotated[str | None, typer.Option("--content", metavar="DIR", help="A folder of content files.")]
 Settings = Annotated[
     list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="A setting. May be repeated.")
+]
+Modules = Annotated[str | None, typer.Option(metavar="A,B", help="D.E.I.: modules, such as weather.")]
+Difficulty = Annotated[
+    str | None, typer.Option(metavar="LEVEL", help="D.E.I.: the Automas' decks: easy, normal or hard.")
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else, on standard output.")]
 
@@ -45,24 +50,26 @@ def _about(
     """Simulate tabletop games and measure their balance. The shipped content is stand-ins."""
 
 
+def _assignment(option: str, text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise InputError(f"{option} takes NAME=VALUE, not {quoted(text)}")
+    return name.strip(), value
+
+
 def _options(settings: list[str] | None, **given: str | None) -> dict[str, Any]:
     options = {name: value for name, value in given.items() if value is not None}
-    for setting in settings or ():
-        name, equals, value = setting.partition("=")
-        if not equals:
-            raise InputError(f"--set takes NAME=VALUE, not {quoted(setting)}")
-        options[name] = value
-    return options
+    return options | dict(_assignment("--set", text) for text in settings or ())
 
 
 def _load(game: str, settings: list[str] | None, **given: str | None) -> "Setup":
     setup = load_game(game).setup(**_options(settings, **given))
-    _print_notes(setup)
+    _print_notes(setup.notes)
     return setup
 
 
-def _print_notes(setup: "Setup") -> None:
-    for note in setup.notes:
+def _print_notes(notes: Iterable[str]) -> None:
+    for note in notes:
         print(f"Note: {printable(note)}", file=sys.stderr)
 
 
@@ -75,13 +82,28 @@ def simulate(
     game: GameName,
     games: Annotated[int, typer.Option(metavar="N", help="How many games to play.")] = 100_000,
     agents: Annotated[
-        str, typer.Option(metavar="A,B", help="random or heuristic: one for each seat, or one for all.")
+        str,
+        typer.Option(
+            metavar="A,B", help="random, heuristic or automa:NAME: one for each seat, or one for all."
+        ),
     ] = "heuristic",
     seed: Annotated[int, typer.Option(metavar="S", help="The same seed gives the same result.")] = 0,
     threads: Annotated[int | None, typer.Option(metavar="T", help="By default, one for each core.")] = None,
     deck: Deck = None,
     content: Content = None,
     settings: Settings = None,
+    factions: Annotated[str | None, typer.Option(metavar="A,B", help="D.E.I.: factions, or random.")] = None,
+    modules: Modules = None,
+    difficulty: Difficulty = None,
+    sweeps: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--sweep",
+            metavar="NAME=A,B",
+            help="Play N games for each value of a setting, or of agents. Repeat it for a grid. "
+            "Separate values that have commas with |.",
+        ),
+    ] = None,
     out: Annotated[
         str | None, typer.Option(metavar="DIR", help="Also save the result in this folder.")
     ] = None,
@@ -89,12 +111,19 @@ def simulate(
 ) -> None:
     """Play many games, and give win rates by agent, seat and item."""
     from experiments import terminal
+    from experiments.progress import progress_bar
     from experiments.simulation import prepare
 
-    options = _options(settings, deck=deck, content=content)
-    run = prepare(game, options, games=games, agents=agents, seed=seed, threads=threads)
-    _print_notes(run.setup)
-    result = run.play(progress=True)
+    named = {"factions": factions, "modules": modules, "difficulty": difficulty}
+    options = _options(settings, deck=deck, content=content, **named)
+    common: dict[str, Any] = {"games": games, "agents": agents, "seed": seed, "threads": threads}
+    if sweeps:
+        _sweep(game, sweeps, common, options, out, as_json)
+        return
+    run = prepare(game, options, **common)
+    _print_notes(run.setup.notes)
+    with progress_bar(run.games, shown=True) as advance:
+        result = run.play(advance)
     # Printed first, so that a folder that is refused does not cost the result.
     if as_json:
         _print_json(result.to_dict())
@@ -104,18 +133,48 @@ def simulate(
         result.save(out)
 
 
+def _sweep(
+    game: str,
+    sweeps: list[str],
+    common: dict[str, Any],
+    options: dict[str, Any],
+    out: str | None,
+    as_json: bool,
+) -> None:
+    from experiments import terminal
+    from experiments.sweeps import save_sweep, sweep_summary
+
+    if clashes := sorted(options.keys() & {*common, "game", "grid", "progress"}):
+        raise InputError(f"{clashes[0]} is not a setting of a game")
+    grid = {}
+    for name, values in (_assignment("--sweep", text) for text in sweeps):
+        if name in grid:
+            raise InputError(f"{quoted(name)} is swept twice. Give all its values at once")
+        grid[name] = [value.strip() for value in values.split("|" if "|" in values else ",")]
+    frame = experiments.sweep(game, grid, progress=True, **common, **options)
+    _print_notes(frame.attrs["notes"])
+    if as_json:
+        _print_json(sweep_summary(frame))
+    else:
+        terminal.show(terminal.sweep_table(frame), terminal.text(frame.attrs["notice"], "yellow"))
+    if out is not None:
+        save_sweep(frame, out)
+
+
 @app.command()
 def rules(
     game: GameName,
     deck: Deck = None,
     content: Content = None,
     settings: Settings = None,
+    modules: Modules = None,
+    difficulty: Difficulty = None,
     as_json: Json = False,
 ) -> None:
     """List every rule, ruling and item, with its source."""
     from experiments import terminal
 
-    setup = _load(game, settings, deck=deck, content=content)
+    setup = _load(game, settings, deck=deck, content=content, modules=modules, difficulty=difficulty)
     frame = experiments.rules(setup)
     if as_json:
         _print_json(frame.to_dict("records"))
@@ -130,10 +189,12 @@ def export(
     deck: Deck = None,
     content: Content = None,
     settings: Settings = None,
+    modules: Modules = None,
+    difficulty: Difficulty = None,
     as_json: Json = False,
 ) -> None:
     """Write the content out for editing."""
-    setup = _load(game, settings, deck=deck, content=content)
+    setup = _load(game, settings, deck=deck, content=content, modules=modules, difficulty=difficulty)
     files = [str(path) for path in experiments.export(setup, out)]
     if as_json:
         _print_json({"files": files, "stand_ins": bool(setup.stand_ins)})
@@ -147,12 +208,14 @@ def check(
     deck: Deck = None,
     content: Content = None,
     settings: Settings = None,
+    modules: Modules = None,
+    difficulty: Difficulty = None,
     as_json: Json = False,
 ) -> None:
     """Validate your content, and show how it was understood."""
     from experiments import terminal
 
-    setup = _load(game, settings, deck=deck, content=content)
+    setup = _load(game, settings, deck=deck, content=content, modules=modules, difficulty=difficulty)
     frame = experiments.check(setup)
     if as_json:
         items = frame.to_dict("records")

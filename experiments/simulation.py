@@ -1,7 +1,7 @@
 """`simulate`: play many games and estimate who and what wins."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
@@ -25,7 +25,7 @@ from game_core.threads import thread_count
 
 MAX_GAMES = 10**12
 SUMMARY_FORMAT = 1
-FRAMES = ("players", "seats", "players_by_seat", "items", "events", "scores")
+FRAMES = ("players", "seats", "players_by_seat", "items", "events", "scores", "points")
 _RATE_COLUMNS = (
     *("win_rate", "ci_low", "ci_high"),
     *("mean_margin", "margin_low", "margin_high"),
@@ -49,6 +49,7 @@ class Simulation:
     items: pd.DataFrame
     events: pd.DataFrame
     scores: pd.DataFrame
+    points: pd.DataFrame
 
     @property
     def stand_ins(self) -> bool:
@@ -69,14 +70,13 @@ class Simulation:
             "stand_ins": self.stand_ins,
             "notice": self.setup.stand_in_notice,
             "draws": {"rate": self.draws.value, "ci95": [self.draws.low, self.draws.high]},
-        } | {name: _records(getattr(self, name)) for name in FRAMES}
+        } | {name: records(getattr(self, name)) for name in FRAMES}
 
     def save(self, out: FilePath) -> list[Path]:
         """Write `summary.json` and a CSV file for each frame. Another run's files are never replaced."""
         files = {"summary.json": json.dumps(self.to_dict(), indent=1) + "\n"}
         for name in FRAMES:
-            frame = getattr(self, name).assign(stand_ins=self.stand_ins)
-            files[f"{name}.csv"] = to_csv(list(frame), _plain(frame).itertuples(index=False))
+            files[f"{name}.csv"] = frame_csv(getattr(self, name).assign(stand_ins=self.stand_ins))
         return write_files(out, files)
 
     def __repr__(self) -> str:
@@ -96,7 +96,9 @@ def simulate(
     **options: Any,
 ) -> Simulation:
     """Play `games` games to their end. `options` are the game's content and settings, such as `deck=PATH`."""
-    return prepare(game, options, games=games, agents=agents, seed=seed, threads=threads).play(progress)
+    run = prepare(game, options, games=games, agents=agents, seed=seed, threads=threads)
+    with progress_bar(run.games, progress) as advance:
+        return run.play(advance)
 
 
 @dataclass(frozen=True)
@@ -109,9 +111,8 @@ class Run:
     seed: int
     threads: int
 
-    def play(self, progress: bool) -> Simulation:
-        with progress_bar(self.games, progress) as advance:
-            totals = play(self.setup, self.lineup, self.games, self.seed, self.threads, advance)
+    def play(self, on_progress: Callable[[int], None]) -> Simulation:
+        totals = play(self.setup, self.lineup, self.games, self.seed, self.threads, on_progress)
         frames = _frames(self.setup, self.lineup, totals)
         for frame in frames.values():
             frame.attrs["notice"] = self.setup.stand_in_notice
@@ -188,7 +189,16 @@ def _frames(setup: Setup, lineup: Lineup, totals: Totals) -> dict[str, pd.DataFr
             for points, number in sorted(counts.items())
         ],
     }
-    return {name: pd.DataFrame(table) for name, table in rows.items()}
+    frames = {name: pd.DataFrame(table) for name, table in rows.items()}
+    origins = [
+        (player, name, origin, totals.games, totals.events[player + 1, kind % MAX_KINDS, 1] / totals.games)
+        for player, name in enumerate(lineup.names)
+        for kind, origin in setup.game.scores.items()
+        if totals.events[player + 1, kind % MAX_KINDS, 0]
+    ]
+    return frames | {
+        "points": pd.DataFrame(origins, columns=["player", "agent", "origin", "games", "mean_points"])
+    }
 
 
 def _plain(frame: pd.DataFrame) -> pd.DataFrame:
@@ -196,10 +206,15 @@ def _plain(frame: pd.DataFrame) -> pd.DataFrame:
     return frame.astype(object).where(frame.notna(), None)
 
 
-def _records(frame: pd.DataFrame) -> list[dict[Any, Any]]:
-    records = _plain(frame).to_dict("records")
-    for record in records:
+def frame_csv(frame: pd.DataFrame) -> str:
+    return to_csv(list(frame), _plain(frame).itertuples(index=False))
+
+
+def records(frame: pd.DataFrame) -> list[dict[Any, Any]]:
+    """A frame's rows for JSON, each interval as a pair."""
+    rows = _plain(frame).to_dict("records")
+    for record in rows:
         for prefix, key in (("ci", "ci95"), ("margin", "margin_ci95"), ("points", "points_ci95")):
             if f"{prefix}_low" in record:
                 record[key] = [record.pop(f"{prefix}_low"), record.pop(f"{prefix}_high")]
-    return records
+    return rows

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from experiments.simulation import Simulation
 
 PIPE_WIDTH = 120
+_QUANTILES = {"Lowest": 0, "5%": 0.05, "25%": 0.25, "Median": 0.5, "75%": 0.75, "95%": 0.95, "Highest": 1}
 _RATE_HEADINGS = ("Games", "Win rate", "95% interval")
 
 
@@ -62,14 +63,22 @@ def simulation_tables(result: Simulation) -> list[RenderableType]:
     parts: list[RenderableType] = [text(summary, "bold")]
     if setup.stand_in_notice:
         parts.append(text(setup.stand_in_notice, "yellow"))
-    parts += ["", _agents(result)]
+    parts += ["", _agents(result), _scores(result)]
+    if len(result.points):
+        parts.append(_origins(result))
     for kind, items in result.items.groupby("kind", sort=False) if len(result.items) else ():
+        if setup.game.featured:
+            items = items[items["games"] > 0]
+            if kind not in setup.game.featured or items.empty:
+                continue
         rows = [
             (row.name, row.source, *_rate(row), number(row.mean_margin, "+.2f"))
             for row in _rows(items.sort_values("win_rate", ascending=False, kind="stable"))
         ]
         title = f"Each {kind}'s holder"
-        parts.append(table(title, (str(kind).capitalize(), "Source"), (*_RATE_HEADINGS, "Margin"), rows))
+        parts.append(
+            table(title, (str(kind)[0].upper() + str(kind)[1:], "Source"), (*_RATE_HEADINGS, "Margin"), rows)
+        )
     draws = result.draws
     parts.append(
         text(f"Draws: {draws.value:.2%} ({interval(draws.low, draws.high)}). A draw counts as a shared win.")
@@ -89,6 +98,35 @@ def _agents(result: Simulation) -> Table:
         ]
     rows += [cells("" if row.seat else "any", row.seat, row) for row in _rows(result.seats)]
     return table("Agents and seats", ("Agent", "Seat"), (*_RATE_HEADINGS, "Points"), rows)
+
+
+def _scores(result: Simulation) -> Table:
+    rows = []
+    for (player, agent), counts in result.scores.groupby(["player", "agent"], sort=False):
+        below = counts["games"].cumsum() / result.games
+        marks = [counts["points"][below >= share].iloc[0] for share in _QUANTILES.values()]
+        rows.append((f"{player} {agent}", *marks))
+    return table("Points in a game", ("Agent",), tuple(_QUANTILES), rows)
+
+
+def _origins(result: Simulation) -> Table:
+    means = result.points.set_index(["origin", "player"])["mean_points"]
+    players = list(_rows(result.players))
+    rows = [
+        (origin, *(number(means.get((origin, player.player), math.nan), ".2f") for player in players))
+        for origin in result.setup.game.scores.values()
+        if origin in means.index
+    ]
+    return table("Where the points came from", ("Mean",), [f"{p.player} {p.agent}" for p in players], rows)
+
+
+def sweep_table(frame: pd.DataFrame) -> Table:
+    swept = frame.attrs["swept"]
+    rows = [
+        (*values, f"{row.player} {row.agent}", *_rate(row), number(row.mean_points, ".2f"))
+        for values, row in zip(frame[swept].itertuples(index=False), _rows(frame), strict=True)
+    ]
+    return table("", (*swept, "Agent"), (*_RATE_HEADINGS, "Points"), rows)
 
 
 def _rows(frame: pd.DataFrame) -> Iterable[Any]:

@@ -85,6 +85,10 @@ class Game:
     cooperative: bool = False
     # Opponents that the rules themselves play. As agents they are `automa:NAME`.
     automas: Sequence[str] = ()
+    # The events whose amounts add up to a seat's points, with a word for where those come from.
+    scores: Mapping[Any, str] = field(default_factory=dict)
+    # The kinds of item that a short summary shows. All of them if empty.
+    featured: Sequence[str] = ()
     # Options for `setup` under which the conformance checks run, beside the defaults.
     variants: Sequence[Mapping[str, Any]] = ()
     _connected: tuple[Rule, ...] = field(init=False, repr=False)

@@ -3,7 +3,7 @@
 import json
 import textwrap
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
@@ -12,6 +12,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from game_core.errors import InputError, quoted, unknown
 from game_core.files import read_toml
+from game_core.game import Entry, Source
 
 SETTINGS_FILE = "settings.toml"
 SETTINGS_FORMAT = 1
@@ -65,5 +66,29 @@ class BaseSettings(BaseModel):
         for name, value in self.model_dump(mode="json").items():
             text = type(self).model_fields[name].description or ""
             lines += ["", *textwrap.wrap(text, 100, initial_indent="# ", subsequent_indent="# ")]
-            lines.append(f"{'' if name in self.model_fields_set else '# '}{name} = {json.dumps(value)}")
+            mark = "" if name in self.model_fields_set and value is not None else "# "
+            lines.append(f"{mark}{name} = {'...' if value is None else json.dumps(value)}")
         return "\n".join(lines) + "\n"
+
+
+def rule_entries(
+    texts: Mapping[Source, Mapping[str, str]], steered_by: Mapping[str, Sequence[str]], settings: BaseSettings
+) -> list[Entry]:
+    """A game's rules and rulings, from their texts by source and the settings that steer some of them.
+
+    A ruling that the user has moved from its default is the user's.
+    """
+    entries, values, defaults = [], settings.model_dump(), type(settings)().model_dump()
+    for source, table in texts.items():
+        for name, text in table.items():
+            names = steered_by.get(name, ())
+            if names:
+                text += " Settings: " + ", ".join(
+                    f"{n}={json.dumps(values[n]).strip(chr(34))}" for n in names
+                )
+            if source in (Source.PUBLISHED, Source.REPORTED):
+                entries.append(Entry(name, "rule", source, text))
+            else:
+                moved = any(values[n] != defaults[n] for n in names)
+                entries.append(Entry(name, "ruling", Source.USER if moved else source, text))
+    return entries

@@ -21,6 +21,7 @@ from game_core.jit.pipeline import Library, Pipeline
 
 F = TypeVar("F", bound=Callable[..., Any])
 _DECLARED = {int: types.int64, float: types.float64, bool: types.boolean, None: types.none}
+_failures: list[Exception] = []
 
 
 class Rule:
@@ -68,10 +69,14 @@ class Rule:
         """numba's result for these argument types. A failure is kept too, as numba asks again and again."""
         if args not in self._compiled:
             self._compiled[args] = errors.TypingError(f"{self.py_func.__name__} calls itself")
+            failed = len(_failures)
             try:
                 self._compiled[args] = self._compile(args)
             except errors.NumbaError as error:
-                self._compiled[args] = error
+                # numba wraps an error once for each caller. Only the innermost says what is wrong.
+                error.add_context(f"compiling the rule {self.py_func.__module__}.{self.py_func.__name__}")
+                self._compiled[args] = _failures[failed] if len(_failures) > failed else error
+                _failures.append(error)
             except BaseException:
                 del self._compiled[args]
                 raise

@@ -1,0 +1,166 @@
+"""The box: all of D.E.I.'s content files, read and checked against each other."""
+
+from collections import Counter
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from dei_env import schema
+from dei_env.maps import check_map, check_tiles
+from dei_env.phrases import Ability, parse_ability, parse_effects, parse_measure, parse_orders
+from dei_env.settings import RANDOM
+from dei_env.terms import (
+    CARDS_A_PHASE,
+    MAX_ADVANTAGES,
+    MAX_CARDS,
+    MAX_DECK,
+    MAX_DRONES,
+    MAX_FACTIONS,
+    MAX_MISSIONS,
+    MISSIONS_LAID,
+    PHASES,
+    SCRAPPERS,
+    SEATS,
+    Automa,
+    Trigger,
+)
+from game_core.entries import Entries, Named, read_entries
+from game_core.errors import Faults, InputError, quoted
+
+MAX_STARTING_CARDS = 12
+_DATA = Path(__file__).parent / "data"
+# By file: the key of its entries, and their model.
+FILES: dict[str, tuple[str, type[Named]]] = {
+    "tiles.toml": ("tile", schema.Tile),
+    "maps.toml": ("map", schema.Map),
+    "drones.toml": ("drone", schema.Drone),
+    "factions.toml": ("faction", schema.Faction),
+    "markets.toml": ("card", schema.MarketCard),
+    "advantages.toml": ("advantage", schema.Advantage),
+    "missions.toml": ("mission", schema.Mission),
+    "automas.toml": ("deck", schema.AutomaDeck),
+}
+
+
+class Box(NamedTuple):
+    """In the order of FILES."""
+
+    tiles: Entries[schema.Tile]
+    maps: Entries[schema.Map]
+    drones: Entries[schema.Drone]
+    factions: Entries[schema.Faction]
+    markets: Entries[schema.MarketCard]
+    advantages: Entries[schema.Advantage]
+    missions: Entries[schema.Mission]
+    automas: Entries[schema.AutomaDeck]
+
+    @property
+    def drone_names(self) -> list[str]:
+        return [drone.name for drone in self.drones]
+
+
+def read_box(found: Mapping[str, Path], notes: list[str]) -> Box:
+    faults = Faults()
+    parts: list[Any] = []
+    for name, (key, model) in FILES.items():
+        part = read_entries(_DATA / name, None, key, model, notes)
+        with (
+            faults
+        ):  # A file that cannot be read leaves the shipped one, so that the others are still checked.
+            part = read_entries(_DATA / name, found.get(name), key, model, notes)
+        parts.append(part)
+    box = Box(*parts)
+    check_tiles(box.tiles, faults)
+    for board in box.maps:
+        with box.maps.checking(faults, board):
+            check_map(board)
+    _check_phrases(box, faults)
+    _check_sizes(box, faults)
+    faults.raise_any()
+    return box
+
+
+def _check_phrases(box: Box, faults: Faults) -> None:
+    drones = box.drone_names
+    for drone in box.drones:
+        with box.drones.checking(faults, drone, "effects"):
+            parse_effects(drone.effects, None, placed=True)
+    for faction in box.factions:
+        _check_abilities(box.factions, faction, drones, faults)
+        for starter in faction.cards:
+            with box.factions.checking(faults, faction, f"card {quoted(starter.name)}"):
+                parse_effects(starter.effects, drones, placed=False)
+                if sum(other.name.casefold() == starter.name.casefold() for other in faction.cards) > 1:
+                    raise InputError("the name is there twice. Use copies = 2")
+    for card in box.markets:
+        with box.markets.checking(faults, card, "effects"):
+            parse_effects(card.effects, drones, placed=False)
+        with box.markets.checking(faults, card, "outposts"):
+            if card.market == "black" and card.outposts:
+                raise InputError("there are no black Outposts, so nobody could buy this card")
+    for advantage in box.advantages:
+        _check_abilities(box.advantages, advantage, drones, faults)
+    for mission in box.missions:
+        with box.missions.checking(faults, mission, "counts"):
+            parse_measure(mission.counts)
+    for deck in box.automas:
+        for number, orders in enumerate(deck.cards, 1):
+            with box.automas.checking(faults, deck, f"card number {number}"):
+                parse_orders(orders, Automa[deck.automa.upper()])
+
+
+def _check_abilities(
+    file: Entries[Any], entry: schema.Faction | schema.Advantage, drones: list[str], faults: Faults
+) -> None:
+    triggers: list[Trigger] = []
+    for text in entry.abilities:
+        with file.checking(faults, entry, "abilities"):
+            ability = parse_ability(text, drones)
+            triggers += [ability.trigger] if isinstance(ability, Ability) else []
+            if triggers.count(Trigger.AFTER_RIVAL_BUILD) > 1:
+                raise InputError("only one ability may be 'after rival build'. Join their effects")
+            if Trigger.ON_REVEAL in triggers and isinstance(entry, schema.Faction):
+                raise InputError("only an Advantage is revealed, so 'on reveal' would never fire")
+
+
+def _within(what: str, number: int, low: int, high: int) -> None:
+    if not low <= number <= high:
+        size = "many" if number > high else "few"
+        raise InputError(f"too {size} {what}: there are {number}, and there must be {low} to {high}")
+
+
+def _check_sizes(box: Box, faults: Faults) -> None:
+    with box.drones.checking(faults):
+        _within("Drones", len(box.drones), 1, MAX_DRONES)
+    with box.factions.checking(faults):
+        _within("factions", len(box.factions), 1, MAX_FACTIONS)
+    starters = [sum(card.copies for card in faction.cards) for faction in box.factions]
+    for faction, cards in zip(box.factions, starters, strict=True):
+        with box.factions.checking(faults, faction):
+            _within("cards", cards, CARDS_A_PHASE * PHASES, MAX_STARTING_CARDS)
+            if faction.name.casefold() == RANDOM or "," in faction.name:
+                raise InputError(
+                    "a faction's name cannot be 'random' or have a comma, or it could not be chosen"
+                )
+    for market in ("red", "blue", "green", "black"):
+        with box.markets.checking(faults):
+            _within(f"{market} cards", sum(c.copies for c in box.markets if c.market == market), 0, MAX_DECK)
+    with box.markets.checking(faults):
+        _within("cards, with the factions'", sum(c.copies for c in box.markets) + sum(starters), 0, MAX_CARDS)
+    with box.advantages.checking(faults):
+        _within("Advantages", len(box.advantages), 0, MAX_ADVANTAGES)
+    for colour in ("red", "blue", "green"):
+        with box.advantages.checking(faults):
+            _within(
+                f"{colour} Advantages", sum(a.colour == colour for a in box.advantages), SEATS, MAX_ADVANTAGES
+            )
+    with box.missions.checking(faults):
+        _within("Missions", len(box.missions), MISSIONS_LAID, MAX_MISSIONS)
+    decks = Counter((deck.automa, deck.difficulty) for deck in box.automas)
+    for deck in box.automas:
+        with box.automas.checking(faults, deck):
+            _within("Scrappers at the start", deck.scrappers + deck.bases * deck.garrison, 0, SCRAPPERS)
+            if decks[deck.automa, deck.difficulty] > 1:
+                raise InputError(
+                    f"another deck is also {deck.difficulty} {deck.automa}. Give it the same name to replace it"
+                )

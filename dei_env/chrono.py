@@ -1,0 +1,210 @@
+"""The Chrono Cult Automa."""
+
+from dei_env.automa import (
+    Routes,
+    Tally,
+    automa_collect,
+    choose_group,
+    enterable,
+    extremes,
+    fewest_units,
+    free_by_majority,
+    free_by_minority,
+    move_group,
+    place_scrapper,
+    richest,
+    showing,
+)
+from dei_env.board import (
+    able,
+    build,
+    controlled,
+    free_ends,
+    has,
+    kill,
+    linked,
+    pair,
+    pick,
+    shift,
+    units,
+    weather_is,
+)
+from dei_env.markets import buyable, pay_for, recycle_slot
+from dei_env.scoring import score
+from dei_env.state import Content, State
+from dei_env.terms import (
+    COLOURS,
+    CONSTRUCTIONS_EACH,
+    MARKETS,
+    NOWHERE,
+    SLOTS,
+    Construction,
+    Happened,
+    Order,
+    Target,
+    Weather,
+)
+from game_core.events import NOTHING, Log, report
+from game_core.jit import lowest, members, rule, scratch
+
+
+@rule
+def shuffle_needs(state: State, log: Log, seat: int) -> None:
+    """Each round the four Markets are dealt the bonuses 3, 2, 1 and 0."""
+    left = (1 << MARKETS) - 1
+    for bonus in range(MARKETS - 1, -1, -1):
+        market = pick(state, log, left)
+        left ^= 1 << market
+        state.need[market] = bonus
+        report(log, Happened.NEED, seat, NOTHING, bonus, market)
+
+
+@rule
+def chrono_buy(state: State, content: Content, log: Log, seat: int, target: int) -> bool:
+    """The leftmost card that it may buy, in the Market shown or else in the most needed one that has any."""
+    slots, chosen = buyable(state, content, seat), -1
+    for market in range(MARKETS):
+        wanted = target == market or (
+            target == Target.NEED and (chosen < 0 or state.need[market] > state.need[chosen])
+        )
+        if wanted and slots >> market * SLOTS & (1 << SLOTS) - 1:
+            chosen = market
+    if chosen < 0:
+        return False
+    slot = lowest(slots & -1 << chosen * SLOTS)
+    pay_for(state, content, log, Happened.BUY, seat, slot)
+    recycle_slot(state, seat, slot)
+    score(state, log, Happened.SCORE_NEED, seat, state.need[chosen])
+    return True
+
+
+@rule
+def chrono_free(state: State, seat: int, free: Tally) -> None:
+    """Units are Free by Minority only while none on the board is Free by Majority."""
+    free_by_majority(state, seat, free)
+    if not free.regions:
+        free.regions = free_by_minority(state, seat, free)
+
+
+@rule
+def reinforce(state: State, content: Content, log: Log, seat: int, regions: int) -> bool:
+    if not regions:
+        return False
+    free = scratch(Tally)
+    chrono_free(state, seat, free)
+    return place_scrapper(state, content, log, seat, pick(state, log, regions), free)
+
+
+@rule
+def enlist_leader(state: State, content: Content, log: Log, seat: int) -> bool:
+    """A Free Balthazar falls on the smallest force that has Supremacy over the Cult. A Scrapper joins him."""
+    player, free, forces = state.players[seat], scratch(Tally), scratch(Tally)
+    chrono_free(state, seat, free)
+    oppressed = 0
+    if has(free.regions & able(state, content, seat), player.leader):
+        for rival in range(content.seats):
+            for region in members(state.players[rival].majority & player.present if rival != seat else 0):
+                forces.of[region] = units(state.players[rival], region)
+                oppressed |= 1 << region
+    if oppressed:
+        region = pick(state, log, extremes(forces, oppressed, False))
+        report(log, Happened.BALTHAZAR, seat, NOTHING, 0, pair(player.leader, region))
+        for rival in range(content.seats):
+            if has(state.players[rival].majority, region):
+                kill(state, content, log, rival, region)
+                break
+        shift(state, content, seat, player.leader, region, 0, True)
+    return reinforce(state, content, log, seat, 1 << player.leader) or oppressed != 0
+
+
+@rule
+def emptiest_refuges(state: State, seat: int) -> int:
+    """The Cult's Refuges with the fewest Units, and of those the ones with the most needed Outpost."""
+    regions, needs = (
+        fewest_units(state, seat, state.board.constructions[seat, Construction.REFUGE]),
+        scratch(Tally),
+    )
+    for region in members(regions):
+        needs.of[region] = -1
+        for colour in range(COLOURS):
+            if has(state.board.outposts[colour], region):
+                needs.of[region] = max(needs.of[region], state.need[colour])
+    return extremes(needs, regions, True)
+
+
+@rule
+def reserve_paths(state: State, content: Content, seat: int, source: int) -> int:
+    """Where a new Elevator or Bridge would lead."""
+    if weather_is(state, content, seat, Weather.BLACK_ICE):
+        return 0
+    return free_ends(state.board, Construction.ELEVATOR, source) | free_ends(
+        state.board, Construction.BRIDGE, source
+    )
+
+
+@rule
+def pave(state: State, content: Content, log: Log, seat: int, source: int, to: int) -> None:
+    """A Reserve Move places its Elevator or Bridge. With none left, it costs a Supply instead."""
+    player = state.players[seat]
+    bridge = has(state.board.roofs, source) and has(state.board.roofs, to)
+    construction = Construction.BRIDGE if bridge else Construction.ELEVATOR
+    if player.built[construction] < CONSTRUCTIONS_EACH:
+        build(state, content, log, seat, construction, source, to)
+    else:
+        score(state, log, Happened.SCORE_RESERVE_MOVE, seat, -min(player.supplies, 1))
+
+
+@rule
+def chrono_move(state: State, content: Content, log: Log, seat: int, target: int) -> bool:
+    """Four steps, of which the first with a group that can Move is taken."""
+    free, routes = scratch(Tally), scratch(Routes)
+    free_by_majority(state, seat, free)
+    by_minority = (
+        free_by_minority(state, seat, free) if content.minority_as_fallback or not free.regions else 0
+    )
+    for clause in range(Happened.MOST_BY_MAJORITY, Happened.RESERVE_FEWEST_BY_MINORITY + 1):
+        reserve = clause >= Happened.RESERVE_MOST_BY_MAJORITY
+        by_majority = clause in (Happened.MOST_BY_MAJORITY, Happened.RESERVE_MOST_BY_MAJORITY)
+        groups = free.regions if by_majority else by_minority
+        for source in members(groups):
+            regions = (
+                reserve_paths(state, content, seat, source)
+                if reserve
+                else linked(state, content, seat, source)
+            )
+            routes.of[source] = enterable(
+                state, content, seat, free, source, regions & showing(state, target)
+            )
+        source = choose_group(state, log, seat, free, routes, groups, clause)
+        if source != NOWHERE:
+            to = richest(state, log, routes.of[source])
+            if reserve:
+                pave(state, content, log, seat, source, to)
+            move_group(state, content, log, seat, free, source, to)
+            return True
+    return False
+
+
+@rule
+def chrono_act(state: State, content: Content, log: Log, seat: int, order: int, target: int) -> bool:
+    """Carry out one order of a card. False if it cannot be."""
+    if order == Order.COLLECT:
+        return automa_collect(state, content, log, seat, target)
+    if order == Order.BUY:
+        return chrono_buy(state, content, log, seat, target)
+    if order == Order.MOVE:
+        return chrono_move(state, content, log, seat, target)
+    if target == Target.LEADER:
+        return enlist_leader(state, content, log, seat)
+    if target == Target.ALTAR:
+        return reinforce(state, content, log, seat, fewest_units(state, seat, state.board.altars))
+    return reinforce(state, content, log, seat, emptiest_refuges(state, seat))
+
+
+@rule
+def chrono_mission(state: State, log: Log, seat: int) -> None:
+    """Each Outpost that it controls pays the need bonus of its colour."""
+    supplies = 0
+    for colour in range(COLOURS):
+        supplies += controlled(state, seat, colour) * state.need[colour]
+    score(state, log, Happened.SCORE_NEED_OUTPOSTS, seat, supplies)

@@ -1,0 +1,103 @@
+"""The Fauns Automa."""
+
+from dei_env.automa import (
+    Routes,
+    Tally,
+    automa_collect,
+    choose_group,
+    enterable,
+    free_by_majority,
+    move_group,
+    place_scrapper,
+    richest,
+    showing,
+)
+from dei_env.board import gain_resource, has, pair, pick
+from dei_env.markets import affordable, pay_for, recycle_slot, refill_markets
+from dei_env.state import Content, State
+from dei_env.terms import COLOURS, NOWHERE, SLOTS, Happened, Order, Resource
+from game_core.events import NOTHING, Log, report
+from game_core.jit import members, rule, scratch
+
+
+@rule
+def capture(state: State, content: Content, log: Log, seat: int, market: int) -> bool:
+    """The rightmost card that it can pay for is turned face down. It needs no Outposts."""
+    for slot in range((market + 1) * SLOTS - 1, market * SLOTS - 1, -1):
+        if affordable(state, content, seat, slot):
+            pay_for(state, content, log, Happened.CAPTURE, seat, slot)
+            state.captured |= 1 << slot
+            return True
+    return False
+
+
+@rule
+def fauns_move(state: State, content: Content, log: Log, seat: int, target: int) -> bool:
+    """Free Units step to an adjacent Region with the object. Going up to a Roof costs a Technology."""
+    player, board, free, routes = state.players[seat], state.board, scratch(Tally), scratch(Routes)
+    free_by_majority(state, seat, free)
+    for source in members(free.regions):
+        regions = board.adjacent[source] & showing(state, target)
+        if has(board.ground, source) and not player.resources[Resource.TECHNOLOGY]:
+            regions &= board.ground
+        routes.of[source] = enterable(state, content, seat, free, source, regions)
+    source = choose_group(
+        state, log, seat, free, routes, free.regions & player.majority, Happened.MOST_BY_MAJORITY
+    )
+    if source == NOWHERE:
+        weak = free.regions & ~player.majority
+        source = choose_group(state, log, seat, free, routes, weak, Happened.FEWEST_BY_MINORITY)
+    if source == NOWHERE:
+        return False
+    to = richest(state, log, routes.of[source])
+    if has(board.ground, source) and has(board.roofs, to):
+        gain_resource(state, seat, Resource.TECHNOLOGY, -1)
+        report(log, Happened.PAY_TO_CLIMB, seat, NOTHING, 1, to)
+    move_group(state, content, log, seat, free, source, to)
+    return True
+
+
+@rule
+def fauns_enlist(state: State, content: Content, log: Log, seat: int, target: int) -> bool:
+    """A Scrapper appears in a Region with the object."""
+    if not showing(state, target):
+        return False
+    free = scratch(Tally)
+    free_by_majority(state, seat, free)
+    return place_scrapper(state, content, log, seat, pick(state, log, showing(state, target)), free)
+
+
+@rule
+def fauns_act(state: State, content: Content, log: Log, seat: int, order: int, target: int) -> bool:
+    """Carry out one order of a card. False if it cannot be."""
+    if order == Order.COLLECT:
+        return automa_collect(state, content, log, seat, target)
+    if order == Order.CAPTURE:
+        return capture(state, content, log, seat, target)
+    if order == Order.MOVE:
+        return fauns_move(state, content, log, seat, target)
+    return fauns_enlist(state, content, log, seat, target)
+
+
+@rule
+def fauns_mission(state: State, content: Content, log: Log, seat: int) -> None:
+    """Captured cards are recycled, Outposts under Majority are sacrificed, and their Lairs move on."""
+    for slot in members(state.captured):
+        recycle_slot(state, seat, slot)
+    state.captured = 0
+    refill_markets(state, content, log)
+    player, outposts = state.players[seat], state.board.outposts
+    stranded = state.lairs & player.majority
+    for colour in range(COLOURS):
+        taken = outposts[colour] & player.majority
+        outposts[colour] ^= taken
+        for region in members(taken):
+            player.sacrificed[colour] += 1
+            report(log, Happened.SACRIFICE_OUTPOST, seat, NOTHING, colour, region)
+        for region in members(taken & stranded):
+            homes = outposts[colour] & ~state.lairs
+            if homes:
+                home = pick(state, log, homes)
+                state.lairs ^= 1 << region | 1 << home
+                stranded ^= 1 << region
+                report(log, Happened.LAIR, seat, NOTHING, 0, pair(region, home))

@@ -1,0 +1,34 @@
+"""D.E.I., as the rest of Wildlab sees it."""
+
+from dei_env import content, heuristic, narration, observation, rules, scoring
+from dei_env.settings import AUTOMAS
+from dei_env.state import State
+from dei_env.terms import Happened
+from game_core.contract import Rules
+from game_core.game import Game
+
+GAME = Game(
+    name="dei",
+    title="D.E.I.",
+    state=State,
+    observation=observation.Observation,
+    rules=Rules(
+        reset=rules.reset,
+        legal=rules.legal,
+        apply=rules.apply,
+        observe=observation.observe,
+        redeal=rules.redeal,
+        outcome=scoring.outcome,
+        advise=heuristic.advise,
+    ),
+    actions=narration.ACTION_NAMES,
+    events=Happened,
+    setup=content.load,
+    automas=AUTOMAS,
+    scores=narration.SCORES,
+    featured=("faction", "Market card"),
+    variants=(
+        {"seats": 3, "modules": "weather", "automas": "chrono", "map": "Crossroads"},
+        {"seats": 4, "modules": "weather", "automas": "fauns", "weather_strikes": "phase"},
+    ),
+)

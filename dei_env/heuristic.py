@@ -1,0 +1,212 @@
+"""The heuristic: each answer is scored by the best that it can lead to within its own action.
+
+It reads the board, the table and its own seat, never a rival's Candy Boosts or face-down Advantages.
+"""
+
+import numpy as np
+
+from dei_env.board import around, has, stocked
+from dei_env.effects import top
+from dei_env.gains import (
+    HOPELESS,
+    effect_gain,
+    first_gain,
+    landing_gain,
+    link_gain,
+    purchase_gain,
+    resource_gain,
+    route_gain,
+    shift_gain,
+    site_gain,
+    strength_gain,
+    usual_gain,
+    usual_worth,
+)
+from dei_env.markets import buyable
+from dei_env.outlook import Outlook, Spot, size_up, survey
+from dei_env.scoring import is_late, mission_supplies
+from dei_env.state import Content, Effect, Frame, State
+from dei_env.terms import (
+    BLOCK,
+    CARDS_A_PHASE,
+    MISSIONS_A_ROUND,
+    NOWHERE,
+    PHASES,
+    Group,
+    Pick,
+    Play,
+    Primitive,
+    Task,
+)
+from game_core.contract import Choices
+from game_core.jit import Floats, Record, count, field, members, rule, scratch
+
+SHARPNESS = 30.0  # Score for one Supply.
+NOT_FIRST = -1
+# By task: the primitive whose first question it is.
+OPENS = tuple(
+    int(
+        {
+            Task.ENLIST: Primitive.ENLIST,
+            Task.MOVE_FROM: Primitive.MOVE,
+            Task.COLLECT_IN: Primitive.COLLECT,
+            Task.BUILD_WHAT: Primitive.BUILD,
+            Task.BUY: Primitive.BUY,
+            Task.KILL_WHOM: Primitive.KILL,
+            Task.DRONE_WHICH: Primitive.ACTIVATE,
+            Task.AIRLIFT_TO: Primitive.AIRLIFT,
+        }.get(task, NOT_FIRST)
+    )
+    for task in Task
+)
+
+
+class Memo(Record):
+    """The gains of the plain and coloured actions, which many cards share."""
+
+    known: int = field(np.int64)
+    gain: Floats = field(np.float64, BLOCK)
+
+
+@rule
+def recalled_gain(
+    state: State, content: Content, outlook: Outlook, memo: Memo, effect: Effect, here: int
+) -> float:
+    if effect.action >= Play.SPECIAL or effect.primitive == Primitive.ACTIVATE:
+        return effect_gain(state, content, outlook, effect, here)
+    if not has(memo.known, effect.action):
+        memo.known |= 1 << effect.action
+        memo.gain[effect.action] = effect_gain(state, content, outlook, effect, here)
+    return memo.gain[effect.action]
+
+
+@rule
+def card_gain(state: State, content: Content, outlook: Outlook, memo: Memo, card: int) -> float:
+    """What a card would give now. A repeated effect is taken to give less, and more like what it usually does."""
+    program, gain, seen = content.programs[content.cards[card].program], 0.0, 0
+    for index in range(program.length):
+        effect = program.effects[index]
+        now = max(recalled_gain(state, content, outlook, memo, effect, NOWHERE), 0.0)
+        if has(seen, effect.primitive):
+            now = outlook.w[42] * now + outlook.w[43] * min(
+                usual_gain(state, content, outlook, effect), 2 * now
+            )
+        seen |= 1 << effect.primitive
+        gain += now
+    return gain
+
+
+@rule
+def score_turn(state: State, content: Content, outlook: Outlook, memo: Memo, choice: int) -> float:
+    """Most cards get played in a round, so what counts is how much more a card gives now than it would later."""
+    player = state.players[outlook.seat]
+    plays_left = CARDS_A_PHASE * (PHASES - state.phase) - state.cards_played - 1
+    patience = outlook.w[44] * plays_left / (CARDS_A_PHASE * PHASES)
+    if choice < Play.EFFECT:
+        card = player.cards[choice - Play.CARD]
+        return card_gain(state, content, outlook, memo, card) - patience * usual_worth(
+            state, content, outlook, card
+        )
+    best = HOPELESS
+    for slot in members(buyable(state, content, outlook.seat)):
+        best = max(best, purchase_gain(state, content, outlook, slot))
+    return best + outlook.w[45] * plays_left
+
+
+@rule
+def score_play(
+    state: State, content: Content, outlook: Outlook, memo: Memo, frame: Frame, choice: int
+) -> float:
+    if choice == Play.DONE:
+        return 0.0
+    if choice == Play.AGAIN:
+        best = HOPELESS
+        for region in members(state.board.ground & ~frame.scope):
+            best = max(best, first_gain(state, content, outlook, Primitive.AIRLIFT, 0, frame.scope, region))
+        return best
+    if Play.BOOST <= choice < Play.FACE_DOWN:
+        # A Candy Boost waits for the end of the turn, and for a good use.
+        if frame.task != Task.TURN or state.cards_played < CARDS_A_PHASE:
+            return HOPELESS
+        gain = recalled_gain(
+            state, content, outlook, memo, content.boost_effects[choice - Play.BOOST], NOWHERE
+        )
+        return gain - outlook.w[46] * (outlook.time_left > 0)
+    if frame.task == Task.TURN:
+        return score_turn(state, content, outlook, memo, choice)
+    if frame.task == Task.DISCARD:
+        return -usual_worth(state, content, outlook, state.players[outlook.seat].cards[choice - Play.CARD])
+    for index in members(frame.left):
+        effect = content.programs[frame.program].effects[index]
+        if effect.action == choice:
+            gain = recalled_gain(state, content, outlook, memo, effect, frame.here)
+            # Enlist and Build before Moving, and count things last.
+            early = effect.primitive in (Primitive.ENLIST, Primitive.BUILD)
+            return min(gain, 0.1) if effect.per else gain + outlook.w[47] * (early and gain > 0)
+    return HOPELESS
+
+
+@rule
+def score_mission(state: State, content: Content, outlook: Outlook, place: int) -> float:
+    """What a Mission pays now, less what its column would pay if it were kept."""
+    column, later = place // MISSIONS_A_ROUND, 0.0
+    if outlook.rounds_ahead:
+        for other in range(MISSIONS_A_ROUND * column, MISSIONS_A_ROUND * (column + 1)):
+            late = column <= state.round
+            mission = content.missions[state.missions[other]]
+            growth = (column - state.round if not late else 1) * mission.supplies[int(late)] / mission.every
+            later = max(later, mission_supplies(state, content, outlook.seat, other, late) + growth)
+    return mission_supplies(state, content, outlook.seat, place, is_late(state, place)) - later
+
+
+@rule
+def score_entry(state: State, outlook: Outlook, region: int) -> float:
+    """Enter near Outposts and Resources, and away from rivals."""
+    near = around(state.board, 1 << region)
+    wider = around(state.board, near & state.board.ground) | near
+    worth = 1.0 * count(near & outlook.targets) + 0.5 * count(wider & outlook.targets)
+    return worth + 0.1 * count(near & stocked(state.board)) - 3.0 * has(outlook.rivals, region)
+
+
+@rule
+def score_follow_up(state: State, content: Content, outlook: Outlook, frame: Frame, choice: int) -> float:
+    task, here, there = frame.task, scratch(Spot), scratch(Spot)
+    if task == Task.MOVE_TO:
+        size_up(state, outlook, frame.here, here)
+        return route_gain(state, content, outlook, frame.colour, frame.here, choice, here)
+    if task == Task.MOVE_GROUP:
+        size_up(state, outlook, frame.here, here)
+        size_up(state, outlook, frame.to, there)
+        return shift_gain(state, outlook.seat, frame.here, frame.to, here, there, choice - Group.SCRAPPERS)
+    if task == Task.COLLECT_WHAT:
+        return resource_gain(outlook, choice - Pick.RESOURCE)
+    if task == Task.BUILD_IN:
+        return site_gain(state, content, outlook, frame.what, choice)
+    if task == Task.BUILD_TO:
+        return link_gain(state, content, outlook, frame.here, choice)
+    if task == Task.DRONE_TO:
+        return landing_gain(state, content, outlook, frame.what, choice)
+    if task == Task.LOSE_IN:
+        return strength_gain(state, outlook, choice, -1)
+    if task == Task.MISSION:
+        return score_mission(state, content, outlook, choice - Pick.MISSION)
+    if task == Task.SOLAR_FLARE:
+        worth = resource_gain(outlook, choice - Pick.RESOURCE)
+        return -worth if has(state.players[outlook.seat].majority, frame.here) else worth
+    return score_entry(state, outlook, choice)
+
+
+@rule
+def advise(state: State, content: Content, choices: Choices) -> None:
+    outlook, memo, frame = scratch(Outlook), scratch(Memo), top(state)
+    survey(state, content, outlook)
+    memo.known = 0
+    for index in range(choices.count):
+        choice = choices.action[index] % BLOCK
+        if OPENS[frame.task] != NOT_FIRST:
+            gain = first_gain(state, content, outlook, OPENS[frame.task], frame.colour, frame.scope, choice)
+        elif Task.TURN <= frame.task < Task.BUY:
+            gain = score_play(state, content, outlook, memo, frame, choice)
+        else:
+            gain = score_follow_up(state, content, outlook, frame, choice)
+        choices.score[index] = SHARPNESS * gain

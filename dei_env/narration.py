@@ -1,0 +1,159 @@
+"""D.E.I.'s actions and events in words."""
+
+from collections.abc import Sequence
+
+from dei_env import schema
+from dei_env.phrases import words
+from dei_env.terms import (
+    ACTIONS,
+    BLOCK,
+    BOOSTS,
+    HAND,
+    MAX_DRONES,
+    MAX_EFFECTS,
+    MAX_MARKETS,
+    MISSIONS_LAID,
+    REGIONS,
+    SEATS,
+    SLOTS,
+    TILE_REGIONS,
+    Colour,
+    Construction,
+    Group,
+    Happened,
+    Market,
+    Order,
+    Pick,
+    Play,
+    Primitive,
+    Target,
+)
+from game_core.game import Action, Entry, Event
+
+RESOURCE_NAMES = ("Technology", "Energy Cell", "Technology, as an Energy Cell")
+SCORES = {
+    Happened.SCORE_MISSION: "Missions",
+    Happened.SCORE_EFFECT: "card and ability effects",
+    Happened.SCORE_NEED: "Chrono needs",
+    Happened.SCORE_NEED_OUTPOSTS: "Outposts, by Chrono need",
+    Happened.SCORE_RESERVE_MOVE: "Reserve Moves",
+    Happened.SCORE_CARDS: "Market cards",
+    Happened.SCORE_RESOURCES: "Resources",
+    Happened.SCORE_OUTPOSTS: "Outposts",
+    Happened.SCORE_ADVANTAGES: "Advantages",
+    Happened.SCORE_SACRIFICES: "sacrificed Outposts",
+}
+_SENTENCES: dict[int, str] = {
+    **{kind: f"scores {{amount}} for {what}" for kind, what in SCORES.items()},
+    Happened.FACTION: "plays {item}",
+    Happened.HOLDS: "starts with {item}",
+    Happened.TILE: "District {detail} is {item}, turned {amount} quarters",
+    Happened.MISSION_LAID: "Mission {detail} is {item}",
+    Happened.MARKET_CARD: "Market slot {detail} shows {item}",
+    Happened.PRIORITY: "has place {number} in Priority",
+    Happened.PHASE: "begins phase {ordinal} of round {number}",
+    Happened.ENTER: "enters at {region} with the Leader and {amount} Scrappers",
+    Happened.PLAY: "plays {item}",
+    Happened.DISCARD: "plays {item} face down",
+    Happened.ENLIST: "Enlists in {region}",
+    Happened.MOVE: "Moves {amount} from {source} to {region}",
+    Happened.MOVE_LEADER: "Moves the Leader and {amount} from {source} to {region}",
+    Happened.COLLECT: "Collects in {region}: {resource}",
+    Happened.BUILD: "Builds in {source}: {construction}",
+    Happened.BUY: "Buys {item}",
+    Happened.KILL: "loses a Scrapper in {region}",
+    Happened.DRONE: "flies {item} to {region}",
+    Happened.AIRLIFT: "sends a Scrapper from {source} to {region}",
+    Happened.GAIN_RESOURCE: "gains {amount} {gained}",
+    Happened.GAIN_BOOST: "draws a Candy Boost",
+    Happened.BOOST_FACE: "sees that it gives: {face}",
+    Happened.SPEND_BOOST: "spends a Candy Boost: {face}",
+    Happened.ABILITY: "may use the ability of {item}",
+    Happened.ADVANTAGE: "reveals {item}",
+    Happened.SCORE_MISSION: "scores {amount} for {item}{late}",
+    Happened.FORECAST: "The forecast is {item}",
+    Happened.WEATHER: "The Weather is {item}",
+    Happened.LOST_TO_WEATHER: "loses {amount} to the Weather in {region}",
+    Happened.SOLAR_FLARE: "lets the Solar Flare take from {region}: {resource}",
+    Happened.AUTOMA_CARD: "draws {item} ({text})",
+    Happened.CANNOT: "cannot {order}",
+    Happened.CAPTURE: "Captures {item}",
+    Happened.MOST_BY_MAJORITY: "picks the largest Free group by Majority: {amount} in {region}",
+    Happened.FEWEST_BY_MINORITY: "picks the smallest Free group by Minority: {amount} in {region}",
+    Happened.RESERVE_MOST_BY_MAJORITY: "needs a Reserve Move for the largest group by Majority: {amount} in {region}",
+    Happened.RESERVE_FEWEST_BY_MINORITY: "needs a Reserve Move for the smallest group by Minority: {amount} in {region}",
+    Happened.PAY_TO_CLIMB: "pays a Technology to climb to {region}",
+    Happened.REDEPLOY: "has no Scrapper in reserve, and takes one from {region}",
+    Happened.BALTHAZAR: "sends Balthazar from {source} to {region}",
+    Happened.SACRIFICE_OUTPOST: "sacrifices the {colour} Outpost in {region}",
+    Happened.LAIR: "puts a Lair in {region}",
+    Happened.NEED: "needs the {market} Market, for a bonus of {amount}",
+}
+
+
+def region_name(board: schema.Map | None, region: int) -> str:
+    """'Ground 4' or 'Roof 4a' on a board of tiles."""
+    if board is not None:
+        return board.regions[region % len(board.regions)].name
+    district, index = divmod(region, TILE_REGIONS)
+    return f"Roof {district}{' ab'[index]}" if index else f"Ground {district}"
+
+
+def narrate(items: Sequence[Entry], board: schema.Map | None, event: Event) -> str:
+    amount, detail = event.amount, event.detail
+    source, region = (region_name(board, part) for part in divmod(detail % REGIONS**2, REGIONS))
+    construction = Construction(amount % len(Construction)).name.title()
+    sentence = _SENTENCES[event.kind].format(
+        item=items[event.item].name,
+        text=items[event.item].text,
+        amount=amount,
+        detail=detail,
+        number=amount + 1,
+        ordinal=detail + 1,
+        source=source,
+        region=region,
+        late=", late" * bool(detail),
+        resource=RESOURCE_NAMES[amount % len(RESOURCE_NAMES)],
+        gained=RESOURCE_NAMES[detail % len(RESOURCE_NAMES)],
+        construction=construction + f" to {region}" * (source != region),
+        face=Primitive(detail % BOOSTS).name.title(),
+        order=f"{words(Order(amount % len(Order)))} {words(Target(detail % len(Target)))}",
+        colour=Market(amount % len(Market)).name.lower(),
+        market=Market(detail % len(Market)).name.lower(),
+    )
+    return f"Seat {event.seat} {sentence}." if event.seat >= 0 else f"{sentence}."
+
+
+def _actions() -> tuple[Action, ...]:
+    faces = [Primitive(face).name.lower() for face in range(BOOSTS)]
+    colours = ["", *(f"{colour.name.title()} " for colour in Colour if colour)]
+    groups: dict[int, list[Action]] = {
+        0: [Action(f"Region {region}", ("region",)) for region in range(REGIONS)],
+        BLOCK + Play.CARD: [Action(f"card {place}", ("card",)) for place in range(HAND)],
+        BLOCK + Play.EFFECT: [Action(c + face.title(), (face,)) for face in faces[:-1] for c in colours],
+        BLOCK + Play.OTHER: [Action(name.title(), (name,)) for name in ("build", "buy", "kill", "drone")],
+        BLOCK + Play.SPECIAL: [Action(f"effect {n} of the card", ("effect",)) for n in range(MAX_EFFECTS)],
+        BLOCK + Play.BOOST: [Action(f"spend a Candy Boost: {face.title()}", ("boost",)) for face in faces],
+        BLOCK + Play.FACE_DOWN: [
+            Action("play a card face down", ("buy",)),
+            Action("send a second Scrapper", ("drone",)),
+            Action("done", ("pass",)),
+        ],
+        2 * BLOCK + Pick.SLOT: [Action(f"Market slot {n}", ("slot",)) for n in range(MAX_MARKETS * SLOTS)],
+        2 * BLOCK + Pick.MISSION: [Action(f"Mission {n}", ("mission",)) for n in range(MISSIONS_LAID)],
+        2 * BLOCK + Pick.RIVAL + 1: [Action(f"the rival {n} seats on", ("rival",)) for n in range(1, SEATS)],
+        2 * BLOCK + Pick.RESOURCE: [Action(name, ("resource",)) for name in RESOURCE_NAMES],
+        2 * BLOCK + Pick.CONSTRUCTION: [
+            Action(kind.name.title(), ("construction",)) for kind in Construction
+        ],
+        3 * BLOCK + Group.SCRAPPERS + 1: [Action(f"{n} Scrappers", ("group",)) for n in range(1, 16)],
+        3 * BLOCK + Group.WITH_LEADER: [
+            Action(f"the Leader and {n} Scrappers", ("group",)) for n in range(16)
+        ],
+        3 * BLOCK + Group.DRONE: [Action(f"Drone {n}", ("drone",)) for n in range(MAX_DRONES)],
+    }
+    named = {first + index: action for first, group in groups.items() for index, action in enumerate(group)}
+    return tuple(named.get(number, Action("unused")) for number in range(ACTIONS))
+
+
+ACTION_NAMES = _actions()

@@ -1,0 +1,226 @@
+"""The flow of D.E.I.: four rounds of three Action Phases and a Refresh."""
+
+from dei_env.actions import take, turn_options
+from dei_env.board import controlled, pick
+from dei_env.chrono import chrono_act, chrono_mission, shuffle_needs
+from dei_env.effects import effect_options, fire, grant, push, top
+from dei_env.fauns import fauns_act, fauns_mission
+from dei_env.markets import refill_markets, take_back_cards
+from dei_env.opening import redraw_secrets, set_up
+from dei_env.scoring import final_count, open_missions
+from dei_env.state import Content, Frame, State
+from dei_env.terms import (
+    BLOCK,
+    BLOCK_OF,
+    CARDS_A_PHASE,
+    COLOURS,
+    NEUTRAL,
+    NONE,
+    NOWHERE,
+    PHASES,
+    ROUNDS,
+    Automa,
+    Construction,
+    Happened,
+    Pick,
+    Step,
+    Task,
+    Trigger,
+)
+from dei_env.weather import turn_weather, weather_strikes
+from game_core.contract import Choices, offer
+from game_core.events import NOTHING, Log, report
+from game_core.jit import inline_rule, lowest, members, rule
+
+OUTPOSTS_FOR_ADVANTAGE = 2
+ADVANTAGE_PHASE = 1
+MISSION_PHASE = 2
+
+
+@rule
+def start_round(state: State, content: Content, log: Log) -> None:
+    turn_weather(state, content, log)
+    for seat in range(content.seats):
+        if state.players[seat].automa == Automa.CHRONO:
+            shuffle_needs(state, log, seat)
+
+
+@rule
+def start_turn(state: State, content: Content, log: Log, seat: int) -> None:
+    """In the game's first phase, a seat's Units enter at a Neutral Refuge."""
+    player = state.players[seat]
+    state.cards_played = state.buys = 0
+    report(log, Happened.PHASE, seat, NOTHING, state.round, state.phase)
+    if player.leader == NOWHERE:
+        frame = push(state, Task.ENTER, seat, state.board.constructions[NEUTRAL, Construction.REFUGE])
+        frame.what = (
+            content.entering[state.turn]
+            if player.automa == NONE
+            else content.automas[player.automa].scrappers
+        )
+
+
+@rule
+def play_automa_card(state: State, content: Content, log: Log, seat: int) -> None:
+    """The orders of a card are carried out from left to right. An empty deck is shuffled anew."""
+    player = state.players[seat]
+    deck = content.automas[player.automa]
+    player.automa_deck = player.automa_deck or (1 << deck.length) - 1
+    drawn = pick(state, log, player.automa_deck)
+    player.automa_deck ^= 1 << drawn
+    card = deck.cards[drawn]
+    report(log, Happened.AUTOMA_CARD, seat, card.item)
+    for index in range(card.length):
+        order, target = card.order[index], card.target[index]
+        if player.automa == Automa.FAUNS:
+            done = fauns_act(state, content, log, seat, order, target)
+        else:
+            done = chrono_act(state, content, log, seat, order, target)
+        if not done:
+            report(log, Happened.CANNOT, seat, NOTHING, order, target)
+
+
+@rule
+def reveal_advantages(state: State, content: Content, log: Log, seat: int) -> None:
+    """Two Outposts of a colour reveal that colour's Advantage for good."""
+    player, earned = state.players[seat], 0
+    for colour in range(COLOURS):
+        earned |= int(controlled(state, seat, colour) >= OUTPOSTS_FOR_ADVANTAGE) << colour
+    known = player.ability_count
+    for colour in members(earned & ~player.revealed):
+        player.revealed |= 1 << colour
+        report(log, Happened.ADVANTAGE, seat, content.advantages[player.advantage[colour]].item, 0, colour)
+        grant(state, content, seat, content.advantages[player.advantage[colour]])
+    fire(state, content, log, seat, Trigger.ON_REVEAL, NOWHERE, known)
+
+
+@rule
+def end_turn(state: State, content: Content, log: Log, seat: int) -> None:
+    automa = state.players[seat].automa
+    if state.phase == ADVANTAGE_PHASE and automa == NONE:
+        reveal_advantages(state, content, log, seat)
+    elif state.phase == MISSION_PHASE:
+        if automa == NONE:
+            push(state, Task.MISSION, seat, open_missions(state, seat) << Pick.MISSION)
+        elif automa == Automa.FAUNS:
+            fauns_mission(state, content, log, seat)
+        else:
+            chrono_mission(state, log, seat)
+
+
+@rule
+def refresh(state: State, content: Content, log: Log) -> None:
+    """Priority goes from the fewest Supplies to the most. Seats that tie keep their order."""
+    for seat in range(content.seats):
+        take_back_cards(state, seat)
+    state.round += 1
+    priority = state.priority
+    for end in range(content.seats - 1, 0, -1):
+        for turn in range(end):
+            if state.players[priority[turn]].supplies > state.players[priority[turn + 1]].supplies:
+                priority[turn], priority[turn + 1] = priority[turn + 1], priority[turn]
+    for turn in range(content.seats):
+        report(log, Happened.PRIORITY, priority[turn], NOTHING, turn)
+    refill_markets(state, content, log)
+    start_round(state, content, log)
+
+
+@rule
+def next_phase(state: State, content: Content, log: Log) -> None:
+    if state.phase + 1 == PHASES and state.round + 1 == ROUNDS:
+        for seat in range(content.seats):
+            final_count(state, content, log, seat)
+        state.finished = True
+        return
+    state.phase = (state.phase + 1) % PHASES
+    state.turn, state.step = 0, Step.START_TURN
+    for seat in range(content.seats):
+        state.players[seat].spent = 0
+    if state.phase == 0:
+        refresh(state, content, log)
+
+
+@rule
+def next_step(state: State, content: Content, log: Log) -> None:
+    seat, step = state.priority[state.turn], state.step
+    state.step += 1
+    if step == Step.START_TURN:
+        start_turn(state, content, log, seat)
+    elif step == Step.PLAY_CARDS:
+        if state.players[seat].automa == NONE:
+            push(state, Task.TURN, seat, 0)
+        else:
+            for _ in range(CARDS_A_PHASE):
+                play_automa_card(state, content, log, seat)
+    elif step == Step.END_ABILITIES:
+        if state.phase == MISSION_PHASE:
+            fire(state, content, log, seat, Trigger.END_OF_ROUND, NOWHERE)
+        fire(state, content, log, seat, Trigger.END_OF_PHASE, NOWHERE)
+    elif step == Step.END_TURN:
+        end_turn(state, content, log, seat)
+    elif step == Step.NEXT_PHASE:
+        next_phase(state, content, log)
+    elif state.turn + 1 < content.seats:
+        state.turn, state.step = state.turn + 1, Step.START_TURN
+    elif state.phase == MISSION_PHASE or content.weather_every_phase:
+        weather_strikes(state, content, log)
+
+
+@inline_rule
+def update_options(state: State, content: Content, frame: Frame) -> None:
+    """Two questions come back after other things have happened, and so are worked out anew."""
+    if frame.task == Task.TURN:
+        frame.options = turn_options(state, content, frame.seat)
+    elif frame.task == Task.EFFECTS:
+        frame.options = effect_options(state, content, frame)
+
+
+@rule
+def run(state: State, content: Content, log: Log, choice: int) -> None:
+    """Take a choice, unless it is NONE, and play on until a player has another. Automas choose by lot."""
+    while not state.finished:
+        if state.depth == 0:
+            next_step(state, content, log)
+            continue
+        frame = top(state)
+        if choice == NONE:
+            update_options(state, content, frame)
+            if not frame.options:
+                state.depth -= 1
+                continue
+            choice = lowest(frame.options)
+            if frame.options != 1 << choice:
+                if state.players[frame.seat].automa == NONE:
+                    state.to_move = frame.seat
+                    return
+                choice = pick(state, log, frame.options)
+        take(state, content, log, frame, choice)
+        choice = NONE
+
+
+@rule
+def reset(state: State, content: Content, log: Log) -> None:
+    set_up(state, content, log)
+    start_round(state, content, log)
+    run(state, content, log, NONE)
+
+
+@inline_rule
+def legal(state: State, content: Content, choices: Choices) -> None:
+    frame = top(state)
+    for choice in members(frame.options):
+        offer(choices, BLOCK * BLOCK_OF[frame.task] + choice)
+
+
+@inline_rule
+def apply(state: State, content: Content, log: Log, action: int) -> None:
+    run(state, content, log, action % BLOCK)
+
+
+@rule
+def redeal(state: State, content: Content, seat: int) -> None:
+    redraw_secrets(state, content, seat)
+    for depth in range(state.depth - 1):
+        if state.stack[depth].task in (Task.TURN, Task.EFFECTS):
+            state.stack[depth].options = 0  # Out of date, and it may tell of a Candy Boost.
+    update_options(state, content, top(state))

@@ -1,0 +1,108 @@
+"""The entries of D.E.I.'s content files, each checked by itself. docs/dei-content.md describes them."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field
+
+from dei_env.terms import CONSTRUCTIONS_EACH, MAX_DECK, MAX_POWERS, REGIONS, SEATS
+from game_core.entries import Named, Part
+
+
+def _lower(value: Any) -> Any:
+    return value.strip().casefold() if isinstance(value, str) else value
+
+
+def _several(value: Any) -> Any:
+    return [value] if isinstance(value, str) else value
+
+
+Lower = BeforeValidator(_lower)
+OutpostColour = Annotated[Literal["red", "blue", "green"], Lower]
+Phrase = Annotated[str, Field(max_length=300)]
+Phrases = Annotated[list[Phrase], BeforeValidator(_several), Field(max_length=MAX_POWERS)]
+Pair = Annotated[list[str], Field(min_length=2, max_length=2)]
+
+
+def number(default: int, high: int, low: int = 0) -> Any:
+    return Field(default=default, ge=low, le=high)
+
+
+class Plot(Part):
+    technology: int = number(0, 20)
+    energy: int = number(0, 20)
+    outposts: Annotated[list[OutpostColour], BeforeValidator(_several)] = Field(default=[], max_length=3)
+    refuge: bool = False
+    drone: bool = False
+    altar: bool = False
+
+
+class Roof(Plot):
+    faces: Annotated[Literal["north", "east", "south", "west"], Lower]
+    elevator: bool = False
+
+
+class Tile(Named):
+    seats: int = number(2, SEATS, 2)
+    ground: Plot = Plot()
+    roofs: list[Roof] = Field(min_length=1, max_length=2)
+    bridge: bool = False
+
+
+class Region(Plot):
+    name: str = Field(min_length=1, max_length=60)
+    district: str = Field(min_length=1, max_length=60)
+    roof: bool = False
+    adjacent: Annotated[list[str], BeforeValidator(_several)] = Field(default=[], max_length=REGIONS)
+
+
+class Map(Named):
+    regions: list[Region] = Field(min_length=2, max_length=REGIONS)
+    elevators: list[Pair] = Field(default=[], max_length=REGIONS)
+    bridges: list[Pair] = Field(default=[], max_length=REGIONS)
+
+
+class Drone(Named):
+    effects: Phrase
+
+
+class StartingCard(Part):
+    name: str = Field(min_length=1, max_length=60)
+    effects: Phrase
+    copies: int = number(1, 12, 1)
+
+
+class Faction(Named):
+    leader: str = Field(default="", max_length=60)
+    abilities: Phrases = []
+    cards: list[StartingCard] = Field(max_length=12)
+
+
+class MarketCard(Named):
+    market: Annotated[Literal["red", "blue", "green", "black"], Lower]
+    effects: Phrase
+    technology: int = number(0, 20)
+    energy: int = number(0, 20)
+    outposts: int = number(0, 5)
+    supplies: int = number(0, 30)
+    copies: int = number(1, MAX_DECK, 1)
+
+
+class Advantage(Named):
+    colour: OutpostColour
+    abilities: Phrases
+
+
+class Mission(Named):
+    counts: Phrase
+    every: int = number(1, 20, 1)
+    supplies: int = Field(ge=0, le=30)
+    late: int = Field(ge=0, le=30)
+
+
+class AutomaDeck(Named):
+    automa: Annotated[Literal["fauns", "chrono"], Lower]
+    difficulty: Annotated[Literal["easy", "normal", "hard"], Lower]
+    scrappers: int = number(2, 15)
+    bases: int = number(0, CONSTRUCTIONS_EACH)
+    garrison: int = number(0, 5)
+    cards: list[Phrase] = Field(min_length=1, max_length=MAX_DECK)
