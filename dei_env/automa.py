@@ -1,4 +1,4 @@
-"""What the two Automas do alike: Free Units, Collect, the choice of a group to Move, and placing Scrappers."""
+"""What the two Automas do alike: Free Units, Collect, choosing a group to Move, and placing Scrappers."""
 
 import numpy as np
 
@@ -104,7 +104,7 @@ def automa_collect(state: State, content: Content, log: Log, seat: int, target: 
 
 @rule
 def place_scrapper(state: State, content: Content, log: Log, seat: int, region: int, free: Tally) -> bool:
-    """With none in reserve, the Scrapper comes from the Region with the most Free Units."""
+    """An empty reserve is made good from its largest Free group that has a Scrapper."""
     player = state.players[seat]
     if not player.reserve:
         sources = free.regions & with_scrappers(player)
