@@ -28,7 +28,7 @@ from game_core.contract import Choices
 from game_core.jit import Floats, Record, Table, count, field, inline_rule, members, rule, scratch
 
 # Score for a point of damage. The lower it is, the more choices are near-ties and left to chance.
-ORDER_SHARPNESS = 0.6
+ORDER_SHARPNESS = 0.15
 STANCE_SHARPNESS = 3.0
 
 # In choosing a Stance: how much of what a card promises for later rounds is counted.
