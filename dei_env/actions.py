@@ -13,7 +13,7 @@ from dei_env.board import (
     remove_resource,
     rivals_present,
     shift,
-    with_scrappers,
+    weather_is,
 )
 from dei_env.board import enlist as enlist_scrapper
 from dei_env.effects import (
@@ -23,6 +23,7 @@ from dei_env.effects import (
     push,
     push_program,
     start_effect,
+    turn_frame,
 )
 from dei_env.markets import buy, buyable, free_places
 from dei_env.options import build_sites, destinations, drone_reach, groups, resources_in, seat_after
@@ -30,6 +31,7 @@ from dei_env.scoring import score_mission
 from dei_env.state import Content, Frame, State
 from dei_env.terms import (
     CARDS_A_PHASE,
+    NONE,
     NOWHERE,
     Construction,
     Group,
@@ -38,6 +40,7 @@ from dei_env.terms import (
     Play,
     Task,
     Trigger,
+    Weather,
 )
 from game_core.events import NOTHING, Log, report
 from game_core.jit import inline_rule, lowest, members, rule
@@ -94,7 +97,8 @@ def airlift(state: State, content: Content, log: Log, frame: Frame, to: int) -> 
     source = lowest(frame.scope)
     shift(state, content, frame.seat, source, to, 1, False)
     report(log, Happened.AIRLIFT, frame.seat, NOTHING, 1, pair(source, to))
-    if frame.to == NOWHERE and has(state.board.ground, to) and state.players[frame.seat].scrappers[source]:
+    alone = frame.to != NOWHERE or weather_is(state, content, frame.seat, Weather.SNOWSTORM)
+    if not alone and has(state.board.ground, to) and state.players[frame.seat].scrappers[source]:
         frame.to = to
         ask(frame, Task.AIRLIFT_AGAIN, 1 << Play.AGAIN | 1 << Play.DONE)
     else:
@@ -171,12 +175,15 @@ def take_play(state: State, content: Content, log: Log, frame: Frame, choice: in
             effect = content.programs[frame.program].effects[index]
             if effect.action == choice:
                 frame.left ^= 1 << index
+                if frame.what != NONE:  # An ability counts as used only once one of its effects is taken.
+                    state.players[seat].spent |= 1 << frame.what
                 start_effect(state, content, log, seat, effect, frame.here, frame.quiet)
                 break
     elif choice < Play.FACE_DOWN:
         face = choice - Play.BOOST
         state.players[seat].boosts[face] -= 1
         state.bag[face] += 1
+        turn_frame(state).what += 1
         report(log, Happened.SPEND_BOOST, seat, NOTHING, 1, face)
         start_effect(state, content, log, seat, content.boost_effects[face], NOWHERE, False)
     elif choice == Play.FACE_DOWN:
@@ -206,7 +213,7 @@ def take_pick(state: State, content: Content, log: Log, frame: Frame, choice: in
     elif task == Task.KILL_WHOM:
         # The target says in which of the shared Regions it takes a Scrapper back.
         frame.what, frame.seat = seat, seat_after(content, seat, choice - Pick.RIVAL)
-        ask(frame, Task.LOSE_IN, with_scrappers(state.players[frame.seat]) & frame.scope)
+        ask(frame, Task.LOSE_IN, 0)
     elif task == Task.DRONE_WHICH:
         frame.what = choice - Group.DRONE
         ask(frame, Task.DRONE_TO, drone_reach(state, seat, frame.what))

@@ -17,6 +17,8 @@ from game_core.chance import draw
 from game_core.events import NOTHING, Log, report
 from game_core.jit import count, inline_rule, lowest, members, rule
 
+MAX_PAD = 100  # However many abilities enlarge it: its counts are single bytes.
+
 
 @inline_rule
 def has(bits: int, member: int) -> bool:
@@ -75,7 +77,7 @@ def leader_strength(player: Player) -> int:
 
 @rule
 def recount(state: State, content: Content, seat: int, region: int) -> None:
-    """The strictly highest Majority value holds Majority. A tie gives it to nobody."""
+    """Bring a Region up to date. A seat has Majority there only if it is ahead of every other."""
     player = state.players[seat]
     strength = player.scrappers[region] + (player.leader == region) * leader_strength(player)
     player.strength[region] = strength + place_bonus(state, seat, region) * (strength > 0)
@@ -277,7 +279,7 @@ def held(player: Player) -> int:
 
 @inline_rule
 def pad_room(player: Player) -> int:
-    return PAD + player.perks[Perk.PAD_SIZE] - held(player)
+    return min(PAD + player.perks[Perk.PAD_SIZE], MAX_PAD) - held(player)
 
 
 @inline_rule

@@ -1,13 +1,15 @@
 """The interpreter: a stack of questions, the effects that ask them, and the abilities that actions fire."""
 
-from dei_env.board import gain_resource, has, pad_room, recount, with_scrappers
+from dei_env.board import gain_resource, has, pad_room, recount
 from dei_env.options import first_options, regions_for, scope_of
 from dei_env.scoring import measure, score
 from dei_env.state import Content, Effect, Frame, Powers, State
-from dei_env.terms import BOOSTS, NOWHERE, PERKS, Happened, Play, Primitive, Task, Where
+from dei_env.terms import BOOSTS, BOOSTS_EACH, NONE, NOWHERE, PERKS, Happened, Play, Primitive, Task, Where
 from game_core.chance import draw
 from game_core.events import NOTHING, Log, report
 from game_core.jit import clear, copy, inline_rule, members, rule
+
+BOOSTS_A_TURN = BOOSTS * BOOSTS_EACH  # An ability that wins spent Boosts back must not make a turn endless.
 
 # By primitive, up to the gains, which ask nothing.
 FIRST_TASK = tuple(
@@ -32,6 +34,12 @@ def top(state: State) -> Frame:
 
 
 @inline_rule
+def turn_frame(state: State) -> Frame:
+    """It lies under all else while a seat plays its cards, and its `what` counts the Candy Boosts spent."""
+    return state.stack[0]
+
+
+@inline_rule
 def push(state: State, task: int, seat: int, options: int) -> Frame:
     state.depth += 1
     frame = top(state)
@@ -53,6 +61,7 @@ def push_program(state: State, content: Content, seat: int, program: int, here: 
     frame = push(state, Task.EFFECTS, seat, 0)
     frame.program, frame.left = program, (1 << content.programs[program].length) - 1
     frame.here, frame.quiet = here, quiet
+    frame.what = NONE  # The ability that gives these effects, if one does.
 
 
 @inline_rule
@@ -61,7 +70,7 @@ def boost_options(state: State, seat: int) -> int:
     found = 0
     for face in range(BOOSTS):
         found |= int(state.players[seat].boosts[face] > 0) << Play.BOOST + face
-    return found if state.priority[state.turn] == seat else 0
+    return found if state.priority[state.turn] == seat and turn_frame(state).what < BOOSTS_A_TURN else 0
 
 
 @rule
@@ -125,9 +134,8 @@ def start_effect(
         for turn in range(content.seats - 1, -1, -1):
             victim = state.priority[turn]
             if victim != seat:
-                push(
-                    state, Task.LOSE_IN, victim, with_scrappers(state.players[victim]) & regions
-                ).quiet = True
+                frame = push(state, Task.LOSE_IN, victim, 0)
+                frame.what, frame.scope, frame.quiet = seat, regions, quiet
     else:
         frame = push(state, FIRST_TASK[effect.primitive], seat, options)
         frame.colour, frame.scope, frame.quiet = effect.colour, regions, quiet
@@ -144,9 +152,9 @@ def fire_ability(state: State, content: Content, log: Log, seat: int, index: int
     ):
         return
     if measure(state, content, seat, ability.measure) >= ability.at_least:
-        player.spent |= 1 << index
         report(log, Happened.ABILITY, seat, ability.item, 0, region)
         push_program(state, content, seat, ability.program, region, True)
+        top(state).what = index
 
 
 @inline_rule

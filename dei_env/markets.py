@@ -63,7 +63,7 @@ def pay_for(state: State, content: Content, log: Log, kind: int, seat: int, slot
 
 @rule
 def buy(state: State, content: Content, log: Log, seat: int, slot: int) -> None:
-    """The card joins the hand at once. Its slot stays empty until the Refresh."""
+    """The buyer may play the card straight away. Its slot stays empty until the Refresh."""
     pay_for(state, content, log, Happened.BUY, seat, slot)
     player = state.players[seat]
     place = lowest(free_places(player))
@@ -80,7 +80,7 @@ def recycle_slot(state: State, seat: int, slot: int) -> None:
 
 @rule
 def take_back_cards(state: State, seat: int) -> None:
-    """Face-down cards go to the Recycle Bin, and face-up ones return to the hand."""
+    """A seat picks up what it played for its effects, and recycles what it gave up for a Buy."""
     player = state.players[seat]
     for place in members(player.face_down):
         state.recycled[player.cards[place]] = seat + 1

@@ -1,7 +1,7 @@
-"""The flow of D.E.I.: four rounds of three Action Phases and a Refresh."""
+"""The flow of D.E.I.: turns, phases and rounds, and the loop that plays on to the next choice."""
 
 from dei_env.actions import take, turn_options
-from dei_env.board import controlled, pick
+from dei_env.board import controlled, pick, with_scrappers
 from dei_env.chrono import chrono_act, chrono_mission, shuffle_needs
 from dei_env.effects import effect_options, fire, grant, push, top
 from dei_env.fauns import fauns_act, fauns_mission
@@ -82,7 +82,7 @@ def play_automa_card(state: State, content: Content, log: Log, seat: int) -> Non
 
 @rule
 def reveal_advantages(state: State, content: Content, log: Log, seat: int) -> None:
-    """Two Outposts of a colour reveal that colour's Advantage for good."""
+    """A token turns up, and stays up, once its owner controls a pair of Outposts in its colour."""
     player, earned = state.players[seat], 0
     for colour in range(COLOURS):
         earned |= int(controlled(state, seat, colour) >= OUTPOSTS_FOR_ADVANTAGE) << colour
@@ -96,21 +96,30 @@ def reveal_advantages(state: State, content: Content, log: Log, seat: int) -> No
 
 @rule
 def end_turn(state: State, content: Content, log: Log, seat: int) -> None:
-    automa = state.players[seat].automa
-    if state.phase == ADVANTAGE_PHASE and automa == NONE:
+    if state.players[seat].automa != NONE:
+        return
+    if state.phase == ADVANTAGE_PHASE:
         reveal_advantages(state, content, log, seat)
     elif state.phase == MISSION_PHASE:
-        if automa == NONE:
-            push(state, Task.MISSION, seat, open_missions(state, seat) << Pick.MISSION)
-        elif automa == Automa.FAUNS:
+        push(state, Task.MISSION, seat, open_missions(state, seat) << Pick.MISSION)
+
+
+@rule
+def end_phase(state: State, content: Content, log: Log) -> None:
+    """Once all seats have had phase 3, the Automas take their mission step, and then the Weather strikes."""
+    for turn in range(content.seats if state.phase == MISSION_PHASE else 0):
+        seat = state.priority[turn]
+        if state.players[seat].automa == Automa.FAUNS:
             fauns_mission(state, content, log, seat)
-        else:
+        elif state.players[seat].automa == Automa.CHRONO:
             chrono_mission(state, log, seat)
+    if state.phase == MISSION_PHASE or content.weather_every_phase:
+        weather_strikes(state, content, log)
 
 
 @rule
 def refresh(state: State, content: Content, log: Log) -> None:
-    """Priority goes from the fewest Supplies to the most. Seats that tie keep their order."""
+    """Cards come back, and a stable sort by Supplies puts the poorest seat first."""
     for seat in range(content.seats):
         take_back_cards(state, seat)
     state.round += 1
@@ -162,17 +171,19 @@ def next_step(state: State, content: Content, log: Log) -> None:
         next_phase(state, content, log)
     elif state.turn + 1 < content.seats:
         state.turn, state.step = state.turn + 1, Step.START_TURN
-    elif state.phase == MISSION_PHASE or content.weather_every_phase:
-        weather_strikes(state, content, log)
+    else:
+        end_phase(state, content, log)
 
 
 @inline_rule
 def update_options(state: State, content: Content, frame: Frame) -> None:
-    """Two questions come back after other things have happened, and so are worked out anew."""
+    """Three questions may wait while other things happen, and so are worked out when their time comes."""
     if frame.task == Task.TURN:
         frame.options = turn_options(state, content, frame.seat)
     elif frame.task == Task.EFFECTS:
         frame.options = effect_options(state, content, frame)
+    elif frame.task == Task.LOSE_IN:
+        frame.options = with_scrappers(state.players[frame.seat]) & frame.scope
 
 
 @rule

@@ -95,7 +95,7 @@ def mission_supplies(state: State, content: Content, seat: int, place: int, late
 
 @rule
 def score_mission(state: State, content: Content, log: Log, seat: int, place: int) -> None:
-    """This round's column or a later one pays the upper value, and an earlier one the lower."""
+    """A Mission is late, and pays less, once the round of its column is past."""
     late = is_late(state, place)
     state.players[seat].columns_used |= 1 << place // MISSIONS_A_ROUND
     supplies = mission_supplies(state, content, seat, place, late)
@@ -106,7 +106,7 @@ def score_mission(state: State, content: Content, log: Log, seat: int, place: in
 
 @rule
 def final_count(state: State, content: Content, log: Log, seat: int) -> None:
-    """All count their Market cards and Resources. Outposts count for players, and for the Fauns once taken."""
+    """All count Market cards and Resources. Outposts count for players, and for the Fauns once taken."""
     player = state.players[seat]
     score(state, log, Happened.SCORE_CARDS, seat, player.card_supplies)
     resources = player.resources[Resource.TECHNOLOGY] // 2 + player.resources[Resource.ENERGY]
@@ -130,7 +130,7 @@ def standing(state: State, seat: int) -> int:
 
 @rule
 def outcome(state: State, content: Content, result: Outcome) -> None:
-    """The most Supplies wins, then the most Resources. Those still level share the win."""
+    """The win is divided among the seats with the best standing."""
     best = winners = 0
     for seat in range(content.seats):
         best = max(best, standing(state, seat))
