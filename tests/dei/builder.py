@@ -11,7 +11,7 @@ import numpy as np
 import tomli_w
 
 from dei_env import board, rules
-from dei_env.terms import NONE, NOWHERE, REGIONS, SCRAPPERS, Construction, Step, Weather
+from dei_env.terms import NONE, NOWHERE, REGIONS, SCRAPPERS, Construction, Happened, Step, Task, Weather
 from game_core import load_game
 from game_core.game import Event
 from game_core.jit import kernel, row
@@ -219,3 +219,115 @@ class Table:
 
     def happened(self, kind):
         return [event for event in self.events if event.kind is kind]
+
+
+# Ground: home - yard - lane - depot. Two Roofs that touch stand over the yard, and one over the depot.
+CITY = {
+    "home": "refuge > yard",
+    "yard": "2t 1e > lane tower mast",
+    "lane": "1t > depot",
+    "depot": "drone 3t > spire",
+    "tower": "roof 2e > mast",
+    "mast": "roof 1e",
+    "spire": "roof",
+}
+COLOURS = ("red", "blue", "green")
+FACES = ("Enlist", "Move", "Collect", "Build")
+
+
+def ware(name, market="black", effects="", **numbers):
+    return {"name": name, "market": market, "effects": effects, **numbers}
+
+
+class BaseGame(Table):
+    """A table for players alone, with nothing of the shipped content but the Drones.
+
+    `wares` are the Market cards. `advantages` has, by colour, the abilities of all its tokens. `missions`
+    are laid out in order, and repeated to make eight.
+    """
+
+    def __init__(self, folder, regions=CITY, *, seats=2, wares=(), advantages=None, missions=None, **options):
+        tokens = [
+            {"name": f"{colour} {n}", "colour": colour, "abilities": (advantages or {}).get(colour, [])}
+            for colour in COLOURS
+            for n in range(4)
+        ]
+        missions = missions or [{"counts": "outpost", "supplies": 0, "late": 0}]
+        files = {
+            "markets": {"card": list(wares)},
+            "advantages": {"advantage": tokens},
+            "missions": {"mission": [{"name": f"m{n}", **missions[n % len(missions)]} for n in range(8)]},
+        }
+        super().__init__(folder, regions, players=(None,) * seats, files=files, **options)
+        self.state.missions = range(8)
+
+    def boost(self, seat, *faces):
+        for face in faces:
+            self.state.bag[FACES.index(face)] -= 1
+            self.state.players[seat].boosts[FACES.index(face)] += 1
+        return self
+
+    def play(self, seat=0, **when):
+        """Begin a seat's turn with its first card."""
+        return self.start_turn(seat, **when).do("card 0")
+
+    def idle(self, until):
+        """Play blank cards, take no effect and choose the first of anything else, until a condition holds."""
+        while not until():
+            options = list(self.options())
+            cards = [name for name in options if name.startswith("card ")]
+            self.do("done" if "done" in options else cards[-1] if cards else options[0])
+        return self
+
+    def item(self, number):
+        return self.setup.items[number].name
+
+    def hand(self, seat):
+        player = self.state.players[seat]
+        cards = [card for place, card in enumerate(player.cards) if player.hand >> place & 1]
+        return {self.item(self.content.cards[card].item).rpartition(": ")[2] for card in cards}
+
+    def market(self):
+        """The cards on show, with the actions that choose them."""
+        cards = {
+            slot: self.content.cards[card] for slot, card in enumerate(self.state.market) if card != NONE
+        }
+        return {self.item(card.item): f"Market slot {slot}" for slot, card in cards.items()}
+
+    def question(self):
+        return Task(self.state.stack[self.state.depth - 1].task)
+
+    def ways(self, action):
+        """All that an action can come to, each way in words. The position stays as it is."""
+        found = set()
+
+        def follow(match, choice, story):
+            twin = match.copy()
+            story = story + [words for event in twin.step(choice) if (words := self._words(event))]
+            if twin.state.stack[twin.state.depth - 1].task in (Task.TURN, Task.EFFECTS):
+                found.add(", ".join(story))
+                return
+            for answer in twin.legal():
+                follow(twin, answer, story)
+
+        if action in self.options():
+            follow(self.match, self.options()[action], [])
+        return found
+
+    def _words(self, event):
+        kind, amount = event.kind, event.amount
+        if kind is Happened.BUY:
+            return self.item(event.item)
+        source, region = (self.names[part % len(self.names)] for part in divmod(event.detail, REGIONS))
+        if kind is Happened.COLLECT:
+            return f"{region} {('technology', 'energy', 'exchanged')[amount]}"
+        if kind is Happened.BUILD:
+            return f"{Construction(amount).name.lower()} {source}" + f">{region}" * (source != region)
+        return {
+            Happened.ENLIST: region,
+            Happened.DRONE: region,
+            Happened.AIRLIFT: f"{source}>{region}",
+            Happened.MOVE: f"{source}>{region} {amount}",
+            Happened.MOVE_LEADER: f"{source}>{region} L{amount}",
+            Happened.KILL: f"seat {event.seat} {region}",
+        }.get(kind)
