@@ -24,7 +24,7 @@ from dei_env.terms import (
     Automa,
     Trigger,
 )
-from game_core.entries import Entries, Named, read_entries
+from game_core.entries import KEEP_SHIPPED, Entries, Named, read_entries
 from game_core.errors import Faults, InputError, quoted
 
 MAX_STARTING_CARDS = 12
@@ -61,14 +61,10 @@ class Box(NamedTuple):
 
 def read_box(found: Mapping[str, Path], notes: list[str]) -> Box:
     faults = Faults()
-    parts: list[Any] = []
-    for name, (key, model) in FILES.items():
-        part = read_entries(_DATA / name, None, key, model, notes)
-        with (
-            faults
-        ):  # A file that cannot be read leaves the shipped one, so that the others are still checked.
-            part = read_entries(_DATA / name, found.get(name), key, model, notes)
-        parts.append(part)
+    parts: list[Any] = [
+        read_entries(_DATA / name, found.get(name), key, model, notes, faults)
+        for name, (key, model) in FILES.items()
+    ]
     box = Box(*parts)
     check_tiles(box.tiles, faults)
     for board in box.maps:
@@ -76,13 +72,23 @@ def read_box(found: Mapping[str, Path], notes: list[str]) -> Box:
             check_map(board)
     _check_phrases(box, faults)
     _check_sizes(box, faults)
+    if not box.drones.whole:  # The cards may well name a Drone that could not be read.
+        faults.problems = [problem for problem in faults.problems if ": unknown Drone " not in problem]
     faults.raise_any()
+    for name in sorted({card.name for card in box.markets} & {mission.name for mission in box.missions}):
+        notes.append(f"{quoted(name)} is a Market card and a Mission. Tuning its supplies changes both.")
     return box
 
 
 def _check_phrases(box: Box, faults: Faults) -> None:
     drones = box.drone_names
     for drone in box.drones:
+        with box.drones.checking(faults, drone, "name"):
+            if drone.name.casefold() == "any" or set(drone.name) & set(",;") or drone.name.endswith("."):
+                raise InputError(
+                    "it cannot be 'any', have a comma or a semicolon, or end in a full stop, "
+                    "or no card could activate it"
+                )
         with box.drones.checking(faults, drone, "effects"):
             parse_effects(drone.effects, None, placed=True)
     for faction in box.factions:
@@ -123,21 +129,23 @@ def _check_abilities(
                 raise InputError("only an Advantage is revealed, so 'on reveal' would never fire")
 
 
-def _within(what: str, number: int, low: int, high: int) -> None:
-    if not low <= number <= high:
-        size = "many" if number > high else "few"
-        raise InputError(f"too {size} {what}: there are {number}, and there must be {low} to {high}")
+def _within(what: str, number: int, low: int, high: int, if_few: str = "") -> None:
+    if number > high:
+        raise InputError(f"too many {what}: there are {number}, and the limit is {high}")
+    if number < low:
+        raise InputError(f"too few {what}: it has {number}, and needs {low}{if_few}")
 
 
 def _check_sizes(box: Box, faults: Faults) -> None:
     with box.drones.checking(faults):
-        _within("Drones", len(box.drones), 1, MAX_DRONES)
+        _within("Drones", len(box.drones), 1, MAX_DRONES, KEEP_SHIPPED)
     with box.factions.checking(faults):
-        _within("factions", len(box.factions), 1, MAX_FACTIONS)
+        _within("factions", len(box.factions), 1, MAX_FACTIONS, KEEP_SHIPPED)
     starters = [sum(card.copies for card in faction.cards) for faction in box.factions]
     for faction, cards in zip(box.factions, starters, strict=True):
         with box.factions.checking(faults, faction):
             _within("cards", cards, CARDS_A_PHASE * PHASES, MAX_STARTING_CARDS)
+        with box.factions.checking(faults, faction):
             if faction.name.casefold() == RANDOM or "," in faction.name:
                 raise InputError(
                     "a faction's name cannot be 'random' or have a comma, or it could not be chosen"
@@ -151,16 +159,16 @@ def _check_sizes(box: Box, faults: Faults) -> None:
         _within("Advantages", len(box.advantages), 0, MAX_ADVANTAGES)
     for colour in ("red", "blue", "green"):
         with box.advantages.checking(faults):
-            _within(
-                f"{colour} Advantages", sum(a.colour == colour for a in box.advantages), SEATS, MAX_ADVANTAGES
-            )
+            tokens = sum(advantage.colour == colour for advantage in box.advantages)
+            _within(f"{colour} Advantages", tokens, SEATS, MAX_ADVANTAGES, KEEP_SHIPPED)
     with box.missions.checking(faults):
-        _within("Missions", len(box.missions), MISSIONS_LAID, MAX_MISSIONS)
+        _within("Missions", len(box.missions), MISSIONS_LAID, MAX_MISSIONS, KEEP_SHIPPED)
     decks = Counter((deck.automa, deck.difficulty) for deck in box.automas)
     for deck in box.automas:
         with box.automas.checking(faults, deck):
             _within("Scrappers at the start", deck.scrappers + deck.bases * deck.garrison, 0, SCRAPPERS)
+        with box.automas.checking(faults, deck):
             if decks[deck.automa, deck.difficulty] > 1:
                 raise InputError(
-                    f"another deck is also {deck.difficulty} {deck.automa}. Give it the same name to replace it"
+                    f"another deck is also {deck.difficulty} {deck.automa}. To replace a deck, use its name"
                 )

@@ -1,5 +1,6 @@
 """D.E.I. with a box of content, settings, and who sits where."""
 
+import hashlib
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -16,7 +17,7 @@ from game_core.files import find_files
 from game_core.game import Event, FilePath, Number, Setup
 from game_core.jit import Array, row
 from game_core.registry import load_game
-from game_core.settings import SETTINGS_FILE
+from game_core.settings import SETTINGS_FILE, folded
 
 # By part of the box: its entries' tunable fields, with their highest values.
 _TUNABLE = {
@@ -29,13 +30,23 @@ def load(*, content: FilePath | None = None, **settings: Any) -> "DEI":
     notes: list[str] = []
     faults = Faults()
     found = {} if content is None else find_files(content, (*FILES, SETTINGS_FILE), notes)
+    if settings.pop("deck", None) is not None:
+        faults.add("D.E.I. has no deck file. Its content is a folder: give it as content (--content DIR)")
     with faults:
         box = read_box(found, notes)
     with faults:
         chosen = Settings.read(found.get(SETTINGS_FILE), settings, notes)
     faults.raise_any()
-    seats = chosen.seats or min(max(len(chosen.factions) + len(chosen.automas), 2), SEATS)
-    return DEI(box, chosen, [None] * (seats - len(chosen.automas)) + list(chosen.automas), notes)
+    players = (chosen.seats or _implied_seats(chosen)) - len(chosen.automas)
+    return DEI(box, chosen, [None] * players + list(chosen.automas), notes)
+
+
+def _implied_seats(settings: Settings) -> int:
+    return min(max(len(settings.factions) + len(settings.automas), 2), SEATS)
+
+
+def _letters(name: str) -> str:
+    return "".join(filter(str.isalnum, folded(name)))
 
 
 class DEI(Setup):
@@ -55,12 +66,33 @@ class DEI(Setup):
         faults.raise_any()
         packing = Packing(box, settings, automas, factions, self.map)
         self._records, self.items = packing.records, packing.items
-        self.settings = settings.model_dump(mode="json") | {"seats": self.seats}
+        self._played = self._as_played(factions)
+        self.settings = self._played.model_dump(mode="json") | {"seats": self.seats}
         self.rules = rulings(settings)
+
+    def _as_played(self, factions: Sequence[int]) -> Settings:
+        """The settings that give this game without a word about agents, with names as the box has them."""
+        names = [
+            RANDOM if number == NONE else self.box.factions.entries[number].name
+            for number, automa in zip(factions, self.automas, strict=True)
+            if not automa
+        ]
+        while names[-1:] == [RANDOM]:
+            names.pop()
+        values = {
+            "factions": tuple(names),
+            "automas": tuple(filter(None, self.automas)),
+            "map": self.map.name if self.map else "",
+        }
+        played = self._settings.model_copy(
+            update={name: value for name, value in values.items() if value != getattr(self._settings, name)}
+        )
+        implied = self.seats == _implied_seats(played)
+        return played if implied else played.model_copy(update={"seats": self.seats})
 
     def _check_automas(self) -> None:
         if not 2 <= self.seats <= SEATS:
-            raise InputError(f"D.E.I. seats 2 to {SEATS}, and there are {self.seats} players")
+            raise InputError(f"D.E.I. seats 2 to {SEATS}, not {self.seats}")
         decks = {deck.automa for deck in self.box.automas if deck.difficulty == self._settings.difficulty}
         for name in dict.fromkeys(filter(None, self.automas)):
             if self.automas.count(name) > 1:
@@ -75,23 +107,25 @@ class DEI(Setup):
 
     def _factions(self) -> list[int]:
         """By player: a faction's number, or NONE for an Automa and for a faction drawn at random."""
-        names = [faction.name.casefold() for faction in self.box.factions]
-        players, given = self.automas.count(None), list(self._settings.factions)
+        names = [folded(faction.name) for faction in self.box.factions]
+        players = self.automas.count(None)
         valid = [*(faction.name for faction in self.box.factions), RANDOM]
-        squeezed = {"".join(filter(str.isalnum, name)): name for name in names}
+        spellings = {_letters(name): name for name in names if _letters(name)}
         given = [
-            name if name in names else squeezed.get("".join(filter(str.isalnum, name)), name)
-            for name in given
+            name if name in (*names, RANDOM) else spellings.get(_letters(name), name)
+            for name in map(folded, self._settings.factions)
         ]
         if problems := [unknown("faction", name, valid) for name in given if name not in (*names, RANDOM)]:
             raise InputError(*problems)
         if len(given) > players and given != [RANDOM]:
             raise InputError(
-                f"{len(given)} factions were given for {players} that can take one; an Automa cannot"
+                f"too many factions: {len(given)} were given, and the limit is {players}, "
+                "one for each seat that is not an Automa's"
             )
         if players > len(names):
             raise InputError(
-                f"{self.box.factions.path}: {players} players need a faction, and there are {len(names)}"
+                f"{self.box.factions.path}: {players} players need a faction each, and it has {len(names)}. "
+                "Add factions, or name the Automas that play in the setting automas"
             )
         for name in given:
             if name != RANDOM and given.count(name) > 1:
@@ -101,7 +135,7 @@ class DEI(Setup):
         return [NONE if name == RANDOM else names.index(name) for name in taken]
 
     def _map(self) -> schema.Map | None:
-        maps = {board.name.casefold(): board for board in self.box.maps}
+        maps = {folded(board.name): board for board in self.box.maps}
         if self._settings.map and self._settings.map not in maps:
             raise InputError(unknown("map", self._settings.map, [board.name for board in self.box.maps]))
         return maps.get(self._settings.map)
@@ -119,56 +153,6 @@ class DEI(Setup):
         return DEI(self.box, self._settings, automas, self.notes)
 
     def build(self) -> Array:
-        self._records["tuning"][0, :] = [
-            0.3,
-            0.15,
-            0.4,
-            0.15,
-            0.9,
-            1.5,
-            1,
-            2,
-            1,
-            0.5,
-            0.6,
-            0.5,
-            0.4,
-            4,
-            0.6,
-            0.15,
-            0.1,
-            1.2,
-            0.12,
-            0.1,
-            0.25,
-            0.4,
-            0.1,
-            0.2,
-            0.3,
-            0.5,
-            0.5,
-            1,
-            1,
-            0.4,
-            1,
-            2,
-            1,
-            0.9,
-            0.8,
-            0.6,
-            1.25,
-            2.6,
-            0.5,
-            0.5,
-            0.6,
-            2,
-            0.4,
-            0.5,
-            0.7,
-            0.1,
-            0.8,
-            0.5,
-        ]
         return self._records
 
     def render(self, state: State, seat: int | None) -> str:
@@ -184,8 +168,14 @@ class DEI(Setup):
         check_invariants(state, row(self.content, 0))
 
     def files(self) -> dict[str, str]:
-        files = {name: part.to_toml() for name, part in zip(FILES, self.box, strict=True)}
-        return files | {SETTINGS_FILE: self._settings.to_toml()}
+        files = dict(zip(FILES, [part.to_toml() for part in self.box], strict=True))
+        return files | {SETTINGS_FILE: self._played.to_toml()}
+
+    @property
+    def digest(self) -> str:
+        """Of what the files say, so that neither comments nor layout count."""
+        entries = [[entry.gist() for entry in part] for part in self.box]
+        return hashlib.sha256(folded(repr((entries, self.settings))).encode()).hexdigest()[:16]
 
     def numbers(self) -> list[Number]:
         return [

@@ -66,7 +66,7 @@ class Drawing:
         return region_name(self.map, region)
 
     def _card(self, card: int) -> Entry:
-        return self.items[self.content.cards[card].item]
+        return self.items[int(self.content.cards[card].item)]
 
     def _status(self) -> list[str]:
         state, weathers = self.state, self.content.weather_items
@@ -101,9 +101,8 @@ class Drawing:
             stock = " ".join(
                 f"{n}{letter}" for n, letter in zip(board.resources[region], "TE", strict=True) if n
             )
-            lines.append(
-                f"  {region:2} {self._region(region):{width}} {where} {stock:6} {units:15} {self._things(region)}"
-            )
+            name = f"{self._region(region):{width}}"
+            lines.append(f"  {region:2} {name} {where} {stock:6} {units:15} {self._things(region)}")
         return lines
 
     def _things(self, region: int) -> str:
@@ -156,9 +155,11 @@ class Drawing:
             if player.automa == NONE
             else content.automas[player.automa].item
         )
+        faction = self.items[item].name
         lines = [
-            f"Seat {seat}{' (you)' * (seat == self.viewer)}, {self.items[item].name}: {player.supplies} Supplies, "
-            f"{player.resources[0]} Technology, {player.resources[1]} Energy, {player.reserve} Scrappers in reserve, "
+            f"Seat {seat}{' (you)' * (seat == self.viewer)}, {faction}: {player.supplies} Supplies, "
+            f"{player.resources[0]} Technology, {player.resources[1]} Energy, "
+            f"{player.reserve} Scrappers in reserve, "
             f"{player.bought} Market cards worth {player.card_supplies}"
         ]
         if player.automa == Automa.FAUNS:
@@ -178,9 +179,8 @@ class Drawing:
             if (shown := player.revealed >> colour & 1) or own
         ]
         columns = ", ".join(str(column + 1) for column in members(player.columns_used))
-        lines.append(
-            f"  Candy Boosts: {', '.join(faces) if own and faces else len(faces)}. Mission columns used: {columns or 'none'}"
-        )
+        boosts = ", ".join(faces) if own and faces else len(faces)
+        lines.append(f"  Candy Boosts: {boosts}. Mission columns used: {columns or 'none'}")
         lines.append(f"  Advantages: {', '.join(advantages) or 'none revealed'}")
         for label, places in (
             ("in hand", player.hand),
@@ -189,7 +189,9 @@ class Drawing:
         ):
             for place in members(places):
                 card = self._card(player.cards[place])
-                lines.append(
-                    f"  {place:2} {label:9} {card.name.rpartition(': ')[2]}: {card.text.partition('. ')[0]}"
-                )
+                if card.kind == "faction card":
+                    name, effects = card.name.removeprefix(f"{faction}: "), card.text
+                else:  # Less the two sentences on its price and its Supplies.
+                    name, effects = card.name, card.text.rsplit(". ", 2)[0]
+                lines.append(f"  {place:2} {label:9} {name}: {effects}")
         return lines

@@ -5,12 +5,13 @@ from typing import Any
 
 from dei_env import schema
 from dei_env.terms import NEUTRAL, Construction, Market
-from game_core.entries import Entries
+from game_core.entries import KEEP_SHIPPED, Entries
 from game_core.errors import Faults, InputError, quoted, unknown
 from game_core.jit import count, lowest, members
 
 DISTRICTS = {2: 9, 3: 12, 4: 16}  # By seats.
 COLUMNS = {2: 3, 3: 4, 4: 4}
+_MOST_BAD_LINKS = 20  # Of one map, so that a huge file is refused quickly.
 
 
 def as_bits(numbers: Iterable[int]) -> int:
@@ -48,6 +49,7 @@ def check_tiles(tiles: Entries[schema.Tile], faults: Faults) -> None:
             if len(used) != districts:
                 raise InputError(
                     f"{len(used)} tiles have seats = {seats} or less, and the board takes {districts}"
+                    + KEEP_SHIPPED * (2 * len(tiles) < len(tiles.shipped))
                 )
             if problems := _missing([plot for tile in used for plot in (tile.ground, *tile.roofs)]):
                 raise InputError(*problems)
@@ -78,7 +80,7 @@ class _Graph:
         for name in names:
             if (key := " ".join(name.casefold().split())) in self._numbers:
                 found.append(self._numbers[key])
-            else:
+            elif len(self.problems) < _MOST_BAD_LINKS:
                 self.problems.append(f"{place}: a link to nowhere: {unknown('Region', name, self.names)}")
         return found
 

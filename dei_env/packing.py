@@ -1,6 +1,6 @@
 """From the checked box to the content record, and to the list of items that its events name."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from dei_env import schema
@@ -45,11 +45,11 @@ class Packing:
         self._programs = self._cards = 0
         self._seats(settings, automas, factions)
         for index, faction in enumerate(box.factions):
-            self._faction(self._content.factions[index], faction)
+            self._faction(self._content.factions[index], faction, box.factions.shipped)
         self._content.faction_count = len(box.factions)
         for deck in box.automas:
             if deck.difficulty == settings.difficulty and (deck.automa in automas or not any(automas)):
-                self._automa(deck)
+                self._automa(deck, box.automas.shipped)
         self._markets(box)
         self._table(box)
         for weather in Weather:
@@ -116,25 +116,30 @@ class Packing:
             self._cards += 1
             pile.length += 1
 
-    def _faction(self, record: Any, faction: schema.Faction) -> None:
+    def _faction(self, record: Any, faction: schema.Faction, shipped: Mapping[str, schema.Faction]) -> None:
         text = "; ".join([f"Leader: {faction.leader}"] * bool(faction.leader) + faction.abilities)
         self._powers(
             record.powers, self._item(faction.name, "faction", faction.source, text), faction.abilities
         )
+        # A shipped card keeps its label in a faction that the user has otherwise changed.
+        origin = shipped.get(faction.name.casefold(), faction)
+        labels = {card.model_copy(update={"copies": 1}).gist(): origin.source for card in origin.cards}
         for card in faction.cards:
-            item = self._item(f"{faction.name}: {card.name}", "faction card", faction.source, card.effects)
+            source = labels.get(card.model_copy(update={"copies": 1}).gist(), faction.source)
+            item = self._item(f"{faction.name}: {card.name}", "faction card", source, card.effects)
             self._add_cards(record.cards, item, card)
 
-    def _automa(self, deck: schema.AutomaDeck) -> None:
+    def _automa(self, deck: schema.AutomaDeck, shipped: Mapping[str, schema.AutomaDeck]) -> None:
         automa = Automa[deck.automa.upper()]
         record = self._content.automas[automa]
         text = f"Published procedures, with the deck '{deck.name}'"
         record.item = self._item(AUTOMA_NAMES[deck.automa], "faction", deck.source, text)
         record.scrappers, record.bases, record.garrison = deck.scrappers, deck.bases, deck.garrison
         record.length = len(deck.cards)
+        origin = shipped.get(deck.name.casefold(), deck)
         for index, orders in enumerate(deck.cards):
-            card = record.cards[index]
-            card.item = self._item(f"{deck.name} {index + 1}", "Automa card", deck.source, orders)
+            card, source = record.cards[index], origin.source if orders in origin.cards else deck.source
+            card.item = self._item(f"{deck.name} {index + 1}", "Automa card", source, orders)
             for order, target in parse_orders(orders, automa):
                 card.order[card.length], card.target[card.length] = order, target
                 card.length += 1

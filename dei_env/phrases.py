@@ -1,7 +1,7 @@
 """The phrases of the content files: effects, abilities and Automa orders. docs/dei-content.md lists them."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
 from dei_env.terms import (
@@ -18,7 +18,7 @@ from dei_env.terms import (
     Trigger,
     Where,
 )
-from game_core.errors import InputError, quoted, unknown
+from game_core.errors import Faults, InputError, quoted, unknown
 
 T = TypeVar("T")
 MAX_AMOUNT = 30
@@ -94,17 +94,24 @@ def _tidy(text: str) -> str:
     return " ".join(text.casefold().split()).rstrip(".")
 
 
-def _items(text: str) -> list[str]:
+def _each(text: str, parse: Callable[[str], T]) -> list[T]:
+    """The items of a list with commas, or the faults of them all."""
     items = [item.strip() for item in re.split(r"[,;]", _tidy(text)) if item.strip()]
     if len(items) > MAX_EFFECTS:
         raise InputError(f"there are {len(items)} effects, and the limit is {MAX_EFFECTS}")
-    return items
+    faults, parsed = Faults(), []
+    for item in items:
+        with faults:
+            parsed.append(parse(item))
+    faults.raise_any()
+    return parsed
 
 
 def _look_up(what: str, text: str, table: Mapping[str, T]) -> T:
     for form in (text, text.removesuffix("s"), re.sub("ies$", "y", text)):
-        if _SHORT.get(form, form) in table:
-            return table[_SHORT.get(form, form)]
+        for name in (form, _SHORT.get(form, form)):
+            if name in table:
+                return table[name]
     raise InputError(unknown(what, text, table))
 
 
@@ -136,7 +143,7 @@ def with_action(effect: Effect, position: int) -> Effect:
 
 def parse_effects(text: str, drones: Sequence[str] | None, placed: bool) -> tuple[Effect, ...]:
     """`drones` is None where no Drone may be activated. `placed` says whether 'here' means anything."""
-    effects = [_effect(item, drones, placed) for item in _items(text)]
+    effects = _each(text, lambda item: _effect(item, drones, placed))
     if len({effect for effect in effects if effect.primitive is Primitive.ACTIVATE}) > 1:
         raise InputError("one list of effects cannot activate two different Drones. Write 'activate any'")
     return tuple(with_action(effect, effects.index(effect)) for effect in effects)
@@ -171,6 +178,8 @@ def _effect(text: str, drones: Sequence[str] | None, placed: bool) -> Effect:
 def parse_ability(text: str, drones: Sequence[str]) -> Ability | Lasting:
     head, colon, body = _tidy(text).partition(":")
     if not colon:
+        if head.startswith(("once a phase", "after ", "end of ", "on reveal")):
+            raise InputError(f"{quoted(text)} needs a colon before its effects, as in 'after move: collect'")
         name, _, amount = head.partition("+")
         perk = _look_up("lasting ability", name.strip(), {words(perk): perk for perk in Perk})
         return Lasting(perk, _amount(amount.strip() or "1"))
@@ -192,4 +201,4 @@ def parse_orders(text: str, automa: Automa) -> list[tuple[Order, Target]]:
         for order, targets in _TARGETS[automa].items()
         for target in targets
     }
-    return [_look_up("order", item, valid) for item in _items(text)]
+    return _each(text, lambda item: _look_up("order", item, valid))

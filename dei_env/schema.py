@@ -16,9 +16,15 @@ def _several(value: Any) -> Any:
     return [value] if isinstance(value, str) else value
 
 
+def _joined(value: Any) -> Any:
+    listed = isinstance(value, list) and all(isinstance(item, str) for item in value)
+    return ", ".join(value) if listed else value
+
+
 Lower = BeforeValidator(_lower)
 OutpostColour = Annotated[Literal["red", "blue", "green"], Lower]
 Phrase = Annotated[str, Field(max_length=300)]
+Effects = Annotated[Phrase, BeforeValidator(_joined)]  # One text with commas, or a list.
 Phrases = Annotated[list[Phrase], BeforeValidator(_several), Field(max_length=MAX_POWERS)]
 Pair = Annotated[list[str], Field(min_length=2, max_length=2)]
 
@@ -62,24 +68,24 @@ class Map(Named):
 
 
 class Drone(Named):
-    effects: Phrase
+    effects: Effects
 
 
 class StartingCard(Part):
     name: str = Field(min_length=1, max_length=60)
-    effects: Phrase
+    effects: Effects
     copies: int = number(1, 12, 1)
 
 
 class Faction(Named):
     leader: str = Field(default="", max_length=60)
-    abilities: Phrases = []
+    abilities: Phrases = Field(default=[])
     cards: list[StartingCard] = Field(max_length=12)
 
 
 class MarketCard(Named):
     market: Annotated[Literal["red", "blue", "green", "black"], Lower]
-    effects: Phrase
+    effects: Effects
     technology: int = number(0, 20)
     energy: int = number(0, 20)
     outposts: int = number(0, 5)
@@ -105,4 +111,4 @@ class AutomaDeck(Named):
     scrappers: int = number(2, 15)
     bases: int = number(0, CONSTRUCTIONS_EACH)
     garrison: int = number(0, 5)
-    cards: list[Phrase] = Field(min_length=1, max_length=MAX_DECK)
+    cards: list[Effects] = Field(min_length=1, max_length=MAX_DECK)

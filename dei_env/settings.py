@@ -18,7 +18,7 @@ def _listed(value: Any) -> Any:
     """A list, or one text with commas."""
     items = value.split(",") if isinstance(value, str) else value
     if not isinstance(items, list | tuple):
-        return items
+        raise ValueError("it should be a list, or one text with commas")
     tidy = [" ".join(item.casefold().split()) if isinstance(item, str) else item for item in items]
     return tuple(item for item in tidy if item != "")
 
@@ -35,7 +35,9 @@ class Settings(BaseSettings):
         default=(),
         description="One for each player who is no Automa, by name or 'random'. All random if empty.",
     )
-    automas: Names = Field(default=(), description="Automas that take the last seats: fauns, chrono.")
+    automas: Names = Field(
+        default=(), description="Automas that play, after the other players: fauns, chrono."
+    )
     difficulty: Literal["easy", "normal", "hard"] = Field(
         default="normal", description="The Automas' decks: easy, normal or hard."
     )
@@ -44,8 +46,6 @@ class Settings(BaseSettings):
 
     later_scrappers: Counts = Field(
         default=(3, 3, 4),
-        min_length=SEATS - 1,
-        max_length=SEATS - 1,
         description="The Scrappers that enter with the second, third and fourth player. The first has 2.",
     )
     rival_constructions: bool = Field(default=False, description="Whether rivals' Constructions may be used.")
@@ -62,6 +62,13 @@ class Settings(BaseSettings):
         default="round",
         description="Whether Weather strikes after each round's last phase, or after every phase.",
     )
+
+    @field_validator("later_scrappers")
+    @classmethod
+    def _one_for_each_later_seat(cls, counts: tuple[int, ...]) -> tuple[int, ...]:
+        if len(counts) != SEATS - 1:
+            raise ValueError(f"it takes {SEATS - 1} numbers, as in 3,3,4")
+        return counts
 
     @field_validator("modules")
     @classmethod
@@ -80,4 +87,6 @@ class Settings(BaseSettings):
         for name in names:
             if name not in AUTOMAS:
                 raise ValueError(unknown("Automa", name, AUTOMAS))
+            if names.count(name) > 1:
+                raise ValueError("an Automa has one set of pieces, and so takes one seat")
         return names

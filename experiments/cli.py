@@ -59,7 +59,10 @@ def _assignment(option: str, text: str) -> tuple[str, str]:
 
 def _options(settings: list[str] | None, **given: str | None) -> dict[str, Any]:
     options = {name: value for name, value in given.items() if value is not None}
-    return options | dict(_assignment("--set", text) for text in settings or ())
+    assigned = dict(_assignment("--set", text) for text in settings or ())
+    if twice := [name for name in options if name in assigned]:
+        raise InputError(*(f"--{name} and --set {name} are one setting. Remove one" for name in twice))
+    return options | assigned
 
 
 def _load(game: str, settings: list[str] | None, **given: str | None) -> "Setup":
@@ -228,9 +231,8 @@ def check(
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(
-                errors="backslashreplace"
-            )  # A card's name may not fit the terminal's encoding.
+            # A card's name may not fit the terminal's encoding.
+            stream.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="wildlab")
     except InputError as error:

@@ -207,7 +207,7 @@ def _plain(frame: pd.DataFrame) -> pd.DataFrame:
 
 
 def frame_csv(frame: pd.DataFrame) -> str:
-    return to_csv(list(frame), _plain(frame).itertuples(index=False))
+    return to_csv(list(frame.columns), _plain(frame).itertuples(index=False))
 
 
 def records(frame: pd.DataFrame) -> list[dict[Any, Any]]:

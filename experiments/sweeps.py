@@ -59,6 +59,11 @@ def sweep(
         "game": runs[0].setup.game.name,
         "seed": runs[0].seed,
         "swept": list(grid),
+        "settings": {  # Those that are the same at every point.
+            name: value
+            for name, value in runs[0].setup.settings.items()
+            if all(run.setup.settings[name] == value for run in runs)
+        },
         "notice": next(iter(notices), "") if len(notices) < 2 else _MIXED_NOTICE,
         "notes": list(dict.fromkeys(note for run in runs for note in run.setup.notes)),
     }
@@ -69,8 +74,8 @@ _MIXED_NOTICE = "Stand-ins are in use. Results describe these, not the published
 
 
 def _check_grid(grid: Mapping[str, Sequence[Any]], options: Mapping[str, Any]) -> None:
-    if not grid:
-        raise InputError("the grid names no setting")
+    if not isinstance(grid, Mapping) or not grid:
+        raise InputError(f"the grid must give a list of values for each setting, not {quoted(grid)}")
     for name, values in grid.items():
         if isinstance(values, str) or not hasattr(values, "__len__") or not len(values):
             raise InputError(f"the sweep of {quoted(name)} needs a list of values, not {quoted(values)}")
@@ -88,7 +93,7 @@ def _label(value: Any) -> Any:
 
 def sweep_summary(frame: pd.DataFrame) -> dict[str, Any]:
     """What `--json` prints."""
-    about = {name: frame.attrs[name] for name in ("game", "seed", "swept", "notice")}
+    about = {name: frame.attrs[name] for name in ("game", "seed", "swept", "settings", "notice")}
     head = {
         "format": SUMMARY_FORMAT,
         "wildlab": version("wildlab"),

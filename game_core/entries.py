@@ -1,6 +1,7 @@
 """Content kept as named entries in TOML files, which a user can overwrite a file or an entry at a time."""
 
 import functools
+import unicodedata
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -15,7 +16,20 @@ from game_core.game import Source
 
 ENTRIES_FORMAT = 1
 MAX_ENTRIES = 256
+KEEP_SHIPPED = ". To keep the shipped entries too, put partial = true at the top of the file"
 _SPELLINGS = {"color": "colour"}
+_MOST_FAULTS = 20  # Of one entry, so that a huge file is refused quickly.
+
+
+def _plain(value: Any) -> Any:
+    """Text on one line and in one Unicode form, in lists too."""
+    if isinstance(value, list):
+        return [_plain(item) for item in value]
+    if type(value) is str:
+        value = unicodedata.normalize("NFC", " ".join(value.split()))
+        if any(map(is_control, value)):
+            raise ValueError("it contains a control character")
+    return value
 
 
 class Part(BaseModel):
@@ -29,37 +43,48 @@ class Part(BaseModel):
         if not isinstance(table, dict):
             return table
         tidy: dict[str, Any] = {}
+        problems = []
         for key, value in table.items():
             name = _SPELLINGS.get(key.strip().casefold(), key.strip().casefold())
-            if name not in cls.model_fields:
-                raise ValueError(unknown("key", key, cls.model_fields))
-            if name in tidy:
-                raise ValueError(f"the key {name} is there twice")
-            if isinstance(value, bool) and cls.model_fields[name].annotation is int:
-                raise ValueError(f"{name} must be a number, not {str(value).lower()}")
+            if name in ("partial", "format"):
+                problems.append(f"{name} belongs at the top of the file, before the first entry")
+            elif name not in cls.model_fields:
+                problems.append(unknown("key", key, cls.model_fields))
+            elif name in tidy:
+                problems.append(f"the key {name} is there twice")
+            elif isinstance(value, bool) and cls.model_fields[name].annotation is int:
+                problems.append(f"{name} must be a number, not {str(value).lower()}")
             tidy[name] = value
+            if len(problems) == _MOST_FAULTS:
+                break
+        if problems:
+            raise InputError(*problems)
         return tidy
 
     @field_validator("*")
     @classmethod
     def _plain_text(cls, value: Any) -> Any:
-        if type(value) is str:
-            value = " ".join(value.split())
-            if any(map(is_control, value)):
-                raise ValueError("it contains a control character")
-        return value
+        return _plain(value)
+
+    def gist(self) -> str:
+        """What it says, less its label, letter case, spacing and punctuation between words."""
+        text = self.model_dump_json(exclude={"source"}).casefold()
+        return text.replace(" ", "").replace(";", ",").replace('."', '"')
 
 
 class Named(Part):
     name: str = Field(min_length=1, max_length=60)
     source: Source = Source.USER
 
+    @field_validator("source", mode="before")
+    @classmethod
+    def _any_case(cls, value: Any) -> Any:
+        return value.strip().casefold() if isinstance(value, str) else value
+
     def labelled(self, shipped: "Named | None") -> Self:
         """An entry keeps a shipped one's label in whatever file it stands. Once changed, it is the user's."""
-        same = shipped is not None and self.model_dump(exclude={"source"}) == shipped.model_dump(
-            exclude={"source"}
-        )
-        return self.model_copy(update={"source": shipped.source if shipped and same else Source.USER})
+        source = shipped.source if shipped and self.gist() == shipped.gist() else Source.USER
+        return self.model_copy(update={"source": source})
 
 
 N = TypeVar("N", bound=Named)
@@ -74,6 +99,7 @@ class Entries(Generic[N]):
     entries: tuple[N, ...]
     text: str | None  # The file with its comments, while that says all there is to say.
     shipped: Mapping[str, N]
+    whole: bool = True  # False if some entries could not be read, and are left out.
 
     def __iter__(self) -> Iterator[N]:
         return iter(self.entries)
@@ -87,9 +113,10 @@ class Entries(Generic[N]):
         try:
             yield
         except InputError as error:
-            place = ", ".join(
-                filter(None, (str(self.path), entry and f"{self.key} {quoted(entry.name)}", part))
-            )
+            if entry is None and not self.whole:
+                return  # A count means nothing while entries are left out.
+            named = f"{self.key} {quoted(entry.name)}" if entry else ""
+            place = ", ".join(filter(None, (str(self.path), named, part)))
             for problem in error.problems:
                 faults.add(f"{place}: {problem}")
 
@@ -113,42 +140,59 @@ class Entries(Generic[N]):
 
 
 def read_entries(
-    shipped_path: Path, path: Path | None, key: str, model: type[N], notes: list[str]
+    shipped_path: Path, path: Path | None, key: str, model: type[N], notes: list[str], faults: Faults
 ) -> Entries[N]:
-    """A user's file takes the shipped one's place. With `partial = true`, only its entries do, by name."""
+    """A user's file takes the shipped one's place. With `partial = true`, only its entries do, by name.
+
+    What cannot be read goes into `faults`, and the rest is returned so that it can be checked too.
+    """
     base: Entries[N] = _shipped(shipped_path, key, model)
     if path is None:
         return base
-    entries, partial = _read(path, key, model, notes)
+    unread = Faults()
+    entries: dict[str, N] = {}
+    partial = False
+    with unread:
+        entries, partial = _read(path, key, model, notes, unread)
+    faults.problems += unread.problems
     own = {name: entry.labelled(base.shipped.get(name)) for name, entry in entries.items()}
     if partial:
-        for name in own.keys() - base.shipped.keys():
+        for name in (name for name in own if name not in base.shipped):
             if near := closest(name, [entry.name for entry in base]):
                 notes.append(f"{path}: {quoted(own[name].name)} is added, and does not replace '{near}'.")
+    elif 2 * len(own) < len(base):
+        notes.append(f"{path} has {len(own)} in place of {len(base)} entries{KEEP_SHIPPED}.")
     merged = tuple(({**base.shipped, **own} if partial else own).values())
-    text = None if partial or own != entries else read_text(path, [])
-    return Entries(path, key, merged, text, base.shipped)
+    text = None if partial or own != entries or unread.problems else read_text(path, [])
+    return Entries(path, key, merged, text, base.shipped, whole=not unread.problems)
 
 
 @functools.cache
 def _shipped(path: Path, key: str, model: type[Named]) -> Entries[Any]:
-    entries, _ = _read(path, key, model, [])
+    faults = Faults()
+    entries, _ = _read(path, key, model, [], faults)
+    faults.raise_any()
     return Entries(
         Path(f"the shipped {path.name}"), key, tuple(entries.values()), read_text(path, []), entries
     )
 
 
-def _read(path: Path, key: str, model: type[N], notes: list[str]) -> tuple[dict[str, N], bool]:
-    faults, tables, partial = Faults(), [], False
+def _read(
+    path: Path, key: str, model: type[N], notes: list[str], faults: Faults
+) -> tuple[dict[str, N], bool]:
+    if not read_text(path, []).strip():
+        raise InputError(f"{path}: the file is empty. Remove it to use the shipped one")
+    tables, partial = [], False
     for name, value in read_toml(path, notes, ENTRIES_FORMAT).items():
         if name.casefold() == "partial" and isinstance(value, bool):
             partial = value
         elif name.casefold() == "partial":
-            faults.add(f"{path}: partial must be true or false, not {quoted(value)}")
+            faults.add(f"{path}: partial must be true or false, without quotes, not {quoted(value)}")
         elif name.casefold() == key:
             tables += value if isinstance(value, list) else [value]
-        else:
-            faults.add(f"{path}: {unknown('key', name, (key, 'partial', 'format'))}")
+        elif len(faults.problems) < _MOST_FAULTS:
+            hint = f". Each entry starts with a line [[{key}]]"
+            faults.add(f"{path}: {unknown('key', name, (key, 'partial', 'format'))}{hint}")
     if len(tables) > MAX_ENTRIES:
         raise InputError(f"{path}: there are {len(tables)} entries, and a file holds {MAX_ENTRIES}")
     entries: dict[str, N] = {}
@@ -158,28 +202,41 @@ def _read(path: Path, key: str, model: type[N], notes: list[str]) -> tuple[dict[
         try:
             entry = model.model_validate(table)
         except ValidationError as error:
-            for problem in error.errors()[:20]:
-                faults.add(place + _describe(problem))
+            for problem in error.errors()[:_MOST_FAULTS]:
+                where = _where(table, problem["loc"])
+                faults.problems += [f"{place}{where}: {cause}" for cause in _causes(problem)]
         else:
             if entries.setdefault(entry.name.casefold(), entry) is not entry:
                 faults.add(f"{place}: the name is there twice. Rename one")
-    faults.raise_any()
     return entries, partial
 
 
-def _describe(problem: Mapping[str, Any]) -> str:
-    where = "".join(
-        f" number {part + 1}" if isinstance(part, int) else f", {part}" for part in problem["loc"]
-    )
-    if problem["type"] == "missing":
-        return f"{where}: it is missing"
-    if problem["type"] == "too_long":
-        return f"{where}: there are too many. The limit is {problem['ctx']['max_length']}"
-    cause = (
-        problem["msg"]
-        .removeprefix("Value error, ")
-        .replace("Input", "it", 1)
-        .replace(" after validation", "")
-    )
-    given = "" if isinstance(problem["input"], dict | list) else f" (found {quoted(problem['input'])})"
-    return f"{where}: {cause}{given}"
+def _where(table: Any, steps: tuple[int | str, ...]) -> str:
+    """The way to a value within an entry. A table in a list goes by its name, if it has one."""
+    where = ""
+    for step in steps:
+        if isinstance(step, str):
+            where += f", {step}"
+            table = table.get(step) if isinstance(table, dict) else None
+        else:
+            table = table[step] if isinstance(table, list) else None
+            name = isinstance(table, dict) and table.get("name")
+            where += f" {quoted(name)}" if name else f" number {step + 1}"
+    return where
+
+
+def _causes(problem: Mapping[str, Any]) -> tuple[str, ...]:
+    context, found = problem.get("ctx", {}), problem["input"]
+    if isinstance(context.get("error"), InputError):
+        return tuple(context["error"].problems)
+    cause = {
+        "missing": "it is missing",
+        "too_long": f"there are too many. The limit is {context.get('max_length')}",
+        "too_short": f"there are too few. It needs {context.get('min_length')}",
+        "string_too_long": f"it is too long. The limit is {context.get('max_length')} characters",
+        "string_too_short": "it is empty",
+        "string_type": "it should be text in quotes",
+        "list_type": "it should be a list in [ ]",
+        "model_type": "it should be a table, as in { key = value }",
+    }.get(problem["type"], problem["msg"].removeprefix("Value error, ").replace("Input", "it", 1))
+    return (cause if isinstance(found, dict | list) else f"{cause} (found {quoted(found)})",)

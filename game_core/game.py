@@ -158,6 +158,13 @@ class Setup(ABC):
             )
         return self
 
+    def require_learner(self) -> None:
+        """Player 0 is the caller's in an environment with an opponent."""
+        if self.automas and self.automas[0]:
+            raise InputError(
+                f"no seat is left for the learner: automa:{self.automas[0]} is player 0. Give more seats"
+            )
+
     def numbers(self) -> Sequence[Number]:
         return ()
 

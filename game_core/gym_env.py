@@ -32,11 +32,13 @@ class GameEnv(spaces.OwnsItsGames, gymnasium.Env[Array, Any]):
         render_mode: str | None = None,
         **options: Any,
     ) -> None:
-        self.setup = as_setup(game, options)
+        setup = as_setup(game, options)
         self.render_mode = spaces.checked_render_mode(render_mode)
-        self.observation_space = spaces.observation_space(self.setup.game)
-        self.action_space = spaces.action_space(self.setup.game)
-        self._driver = Driver(self.setup, 1, opponent=opponent, seat=seat, reward=reward, illegal=illegal)
+        self.observation_space = spaces.observation_space(setup.game)
+        self.action_space = spaces.action_space(setup.game)
+        self._driver = Driver(setup, 1, opponent=opponent, seat=seat, reward=reward, illegal=illegal)
+        self.setup = self._driver.setup  # With an Automa opponent in its seat.
+        self.setup.require_learner()
         self._order = np.zeros(1, np.int64)
         self._over = False
 

@@ -18,8 +18,9 @@ SETTINGS_FILE = "settings.toml"
 SETTINGS_FORMAT = 1
 
 
-def _folded(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).strip().casefold()
+def folded(text: str) -> str:
+    """Text as a setting holds it."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
 class BaseSettings(BaseModel):
@@ -38,7 +39,7 @@ class BaseSettings(BaseModel):
         for place, table in ((f"{file}: ", stored), ("", given)):
             spelt: dict[str, str] = {}
             for key, value in table.items():
-                name = _folded(key).replace("-", "_").replace(" ", "_").replace("defense", "defence")
+                name = folded(key).replace("-", "_").replace(" ", "_").replace("defense", "defence")
                 if name not in cls.model_fields:
                     problems.append(place + unknown("setting", key, cls.model_fields))
                     continue
@@ -50,7 +51,7 @@ class BaseSettings(BaseModel):
                 if isinstance(value, bool) and cls.model_fields[name].annotation in (int, float):
                     problems.append(f"{place}setting {name} cannot be {quoted(value)}: it should be a number")
                     continue
-                values[name] = _folded(value) if isinstance(value, str) else value
+                values[name] = folded(value) if isinstance(value, str) else value
                 try:
                     cls.model_validate({name: values[name]})
                 except ValidationError as error:
@@ -67,7 +68,8 @@ class BaseSettings(BaseModel):
             text = type(self).model_fields[name].description or ""
             lines += ["", *textwrap.wrap(text, 100, initial_indent="# ", subsequent_indent="# ")]
             mark = "" if name in self.model_fields_set and value is not None else "# "
-            lines.append(f"{mark}{name} = {'...' if value is None else json.dumps(value)}")
+            written = "..." if value is None else json.dumps(value, ensure_ascii=False)
+            lines.append(f"{mark}{name} = {written}")
         return "\n".join(lines) + "\n"
 
 

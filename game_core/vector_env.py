@@ -51,12 +51,12 @@ class GameVectorEnv(spaces.OwnsItsGames, VectorEnv[Array, Array, Array]):
         threads: int | None = None,
         **options: Any,
     ) -> None:
-        self.setup = as_setup(game, options)
+        setup = as_setup(game, options)
         self.autoreset_mode = _autoreset_mode(autoreset_mode)
         self.metadata = {**self.metadata, "autoreset_mode": self.autoreset_mode}
         self.render_mode = spaces.checked_render_mode(render_mode)
         self._driver = Driver(
-            self.setup,
+            setup,
             num_envs,
             opponent=opponent,
             seat=seat,
@@ -65,6 +65,8 @@ class GameVectorEnv(spaces.OwnsItsGames, VectorEnv[Array, Array, Array]):
             restart=self.autoreset_mode is AutoresetMode.NEXT_STEP,
             threads=threads,
         )
+        self.setup = self._driver.setup  # With an Automa opponent in its seat.
+        self.setup.require_learner()
         self.num_envs = self._driver.size
         self.single_observation_space = spaces.observation_space(self.setup.game)
         self.single_action_space = spaces.action_space(self.setup.game)

@@ -3,38 +3,15 @@ import json
 import subprocess
 import sys
 from pathlib import Path
-from typing import NamedTuple
 
 import pytest
 
 from biowild_env.settings import Settings
-from experiments import cli
 from tests.content.decks import SAMPLE, edited, save
 
 SOURCES = {"published", "reported", "inferred", "stand-in", "user"}
 SIMULATE = ("simulate", "biowild", "--games", 50, "--agents", "random")
 ODD_NAMES = ["[bold]Owl[/bold]", "[/nope]", ":smile:", "=1+1", "@SUM(A1)", "{task}", "Орёл"]
-
-
-class Run(NamedTuple):
-    code: int
-    out: str
-    err: str
-
-
-@pytest.fixture
-def wildlab(monkeypatch, capsys, tmp_path):
-    monkeypatch.chdir(tmp_path)
-    for name in ("FORCE_COLOR", "TTY_COMPATIBLE"):
-        monkeypatch.delenv(name, raising=False)
-
-    def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["wildlab", *map(str, arguments)])
-        with pytest.raises(SystemExit) as stopped:
-            cli.main()
-        return Run(stopped.value.code, *capsys.readouterr())
-
-    return run
 
 
 @pytest.fixture

@@ -42,6 +42,13 @@ def test_the_frames_agree_with_each_other(setup):
     assert list(points / 501) == pytest.approx(list(players.mean_points))
 
 
+def test_the_origins_of_a_players_points_add_up_to_its_mean(setup):
+    result = simulate(setup, games=200, agents="heuristic,random")
+    totals = result.points.groupby("player")["mean_points"].sum()
+    assert totals.tolist() == pytest.approx(result.players["mean_points"].tolist())
+    assert "Points in a game" in repr(result) and "Where the points came from" in repr(result)
+
+
 def test_players_are_in_the_order_given_and_seats_are_rotated(setup):
     for agents in (["heuristic", "random"], ["random", "heuristic"]):
         result = simulate(setup, games=401, agents=agents)
