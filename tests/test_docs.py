@@ -60,8 +60,13 @@ def test_the_table_of_biowilds_rulings_has_their_names_and_sources():
     assert [row[:2] for row in table("biowild.md", "Ruling")] == rulings
 
 
-def test_the_table_of_biowilds_observation_has_its_blocks_offsets_and_shapes():
-    observation = load_game("biowild").observation
+@pytest.mark.parametrize(("game", "page"), [("biowild", "environments.md"), ("dei", "dei-environment.md")])
+def test_the_table_of_an_observation_has_its_blocks_offsets_and_shapes(game, page):
+    observation = load_game(game).observation
     blocks = observation.blocks(np.arange(observation.size()))
     expected = [[name, f"{b.min():.0f}", " × ".join(map(str, b.shape))] for name, b in blocks.items()]
-    assert [row[:3] for row in table("environments.md", "Block")] == expected
+    assert [row[:3] for row in table(page, "Block | Offset")] == expected
+
+
+def test_the_table_of_deis_settings_names_them_all():
+    assert [row[0] for row in table("dei.md", "Setting")] == list(load_game("dei").setup().settings)
