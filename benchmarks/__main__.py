@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Iterator
 from importlib.util import find_spec
 
-from benchmarks import biowild
+from benchmarks import biowild, dei
 from benchmarks.report import Row, report
 from benchmarks.timing import Schedule
 from game_core import load_game
@@ -17,6 +17,9 @@ SECTIONS: dict[str, Callable[[Schedule], Iterator[Row]]] = {
     "biowild.single": biowild.single,
     "biowild.memory": biowild.memory,
     "biowild.start": biowild.start,
+    "dei.games": dei.games,
+    "dei.memory": dei.memory,
+    "dei.start": dei.start,
 }
 
 

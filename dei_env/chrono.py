@@ -50,7 +50,7 @@ from game_core.jit import lowest, members, rule, scratch
 
 @rule
 def shuffle_needs(state: State, log: Log, seat: int) -> None:
-    """Each round the four Markets are dealt the bonuses 3, 2, 1 and 0."""
+    """Rank the Markets at random. The most needed has a bonus of 3, and the least none."""
     left = (1 << MARKETS) - 1
     for bonus in range(MARKETS - 1, -1, -1):
         market = pick(state, log, left)

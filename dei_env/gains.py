@@ -1,5 +1,6 @@
 """What the heuristic expects from each action, in Supplies."""
 
+from dei_env import weights
 from dei_env.board import (
     free_ends,
     has,
@@ -9,7 +10,6 @@ from dei_env.board import (
     place_bonus,
     refuges,
     stock,
-    units,
     with_scrappers,
 )
 from dei_env.markets import technology_cost
@@ -23,7 +23,7 @@ from dei_env.options import (
     resources_in,
     seat_after,
 )
-from dei_env.outlook import Outlook, Spot, size_up, stake
+from dei_env.outlook import Outlook, spot_at, stake
 from dei_env.scoring import measure
 from dei_env.state import Content, Effect, State
 from dei_env.terms import (
@@ -37,16 +37,15 @@ from dei_env.terms import (
     Resource,
     Where,
 )
-from game_core.jit import inline_rule, lowest, members, rule, scratch
+from game_core.jit import inline_rule, lowest, members, rule
 
 HOPELESS = -99.0
 
 
-@rule
+@inline_rule
 def strength_gain(state: State, outlook: Outlook, region: int, change: int) -> float:
-    spot, strength = scratch(Spot), state.players[outlook.seat].strength[region]
-    size_up(state, outlook, region, spot)
-    return stake(spot, max(strength + change, 0)) - stake(spot, strength)
+    spot = spot_at(state, outlook, region)
+    return stake(spot, max(state.players[outlook.seat].strength[region] + change, 0)) - spot.now
 
 
 @inline_rule
@@ -55,52 +54,40 @@ def enlist_gain(state: State, outlook: Outlook, region: int) -> float:
 
 
 @inline_rule
-def group_strength(state: State, seat: int, group: int) -> int:
-    return (group & 15) + leader_strength(state.players[seat]) * (group >= Group.WITH_LEADER)
+def best_shift(state: State, outlook: Outlook, source: int, to: int, candidates: int) -> float:
+    """What the best of these groups gains by Moving."""
+    player = state.players[outlook.seat]
+    here, there = spot_at(state, outlook, source), spot_at(state, outlook, to)
+    base = max(player.strength[to], place_bonus(state, outlook.seat, to))
+    whole = player.scrappers[source] + Group.WITH_LEADER * (player.leader == source)
+    best = HOPELESS
+    for group in members(candidates):
+        moved = group % Group.WITH_LEADER + leader_strength(player) * (group // Group.WITH_LEADER)
+        left = (player.strength[source] - moved) * (group != whole)
+        best = max(best, stake(here, left) + stake(there, base + moved))
+    return best - here.now - there.now
 
 
 @inline_rule
-def shift_gain(state: State, seat: int, source: int, to: int, here: Spot, there: Spot, group: int) -> float:
-    player, moved = state.players[seat], group_strength(state, seat, group)
-    emptied = (group & 15) + (group >= Group.WITH_LEADER) == units(player, source)
-    left = 0 if emptied else player.strength[source] - moved
-    arrived = max(player.strength[to], place_bonus(state, seat, to)) + moved
-    return (
-        stake(here, left)
-        + stake(there, arrived)
-        - stake(here, player.strength[source])
-        - stake(there, player.strength[to])
-    )
-
-
-@rule
-def route_gain(
-    state: State, content: Content, outlook: Outlook, colour: int, source: int, to: int, here: Spot
-) -> float:
-    """The best of the groups worth a look: the smallest, the whole, and all that can be spared."""
-    seat, there = outlook.seat, scratch(Spot)
-    size_up(state, outlook, to, there)
-    allowed = groups(state, content, seat, colour, source, to)
-    player = state.players[seat]
+def route_gain(state: State, content: Content, outlook: Outlook, colour: int, source: int, to: int) -> float:
+    """The best of four groups: the smallest, just enough, all that can be spared, and the whole."""
+    player = state.players[outlook.seat]
+    here, there = spot_at(state, outlook, source), spot_at(state, outlook, to)
+    allowed = groups(state, content, outlook.seat, colour, source, to)
     spare = min(max(player.strength[source] - here.rival - 1, 0), 15)
     enough = min(max(there.rival + 1 - player.strength[to], 1), 15)
     likely = 1 << lowest(allowed) | 1 << spare | 1 << enough | 1 << player.scrappers[source]
     if player.leader == source:
-        likely |= (
-            1 | 1 << player.scrappers[source] | 1 << max(spare - leader_strength(player), 0)
-        ) << Group.WITH_LEADER
-    best = HOPELESS
-    for group in members(allowed & likely):
-        best = max(best, shift_gain(state, seat, source, to, here, there, group))
-    return best
+        escorts = 1 | 1 << player.scrappers[source] | 1 << max(spare - leader_strength(player), 0)
+        likely |= escorts << Group.WITH_LEADER
+    return best_shift(state, outlook, source, to, allowed & likely)
 
 
 @rule
 def source_gain(state: State, content: Content, outlook: Outlook, colour: int, source: int) -> float:
-    here, best = scratch(Spot), HOPELESS
-    size_up(state, outlook, source, here)
+    best = HOPELESS
     for to in members(destinations(state, content, outlook.seat, colour, source, outlook.rivals)):
-        best = max(best, route_gain(state, content, outlook, colour, source, to, here))
+        best = max(best, route_gain(state, content, outlook, colour, source, to))
     return best
 
 
@@ -121,23 +108,24 @@ def collect_gain(state: State, outlook: Outlook, colour: int, region: int) -> fl
 @rule
 def link_gain(state: State, content: Content, outlook: Outlook, region: int, to: int) -> float:
     """A link is worth the Region that it opens."""
-    player, spot = state.players[outlook.seat], scratch(Spot)
+    player = state.players[outlook.seat]
     if has(player.majority, to) or (linked(state, content, outlook.seat, to) & player.present):
         return 0.0
-    size_up(state, outlook, to, spot)
-    force = 1.0 if player.strength[region] > spot.rival + 1 else outlook.w[25]
-    return outlook.w[26] * force * (spot.worth + spot.denial) * (1.0 if outlook.time_left else 0.5)
+    spot = spot_at(state, outlook, to)
+    force = 1.0 if player.strength[region] > spot.rival + 1 else weights.LINK_UNMANNED
+    return weights.LINK * force * (spot.worth + spot.denial) * (1.0 if outlook.time_left else 0.5)
 
 
 @rule
 def site_gain(state: State, content: Content, outlook: Outlook, construction: int, region: int) -> float:
     gain = outlook.wanted[Measure.CONSTRUCTION] + outlook.wanted[Measure.REFUGE + construction] + 0.05
     if construction == Construction.REFUGE:
-        spot = scratch(Spot)
-        size_up(state, outlook, region, spot)
+        spot = spot_at(state, outlook, region)
         apart = not state.board.adjacent[region] & refuges(state, content, outlook.seat)
         return gain + outlook.time_left * (
-            outlook.w[27] * spot.pull + outlook.w[28] * spot.safety + outlook.w[29] * apart
+            weights.REFUGE_PULL * spot.pull
+            + weights.REFUGE_SAFETY * spot.safety
+            + weights.REFUGE_APART * apart
         )
     best = 0.0
     for to in members(free_ends(state.board, construction, region)):
@@ -164,24 +152,18 @@ def usual_gain(state: State, content: Content, outlook: Outlook, effect: Effect)
         if primitive == Primitive.GAIN_SUPPLIES:
             return amount
         if primitive == Primitive.GAIN_BOOST:
-            return amount * outlook.w[30]
+            return amount * weights.USUAL_BOOST
         return (
             min(amount, pad_room(state.players[outlook.seat]))
             * outlook.resource[primitive - Primitive.GAIN_TECHNOLOGY]
         )
     if primitive == Primitive.ACTIVATE:
-        return outlook.w[31]
-    worth = (
-        outlook.w[32]
-        if primitive == Primitive.COLLECT
-        else outlook.w[33]
-        if primitive == Primitive.MOVE
-        else outlook.w[34]
-        if primitive == Primitive.ENLIST
-        else outlook.w[35]
-    )
+        return weights.USUAL_DRONE
+    worth = weights.USUAL_OTHER
+    if primitive in (Primitive.MOVE, Primitive.COLLECT):
+        worth = weights.USUAL_MOVE if primitive == Primitive.MOVE else weights.USUAL_COLLECT
     return worth * (
-        outlook.w[36] if effect.colour != Colour.PLAIN or effect.where == Where.AT_LEADER else 1.0
+        weights.USUAL_COLOURED if effect.colour != Colour.PLAIN or effect.where == Where.AT_LEADER else 1.0
     )
 
 
@@ -197,13 +179,15 @@ def usual_worth(state: State, content: Content, outlook: Outlook, card: int) -> 
 def purchase_gain(state: State, content: Content, outlook: Outlook, slot: int) -> float:
     """Its Supplies and its better effects in the rounds to come, less its price."""
     card, player = content.cards[state.market[slot]], state.players[outlook.seat]
-    upgrade = max(usual_worth(state, content, outlook, state.market[slot]) - outlook.w[37], 0.0)
+    upgrade = max(usual_worth(state, content, outlook, state.market[slot]) - weights.PLAIN_CARD, 0.0)
     plays = outlook.rounds_ahead + (state.phase < 2 or state.cards_played == 0)
     price = technology_cost(player, card) * (
-        0.5 + outlook.w[38] * (outlook.resource[Resource.TECHNOLOGY] - 0.5)
+        0.5 + weights.PRICE_PREMIUM * (outlook.resource[Resource.TECHNOLOGY] - 0.5)
     )
-    price += card.cost[Resource.ENERGY] * (1 + outlook.w[38] * (outlook.resource[Resource.ENERGY] - 1))
-    return card.supplies + outlook.wanted[Measure.MARKET_CARD] + outlook.w[39] * upgrade * plays - price
+    price += card.cost[Resource.ENERGY] * (
+        1 + weights.PRICE_PREMIUM * (outlook.resource[Resource.ENERGY] - 1)
+    )
+    return card.supplies + outlook.wanted[Measure.MARKET_CARD] + weights.UPGRADE * upgrade * plays - price
 
 
 @rule
@@ -215,7 +199,7 @@ def kill_gain(state: State, outlook: Outlook, victim: int, region: int) -> float
         if strongest and has(state.players[outlook.seat].present, region)
         else 0.0
     )
-    return outlook.w[40] * (0.3 + outlook.time_left) + max(worth, 0.0)
+    return weights.KILL * (0.3 + outlook.time_left) + max(worth, 0.0)
 
 
 @rule
@@ -242,7 +226,7 @@ def landing_gain(state: State, content: Content, outlook: Outlook, drone: int, r
             collected += 1
         elif effect.primitive == Primitive.AIRLIFT:
             if player.scrappers[region]:
-                gain += outlook.w[41] + strength_gain(state, outlook, region, -1)
+                gain += weights.AIRLIFT + strength_gain(state, outlook, region, -1)
         elif effect.primitive in (Primitive.KILL, Primitive.KILL_EACH) and has(outlook.rivals, region):
             for steps in range(1, content.seats):
                 gain += victim_gain(state, outlook, seat_after(content, outlook.seat, steps), 1 << region)
@@ -289,11 +273,15 @@ def first_gain(
 
 
 @rule
-def effect_gain(state: State, content: Content, outlook: Outlook, effect: Effect, here: int) -> float:
-    """What an effect would give now, at best. HOPELESS if it cannot be had."""
+def effect_gain(
+    state: State, content: Content, outlook: Outlook, effect: Effect, here: int, enough: float
+) -> float:
+    """The most that an effect would give now, or the first gain over `enough`. HOPELESS if there is none."""
     if effect.primitive >= Primitive.GAIN_SUPPLIES:
         return usual_gain(state, content, outlook, effect)
     scope, best = regions_for(state, content, outlook.seat, effect, here), HOPELESS
     for choice in members(first_options(state, content, outlook.seat, effect, scope)):
         best = max(best, first_gain(state, content, outlook, effect.primitive, effect.colour, scope, choice))
+        if best > enough:
+            break
     return best

@@ -5,10 +5,12 @@ It reads the board, the table and its own seat, never a rival's Candy Boosts or 
 
 import numpy as np
 
+from dei_env import weights
 from dei_env.board import around, has, stocked
 from dei_env.effects import top
 from dei_env.gains import (
     HOPELESS,
+    best_shift,
     effect_gain,
     first_gain,
     landing_gain,
@@ -16,14 +18,13 @@ from dei_env.gains import (
     purchase_gain,
     resource_gain,
     route_gain,
-    shift_gain,
     site_gain,
     strength_gain,
     usual_gain,
     usual_worth,
 )
 from dei_env.markets import buyable
-from dei_env.outlook import Outlook, Spot, size_up, survey
+from dei_env.outlook import Outlook, survey
 from dei_env.scoring import is_late, mission_supplies
 from dei_env.state import Content, Effect, Frame, State
 from dei_env.terms import (
@@ -32,7 +33,6 @@ from dei_env.terms import (
     MISSIONS_A_ROUND,
     NOWHERE,
     PHASES,
-    Group,
     Pick,
     Play,
     Primitive,
@@ -64,6 +64,7 @@ OPENS = tuple(
 class Memo(Record):
     """The gains of the plain and coloured actions, which many cards share."""
 
+    enough: float = field(np.float64)
     known: int = field(np.int64)
     gain: Floats = field(np.float64, BLOCK)
 
@@ -73,22 +74,22 @@ def recalled_gain(
     state: State, content: Content, outlook: Outlook, memo: Memo, effect: Effect, here: int
 ) -> float:
     if effect.action >= Play.SPECIAL or effect.primitive == Primitive.ACTIVATE:
-        return effect_gain(state, content, outlook, effect, here)
+        return effect_gain(state, content, outlook, effect, here, memo.enough)
     if not has(memo.known, effect.action):
         memo.known |= 1 << effect.action
-        memo.gain[effect.action] = effect_gain(state, content, outlook, effect, here)
+        memo.gain[effect.action] = effect_gain(state, content, outlook, effect, here, memo.enough)
     return memo.gain[effect.action]
 
 
 @rule
 def card_gain(state: State, content: Content, outlook: Outlook, memo: Memo, card: int) -> float:
-    """What a card would give now. A repeated effect is taken to give less, and more like what it usually does."""
+    """What a card would give now. A repeated effect is taken to give less."""
     program, gain, seen = content.programs[content.cards[card].program], 0.0, 0
     for index in range(program.length):
         effect = program.effects[index]
         now = max(recalled_gain(state, content, outlook, memo, effect, NOWHERE), 0.0)
         if has(seen, effect.primitive):
-            now = outlook.w[42] * now + outlook.w[43] * min(
+            now = weights.REPEAT_NOW * now + weights.REPEAT_USUAL * min(
                 usual_gain(state, content, outlook, effect), 2 * now
             )
         seen |= 1 << effect.primitive
@@ -98,10 +99,10 @@ def card_gain(state: State, content: Content, outlook: Outlook, memo: Memo, card
 
 @rule
 def score_turn(state: State, content: Content, outlook: Outlook, memo: Memo, choice: int) -> float:
-    """Most cards get played in a round, so what counts is how much more a card gives now than it would later."""
+    """Most cards get played in a round, so what counts is how much more a card gives now than later."""
     player = state.players[outlook.seat]
     plays_left = CARDS_A_PHASE * (PHASES - state.phase) - state.cards_played - 1
-    patience = outlook.w[44] * plays_left / (CARDS_A_PHASE * PHASES)
+    patience = weights.PATIENCE * plays_left / (CARDS_A_PHASE * PHASES)
     if choice < Play.EFFECT:
         card = player.cards[choice - Play.CARD]
         return card_gain(state, content, outlook, memo, card) - patience * usual_worth(
@@ -110,7 +111,7 @@ def score_turn(state: State, content: Content, outlook: Outlook, memo: Memo, cho
     best = HOPELESS
     for slot in members(buyable(state, content, outlook.seat)):
         best = max(best, purchase_gain(state, content, outlook, slot))
-    return best + outlook.w[45] * plays_left
+    return best + weights.EARLY_BUY * plays_left
 
 
 @rule
@@ -131,7 +132,7 @@ def score_play(
         gain = recalled_gain(
             state, content, outlook, memo, content.boost_effects[choice - Play.BOOST], NOWHERE
         )
-        return gain - outlook.w[46] * (outlook.time_left > 0)
+        return gain - weights.BOOST_RESERVE * (outlook.time_left > 0)
     if frame.task == Task.TURN:
         return score_turn(state, content, outlook, memo, choice)
     if frame.task == Task.DISCARD:
@@ -142,7 +143,7 @@ def score_play(
             gain = recalled_gain(state, content, outlook, memo, effect, frame.here)
             # Enlist and Build before Moving, and count things last.
             early = effect.primitive in (Primitive.ENLIST, Primitive.BUILD)
-            return min(gain, 0.1) if effect.per else gain + outlook.w[47] * (early and gain > 0)
+            return min(gain, 0.1) if effect.per else gain + weights.PREPARATION * (early and gain > 0)
     return HOPELESS
 
 
@@ -170,14 +171,11 @@ def score_entry(state: State, outlook: Outlook, region: int) -> float:
 
 @rule
 def score_follow_up(state: State, content: Content, outlook: Outlook, frame: Frame, choice: int) -> float:
-    task, here, there = frame.task, scratch(Spot), scratch(Spot)
+    task = frame.task
     if task == Task.MOVE_TO:
-        size_up(state, outlook, frame.here, here)
-        return route_gain(state, content, outlook, frame.colour, frame.here, choice, here)
+        return route_gain(state, content, outlook, frame.colour, frame.here, choice)
     if task == Task.MOVE_GROUP:
-        size_up(state, outlook, frame.here, here)
-        size_up(state, outlook, frame.to, there)
-        return shift_gain(state, outlook.seat, frame.here, frame.to, here, there, choice - Group.SCRAPPERS)
+        return best_shift(state, outlook, frame.here, frame.to, 1 << choice)
     if task == Task.COLLECT_WHAT:
         return resource_gain(outlook, choice - Pick.RESOURCE)
     if task == Task.BUILD_IN:
@@ -201,6 +199,8 @@ def advise(state: State, content: Content, choices: Choices) -> None:
     outlook, memo, frame = scratch(Outlook), scratch(Memo), top(state)
     survey(state, content, outlook)
     memo.known = 0
+    # Between one effect and leaving it, any clear gain settles the matter.
+    memo.enough = 2 / SHARPNESS if frame.task == Task.EFFECTS and choices.count == 2 else np.inf
     for index in range(choices.count):
         choice = choices.action[index] % BLOCK
         if OPENS[frame.task] != NOT_FIRST:

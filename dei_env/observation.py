@@ -14,6 +14,7 @@ from dei_env.terms import (
     COLOURS,
     HAND,
     MARKETS,
+    MAX_ABILITIES,
     MAX_ADVANTAGES,
     MAX_COLOURS,
     MAX_DRONES,
@@ -44,8 +45,8 @@ QUESTIONS = 40
 MISSION_MEASURES = 32
 # A card is the number of its effects of each kind, and then these.
 KINDS = 12
-TACTIC, LOGISTIC, MACHINERY, PRINTED_SUPPLIES = range(KINDS, KINDS + 4)
-CARD_FEATURES = KINDS + 4
+TACTIC, LOGISTIC, MACHINERY, PRINTED_SUPPLIES, NAMED_DRONE = range(KINDS, KINDS + 5)
+CARD_FEATURES = KINDS + 5
 KIND_OF = (0, 1, 2, 3, 4, 5, 6, 5, 7, 8, 9, 10, 11)  # By primitive.
 DRONE_PLANES = 5
 
@@ -68,6 +69,7 @@ class Observation(BaseObservation):
     columns_used: Floats = block(SEATS, ROUNDS)
     advantages: Floats = block(SEATS, MAX_ADVANTAGES)
     boosts: Floats = block(BOOSTS)
+    abilities_spent: Floats = block(MAX_ABILITIES)
 
     hand: Floats = block(HAND, 3)
     cards: Table[Floats] = block(HAND, CARD_FEATURES, high=LIMIT)
@@ -115,6 +117,8 @@ def describe(content: Content, program: int, left: int, features: Floats) -> Non
         effect = content.programs[program].effects[index]
         size = effect.amount if effect.primitive >= Primitive.GAIN_SUPPLIES else 1
         features[KIND_OF[effect.primitive]] = min(features[KIND_OF[effect.primitive]] + size / 4, LIMIT)
+        if effect.primitive == Primitive.ACTIVATE:
+            features[NAMED_DRONE] = (effect.amount + 1) / MAX_DRONES
         if effect.colour:
             features[TACTIC + effect.colour - Colour.TACTIC] += 1 / 4
 
@@ -188,6 +192,7 @@ def observe_table(state: State, content: Content, seat: int, seen: Observation) 
         seen.weather[1, state.forecast] = 1
     for face in range(BOOSTS):
         seen.boosts[face] = player.boosts[face] / 4
+    mark(seen.abilities_spent, player.spent)
     for place in members(player.hand | player.face_up | player.face_down):
         seen.hand[place, has(player.face_up, place) + 2 * has(player.face_down, place)] = 1
         describe_card(content, player.cards[place], seen.cards[place])

@@ -113,7 +113,7 @@ def move_sources(state: State, content: Content, seat: int, colour: int, scope: 
     return sources
 
 
-@rule
+@inline_rule
 def groups(state: State, content: Content, seat: int, colour: int, source: int, to: int) -> int:
     """Any number of Units may Move, if they bring Majority. In a Snowstorm only one."""
     player = state.players[seat]

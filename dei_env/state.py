@@ -34,7 +34,7 @@ from dei_env.terms import (
     Construction,
 )
 from game_core.contract import BaseContent, BaseState
-from game_core.jit import Floats, Ints, Record, Table, field
+from game_core.jit import Ints, Record, Table, field
 
 
 class Effect(Record):
@@ -180,7 +180,6 @@ class Content(BaseContent):
     weather_items: Ints = field(np.int16, WEATHERS)
     boost_effects: Table[Effect] = field(Effect, BOOSTS)
     markets: Table[Pile] = field(Pile, MAX_MARKETS)
-    tuning: Table[Floats] = field(np.float64, 2, 48)
     tiles: Table[Tile] = field(Tile, MAX_TILES)
     map: Board = field(Board)
     factions: Table[Faction] = field(Faction, MAX_FACTIONS)

@@ -144,14 +144,17 @@ def find_files(folder: object, names: Collection[str], notes: list[str]) -> dict
     return found
 
 
-def write_files(folder: object, files: Mapping[str, str]) -> list[Path]:
+def _encoded(name: str, content: str | bytes) -> bytes:
+    if isinstance(content, bytes):
+        return content
+    # Excel takes a CSV file for UTF-8 only if it starts with a byte-order mark.
+    return content.encode("utf-8-sig" if name.endswith(".csv") and not content.isascii() else "utf-8")
+
+
+def write_files(folder: object, files: Mapping[str, str | bytes]) -> list[Path]:
     """Write files into a folder. If that would replace anything different, write none."""
     path = as_path("out", folder)
-    # Excel takes a CSV file for UTF-8 only if it starts with a byte-order mark.
-    data = {
-        path / name: text.encode("utf-8-sig" if name.endswith(".csv") and not text.isascii() else "utf-8")
-        for name, text in files.items()
-    }
+    data = {path / name: _encoded(name, content) for name, content in files.items()}
     try:
         taken = [file for file, content in data.items() if file.exists() and file.read_bytes() != content]
         if taken:

@@ -51,7 +51,8 @@ class DiskCache(NullCache):
     def load_overload(self, signature: Any, context: Any) -> Any:
         context.refresh()
         path = self._path(signature, context.codegen())
-        with contextlib.suppress(OSError):
+        # A kernel names the modules that it came from, and one made by `exec` cannot be imported.
+        with contextlib.suppress(OSError, ImportError):
             stored = path.read_bytes()
             if hashlib.sha256(stored[32:]).digest() == stored[:32]:
                 with contextlib.suppress(OSError):

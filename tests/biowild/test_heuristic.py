@@ -69,8 +69,8 @@ def test_its_order_varies_on_one_deal(seed):
         actions = (batch.advise() + rng.random(batch.masks().shape)).argmax(axis=1)
         lines.append(actions // 2)
         batch.step(actions)
-    assert len(np.unique(lines, axis=1).T) > 20
-    assert np.mean([np.bincount(cards).max() / games for cards in lines]) < 0.7
+    assert len(np.unique(lines, axis=1).T) > 300
+    assert np.mean([np.bincount(cards).max() / games for cards in lines]) < 0.45
 
 
 def test_it_lays_a_boost_before_the_cards_that_it_helps():

@@ -58,4 +58,4 @@ def test_the_heuristic_reveals_every_card_in_both_stances():
         batch.step(actions)
     in_a = (chosen == 1).mean(axis=0)
     assert (chosen != 0).all()
-    assert ((in_a > 0.01) & (in_a < 0.99)).all(), in_a
+    assert ((in_a > 0.05) & (in_a < 0.95)).all(), in_a

@@ -1,0 +1,36 @@
+"""D.E.I.'s sections: what is set beside what, and the targets."""
+
+from collections.abc import Iterator
+
+from benchmarks import peers
+from benchmarks.processes import peak_memory, start_times
+from benchmarks.report import Row, compared
+from benchmarks.simulating import simulation
+from benchmarks.timing import Schedule
+
+HEARTS = "OpenSpiel Hearts"
+
+
+def games(schedule: Schedule) -> Iterator[Row]:
+    fauns, random, hearts, chrono = schedule.race(
+        simulation("dei", "heuristic,automa:fauns", 16_000, threads=2),
+        simulation("dei", "random,random", 40_000, threads=1),
+        peers.hearts(),
+        simulation("dei", "heuristic,automa:chrono", 16_000, threads=2),
+    )
+    yield compared(
+        "Random decisions/s, one thread", random.in_decisions(), HEARTS, hearts.in_decisions(), target=3
+    )
+    yield compared("Random games/s, one thread", random, HEARTS, hearts)
+    yield compared("Heuristic against the Fauns, games/s, two threads", fauns, HEARTS, hearts, target=0.5)
+    yield compared(
+        "Heuristic against the Chrono Cult, games/s, two threads", chrono, HEARTS, hearts, target=0.5
+    )
+
+
+def memory(schedule: Schedule) -> Iterator[Row]:
+    return peak_memory("dei", "heuristic,automa:fauns", 100_000, 1_000_000, limit_mb=700)
+
+
+def start(schedule: Schedule) -> Iterator[Row]:
+    return start_times("dei", "heuristic,automa:fauns", cold_limit=120, warm_limit=4)

@@ -1,0 +1,58 @@
+"""The heuristic's weights, in Supplies unless they scale something.
+
+They were fitted by simultaneous perturbation, in games against itself and against both Automas, with and
+without Weather. They weigh kinds of things, never a card by name, and so carry over to other content.
+"""
+
+# The share of a Mission's rate that one more of its thing is worth.
+MISSION_OPEN = 0.26
+MISSION_LATER = 0.03
+MISSION_CHOSEN = 0.23
+MISSION_CLOSING = 0.27  # More, with each phase.
+
+UNIT = 2.9  # At the start. It falls to nothing by the end.
+OUTPOST = 1.2
+OUTPOST_EARLY = 0.55
+TOWARDS_ADVANTAGE = 1.3  # With an Outpost of the colour already.
+FIRST_OF_COLOUR = 0.36
+SPENDING = 1.04  # What a Technology adds by paying for cards, on an empty pad.
+SPENDING_FALL = 0.076  # The share of that lost with each Resource held.
+SPENDING_ENERGY = 0.92
+
+DENIAL = 1.1  # The share of an Outpost's worth that a rival's losing it has.
+DENIAL_OF_FAUNS = 2.8
+NEW_DISTRICT = 0.44  # The chance that a new Majority is in a new District.
+ENERGY_IN_REACH = 0.13
+WORTH_HOLDING = 1.7
+SAFETY = 0.12
+PULL_NEARBY = 0.02
+PULL_BESIDE = 0.12
+PULL_NEXT_DOOR = 0.36
+TOLL = 0.47  # The share of a Unit that the Weather is reckoned to take, in a round's first phase.
+TOLL_CLOSING = 0.36
+
+LINK = 0.4  # The share of the Region that it opens.
+LINK_UNMANNED = 0.4
+REFUGE_PULL = 5.6
+REFUGE_SAFETY = 2.0
+REFUGE_APART = 0.26
+KILL = 1.3
+AIRLIFT = 3.4
+
+# What effects give as a rule.
+USUAL_BOOST = 1.5
+USUAL_DRONE = 4.2
+USUAL_MOVE = 2.3
+USUAL_COLLECT = 0.33
+USUAL_OTHER = 0.05
+USUAL_COLOURED = 2.0  # A factor.
+PLAIN_CARD = 6.8  # A bought card is an upgrade by what it usually gives beyond this.
+UPGRADE = 0.94
+PRICE_PREMIUM = 0.3  # The share of Resources' spending worth that is counted in a price.
+
+REPEAT_NOW = 0.31
+REPEAT_USUAL = 0.25
+PATIENCE = 0.95
+EARLY_BUY = 0.21  # For each card still to be played this round.
+BOOST_RESERVE = 0.32
+PREPARATION = 0.55
