@@ -30,6 +30,8 @@ def checked_names(game: Game, agents: str | Sequence[str]) -> list[str]:
 def line_up(setup: Setup, agents: str | Sequence[str]) -> tuple[Setup, Lineup]:
     """The setup for these agents, and who they are. One name stands for all the players but the Automas."""
     names = checked_names(setup.game, agents)
+    if len(names) == 1 and automa_of(names[0]):
+        raise InputError(f"an Automa takes one seat. Name its opponent too, as in heuristic,{names[0]}")
     if len(names) == 1:
         names = [AUTOMA + automa if automa else names[0] for automa in setup.automas] or names * setup.seats
     return setup.seated([automa_of(name) for name in names]), Lineup(

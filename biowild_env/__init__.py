@@ -6,14 +6,15 @@ from game_core.registry import register_env
 
 if TYPE_CHECKING:
     from game_core.aec_env import GameAECEnv
+    from game_core.game import Setup
 
 __all__ = ["aec_env"]
 
 register_env("BioWild-v0", "biowild")
 
 
-def aec_env(**options: Any) -> "GameAECEnv":
+def aec_env(game: "str | Setup" = "biowild", **options: Any) -> "GameAECEnv":
     """BioWild as a PettingZoo AEC environment."""
     from game_core.aec_env import GameAECEnv
 
-    return GameAECEnv("biowild", **options)
+    return GameAECEnv(game, **options)

@@ -84,6 +84,7 @@ class BioWild(Setup):
             record.features = [*stats, *(card.domain is domain for domain in Domain), (index + 1) / MAX_CARDS]
             for side, stance in enumerate(card.stances):
                 _write_stance(record.stances[side], stance)
+        content.features = records["deck"]["features"][0, :PLACES]
         appraise_deck(records)
         return records
 

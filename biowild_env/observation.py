@@ -120,5 +120,8 @@ def observe(state: State, content: Content, seat: int, seen: Observation) -> Non
     known = state.face_up[0] | state.face_up[1] | state.unrevealed[seat] & ~state.unplaced[seat]
     for place in range(PLACES):
         seen.stances[place] = (known >> place & 1) - 2 * (known >> place & state.stance[place])
-    for place in range(SEATS * content.rounds):
-        copy(seen.cards[place], card_at(state, content, place).features)
+    if content.cards <= PLACES:
+        copy(seen.cards, content.features)
+    else:
+        for place in range(PLACES):
+            copy(seen.cards[place], card_at(state, content, place).features)

@@ -93,6 +93,7 @@ class Content(BaseContent):
     sacrifice_limit: int = field(np.int8)
     sacrifice_fighter: bool = field(np.bool_)
     deck: Table[Card] = field(Card, MAX_CARDS)
+    features: Table[Floats] = field(np.float32, PLACES, CARD_FEATURES)  # Of the first 18, to copy at once.
     point_worth: Floats = field(np.float32, STATS)  # A point of each stat, to an average fighter.
     card_worth: float = field(np.float32)  # An average face-up card, over the rest of a hand.
     # By card, side and giver: the givers' `lasting`, over their likely Stances.

@@ -9,14 +9,15 @@ from game_core.registry import register_env
 
 if TYPE_CHECKING:
     from game_core.aec_env import GameAECEnv
+    from game_core.game import Setup
 
 __all__ = ["aec_env"]
 
 register_env("DEI-v0", "dei")
 
 
-def aec_env(**options: Any) -> "GameAECEnv":
+def aec_env(game: "str | Setup" = "dei", **options: Any) -> "GameAECEnv":
     """D.E.I. as a PettingZoo AEC environment."""
     from game_core.aec_env import GameAECEnv
 
-    return GameAECEnv("dei", **options)
+    return GameAECEnv(game, **options)

@@ -1,7 +1,7 @@
 """D.E.I. with a box of content, settings, and who sits where."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from dei_env import drawing, narration, schema
@@ -12,9 +12,9 @@ from dei_env.rulings import rulings
 from dei_env.settings import RANDOM, Settings
 from dei_env.state import State
 from dei_env.terms import NONE, SEATS
-from game_core.errors import Faults, InputError, unknown
+from game_core.errors import Faults, InputError, quoted, unknown
 from game_core.files import find_files
-from game_core.game import Event, FilePath, Number, Setup
+from game_core.game import Event, FilePath, Number, Setup, Source
 from game_core.jit import Array, row
 from game_core.registry import load_game
 from game_core.settings import SETTINGS_FILE, folded
@@ -54,7 +54,7 @@ class DEI(Setup):
         self, box: Box, settings: Settings, automas: Sequence[str | None], notes: Sequence[str]
     ) -> None:
         self.game = load_game("dei")
-        self.box, self._settings, self.notes = box, settings, notes
+        self.box, self._settings, self._file_notes = box, settings, notes
         self.automas, self.seats = tuple(automas), len(automas)
         faults = Faults()
         with faults:
@@ -69,6 +69,15 @@ class DEI(Setup):
         self._played = self._as_played(factions)
         self.settings = self._played.model_dump(mode="json") | {"seats": self.seats}
         self.rules = rulings(settings)
+        self.notes = [*notes, *self._idle()]
+
+    def _idle(self) -> Iterator[str]:
+        """What the user gave that has no part in this game."""
+        for board in self.box.maps:
+            if self.map is None and board.source is Source.USER:
+                yield f"The map {quoted(board.name)} is not in play. Name it in the setting map to use it."
+        if "difficulty" in self._settings.model_fields_set and not any(self.automas):
+            yield "No Automa is seated, so difficulty changes no game. Add an agent such as automa:fauns."
 
     def _as_played(self, factions: Sequence[int]) -> Settings:
         """The settings that give this game without a word about agents, with names as the box has them."""
@@ -150,7 +159,7 @@ class DEI(Setup):
             raise InputError(
                 f"the setting automas has {missing[0]}, but automa:{missing[0]} is not among the agents"
             )
-        return DEI(self.box, self._settings, automas, self.notes)
+        return DEI(self.box, self._settings, automas, self._file_notes)
 
     def build(self) -> Array:
         return self._records
@@ -193,7 +202,7 @@ class DEI(Setup):
                 if name in fields:
                     by_entry.setdefault(item, {})[name] = value
             box = box._replace(**{part: getattr(box, part).changed(by_entry)})
-        return DEI(box, self._settings, self.automas, self.notes)
+        return DEI(box, self._settings, self.automas, self._file_notes)
 
     def _blank(self, item: int) -> "DEI":
         blanks: dict[str, tuple[str, dict[str, Any]]] = {
@@ -208,4 +217,4 @@ class DEI(Setup):
             raise InputError(f"{entry.name} cannot be blanked. These can: {', '.join(blanks)}")
         part, values = blanks[entry.kind]
         box = self.box._replace(**{part: getattr(self.box, part).changed({entry.name: values})})
-        return DEI(box, self._settings, self.automas, self.notes)
+        return DEI(box, self._settings, self.automas, self._file_notes)

@@ -21,6 +21,7 @@ from dei_env.terms import (
 from game_core.game import Entry
 from game_core.jit import members
 
+_SIDES = ("north", "east", "south", "west")
 _QUESTIONS = {
     Task.ENTER: "choose a Neutral Refuge to enter at",
     Task.ENLIST: "choose where to Enlist",
@@ -88,11 +89,11 @@ class Drawing:
         board, columns = self.state.board, self.content.columns
         regions = list(members(board.ground | board.roofs))
         width = max(len(self._region(region)) for region in regions)
-        lines = ["Regions. Units are seat:Scrappers, with L for the Leader and * for Majority."]
+        lines = ["T is Technology, E Energy. Units are seat:Scrappers, L the Leader, * Majority."]
         if self.map is None:
-            lines[0] = f"Districts lie in rows of {columns}. {lines[0]}"
+            lines.insert(0, f"Districts lie in rows of {columns}. A Roof stands at a side of its tile.")
         for region in regions:
-            where = f"{'NESW'[board.faces[region]]}" if self.map is None and region % TILE_REGIONS else " "
+            where = _SIDES[board.faces[region]] if self.map is None and region % TILE_REGIONS else ""
             units = " ".join(
                 f"{seat}:{p.scrappers[region]}{'L' * (p.leader == region)}{'*' * (p.majority >> region & 1)}"
                 for seat, p in enumerate(self.players)
@@ -102,7 +103,7 @@ class Drawing:
                 f"{n}{letter}" for n, letter in zip(board.resources[region], "TE", strict=True) if n
             )
             name = f"{self._region(region):{width}}"
-            lines.append(f"  {region:2} {name} {where} {stock:6} {units:15} {self._things(region)}")
+            lines.append(f"  {region:2} {name} {where:5} {stock:6} {units:15} {self._things(region)}")
         return lines
 
     def _things(self, region: int) -> str:

@@ -27,6 +27,7 @@ GAME = Game(
     automas=AUTOMAS,
     scores=narration.SCORES,
     featured=("faction", "Market card"),
+    chosen=("Market card", "Mission", "Drone"),
     variants=(
         {"seats": 3, "modules": "weather", "automas": "chrono", "map": "Crossroads"},
         {"seats": 4, "modules": "weather", "automas": "fauns", "weather_strikes": "phase"},

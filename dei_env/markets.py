@@ -69,6 +69,8 @@ def buy(state: State, content: Content, log: Log, seat: int, slot: int) -> None:
     place = lowest(free_places(player))
     player.cards[place] = state.market[slot]
     player.hand |= 1 << place
+    # An Automa never plays what it buys, so only players count as a card's holders.
+    report(log, Happened.HOLDS, seat, content.cards[state.market[slot]].item)
     state.market[slot] = NONE
 
 

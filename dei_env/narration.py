@@ -46,7 +46,7 @@ SCORES = {
 _SENTENCES: dict[int, str] = {
     **{kind: f"scores {{amount}} for {what}" for kind, what in SCORES.items()},
     Happened.FACTION: "plays {item}",
-    Happened.HOLDS: "starts with {item}",
+    Happened.HOLDS: "has {item}",
     Happened.TILE: "District {detail} is {item}, turned {amount} quarters",
     Happened.MISSION_LAID: "Mission {detail} is {item}",
     Happened.MARKET_CARD: "Market slot {detail} shows {item}",

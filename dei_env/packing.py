@@ -148,7 +148,8 @@ class Packing:
         for market in Market:
             for card in box.markets:
                 if card.market == market.name.lower():
-                    price = f"{card.technology} Technology, {card.energy} Energy, {card.outposts} Outposts"
+                    price = f"{card.technology} Technology, {card.energy} Energy"
+                    price += f", needs {card.outposts} of its Outposts" * bool(card.outposts)
                     text = f"{card.effects}. {card.market.title()} Market: {price}. {card.supplies} Supplies"
                     item = self._item(card.name, "Market card", card.source, text)
                     self._add_cards(self._content.markets[market], item, card)

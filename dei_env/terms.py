@@ -291,7 +291,7 @@ class Happened(IntEnum):
     """The kinds of event. Unless noted, `detail` is a Region; two Regions are 64 × one + the other."""
 
     FACTION = 0 | HAS_ITEM | USES_ITEM
-    HOLDS = 1 | HAS_ITEM  # A starting card, or in secret an Advantage.
+    HOLDS = 1 | HAS_ITEM  # A card that a player starts with or buys, or in secret an Advantage.
     TILE = 2 | USES_ITEM  # detail: the District. amount: its quarter turns.
     MISSION_LAID = 3  # detail: its place.
     MARKET_CARD = 4  # detail: its slot.
@@ -305,7 +305,7 @@ class Happened(IntEnum):
     MOVE_LEADER = 12
     COLLECT = 13  # amount: the Resource.
     BUILD = 14  # amount: the Construction.
-    BUY = 15 | HAS_ITEM
+    BUY = 15
     KILL = 16  # The seat is the victim.
     DRONE = 17 | HAS_ITEM | USES_ITEM
     AIRLIFT = 18
@@ -336,7 +336,7 @@ class Happened(IntEnum):
     # The Automas, clause by clause.
     AUTOMA_CARD = 39 | USES_ITEM
     CANNOT = 40  # amount: the order. detail: the target.
-    CAPTURE = 41 | HAS_ITEM
+    CAPTURE = 41
     MOST_BY_MAJORITY = 42
     FEWEST_BY_MINORITY = 43
     RESERVE_MOST_BY_MAJORITY = 44

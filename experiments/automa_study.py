@@ -20,6 +20,7 @@ from game_core import InputError, load_game
 from game_core.files import write_files
 
 GAMES = 21_000  # For each of the 48 cells: a million in all.
+FILES = ("automas.csv", "automas.png")
 DIFFICULTIES = ("easy", "normal", "hard")
 WEATHER = {"none": "no Weather", "weather": "with Weather"}
 
@@ -52,7 +53,7 @@ def heat_map(frame: pd.DataFrame) -> Figure:
             _draw(panel, frame[(frame["agent"] == automa) & (frame["modules"] == modules)])
             panel.set_title(f"{automa}, {label}")
     figure.colorbar(panels[0, 0].images[0], ax=panels, label="The Automa's win rate (%)", shrink=0.7)
-    figure.suptitle("D.E.I. Automas against the heuristic, by its faction", fontweight="bold")
+    figure.suptitle("D.E.I. Automas' win rates, by difficulty and the heuristic's faction", fontweight="bold")
     note = f"{frame['games'].iloc[0]:,} games a cell, with 95% intervals."
     if frame["stand_ins"].any():
         note += " Stand-in decks and content: this is not the published game."
@@ -83,17 +84,22 @@ def _draw(panel: Axes, cells: pd.DataFrame) -> None:
 def save(frame: pd.DataFrame, out: str | Path) -> list[Path]:
     picture = io.BytesIO()
     heat_map(frame).savefig(picture, format="png", dpi=110, metadata={"Software": None})
-    return write_files(out, {"automas.csv": frame_csv(frame), "automas.png": picture.getvalue()})
+    return write_files(out, dict(zip(FILES, (frame_csv(frame), picture.getvalue()), strict=True)))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m experiments.automa_study", description=__doc__)
-    parser.add_argument("--out", default="automa-study", metavar="DIR", help="where the two files go")
+    parser.add_argument(
+        "--out", default="automa-study", metavar="DIR", help="where the two files go (default: automa-study)"
+    )
     parser.add_argument("--games", type=int, default=GAMES, metavar="N", help="for each cell")
     parser.add_argument("--seed", type=int, default=0, metavar="S")
     parser.add_argument("--content", metavar="DIR", help="your own content files")
     args = parser.parse_args()
     try:
+        for path in (Path(args.out, name) for name in FILES):
+            if path.exists():
+                raise InputError(f"{path} exists. Choose another folder with --out")
         frame = study(args.games, args.seed, progress=True, content=args.content)
         terminal.show(terminal.sweep_table(frame), terminal.text(frame.attrs["notice"], "yellow"))
         terminal.show(*(terminal.text(f"Wrote {path}") for path in save(frame, args.out)))

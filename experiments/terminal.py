@@ -79,6 +79,8 @@ def simulation_tables(result: Simulation) -> list[RenderableType]:
         parts.append(
             table(title, (str(kind)[0].upper() + str(kind)[1:], "Source"), (*_RATE_HEADINGS, "Margin"), rows)
         )
+        if kind in setup.game.chosen:
+            parts.append(text(f"Players choose each {kind}: a rate shows who takes it, not what it causes."))
     draws = result.draws
     parts.append(
         text(f"Draws: {draws.value:.2%} ({interval(draws.low, draws.high)}). A draw counts as a shared win.")
@@ -121,12 +123,14 @@ def _origins(result: Simulation) -> Table:
 
 
 def sweep_table(frame: pd.DataFrame) -> Table:
+    """Rows are in the order of the players. The games are the same in each, and stand in the title."""
     swept = frame.attrs["swept"]
     rows = [
-        (*values, f"{row.player} {row.agent}", *_rate(row), number(row.mean_points, ".2f"))
+        (*values, row.agent, *_rate(row)[1:], number(row.mean_points, ".2f"))
         for values, row in zip(frame[swept].itertuples(index=False), _rows(frame), strict=True)
     ]
-    return table("", (*swept, "Agent"), (*_RATE_HEADINGS, "Points"), rows)
+    title = f"{frame['games'].iloc[0]:,} games for each row"
+    return table(title, (*swept, "Agent"), (*_RATE_HEADINGS[1:], "Points"), rows)
 
 
 def _rows(frame: pd.DataFrame) -> Iterable[Any]:

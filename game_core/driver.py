@@ -98,7 +98,7 @@ class Driver:
             return Player.PYTHON
         valid = agent_names(self.setup.game)
         if not isinstance(opponent, str) or opponent not in valid:
-            raise InputError(unknown("opponent", opponent, valid) + ", or an object with act(turn)")
+            raise InputError(unknown("opponent", opponent, valid) + ", or an instance with act(turn)")
         return player_of(opponent)
 
     def take(self, games: Array) -> "Driver":

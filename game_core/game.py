@@ -89,6 +89,8 @@ class Game:
     scores: Mapping[Any, str] = field(default_factory=dict)
     # The kinds of item that a short summary shows. All of them if empty.
     featured: Sequence[str] = ()
+    # The kinds of item that players choose, so that a holder's win rate is no measure of what they cause.
+    chosen: Sequence[str] = ()
     # Options for `setup` under which the conformance checks run, beside the defaults.
     variants: Sequence[Mapping[str, Any]] = ()
     _connected: tuple[Rule, ...] = field(init=False, repr=False)

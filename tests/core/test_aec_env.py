@@ -9,6 +9,7 @@ import pytest
 from gymnasium.error import ResetNeeded
 
 from biowild_env import aec_env
+from game_core import load_game
 from tests.core.playing import masked, same, sample, scribble
 
 
@@ -119,3 +120,8 @@ def test_the_last_position_can_be_rendered_after_the_agents_have_left():
     env = started(render_mode="ansi")
     play_out(env)
     assert "BioWild" in env.render()
+
+
+def test_it_plays_a_setup_of_ones_own():
+    setup = load_game("biowild").setup(hands=2)
+    assert aec_env(game=setup).setup is setup

@@ -179,8 +179,8 @@ def test_an_opponents_own_error_reaches_the_caller():
     ("options", "message"),
     [
         ({"opponent": "heurstic"}, "Did you mean 'heuristic'"),
-        ({"opponent": SeededAgent}, r"an object with act\(turn\)"),
-        ({"opponent": lambda turn: 0}, r"an object with act\(turn\)"),
+        ({"opponent": SeededAgent}, r"an instance with act\(turn\)"),
+        ({"opponent": lambda turn: 0}, r"an instance with act\(turn\)"),
         ({"seat": 2}, "seat must be a whole number from 0 to 1"),
         ({"seat": -1}, "seat must be a whole number from 0 to 1"),
         ({"reward": "dense"}, "Valid: result, points"),

@@ -370,7 +370,7 @@ def test_names_are_shown_as_typed(tmp_path):
     story, views = play(load(content=tmp_path, factions="{seat}"))
     assert "{to} {here}" in views
     for name in ODD_NAMES:
-        assert f"starts with {{seat}}: {name}." in story and f" {name}: move, enlist\n" in views
+        assert f"has {{seat}}: {name}." in story and f" {name}: move, enlist\n" in views
 
 
 def largest(folder):

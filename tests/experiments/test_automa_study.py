@@ -38,3 +38,11 @@ def test_one_command_writes_the_table_and_the_picture(tmp_path, monkeypatch, cap
     assert "not the published game" in " ".join(capsys.readouterr().out.split())
     assert set(pd.read_csv(tmp_path / "automas.csv").agent) == {"automa:fauns", "automa:chrono"}
     assert imread(tmp_path / "automas.png").shape[1] > 500
+
+
+def test_a_used_folder_is_refused_before_any_game(tmp_path, monkeypatch, capsys):
+    (tmp_path / "automas.csv").write_text("mine")
+    monkeypatch.setattr(sys, "argv", ["study", "--games", "2", "--out", str(tmp_path)])
+    with pytest.raises(SystemExit, match="2"):
+        automa_study.main()
+    assert capsys.readouterr().err.startswith("Error:") and (tmp_path / "automas.csv").read_text() == "mine"

@@ -127,9 +127,9 @@ def test_a_sweep_as_a_table_as_json_and_as_files(wildlab, tmp_path):
     assert (result["swept"], len(result["rows"]), result["stand_ins"]) == (["agents", "modules"], 8, True)
     assert json.loads((tmp_path / "grid" / "sweep.json").read_text("utf-8")) == result
     shown = " ".join(lines(wildlab(*arguments)))
-    assert "not the published game" in shown
+    assert "not the published game" in shown and "10 games for each row" in shown
     for row in result["rows"]:
-        assert f"{row['modules']} {row['player']} {row['agent']} 10 {row['win_rate']:.2%}" in shown
+        assert f"{row['modules']} {row['agent']} {row['win_rate']:.2%}" in shown
 
 
 @pytest.mark.parametrize(
@@ -157,3 +157,25 @@ def test_bad_arguments(wildlab, arguments, expected):
     run = wildlab(*arguments.split())
     assert (run.code, run.out) == (2, "")
     assert expected in run.err
+
+
+def test_an_automa_is_no_holder_of_the_cards_that_it_takes(wildlab):
+    run = wildlab("simulate", "dei", "--games", 20, "--agents", "automa:fauns,automa:chrono", "--json")
+    result = json.loads(run.out)
+    assert all(
+        event["count"] for event in result["events"] if (event["player"], event["event"]) == (0, "capture")
+    )
+    assert not any(item["games"] for item in result["items"] if item["kind"] == "Market card")
+
+
+def test_the_market_table_says_that_its_rates_are_no_causes(wildlab):
+    assert "not what it causes" in wildlab("simulate", "dei", "--games", 20).out
+
+
+def test_a_map_or_a_difficulty_that_has_no_part_in_the_game_gets_a_note(wildlab, tmp_path):
+    regions = '[{name="a", district="a", refuge=true, drone=true}, {name="b", district="b", adjacent="a"}]'
+    (tmp_path / "maps.toml").write_text(f'[[map]]\nname = "Canal"\nregions = {regions}\n')
+    common = "simulate", "dei", "--games", 2, "--content", tmp_path, "--difficulty", "hard"
+    idle = wildlab(*common).err
+    assert "'Canal' is not in play" in idle and "No Automa is seated" in idle
+    assert "Note" not in wildlab(*common, "--set", "map=Canal", "--agents", "random,automa:fauns").err
