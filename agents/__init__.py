@@ -1,3 +1,6 @@
 """Agents that work on any game, and their names."""
 
-__all__: list[str] = []
+from agents.policy import Policy
+from agents.search import Search
+
+__all__ = ["Policy", "Search"]

@@ -1,11 +1,25 @@
-"""From the names that a user gives to who plays."""
+"""From the names and objects that a user gives to who plays."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+import re
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, TypeAlias
 
-from game_core.errors import InputError, unknown
+from game_core.errors import Faults, InputError, quoted, unknown
 from game_core.game import Game, Setup
 from game_core.players import AUTOMA, Player, agent_names, automa_of, player_of
+from game_core.turns import Agent, is_agent, name_of, notes_on
+
+FORMS = ("mcts:N", "ppo", "policy:DIR", "module:object")
+
+
+class Entrant(NamedTuple):
+    """`agent` is a name only if it is a compiled player or an Automa."""
+
+    name: str
+    agent: str | Agent
+
+
+Agents: TypeAlias = str | Agent | Sequence[str | Agent | Entrant] | Mapping[str, str | Agent]
 
 
 class Lineup(NamedTuple):
@@ -13,27 +27,82 @@ class Lineup(NamedTuple):
 
     names: tuple[str, ...]
     players: tuple[Player, ...]
+    agents: tuple[Agent | None, ...] = ()  # Those that Python runs.
+    notes: tuple[str, ...] = ()
 
     @property
     def mixed(self) -> bool:
-        return len(set(self.names)) > 1
+        return len(set(self.names)) > 1 or len(set(map(id, self.agents))) > 1
 
 
-def checked_names(game: Game, agents: str | Sequence[str]) -> list[str]:
-    given = agents.split(",") if isinstance(agents, str) else agents
-    names, valid = [str(name).strip().casefold() for name in given], agent_names(game)
-    if problems := [unknown("agent", name, valid) for name in dict.fromkeys(names) if name not in valid]:
-        raise InputError(*problems)
-    return names
+def agent_named(game: Game, name: str, threads: int | None = None) -> str | Agent:
+    """The environments find this through an entry point, since `game_core` may not import it."""
+    name = name.strip()
+    kind, colon, rest = name.partition(":")
+    kind = kind.casefold()
+    if name.casefold() in agent_names(game):
+        return name.casefold()
+    if kind == "mcts":
+        from agents.search import Search
+
+        if not re.fullmatch(r"\s*[0-9]{1,18}", rest):
+            raise InputError(f"the agent {quoted(name)} needs its simulations a move, as in mcts:100")
+        return Search(int(rest), threads=threads)
+    if kind == "policy" or name.casefold() == "ppo":
+        from agents.policy import Policy
+
+        if kind == "policy" and not rest:
+            raise InputError(f"the agent {quoted(name)} needs its folder, as in policy:runs/first")
+        return Policy.load(rest, threads=threads) if rest else Policy.shipped(game, threads)
+    if kind and rest and kind + colon not in (AUTOMA, "ppo:"):
+        from agents.users import UserAgent
+
+        return UserAgent(name)
+    raise InputError(unknown("agent", name, [*agent_names(game), *FORMS]))
 
 
-def line_up(setup: Setup, agents: str | Sequence[str]) -> tuple[Setup, Lineup]:
-    """The setup for these agents, and who they are. One name stands for all the players but the Automas."""
-    names = checked_names(setup.game, agents)
-    if len(names) == 1 and automa_of(names[0]):
-        raise InputError(f"an Automa takes one seat. Name its opponent too, as in heuristic,{names[0]}")
-    if len(names) == 1:
-        names = [AUTOMA + automa if automa else names[0] for automa in setup.automas] or names * setup.seats
-    return setup.seated([automa_of(name) for name in names]), Lineup(
-        tuple(names), tuple(map(player_of, names))
+def entrants(game: Game, agents: Agents, threads: int | None = None) -> list[Entrant]:
+    """A name that is given twice is one agent."""
+    given: Sequence[tuple[str | None, object]]
+    if isinstance(agents, Mapping):
+        given = [(str(label), agent) for label, agent in agents.items()]
+    else:
+        listed = agents.split(",") if isinstance(agents, str) else agents
+        several = hasattr(listed, "__iter__") and not (is_agent(listed) or isinstance(listed, Entrant))
+        each = list(listed) if several else [listed]  # type: ignore[arg-type]
+        given = [agent if isinstance(agent, Entrant) else (None, agent) for agent in each]
+    faults, found, made = Faults(), [], dict[str, str | Agent]()
+    for label, agent in given:
+        with faults:
+            if isinstance(agent, str):
+                key = agent.strip()
+                new = made.get(key) or agent_named(game, key, threads)
+                agent = made[key] = made.setdefault(name_of(new), new)
+            elif not isinstance(agent, Agent) or isinstance(agent, type):
+                raise InputError(f"an agent is a name or an instance with act(turn), not {quoted(agent)}")
+            found.append(Entrant(name_of(agent) if label is None else label, agent))
+    faults.raise_any()
+    return found
+
+
+def line_up(setup: Setup, agents: Agents, threads: int | None = None) -> tuple[Setup, Lineup]:
+    """The setup for these agents, and who they are. One agent stands for all the players but the Automas."""
+    table = entrants(setup.game, agents, threads)
+    if len(table) == 1:
+        (only,) = table
+        if automa_of(only.agent):
+            raise InputError(f"an Automa takes one seat. Name its opponent too, as in heuristic,{only.agent}")
+        table = [Entrant(AUTOMA + name, AUTOMA + name) if name else only for name in setup.automas]
+        table = table or [only] * setup.seats
+    setup = setup.seated([automa_of(agent) for _, agent in table])
+    faults, notes = Faults(), []
+    for _, agent in table:
+        with faults:
+            notes += notes_on(agent, setup)
+    faults.raise_any()
+    return setup, Lineup(
+        tuple(name for name, _ in table),
+        tuple(player_of(agent) if isinstance(agent, str) else Player.PYTHON for _, agent in table),
+        tuple(None if isinstance(agent, str) else agent for _, agent in table),
+        tuple(dict.fromkeys(notes)),
     )

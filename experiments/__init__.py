@@ -5,18 +5,40 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from experiments.content import check, export, rules
+    from experiments.exploits import Exploit, exploit
     from experiments.simulation import Simulation, simulate
     from experiments.sweeps import sweep
+    from experiments.tournaments import Tournament, tournament
+    from experiments.training import Training, train
 
-__all__ = ["Simulation", "check", "export", "rules", "simulate", "sweep"]
+__all__ = [
+    "Exploit",
+    "Simulation",
+    "Tournament",
+    "Training",
+    "check",
+    "exploit",
+    "export",
+    "rules",
+    "simulate",
+    "sweep",
+    "tournament",
+    "train",
+]
 
 _HOMES = {
+    "Exploit": "exploits",
     "Simulation": "simulation",
+    "Tournament": "tournaments",
+    "Training": "training",
     "check": "content",
+    "exploit": "exploits",
     "export": "content",
     "rules": "content",
     "simulate": "simulation",
     "sweep": "sweeps",
+    "tournament": "tournaments",
+    "train": "training",
 }
 
 

@@ -1,161 +1,109 @@
-"""Playing many games wholly inside compiled code, chunk by chunk, on a pool of threads."""
+"""Playing many games, chunk by chunk. Without agents in Python, a chunk stays wholly in compiled code."""
 
 import time
-from collections import Counter, deque
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Generator
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
-from typing import Any
-
-import numpy as np
+from contextlib import closing
 
 from agents.lineup import Lineup
-from experiments.tally import Sums, Tally, add_game, end_cluster
-from game_core.chance import AGENT_LANE, Stream, start
-from game_core.contract import Choices, Outcome, apply, begin, outcome
-from game_core.events import MAX_KINDS, MAX_SEATS, Log
+from experiments.chunks import Chunk, Seats, Totals, count_game, games_per_deal, seat_players
+from experiments.lockstep import games_at_once, play_in_step
+from experiments.tally import end_cluster
+from game_core.contract import Choices, apply
 from game_core.game import Setup
-from game_core.jit import Array, Ints, Record, Table, field, kernel, row, scratch
-from game_core.players import choose
+from game_core.jit import Array, kernel, row, scratch
+from game_core.players import Player, choose
+
+__all__ = ["Totals", "games_per_deal", "play", "play_chunk"]
 
 _FIRST_DEALS = 64
 _MOST_DEALS = 32768
 _CHUNK_SECONDS = 0.1
 
 
-class Plan(Record):
-    seed: Any = field(np.uint64)
-    games_per_deal: int = field(np.int64)
-    cooperative: bool = field(np.bool_)
-    player: Ints = field(np.int8, MAX_SEATS)
-
-
-class Seats(Record):
-    player: Ints = field(np.int8, MAX_SEATS)
-    stream: Table[Stream] = field(Stream, MAX_SEATS)
-
-
 @kernel("simulation")
 def play_games(
     states: Array, contents: Array, plans: Array, logs: Array, tallies: Array, points: Array, first: int
 ) -> None:
-    """Play games `first` onwards, one for each row of `points`. There is a log for each rotation."""
+    """Play games `first` onwards, one for each row of `points`."""
     content, plan, tally = row(contents, 0), row(plans, 0), row(tallies, 0)
-    state, seats = scratch(row(states, 0)), scratch(Seats)
-    choices, result = scratch(Choices), scratch(Outcome)
+    state, seats, choices = scratch(row(states, 0)), scratch(Seats), scratch(Choices)
     decisions = 0
     for game in range(first, first + len(points)):
-        rotation = game % content.seats
-        log = row(logs, rotation)
-        for player in range(content.seats):
-            seat = (player + rotation) % content.seats
-            seats.player[seat] = plan.player[player]
-            start(seats.stream[seat], plan.seed, game, AGENT_LANE + seat)
-        begin(state, content, log, plan.seed, game // plan.games_per_deal, rotation)
+        log = row(logs, game % content.seats)
+        seat_players(state, content, log, plan, seats, game)
         while not state.finished:
             seat = state.to_move
             apply(
                 state, content, log, choose(state, content, seats.player[seat], seats.stream[seat], choices)
             )
             decisions += 1
-        outcome(state, content, result)
-        for player in range(content.seats):
-            points[game - first, player] = result.points[(player + rotation) % content.seats]
-        add_game(tally, result, log, content.seats, rotation, plan.cooperative)
-        if (game + 1) % plan.games_per_deal == 0:
-            end_cluster(tally)
+        count_game(state, content, log, plan, tally, game, points[game - first])
     end_cluster(tally)
     tally.decisions = decisions
 
 
-@dataclass
-class Totals:
-    """What some games add up to. All is whole numbers, so the order of adding cannot matter."""
-
-    games: int
-    decisions: int
-    sums: dict[int, list[int]]  # By measure, the fields of `Sums`.
-    uses: Array  # By item.
-    events: Array  # By player + 1 (0 is nobody) and kind: how many, and the sum of their amounts.
-    points: list[Counter[int]]  # By player: in how many games they had each score.
-
-    def add(self, other: "Totals") -> None:
-        self.games += other.games
-        self.decisions += other.decisions
-        self.uses += other.uses
-        self.events += other.events
-        for measure, sums in other.sums.items():
-            known = self.sums.get(measure, [0] * len(sums))
-            self.sums[measure] = [a + b for a, b in zip(known, sums, strict=True)]
-        for own, more in zip(self.points, other.points, strict=True):
-            own.update(more)
-
-    def of(self, measure: int) -> dict[str, int]:
-        names = Sums.dtype.names or ()
-        return dict(zip(names, self.sums.get(measure, [0] * len(names)), strict=True))
-
-
-def games_per_deal(setup: Setup, lineup: Lineup) -> int:
-    """Where the agents differ, each deal is played once in every rotation of the seats."""
-    return setup.seats if lineup.mixed else 1
-
-
 def play_chunk(setup: Setup, lineup: Lineup, seed: int, first: int, end: int) -> Totals:
     """Games `first` to `end` - 1 of a run. `first` must be the first game of its deal."""
-    plans, logs, tallies = Plan.zeros(), Log.zeros(setup.seats), Tally.zeros()
-    plan = row(plans, 0)
-    plan.seed, plan.games_per_deal = seed, games_per_deal(setup, lineup)
-    plan.cooperative = setup.game.cooperative
-    plan.player[: setup.seats] = lineup.players
-    points = np.empty((end - first, setup.seats), np.int64)
-    setup.game.bind(play_games)(setup.game.state.zeros(), setup.content, plans, logs, tallies, points, first)
-
-    events = np.zeros((setup.seats + 1, MAX_KINDS, 2), np.int64)
-    for rotation, by_seat in enumerate(logs["totals"]):
-        seats = [0, *((np.arange(setup.seats) + rotation) % setup.seats + 1)]
-        events += by_seat[seats].view(np.int64).reshape(events.shape)
-    sums = tallies["sums"][0]
-    return Totals(
-        games=end - first,
-        decisions=row(tallies, 0).decisions,
-        sums={int(measure): list(sums[measure].item()) for measure in np.flatnonzero(sums["count"])},
-        uses=logs["uses"].sum(axis=0),
-        events=events,
-        points=[_histogram(column) for column in points.T],
-    )
-
-
-def _histogram(points: Array) -> Counter[int]:
-    values, counts = np.unique(points, return_counts=True)
-    return Counter(dict(zip(values.tolist(), counts.tolist(), strict=True)))
+    if Player.PYTHON in lineup.players:
+        return play_in_step(setup, lineup, seed, first, end)
+    chunk = Chunk(setup, lineup, seed, end - first)
+    setup.game.bind(play_games)(setup.game.state.zeros(), *chunk.arrays, first)
+    return chunk.totals()
 
 
 def play(
-    setup: Setup, lineup: Lineup, games: int, seed: int, threads: int, on_progress: Callable[[int], None]
+    setup: Setup,
+    lineup: Lineup,
+    games: int,
+    seed: int,
+    threads: int,
+    on_progress: Callable[[int], None],
+    first: int = 0,
 ) -> Totals:
-    """Chunks are sized to take a tenth of a second, which keeps the threads level and Ctrl-C prompt."""
-    group = games_per_deal(setup, lineup)
+    """`games` games of a run, from its game `first`, which must be the first of its deal."""
     totals = play_chunk(setup, lineup, seed, 0, 0)  # Compiles here, before any thread starts.
+    on_progress(0)
+    source = _one_by_one if Player.PYTHON in lineup.players else _side_by_side
+    with closing(source(setup, lineup, seed, first, first + games, threads)) as chunks:
+        for chunk in chunks:
+            totals.add(chunk)
+            on_progress(totals.games)
+    return totals
 
-    def timed(first: int, end: int) -> tuple[Totals, float]:
+
+def _one_by_one(
+    setup: Setup, lineup: Lineup, seed: int, first: int, end: int, threads: int
+) -> Generator[Totals]:
+    """A user's agent is only ever called from this thread. Search and policies spread their own work."""
+    group = games_per_deal(setup, lineup)
+    size = -(-games_at_once(setup, lineup, threads) // group) * group
+    for start in range(first, end, size):
+        yield play_chunk(setup, lineup, seed, start, min(start + size, end))
+
+
+def _side_by_side(
+    setup: Setup, lineup: Lineup, seed: int, first: int, end: int, threads: int
+) -> Generator[Totals]:
+    """Chunks are sized to take a tenth of a second, which keeps the threads level and Ctrl-C prompt."""
+
+    def timed(start: int, stop: int) -> tuple[Totals, float]:
         started = time.perf_counter()
-        return play_chunk(setup, lineup, seed, first, end), time.perf_counter() - started
+        return play_chunk(setup, lineup, seed, start, stop), time.perf_counter() - started
 
     pending: deque[Future[tuple[Totals, float]]] = deque()
-    handed_out, deals = 0, _FIRST_DEALS
+    group, deals = games_per_deal(setup, lineup), _FIRST_DEALS
     pool = ThreadPoolExecutor(threads, "wildlab")
     try:
-        while totals.games < games:
-            on_progress(totals.games)
-            while handed_out < games and len(pending) < 2 * threads:
-                fair = max((games - handed_out) // (2 * threads * group), 4 * _FIRST_DEALS)
-                end = min(handed_out + group * min(deals, fair), games)
-                pending.append(pool.submit(timed, handed_out, end))
-                handed_out = end
+        while pending or first < end:
+            while first < end and len(pending) < 2 * threads:
+                fair = max((end - first) // (2 * threads * group), 4 * _FIRST_DEALS)
+                stop = min(first + group * min(deals, fair), end)
+                pending.append(pool.submit(timed, first, stop))
+                first = stop
             chunk, seconds = pending.popleft().result()
-            totals.add(chunk)
+            yield chunk
             deals = min(max(int(chunk.games / group * _CHUNK_SECONDS / (seconds + 1e-6)), 1), _MOST_DEALS)
     finally:
         pool.shutdown(cancel_futures=True)
-    on_progress(games)
-    return totals

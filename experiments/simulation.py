@@ -1,7 +1,8 @@
 """`simulate`: play many games and estimate who and what wins."""
 
 import json
-from collections.abc import Callable, Sequence
+import warnings
+from collections.abc import Callable
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import Any
 
 import pandas as pd
 
-from agents.lineup import Lineup, checked_names, line_up
+from agents.lineup import Agents, Lineup, entrants, line_up
 from experiments import statistics
 from experiments.progress import progress_bar
 from experiments.runner import Totals, games_per_deal, play
@@ -50,6 +51,7 @@ class Simulation:
     events: pd.DataFrame
     scores: pd.DataFrame
     points: pd.DataFrame
+    notes: tuple[str, ...] = ()
 
     @property
     def stand_ins(self) -> bool:
@@ -69,6 +71,7 @@ class Simulation:
             "content_digest": self.setup.digest,
             "stand_ins": self.stand_ins,
             "notice": self.setup.stand_in_notice,
+            "notes": list(self.notes),
             "draws": {"rate": self.draws.value, "ci95": [self.draws.low, self.draws.high]},
         } | {name: records(getattr(self, name)) for name in FRAMES}
 
@@ -89,7 +92,7 @@ def simulate(
     game: str | Game | Setup,
     *,
     games: int = 100_000,
-    agents: str | Sequence[str] = "heuristic",
+    agents: Agents = "heuristic",
     seed: int = 0,
     threads: int | None = None,
     progress: bool = False,
@@ -97,6 +100,8 @@ def simulate(
 ) -> Simulation:
     """Play `games` games to their end. `options` are the game's content and settings, such as `deck=PATH`."""
     run = prepare(game, options, games=games, agents=agents, seed=seed, threads=threads)
+    for note in run.lineup.notes:
+        warnings.warn(note, stacklevel=2)
     with progress_bar(run.games, progress) as advance:
         return run.play(advance)
 
@@ -111,6 +116,10 @@ class Run:
     seed: int
     threads: int
 
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return *self.setup.notes, *self.lineup.notes
+
     def play(self, on_progress: Callable[[int], None]) -> Simulation:
         totals = play(self.setup, self.lineup, self.games, self.seed, self.threads, on_progress)
         frames = _frames(self.setup, self.lineup, totals)
@@ -118,7 +127,9 @@ class Run:
             frame.attrs["notice"] = self.setup.stand_in_notice
         draws = statistics.win_rate(totals.of(Measure.SHARED_WIN))
         paired = games_per_deal(self.setup, self.lineup) > 1
-        return Simulation(self.setup, self.games, totals.decisions, self.seed, paired, draws, **frames)
+        return Simulation(
+            self.setup, self.games, totals.decisions, self.seed, paired, draws, **frames, notes=self.notes
+        )
 
 
 def prepare(
@@ -126,11 +137,11 @@ def prepare(
     options: dict[str, Any],
     *,
     games: int,
-    agents: str | Sequence[str],
+    agents: Agents,
     seed: int,
     threads: int | None,
 ) -> Run:
-    faults = Faults()
+    faults, workers, table = Faults(), 1, None
     with faults:
         games = whole_number("games", games, 1, MAX_GAMES)
     with faults:
@@ -138,9 +149,11 @@ def prepare(
     with faults:
         workers = thread_count(threads)
     with faults:
-        checked_names(game.game if isinstance(game, Setup) else as_game(game), agents)
+        table = entrants(game.game if isinstance(game, Setup) else as_game(game), agents, workers)
     with faults:
-        setup, lineup = line_up(as_setup(game, options), agents)
+        setup = as_setup(game, options)
+        if table is not None:
+            setup, lineup = line_up(setup, table)
     faults.raise_any()
     return Run(setup, lineup, games, seed, workers)
 

@@ -10,11 +10,13 @@ from typing import Any
 
 import pandas as pd
 
+from agents.lineup import Agents
 from experiments.progress import progress_bar
 from experiments.simulation import SUMMARY_FORMAT, frame_csv, prepare, records
 from game_core.errors import Faults, InputError, quoted
 from game_core.files import write_files
 from game_core.game import FilePath, Game
+from game_core.turns import is_agent, name_of
 
 MAX_POINTS = 1000
 
@@ -24,7 +26,7 @@ def sweep(
     grid: Mapping[str, Sequence[Any]],
     *,
     games: int = 100_000,
-    agents: str | Sequence[str] = "heuristic",
+    agents: Agents = "heuristic",
     seed: int = 0,
     threads: int | None = None,
     progress: bool = False,
@@ -65,7 +67,7 @@ def sweep(
             if all(run.setup.settings[name] == value for run in runs)
         },
         "notice": next(iter(notices), "") if len(notices) < 2 else _MIXED_NOTICE,
-        "notes": list(dict.fromkeys(note for run in runs for note in run.setup.notes)),
+        "notes": list(dict.fromkeys(note for run in runs for note in run.notes)),
     }
     return frame
 
@@ -87,7 +89,9 @@ def _check_grid(grid: Mapping[str, Sequence[Any]], options: Mapping[str, Any]) -
 
 def _label(value: Any) -> Any:
     if isinstance(value, list | tuple):
-        return ",".join(map(str, value)) or "none"
+        return ",".join(str(_label(part)) for part in value) or "none"
+    if is_agent(value):
+        return name_of(value)
     return str(value) if isinstance(value, Path) else value
 
 

@@ -17,7 +17,10 @@ from game_core.errors import printable
 if TYPE_CHECKING:
     import pandas as pd
 
+    from experiments.exploits import Exploit
     from experiments.simulation import Simulation
+    from experiments.training import Training
+    from game_core.game import Setup
 
 PIPE_WIDTH = 120
 _QUANTILES = {"Lowest": 0, "5%": 0.05, "25%": 0.25, "Median": 0.5, "75%": 0.75, "95%": 0.95, "Highest": 1}
@@ -57,13 +60,10 @@ def simulation_tables(result: Simulation) -> list[RenderableType]:
     setup = result.setup
     pairing = ", each deal from every seat" if result.paired else ""
     summary = (
-        f"{setup.game.title}: {result.games:,} games{pairing}, seed {result.seed}, "
+        f"{result.games:,} games{pairing}, seed {result.seed}, "
         f"{result.decisions / result.games:.1f} decisions a game"
     )
-    parts: list[RenderableType] = [text(summary, "bold")]
-    if setup.stand_in_notice:
-        parts.append(text(setup.stand_in_notice, "yellow"))
-    parts += ["", _agents(result), _scores(result)]
+    parts = [*_heading(setup, summary), _agents(result), _scores(result)]
     if len(result.points):
         parts.append(_origins(result))
     for kind, items in result.items.groupby("kind", sort=False) if len(result.items) else ():
@@ -131,6 +131,48 @@ def sweep_table(frame: pd.DataFrame) -> Table:
     ]
     title = f"{frame['games'].iloc[0]:,} games for each row"
     return table(title, (*swept, "Agent"), (*_RATE_HEADINGS[1:], "Points"), rows)
+
+
+def _heading(setup: Setup, summary: str) -> list[RenderableType]:
+    notice = [text(setup.stand_in_notice, "yellow")] if setup.stand_in_notice else []
+    return [text(f"{setup.game.title}: {summary}", "bold"), *notice, ""]
+
+
+def _effort(result: Training) -> str:
+    return f"{result.steps:,} steps in {result.games:,} games, {result.seconds / 60:.1f} minutes"
+
+
+def training_tables(result: Training) -> list[RenderableType]:
+    rows = [(row.opponent, *_rate(row)) for row in _rows(result.final)]
+    return [
+        *_heading(result.setup, f"trained for {_effort(result)}"),
+        table("", ("Against",), _RATE_HEADINGS, rows),
+        text(f"Play it as {result.policy.name}"),
+    ]
+
+
+def exploit_tables(result: Exploit) -> list[RenderableType]:
+    rows, lines, fair = [], [], 1 / result.setup.seats
+    if result.training and result.edge and result.lower_bound is not None:
+        edge, (final,) = result.edge, _rows(result.training.final)
+        rows.append(("Trained", *_rate(final), f"{100 * edge.value:+.2f}"))
+        lines += [
+            f"The response was trained for {_effort(result.training)}.",
+            f"A best response's edge is at least {100 * result.lower_bound:.2f} points. "
+            "That is a lower bound: more training may find more.",
+        ]
+    if result.exact and result.exact_edge is not None:
+        rate, points = fair + result.exact_edge, 100 * result.exact_edge
+        rows.append(("Exact", "all", f"{rate:.2%}", "-", f"{points:+.2f}"))
+        lines.append(
+            f"Exploitability is {result.exact.exploitability:.6f} (a win is 1 and a loss -1), "
+            f"over {result.exact.histories:,} histories."
+        )
+    return [
+        *_heading(result.setup, f"how far {result.agent} can be beaten"),
+        table("", ("Response",), (*_RATE_HEADINGS, f"Edge over {fair:.0%}"), rows),
+        *map(text, lines),
+    ]
 
 
 def _rows(frame: pd.DataFrame) -> Iterable[Any]:

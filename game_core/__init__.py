@@ -7,16 +7,16 @@ if TYPE_CHECKING:
     from game_core.batch import Batch
     from game_core.conformance import check_game
     from game_core.errors import InputError
-    from game_core.players import Agent, Turn
     from game_core.registry import game_names, load_game
+    from game_core.turns import Agent, Turn
 
 __all__ = ["Agent", "Batch", "InputError", "Turn", "check_game", "game_names", "load_game"]
 
 _HOMES = {
-    "Agent": "players",
+    "Agent": "turns",
     "Batch": "batch",
     "InputError": "errors",
-    "Turn": "players",
+    "Turn": "turns",
     "check_game": "conformance",
     "game_names": "registry",
     "load_game": "registry",

@@ -12,6 +12,7 @@ from game_core.game import Game, Setup
 from game_core.jit import Array
 from game_core.registry import as_setup
 from game_core.stepping import mark_legal, redraw, score
+from game_core.turns import Positions
 
 
 class Batch:
@@ -108,26 +109,19 @@ class Batch:
 
     def redeal(self, seats: ArrayLike | None = None, *, seed: int | None = None) -> None:
         """Redraw, in place, all that the seat to move (or the seat or seats given) cannot know."""
-        driver = self._driver
         key = as_seed(np.random.SeedSequence().entropy if seed is None else seed)
-        self.setup.game.bind(redraw)(
-            driver.states, driver.content, self._seats(seats), np.uint64(key), self._points
-        )
+        self._redeal(self._seats(seats), np.full(len(self), key, np.uint64), np.arange(len(self)))
+
+    def _redeal(self, seats: Array, seeds: Array, deals: Array) -> None:
+        driver = self._driver
+        self.setup.game.bind(redraw)(driver.states, driver.content, seats, seeds, deals, self._points)
         driver.masks[:] = 0
         self.setup.game.bind(mark_legal)(driver.states, driver.content, driver.masks)
         self._observations = None
 
     def copy(self, games: ArrayLike | None = None) -> "Batch":
         """An independent batch of all these games, or of those listed. A game may be listed many times."""
-        index = np.arange(len(self))
-        if games is not None:
-            try:
-                index = index[np.atleast_1d(games)]
-                if index.ndim != 1:
-                    raise IndexError("the list is not flat")
-            except IndexError as error:
-                raise InputError(f"expected a list of games from 0 to {len(self) - 1}: {error}") from None
-            whole_number("the number of games", len(index), 1, MAX_GAMES)
+        index = _listed("games", games, len(self))
         twin = Batch.__new__(Batch)
         twin.setup = self.setup
         twin._driver = self._driver.take(index)
@@ -149,3 +143,32 @@ class Batch:
         if not valid or given.min() < 0 or given.max() >= self.setup.seats:
             raise InputError(f"expected one seat from 0 to {self.setup.seats - 1}, or one for each game")
         return np.full(len(self), given, np.int64)
+
+
+def _listed(what: str, given: ArrayLike | None, size: int) -> Array:
+    index = np.arange(size)
+    if given is not None:
+        try:
+            index = index[np.atleast_1d(given)]
+            if index.ndim != 1:
+                raise IndexError("the list is not flat")
+        except IndexError as error:
+            raise InputError(f"expected a list of {what} from 0 to {size - 1}: {error}") from None
+        whole_number(f"the number of {what}", len(index), 1, MAX_GAMES)
+    return index
+
+
+def imagined(positions: Positions, seeds: Array, rows: ArrayLike | None, seed: int) -> Batch:
+    """`Turn.imagine`. A row's nth guess depends on its own seed, on `seed` and on n alone."""
+    index = _listed("rows", rows, len(positions.states))
+    order, repeats = index.argsort(kind="stable"), np.empty(len(index), np.int64)
+    repeats[order] = np.arange(len(index)) - np.searchsorted(index[order], index[order])
+    batch = Batch.__new__(Batch)
+    batch.setup = positions.setup
+    batch._driver = driver = Driver(batch.setup, len(index), threads=None)
+    batch._points = np.zeros((len(index), batch.setup.seats), np.int64)
+    driver.states, driver.started = positions.states.take(index), True
+    driver.slots["offender"], driver.slots["viewer"] = NOBODY, driver.states["to_move"]
+    driver.slots["seed"] = seeds[index] ^ np.random.SeedSequence(as_seed(seed)).generate_state(1, np.uint64)
+    batch._redeal(batch._seats(None), driver.slots["seed"].copy(), repeats)
+    return batch

@@ -3,6 +3,8 @@
 import copy
 import warnings
 from collections.abc import Sequence
+from functools import reduce
+from operator import or_
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -12,9 +14,10 @@ from game_core.errors import InputError, unknown, whole_number
 from game_core.events import NOBODY, Log
 from game_core.game import Setup
 from game_core.jit import Array, row
-from game_core.players import Agent, Player, Turn, agent_names, automa_of, player_of
+from game_core.players import Player, agent_names, automa_of, player_of
 from game_core.stepping import MAX_DEALS, Flag, Order, Seating, Seats, Slot, advance, look
-from game_core.threads import shared_pool, thread_count
+from game_core.threads import thread_count, together
+from game_core.turns import Agent, Positions, Turn, checked_reply, masked_action, name_of, outside_the_space
 
 Seeds: TypeAlias = int | Sequence[int | None] | Array | None
 Opponent: TypeAlias = str | Agent
@@ -159,14 +162,14 @@ class Driver:
         return self.act(orders)
 
     def outside(self, action: object) -> str:
-        return f"action {action} is outside the space, the whole numbers from 0 to {self.action_count - 1}"
+        return outside_the_space(action, self.action_count)
 
     def act(self, orders: Array) -> Step:
         """`step`, for actions that are known to be within the space."""
         if self.raises:
             masked = (self.masks[np.arange(self.size), orders] == 0) & ~self.slots["over"]
             for game in np.flatnonzero(masked).tolist():
-                raise ValueError(f"{self._masked(game, orders)}; legal: {self._legal(game)}")
+                raise ValueError(masked_action(orders[game], self.masks[game], self.setup, self._place(game)))
         step = self.run(orders)
         if step.flags & Flag.ILLEGAL and not self.warned:
             self.warned = True
@@ -177,13 +180,9 @@ class Driver:
             )
         return step
 
-    def _masked(self, game: int, orders: Array) -> str:
+    def _place(self, game: int) -> str:
         slot = row(self.slots, game)
-        name = self.setup.game.actions[orders[game]].name
-        return f"action {orders[game]} ({name}) is masked in game {slot.game} of seed {slot.seed}"
-
-    def _legal(self, game: int) -> list[int]:
-        return [int(action) for action in np.flatnonzero(self.masks[game])]
+        return f"game {slot.game} of seed {slot.seed}"
 
     def run(self, orders: Array) -> Step:
         """Carry out the orders, and the opponents' replies. The rows of skipped games are undefined."""
@@ -221,11 +220,7 @@ class Driver:
         if threads <= 1:
             flags: int = kernel(*args)
         else:
-            others = [shared_pool().submit(kernel, *args) for _ in range(threads - 1)]
-            flags = kernel(*args)
-            for other in others:
-                if not other.cancel():  # One that has not started has nothing left to do.
-                    flags |= other.result()
+            flags = reduce(or_, together(lambda: kernel(*args), threads))
         if flags & Flag.NO_CHOICE.value:
             raise InputError(_NO_CHOICE)
         return flags
@@ -234,24 +229,12 @@ class Driver:
         games = np.flatnonzero(self.slots["waiting"])
         seats = self.slots["viewer"][games].astype(np.int64)
         new_game, seeds = self.slots["first_turn"][games], self.slots["turn_seed"][games]
-        turn = Turn(observations[games], self.masks[games], seats, games.copy(), new_game, seeds)
-        reply = agent.act(turn)
-        who = f"the opponent {type(agent).__name__}"
-        try:
-            actions = np.asarray(reply)
-        except ValueError:  # Ragged, as (actions, probabilities) is.
-            actions = np.fromiter(reply, object)  # type: ignore[arg-type]
-        if actions.shape != games.shape or actions.dtype.kind not in "iu":
-            raise InputError(
-                f"{who} must return {len(games)} whole-number actions, "
-                f"not shape {actions.shape} of {actions.dtype}"
-            )
-        orders = np.full(self.size, Order.SKIP, np.int64)
-        orders[games] = actions
-        for action in actions[(actions < 0) | (actions >= self.action_count)]:
-            raise InputError(f"{who}: {self.outside(action)}")
-        for game in games[self.masks[games, actions] == 0]:
-            raise InputError(f"{who}: {self._masked(game, orders)}; legal: {self._legal(game)}")
+        positions = Positions(self.setup, self.states.take(games))
+        turn = Turn(observations[games], self.masks[games], seats, games.copy(), new_game, seeds, positions)
+        who, orders = f"the opponent {name_of(agent)}", np.full(self.size, Order.SKIP, np.int64)
+        orders[games] = checked_reply(
+            who, agent.act(turn), self.masks[games], self.setup, lambda index: self._place(games[index])
+        )
         return orders
 
     def observe(self, seats: Array) -> Array:

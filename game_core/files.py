@@ -144,7 +144,7 @@ def find_files(folder: object, names: Collection[str], notes: list[str]) -> dict
     return found
 
 
-def _encoded(name: str, content: str | bytes) -> bytes:
+def encoded(name: str, content: str | bytes) -> bytes:
     if isinstance(content, bytes):
         return content
     # Excel takes a CSV file for UTF-8 only if it starts with a byte-order mark.
@@ -154,7 +154,7 @@ def _encoded(name: str, content: str | bytes) -> bytes:
 def write_files(folder: object, files: Mapping[str, str | bytes]) -> list[Path]:
     """Write files into a folder. If that would replace anything different, write none."""
     path = as_path("out", folder)
-    data = {path / name: _encoded(name, content) for name, content in files.items()}
+    data = {path / name: encoded(name, content) for name, content in files.items()}
     try:
         taken = [file for file, content in data.items() if file.exists() and file.read_bytes() != content]
         if taken:

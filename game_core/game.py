@@ -202,10 +202,10 @@ class Setup(ABC):
             raise InputError(unknown("item", item, names))
         return self._blank(names.index(item))
 
-    def varied(self, seed: int, spread: int = 1) -> Setup:
-        """The same, with each tunable number moved at random by up to `spread`: content to train on."""
-        numbers = self.numbers()
-        moves = np.random.default_rng(seed).integers(-spread, spread + 1, len(numbers))
+    def varied(self, seed: int, spread: int = 1, share: float = 1.0) -> Setup:
+        """The same, with about this share of its numbers moved at random by up to `spread`: for training."""
+        numbers, random = self.numbers(), np.random.default_rng(seed)
+        moves = random.integers(-spread, spread + 1, len(numbers)) * (random.random(len(numbers)) < share)
         return self.with_numbers(
             {
                 (number.item, number.field): min(max(number.value + int(move), number.low), number.high)

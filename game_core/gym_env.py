@@ -36,6 +36,7 @@ class GameEnv(spaces.OwnsItsGames, gymnasium.Env[Array, Any]):
         self.render_mode = spaces.checked_render_mode(render_mode)
         self.observation_space = spaces.observation_space(setup.game)
         self.action_space = spaces.action_space(setup.game)
+        opponent = spaces.checked_opponent(setup, opponent, 1)
         self._driver = Driver(setup, 1, opponent=opponent, seat=seat, reward=reward, illegal=illegal)
         self.setup = self._driver.setup  # With an Automa opponent in its seat.
         self.setup.require_learner()

@@ -1,15 +1,12 @@
-"""The two agents that every game has, and the interface of an agent written in Python."""
+"""The two agents that every game has."""
 
-from dataclasses import dataclass
 from enum import IntEnum
-from typing import Any, Protocol, runtime_checkable
-
-from numpy.typing import ArrayLike
+from typing import Any
 
 from game_core.chance import Stream, below, fraction
 from game_core.contract import Choices, advise, list_choices
 from game_core.game import Game
-from game_core.jit import Array, inline_rule
+from game_core.jit import inline_rule
 
 
 class Player(IntEnum):
@@ -50,21 +47,3 @@ def choose(state: Any, content: Any, player: int, stream: Stream, choices: Choic
         if choices.score[index] > choices.score[best]:
             best = index
     return choices.action[best]
-
-
-@dataclass(frozen=True)
-class Turn:
-    """The choices that an agent is asked to make at once: one row for each game in which it is to move."""
-
-    observations: Array  # float32, rows × observation size
-    masks: Array  # int8, rows × actions
-    seats: Array  # The seat that each row speaks for.
-    game_ids: Array  # The slot of the batch. With the seat, a key for what the agent remembers.
-    new_game: Array  # True at a seat's first choice of a game.
-    seeds: Array  # uint64. Draw a row's randomness from its seed, and results repeat in any batch.
-
-
-@runtime_checkable
-class Agent(Protocol):
-    def act(self, turn: Turn) -> ArrayLike:
-        """One legal action for each row."""

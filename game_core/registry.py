@@ -9,8 +9,10 @@ from game_core.errors import InputError, unknown
 
 if TYPE_CHECKING:
     from game_core.game import Game, Setup
+    from game_core.turns import Agent
 
 _GROUP = "wildlab.games"
+_AGENTS = "wildlab.agents"
 
 
 def game_names() -> list[str]:
@@ -44,6 +46,13 @@ def as_setup(game: str | Game | Setup, options: dict[str, Any]) -> Setup:
     if options:
         raise InputError(f"this game is already set up, so {', '.join(options)} cannot be given with it")
     return game
+
+
+def load_agent(game: Game, name: str, threads: int | None) -> str | Agent:
+    """The agent of this name. The package that knows the names lies above this one."""
+    for entry in entry_points(group=_AGENTS, name="named"):
+        return cast("str | Agent", entry.load()(game, name, threads))
+    return name
 
 
 def register_env(env_id: str, game: str) -> None:

@@ -2,13 +2,17 @@
 
 import copy
 import operator
+import warnings
 from typing import Any, Self
 
 import gymnasium
 import numpy as np
 
-from game_core.driver import Driver, one_of
-from game_core.game import Game
+from game_core.driver import Driver, Opponent, one_of
+from game_core.game import Game, Setup
+from game_core.players import agent_names
+from game_core.registry import load_agent
+from game_core.turns import notes_on
 
 RENDER_MODES = ["ansi", "human"]
 RENDER_FPS = 2
@@ -24,6 +28,14 @@ def action_space(game: Game) -> Any:
 
 def checked_render_mode(mode: str | None) -> str | None:
     return None if mode is None else one_of("render_mode", mode, RENDER_MODES)
+
+
+def checked_opponent(setup: Setup, opponent: Opponent, threads: int | None) -> Opponent:
+    if isinstance(opponent, str) and opponent not in agent_names(setup.game):
+        opponent = load_agent(setup.game, opponent, threads)
+    for note in () if isinstance(opponent, type) else notes_on(opponent, setup):
+        warnings.warn(note, stacklevel=3)
+    return opponent
 
 
 def checked_action(driver: Driver, action: Any) -> int:

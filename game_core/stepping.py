@@ -272,12 +272,12 @@ def score(states: Array, contents: Array, scores: Array) -> None:
 
 
 @kernel("redealing")
-def redraw(states: Array, contents: Array, seats: Array, seed: Any, points: Array) -> None:
+def redraw(states: Array, contents: Array, seats: Array, seeds: Array, deals: Array, points: Array) -> None:
     result = scratch(Outcome)
     for i in range(len(states)):
         state, content = row(states, i), row(contents, 0)
         if not state.finished:
-            start(state.chance, seed, i, REDEAL_LANE)
+            start(state.chance, seeds[i], deals[i], REDEAL_LANE)
             redeal(state, content, seats[i])
             outcome(state, content, result)
             for seat in range(content.seats):

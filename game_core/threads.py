@@ -3,11 +3,14 @@ callers at once."""
 
 import functools
 import os
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
 
 from game_core.errors import whole_number
 
 MAX_THREADS = 1024
+T = TypeVar("T")
 
 
 def thread_count(threads: int | None) -> int:
@@ -20,6 +23,16 @@ def thread_count(threads: int | None) -> int:
 @functools.cache
 def shared_pool() -> ThreadPoolExecutor:
     return ThreadPoolExecutor(thread_count(None), "wildlab")
+
+
+def together(work: Callable[[], T], threads: int) -> list[T]:
+    """Call `work` here and on other threads. Each call takes what is left of a shared job, until none is."""
+    others = [shared_pool().submit(work) for _ in range(threads - 1)]
+    try:
+        results = [work()]
+    finally:
+        started = [other for other in others if not other.cancel()]  # The rest have nothing left to do.
+    return results + [other.result() for other in started]
 
 
 if hasattr(os, "register_at_fork"):

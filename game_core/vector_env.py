@@ -58,7 +58,7 @@ class GameVectorEnv(spaces.OwnsItsGames, VectorEnv[Array, Array, Array]):
         self._driver = Driver(
             setup,
             num_envs,
-            opponent=opponent,
+            opponent=spaces.checked_opponent(setup, opponent, threads),
             seat=seat,
             reward=reward,
             illegal=illegal,

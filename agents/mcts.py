@@ -1,0 +1,361 @@
+"""Information-set Monte Carlo tree search, guided by the heuristic. docs/agents.md gives the method.
+
+Every simulation starts from a redeal. Each seat has a tree of its own, whose nodes are what it has seen and
+done since the root. Values are in units of about one standard deviation of a game's result.
+"""
+
+import math
+import os
+from typing import Any
+
+import numpy as np
+
+from game_core.chance import REDEAL_LANE, mix, start
+from game_core.contract import (
+    Choices,
+    Outcome,
+    advise,
+    apply,
+    begin,
+    list_choices,
+    margin,
+    observe,
+    outcome,
+    redeal,
+)
+from game_core.events import MAX_SEATS, Log
+from game_core.jit import (
+    Array,
+    Floats,
+    Ints,
+    Record,
+    absent,
+    clear,
+    copy,
+    field,
+    inline_rule,
+    kernel,
+    overlay,
+    row,
+    rule,
+    scratch,
+)
+from game_core.jit.hardware import claim
+
+WIDTH = 16  # The most actions that a node keeps: the heuristic's best.
+WIN_WEIGHT = float(
+    os.environ.get("T_WIN", 0.3)
+)  # Of a value. The rest is the lead in points, which is less noisy.
+TRUST = float(
+    os.environ.get("T_TRUST", 5.0)
+)  # The evidence that it takes to overrule the heuristic, for each e-fold of its score gap.
+PRIOR_VISITS = float(
+    os.environ.get("T_PRIOR", 50.0)
+)  # Below the root, the heuristic's opinion counts as this many simulations.
+EXPLORATION = float(os.environ.get("T_EXPLORE", 1.0))
+BREADTH = float(os.environ.get("T_BREADTH", 0.5))
+_PRIOR_VARIANCE, _PRIOR_FREEDOM = 0.25, 4.0
+_GAUGE_GAMES = 256
+_MOST_STEPS = 256
+_NONE = -1
+_ODD = np.uint64(0xD1B54A32D192ED03)
+
+
+class Plan(Record):
+    simulations: int = field(np.int64)
+    rows: int = field(np.int64)  # The most moves to search in one call.
+    cooperative: bool = field(np.bool_)
+    spread: float = field(np.float64)  # The standard deviation of a final lead, between heuristics.
+
+
+class Node(Record):
+    """Its actions are in the heuristic's order, best first."""
+
+    count: int = field(np.int32)
+    visits: int = field(np.int32)
+    total: float = field(np.float32)
+    action: Ints = field(np.int16, WIDTH)
+    score: Floats = field(np.float32, WIDTH)
+    action_visits: Ints = field(np.int32, WIDTH)
+    action_total: Floats = field(np.float32, WIDTH)
+
+
+class Walk(Record):
+    """One simulation's way through the trees."""
+
+    nodes: int = field(np.int64)  # In the trees. This alone lasts from one simulation to the next.
+    luck: Any = field(np.uint64)
+    inside: int = field(np.int64)  # The seats that have not yet left their trees.
+    recall: Any = field(np.uint64, MAX_SEATS)
+    steps: int = field(np.int64)
+    node: Ints = field(np.int32, _MOST_STEPS)
+    edge: Ints = field(np.int8, _MOST_STEPS)
+    seat: Ints = field(np.int8, _MOST_STEPS)
+
+
+class Root(Record):
+    """The actions still in the running."""
+
+    doubt: Floats = field(np.float64, WIDTH)
+    total: Floats = field(np.float64, WIDTH)
+
+
+@inline_rule
+def fold(key: Any, number: Any) -> Any:
+    return mix(key + _ODD * (np.uint64(number) + np.uint64(1)))
+
+
+@inline_rule
+def whim(luck: Any, seat: int, action: int) -> float:
+    """The heuristic's noise. It is the same all through a simulation, so that two lines of play stay alike."""
+    return int(fold(luck, action * MAX_SEATS + seat) >> np.uint64(40)) / (1 << 24)
+
+
+@rule
+def advised(state: Any, content: Any, choices: Choices) -> None:
+    list_choices(state, content, choices)
+    advise(state, content, choices)
+
+
+@inline_rule
+def favourite(choices: Choices, luck: Any, seat: int) -> int:
+    best, top = 0, -np.inf
+    for index in range(choices.count):
+        if choices.score[index] + 1 > top:
+            score = choices.score[index] + whim(luck, seat, choices.action[index])
+            if score > top:
+                best, top = index, score
+    return choices.action[best]
+
+
+@rule
+def open_node(node: Node, choices: Choices) -> None:
+    clear(node)
+    for index in range(choices.count):
+        place = min(node.count, WIDTH)
+        while place and node.score[place - 1] < choices.score[index]:
+            if place < WIDTH:
+                node.action[place], node.score[place] = node.action[place - 1], node.score[place - 1]
+            place -= 1
+        if place < WIDTH:
+            node.action[place], node.score[place] = choices.action[index], choices.score[index]
+        node.count = min(node.count + 1, WIDTH)
+
+
+@rule
+def select(node: Node, luck: Any, seat: int) -> int:
+    """The highest upper bound, from the heuristic's opinion and the results so far."""
+    scores, top = scratch(Root).total, -np.inf
+    for edge in range(node.count):
+        scores[edge] = node.score[edge] + whim(luck, seat, node.action[edge])
+        top = max(top, scores[edge])
+    usual, best, highest = node.total / max(node.visits, 1), 0, -np.inf
+    for edge in range(node.count):
+        visits = node.action_visits[edge]
+        evidence = node.action_total[edge] - visits * usual - TRUST * math.log1p(top - scores[edge])
+        bound = (evidence + EXPLORATION * math.sqrt(PRIOR_VISITS + visits)) / (PRIOR_VISITS + visits)
+        if bound > highest:
+            best, highest = edge, bound
+    return best
+
+
+@rule
+def descend(
+    state: Any,
+    content: Any,
+    layout: Any,
+    walk: Walk,
+    choices: Choices,
+    seen: Array,
+    keys: Array,
+    nodes: Array,
+) -> int:
+    """The action of a seat that is still in its tree, or _NONE. It leaves the tree by adding a node."""
+    seat, view = state.to_move, overlay(layout, seen, 0)
+    clear(view)
+    observe(state, content, seat, view)
+    digest = np.uint64(0)
+    for place in range(seen.shape[1]):
+        word = seen[0, place]
+        digest = (digest ^ word ^ (word >> np.uint64(29))) * _ODD
+        digest ^= digest >> np.uint64(32)
+    list_choices(state, content, choices)
+    for index in range(choices.count):
+        digest += fold(np.uint64(seat), choices.action[index])
+    key = fold(walk.recall[seat], digest) | np.uint64(1)
+    place = int(key >> np.uint64(32)) & (len(keys) - 1)
+    while keys[place] and keys[place] != key:
+        place = (place + 1) & (len(keys) - 1)
+    if not keys[place] or walk.steps == _MOST_STEPS:
+        walk.inside &= ~(1 << seat)
+        if walk.steps == _MOST_STEPS or 2 * walk.nodes >= len(keys):
+            return _NONE
+        keys[place] = key
+        walk.nodes += 1
+        advised(state, content, choices)
+        open_node(row(nodes, place), choices)
+    node = row(nodes, place)
+    edge = select(node, walk.luck, seat)
+    walk.node[walk.steps], walk.edge[walk.steps], walk.seat[walk.steps] = place, edge, seat
+    walk.steps += 1
+    walk.recall[seat] = fold(key, node.action[edge])
+    return int(node.action[edge])
+
+
+@rule
+def play_out(
+    state: Any,
+    content: Any,
+    layout: Any,
+    walk: Walk,
+    action: int,
+    result: Outcome,
+    seen: Array,
+    keys: Array,
+    nodes: Array,
+) -> None:
+    """Take the action, if there is one, and play on: by the trees, and beyond them by the heuristic."""
+    choices = scratch(Choices)
+    while True:
+        if action != _NONE:
+            apply(state, content, absent(Log), action)
+        if state.finished:
+            break
+        action = _NONE
+        if walk.inside >> state.to_move & 1:
+            action = descend(state, content, layout, walk, choices, seen, keys, nodes)
+        if action == _NONE:
+            advised(state, content, choices)
+            action = favourite(choices, walk.luck, state.to_move)
+    outcome(state, content, result)
+
+
+@inline_rule
+def value(result: Outcome, plan: Plan, seats: int, seat: int) -> float:
+    lead = margin(result, seats, seat, plan.cooperative) / plan.spread
+    return WIN_WEIGHT * (2 * result.share[seat] - 1) + (1 - WIN_WEIGHT) * lead
+
+
+@rule
+def simulate(
+    position: Any,
+    content: Any,
+    layout: Any,
+    plan: Plan,
+    walk: Walk,
+    action: int,
+    seen: Array,
+    keys: Array,
+    nodes: Array,
+) -> float:
+    """What an action gives the searcher in the world that `walk.luck` picks."""
+    state, result, searcher = scratch(position), scratch(Outcome), position.to_move
+    copy(state, position)
+    start(state.chance, walk.luck, 0, REDEAL_LANE)
+    redeal(state, content, searcher)
+    walk.inside, walk.steps = (1 << content.seats) - 1, 0
+    for seat in range(content.seats):
+        walk.recall[seat] = np.uint64(seat)
+    walk.recall[searcher] = fold(walk.recall[searcher], action)
+    play_out(state, content, layout, walk, action, result, seen, keys, nodes)
+    for step in range(walk.steps):
+        node, edge = row(nodes, walk.node[step]), walk.edge[step]
+        worth = value(result, plan, content.seats, walk.seat[step])
+        node.visits += 1
+        node.total += worth
+        node.action_visits[edge] += 1
+        node.action_total[edge] += worth
+    return value(result, plan, content.seats, searcher)
+
+
+@rule
+def rank(node: Node, root: Root, variance: float) -> None:
+    """Sort the root's actions by the evidence for each, less the heuristic's doubt of it."""
+    for end in range(1, node.count):
+        for edge in range(end, 0, -1):
+            ahead = edge - 1
+            if (root.total[edge] - root.total[ahead]) / variance <= root.doubt[edge] - root.doubt[ahead]:
+                break
+            node.action[edge], node.action[ahead] = node.action[ahead], node.action[edge]
+            root.total[edge], root.total[ahead] = root.total[ahead], root.total[edge]
+            root.doubt[edge], root.doubt[ahead] = root.doubt[ahead], root.doubt[edge]
+
+
+@rule
+def best_move(
+    position: Any, content: Any, layout: Any, plan: Plan, seed: Any, seen: Array, keys: Array, nodes: Array
+) -> int:
+    """Sequential halving: the actions in the running all meet the same worlds, and the worse half drops out."""
+    choices, node, root, walk = scratch(Choices), scratch(Node), scratch(Root), scratch(Walk)
+    advised(position, content, choices)
+    for index in range(choices.count):
+        choices.score[index] += whim(mix(seed), position.to_move, choices.action[index])
+    open_node(node, choices)
+    node.count = min(node.count, max(int(BREADTH * math.sqrt(plan.simulations)), 2), plan.simulations)
+    for edge in range(node.count):
+        root.total[edge], root.doubt[edge] = 0.0, TRUST * math.log1p(node.score[0] - node.score[edge])
+    for place in range(len(keys)):
+        keys[place] = 0
+    walk.nodes = worlds = 0
+    left, squares, freedom = plan.simulations, _PRIOR_VARIANCE * _PRIOR_FREEDOM, _PRIOR_FREEDOM
+    while node.count > 1:
+        halvings = math.ceil(math.log2(node.count))
+        for _ in range(left // (halvings * node.count)):
+            walk.luck = fold(seed, worlds)
+            worlds += 1
+            together = 0.0
+            for edge in range(node.count):
+                worth = simulate(position, content, layout, plan, walk, node.action[edge], seen, keys, nodes)
+                root.total[edge] += worth
+                together += worth
+                squares += worth * worth
+            squares -= together * together / node.count
+            freedom += node.count - 1
+            left -= node.count
+        rank(node, root, 2 * squares / freedom)  # The variance of a difference between two actions.
+        node.count = (node.count + 1) // 2
+    return node.action[0]
+
+
+@rule
+def gauge(like: Any, content: Any, layout: Any, plan: Plan, seen: Array, keys: Array, nodes: Array) -> float:
+    """The standard deviation of a seat's final lead, over fixed deals."""
+    state, walk, result = scratch(like), scratch(Walk), scratch(Outcome)
+    total = squares = 0.0
+    for deal in range(_GAUGE_GAMES):
+        begin(state, content, absent(Log), np.uint64(0), deal, 0)
+        walk.inside, walk.luck = 0, fold(np.uint64(0), deal)
+        play_out(state, content, layout, walk, _NONE, result, seen, keys, nodes)
+        lead = margin(result, content.seats, 0, plan.cooperative)
+        total += lead / _GAUGE_GAMES
+        squares += lead * lead / _GAUGE_GAMES
+    return math.sqrt(max(squares - total * total, 1.0))
+
+
+@kernel("search")
+def search(
+    states: Array,
+    contents: Array,
+    layouts: Array,
+    plans: Array,
+    seeds: Array,
+    actions: Array,
+    taken: Array,
+    seen: Array,
+    keys: Array,
+    nodes: Array,
+) -> bool:
+    """Search some rows, and tell whether more may be left. A plan without a spread only has that filled in.
+
+    Threads share `taken`, a counter from 0. The last three are each thread's own.
+    """
+    content, layout, plan = row(contents, 0), row(layouts, 0), row(plans, 0)
+    if not plan.spread:
+        plan.spread = gauge(row(states, 0), content, layout, plan, seen, keys, nodes)
+        return False
+    for _ in range(plan.rows):
+        i = claim(taken, 1)
+        if i >= len(states):
+            return False
+        actions[i] = best_move(row(states, i), content, layout, plan, seeds[i], seen, keys, nodes)
+    return True

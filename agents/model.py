@@ -1,0 +1,93 @@
+"""The network as torch trains it. `snapshot` turns it into the `Network` that plays."""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from agents.network import Network
+from game_core.errors import InputError, quoted
+from game_core.jit import Array
+
+
+class Inputs(NamedTuple):
+    """How observations are scaled for learning. Values that never vary are left out."""
+
+    centre: Array  # Each value's median.
+    columns: Array
+    mean: Array  # By column, as is the next.
+    scale: Array
+
+    @classmethod
+    def of(cls, observations: Array, floor: float) -> "Inputs":
+        columns = np.flatnonzero(observations.min(axis=0) < observations.max(axis=0))
+        varying = observations[:, columns]
+        centre = observations[0].copy()
+        centre[columns] = np.quantile(varying, 0.5, axis=0, method="lower")
+        return cls(centre, columns, varying.mean(axis=0), 1 / np.maximum(varying.std(axis=0), floor))
+
+    def scaled(self, observations: Array) -> Array:
+        chosen = observations.take(self.columns, axis=1)
+        chosen -= self.mean
+        chosen *= self.scale
+        return chosen
+
+
+def checked_device(name: str) -> torch.device:
+    try:
+        device = torch.device(name)
+        torch.ones(1, device=device).item()
+    except Exception as error:  # Each backend fails in a way of its own.
+        cause = str(error).strip().partition("\n")[0][:200]
+        raise InputError(f"the device {quoted(name)} cannot be used: {cause}") from None
+    return device
+
+
+class Model(nn.Module):
+    def __init__(self, inputs: Inputs, actions: int, width: int, layers: int, seed: int) -> None:
+        super().__init__()
+        self.inputs = inputs
+        sizes = [len(inputs.columns), *[width] * layers, actions + 1]
+        generator = torch.Generator().manual_seed(seed)
+        gains = [1.0, *[2**0.5] * (layers - 1), 0.01]
+        self.weights = nn.ParameterList(
+            nn.init.orthogonal_(torch.empty(after, before), gain, generator)  # type: ignore[arg-type]
+            for (before, after), gain in zip(pairwise(sizes), gains, strict=True)
+        )
+        self.biases = nn.ParameterList(torch.zeros(size) for size in sizes[1:])
+
+    def forward(self, scaled: Tensor) -> tuple[Tensor, Tensor]:
+        """The actions' logits, and the value."""
+        outputs = scaled
+        for depth, (weight, bias) in enumerate(zip(self.weights, self.biases, strict=True)):
+            outputs = nn.functional.linear(outputs.relu_() if depth else outputs, weight, bias)
+        logits, values = outputs.split([outputs.shape[1] - 1, 1], dim=1)
+        return logits, values.squeeze(1)
+
+    def adopt(self, network: Network) -> None:
+        """Take on a network's weights: the reverse of `snapshot`."""
+        centre, columns, mean, scale = self.inputs
+        usual = centre.copy()
+        usual[columns] = mean
+        shift = np.einsum("i,ij->j", usual - network.centre, network.first)
+        weights = network.first[columns].T / scale, *network.hidden.transpose(0, 2, 1), network.heads
+        biases = network.biases[0] + shift, *network.biases[1:], network.head_biases
+        for parameter, values in zip((*self.weights, *self.biases), (*weights, *biases), strict=True):
+            parameter.data.copy_(torch.from_numpy(values))
+
+    def snapshot(self) -> Network:
+        """The scaling of the inputs is folded into the first layer."""
+        weights = [weight.detach().cpu().numpy() for weight in self.weights]
+        biases = [bias.detach().cpu().numpy() for bias in self.biases]
+        centre, columns, mean, scale = self.inputs
+        width = len(weights[0])
+        first = np.zeros((len(centre), width), np.float32)
+        first[columns] = weights[0].T * scale[:, None]
+        shift = np.einsum("i,ij->j", centre[columns] - mean, first[columns])
+        hidden = np.array([weight.T for weight in weights[1:-1]], np.float32, order="C").reshape(
+            -1, width, width
+        )
+        stacked = np.array([biases[0] + shift, *biases[1:-1]], np.float32)
+        return Network(centre, first, hidden, stacked, weights[-1].copy(), biases[-1].copy())

@@ -1,0 +1,54 @@
+"""`mcts:N` as an agent. The search itself is in `mcts.py`."""
+
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from agents.mcts import Node, Plan, search
+from game_core.errors import whole_number
+from game_core.game import Setup
+from game_core.jit import Array, row
+from game_core.threads import thread_count, together
+from game_core.turns import Turn, positions_of
+
+MAX_SIMULATIONS = 100_000
+_MOST_NODES = 2**17
+_SIMULATIONS_A_CALL = 2000  # Then Python gets to see a Ctrl-C.
+_SPREADS: WeakKeyDictionary[Setup, float] = WeakKeyDictionary()
+
+
+class Search:
+    """Plays `simulations` games to their end for each move. It keeps nothing from one move to the next."""
+
+    def __init__(self, simulations: int, *, threads: int | None = None) -> None:
+        self.simulations = whole_number("the simulations of mcts", simulations, 1, MAX_SIMULATIONS)
+        self.threads = thread_count(threads)
+        self.name = f"mcts:{self.simulations}"
+
+    def act(self, turn: Turn) -> Array:
+        setup, states = positions_of(turn)
+        plans = Plan.zeros()
+        plan = row(plans, 0)
+        plan.simulations, plan.cooperative = self.simulations, setup.game.cooperative
+        plan.rows = max(_SIMULATIONS_A_CALL // self.simulations, 1)
+        plan.spread = _SPREADS.get(setup, 0.0)
+        actions, taken = np.zeros(len(states), np.int64), np.zeros(1, np.int64)
+        given = states, setup.content, setup.game.observation.zeros(), plans, turn.seeds, actions, taken
+        size = min(1 << (2 * self.simulations * setup.seats).bit_length(), _MOST_NODES)
+        run = setup.game.bind(search)
+
+        def work() -> None:
+            seen = np.zeros((1, (setup.game.observation.size() + 1) // 2), np.uint64)
+            room = seen, np.empty(size, np.uint64), np.empty(size, Node.dtype)
+            try:
+                while run(*given, *room):
+                    pass
+            except BaseException:
+                taken[0] = len(states)
+                raise
+
+        if not plan.spread:  # The kernel's first call measures it.
+            work()
+            _SPREADS[setup] = plan.spread
+        together(work, min(self.threads, len(states)))
+        return actions

@@ -1,0 +1,100 @@
+"""A user's own agent, named as `module:object` or `file.py:object`."""
+
+import importlib
+import importlib.util
+import os
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import reduce
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from game_core.errors import InputError, quoted, unknown
+from game_core.game import Setup
+from game_core.turns import Turn, notes_on
+
+
+@contextmanager
+def _blamed(name: str, doing: str) -> Iterator[None]:
+    """The command line shows no traceback, so an error says where in the user's code it arose."""
+    try:
+        yield
+    except InputError:
+        raise
+    except (Exception, SystemExit) as error:
+        frames = [f for f in traceback.extract_tb(error.__traceback__)[1:] if f.filename != __file__]
+        own = [
+            f for f in frames if not f.filename.startswith("<") and "importlib" not in Path(f.filename).parts
+        ]
+        last = [f for f in own if f.filename == own[0].filename][-1:]
+        place = "".join(f" ({frame.filename}, line {frame.lineno})" for frame in last)
+        raise InputError(
+            f"the agent {name} failed {doing}: {type(error).__name__}: {error}{place}"
+        ) from error
+
+
+class UserAgent:
+    """The object is an agent, a class that makes one with no arguments, or a function of the turn."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        where, _, path = name.rpartition(":")
+        with _blamed(name, "to load"):
+            module = _module(name, where)
+            try:
+                found = reduce(getattr, path.split("."), module)
+            except AttributeError:
+                public = [key for key in vars(module) if not key.startswith("_")]
+                raise InputError(f"the agent {name}: {unknown('object', path, public)}") from None
+            self.agent: Any = found() if isinstance(found, type) else found
+        if not callable(getattr(self.agent, "act", self.agent)):
+            raise InputError(f"the agent {name} has no act(turn), and is not a function either")
+        if hasattr(self.agent, "probabilities"):
+            self.probabilities = self._probabilities
+
+    def act(self, turn: Turn) -> Any:
+        with _blamed(self.name, "in act"):
+            return getattr(self.agent, "act", self.agent)(turn)
+
+    def check(self, setup: Setup) -> list[str]:
+        with _blamed(self.name, "in check"):
+            return notes_on(self.agent, setup)
+
+    def _probabilities(self, turn: Turn) -> Any:
+        with _blamed(self.name, "in probabilities"):
+            return self.agent.probabilities(turn)
+
+
+def _module(name: str, where: str) -> ModuleType:
+    """A module is looked for among the installed ones first, and then in the working folder."""
+    is_file = where.casefold().endswith(".py")
+    path = Path(where).expanduser().absolute()
+    if is_file and not path.is_file():
+        raise InputError(f"the agent {name}: there is no file {quoted(where)}")
+    if (folder := str(path.parent) if is_file else os.getcwd()) not in sys.path:
+        sys.path.append(folder)
+    importlib.invalidate_caches()
+    if is_file:
+        key = f"wildlab_agent_{os.fsencode(path).hex()}"
+        spec = importlib.util.spec_from_file_location(key, path)
+        assert spec and spec.loader
+        sys.modules[key] = module = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(module)
+        return module
+    try:
+        module = importlib.import_module(where)
+    except ModuleNotFoundError as error:
+        if not f"{where}.".startswith(f"{error.name}."):
+            raise
+        raise InputError(
+            f"the agent {name}: no module {quoted(where)} is installed or in the working folder"
+        ) from None
+    local = Path(f"{where}.py")
+    if local.is_file() and not local.samefile(getattr(module, "__file__", None) or os.curdir):
+        raise InputError(
+            f"the agent {name}: an installed module hides your {local}. Name it as {local}:OBJECT"
+        )
+    return module

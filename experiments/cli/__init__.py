@@ -1,0 +1,55 @@
+"""The `wildlab` command. Heavy imports wait inside the verbs, so that help is quick."""
+
+import io
+import sys
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from experiments.cli import content, learning, playing
+from game_core.errors import InputError
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for _verb in (
+    playing.simulate,
+    content.rules,
+    content.export,
+    content.check,
+    learning.train,
+    playing.tournament,
+    learning.exploit,
+):
+    app.command()(_verb)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"wildlab {version('wildlab')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _about(
+    _: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
+) -> None:
+    """Simulate tabletop games and measure their balance. The shipped content is stand-ins."""
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A card's name may not fit the terminal's encoding.
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        app(prog_name="wildlab")
+    except InputError as error:
+        for problem in error.problems:
+            print(f"Error: {problem}", file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,104 @@
+"""The interface of an agent written in Python: what it is asked, and the check of what it answers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, runtime_checkable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from game_core.errors import InputError
+from game_core.game import Setup
+from game_core.jit import Array
+
+if TYPE_CHECKING:
+    from game_core.batch import Batch
+
+
+class Positions(NamedTuple):
+    """The games behind a turn, secrets and all. Whatever reads these must redeal them first."""
+
+    setup: Setup
+    states: Array
+
+
+@dataclass(frozen=True)
+class Turn:
+    """The choices that an agent is asked to make at once: one row for each game in which it is to move."""
+
+    observations: Array  # float32, rows × observation size
+    masks: Array  # int8, rows × actions
+    seats: Array  # The seat that each row speaks for.
+    game_ids: Array  # The slot of the batch. With the seat, a key for what the agent remembers.
+    new_game: Array  # True at a seat's first choice of a game.
+    seeds: Array  # uint64. Draw a row's randomness from its seed, and results repeat in any batch.
+    _positions: Positions | None = field(default=None, repr=False)
+
+    def imagine(self, rows: ArrayLike | None = None, *, seed: int = 0) -> Batch:
+        """A batch to search in: each row listed, with all that its seat cannot know drawn afresh.
+
+        A row may be listed many times, and gets another guess each time. So it does with another `seed`.
+        """
+        from game_core.batch import imagined
+
+        return imagined(positions_of(self), self.seeds, rows, seed)
+
+
+def positions_of(turn: Turn) -> Positions:
+    if turn._positions is None:
+        raise InputError("this Turn does not come from games in play, so there is nothing to search")
+    return turn._positions
+
+
+@runtime_checkable
+class Agent(Protocol):
+    """It may also have a `name`, and `check(setup)`, which raises `InputError` or returns notes."""
+
+    def act(self, turn: Turn) -> ArrayLike:
+        """One legal action for each row."""
+
+
+def is_agent(value: object) -> bool:
+    return isinstance(value, Agent) and not isinstance(value, type)
+
+
+def name_of(agent: object) -> str:
+    name = agent if isinstance(agent, str) else getattr(agent, "name", None)
+    return name if isinstance(name, str) and name else type(agent).__name__
+
+
+def notes_on(agent: object, setup: Setup) -> list[str]:
+    """Let an agent refuse a game, or say what a user should know of it there."""
+    check = getattr(agent, "check", None)
+    return list(check(setup) or ()) if callable(check) else []
+
+
+def outside_the_space(action: object, actions: int) -> str:
+    return f"action {action} is outside the space, the whole numbers from 0 to {actions - 1}"
+
+
+def masked_action(action: int, mask: Array, setup: Setup, place: str) -> str:
+    name = setup.game.actions[action].name
+    return f"action {action} ({name}) is masked in {place}; legal: {np.flatnonzero(mask).tolist()}"
+
+
+def checked_reply(who: str, reply: Any, masks: Array, setup: Setup, place: Callable[[int], str]) -> Array:
+    """An agent's actions as `int64`. `place` names a row's game so that it can be played again."""
+    try:
+        actions = np.asarray(reply)
+    except ValueError:  # Ragged, as (actions, probabilities) is.
+        actions = np.fromiter(reply, object)
+    except (TypeError, RuntimeError):  # A tensor that NumPy cannot reach.
+        actions = np.array(None)
+    if actions.shape != (len(masks),) or actions.dtype.kind not in "iu":
+        raise InputError(
+            f"{who} must return {len(masks)} whole-number actions, not shape {actions.shape} of "
+            f"{actions.dtype}. Its first row was {place(0)}"
+        )
+    for index in np.flatnonzero((actions < 0) | (actions >= masks.shape[1])).tolist():
+        raise InputError(f"{who}: {outside_the_space(actions[index], masks.shape[1])}, in {place(index)}")
+    for index in np.flatnonzero(masks[np.arange(len(masks)), actions] == 0).tolist():
+        raise InputError(f"{who}: {masked_action(actions[index], masks[index], setup, place(index))}")
+    return actions.astype(np.int64)
