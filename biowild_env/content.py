@@ -1,6 +1,8 @@
 """BioWild with a deck and settings."""
 
+import os
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -33,25 +35,48 @@ from biowild_env.terms import (
     Domain,
     Trigger,
 )
-from game_core.errors import Faults
+from game_core.errors import Faults, InputError, closest
 from game_core.files import as_path, find_files
 from game_core.game import Entry, Event, FilePath, Number, Setup, Source
 from game_core.jit import Array, count, members, row
 from game_core.registry import load_game
 from game_core.settings import SETTINGS_FILE
 
+# Cards of the shipped deck, in its order, that make a game small enough to solve.
+SMALL_DECKS = {
+    "four": ("Glass Hornet", "Dusk Owl", "Basalt Tortoise", "Lantern Jelly"),
+    "six": ("Glass Hornet", "Dusk Owl", "Basalt Tortoise", "Cinder Wolf", "Reef Crab", "Abyss Angler"),
+}
+
 
 def load(*, deck: FilePath | None = None, content: FilePath | None = None, **settings: Any) -> "BioWild":
     notes: list[str] = []
     faults = Faults()
     found = {} if content is None else find_files(content, (DECK_FILE, SETTINGS_FILE), notes)
-    path = found.get(DECK_FILE) if deck is None else as_path("deck", deck)
     with faults:
-        cards = read_deck(path, notes) if path else shipped_deck()
+        cards = _deck(found.get(DECK_FILE) if deck is None else deck, notes)
     with faults:
         chosen = Settings.read(found.get(SETTINGS_FILE), settings, notes)
     faults.raise_any()
     return BioWild(cards, chosen, notes + deck_notes(cards))
+
+
+def _small_deck(name: str) -> Deck:
+    return tuple(card for card in shipped_deck() if card.name in SMALL_DECKS[name])
+
+
+def _deck(deck: FilePath | None, notes: list[str]) -> Deck:
+    """A file outranks a small deck of the same name. A folder does not."""
+    if deck is None:
+        return shipped_deck()
+    path = as_path("deck", deck)
+    if not (isinstance(deck, str) and deck.isalpha()) or (os.path.exists(path) and not path.is_dir()):
+        return read_deck(path, notes)
+    if deck in SMALL_DECKS:
+        return _small_deck(deck)
+    if near := closest(deck, SMALL_DECKS):
+        raise InputError(f"{deck}: there is no such file or shipped deck. Did you mean '{near}'?")
+    return read_deck(path, notes)
 
 
 class BioWild(Setup):
@@ -63,7 +88,10 @@ class BioWild(Setup):
         self.notes = notes
         self._settings = settings
         self.settings = settings.model_dump()
-        self.rules = rulings(settings, len(deck))
+        size, *others = rulings(settings, len(deck))
+        if deck in map(_small_deck, SMALL_DECKS):
+            size = replace(size, source=Source.STAND_IN)
+        self.rules = [size, *others]
         self.items = [Entry(card.name, "card", card.source, _text(card)) for card in deck]
 
     def build(self) -> Array:
