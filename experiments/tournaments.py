@@ -1,0 +1,358 @@
+"""`tournament`: every pair of agents on the same deals, and ratings from the results."""
+
+import json
+import warnings
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from importlib.metadata import version
+from itertools import combinations, pairwise
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from rich.console import RenderableType
+
+from agents.lineup import Agents, Entrant, Lineup, entrants, line_up
+from experiments import statistics
+from experiments.progress import progress_bar
+from experiments.ratings import block_rate, bradley_terry, nash_average, tiers
+from experiments.runner import play
+from experiments.simulation import MAX_GAMES, frame_csv, records
+from experiments.tally import WHOLE, Measure
+from experiments.terminal import as_text, interval, number, table, text
+from game_core.chance import MAX_SEED
+from game_core.errors import Faults, InputError, whole_number
+from game_core.files import write_files
+from game_core.game import FilePath, Game, Setup
+from game_core.jit import Array
+from game_core.players import AUTOMA, automa_of
+from game_core.registry import as_game, as_setup
+from game_core.threads import thread_count
+
+MAX_AGENTS = 64
+TOURNAMENT_FORMAT = 1
+
+# Student's interval is 9% wider than the normal one over 16 blocks, and 21% over 8.
+_MOST_BLOCKS = 16
+_FEWEST_BLOCKS = 8
+_GAMES_FOR_A_CALL = 128  # Agents that are asked from Python are slow in small batches.
+_WIDEST_MATRIX = 10
+_MIXED_NOTICE = "Stand-ins are in use. Results describe these, not the published game."
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Tournament:
+    """The result of `tournament`. docs/tournaments.md describes each frame."""
+
+    setup: Setup
+    games: int  # Of each pair.
+    seed: int
+    notice: str
+    notes: Sequence[str]  # What was known before the first game.
+    sweeps: Sequence[str]  # A sentence for each gap in the ratings that the games cannot measure.
+    pairs: pd.DataFrame
+    matrix: pd.DataFrame
+    ratings: pd.DataFrame
+
+    @property
+    def stand_ins(self) -> bool:
+        return bool(self.notice)
+
+    @property
+    def total_games(self) -> int:
+        return self.games * len(self.pairs)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        ratings, rates = records(self.ratings), self.matrix.to_numpy().tolist()
+        for record in ratings:
+            for name in ("elo", "nash"):
+                record[f"{name}_ci95"] = [record.pop(f"{name}_low"), record.pop(f"{name}_high")]
+        return {
+            "format": TOURNAMENT_FORMAT,
+            "wildlab": version("wildlab"),
+            "game": self.setup.game.name,
+            "games": self.games,
+            "total_games": self.total_games,
+            "seed": self.seed,
+            "settings": dict(self.setup.settings),
+            "content_digest": self.setup.digest,
+            "stand_ins": self.stand_ins,
+            "notice": self.notice,
+            "notes": list(self.notes),
+            "sweeps": list(self.sweeps),
+            "agents": list(self.matrix.index),
+            "matrix": [[None if np.isnan(rate) else rate for rate in row] for row in rates],
+            "pairs": records(self.pairs),
+            "ratings": ratings,
+        }
+
+    def save(self, out: FilePath) -> list[Path]:
+        """Write `tournament.json` and a CSV file for each frame. Another run's files are never replaced."""
+        files = {"tournament.json": json.dumps(self.to_dict(), indent=1) + "\n"}
+        matrix = self.matrix.reset_index(allow_duplicates=True)  # An agent may be named like a column.
+        for name, frame in (("pairs", self.pairs), ("matrix", matrix), ("ratings", self.ratings)):
+            labels = pd.Series(self.stand_ins, frame.index, name="stand_ins")
+            files[f"{name}.csv"] = frame_csv(pd.concat([frame, labels], axis=1))
+        return write_files(out, files)
+
+    def tables(self) -> list[RenderableType]:
+        summary = (
+            f"{self.setup.game.title}: {len(self.ratings)} agents, {self.games:,} games a pair, "
+            f"each deal from every seat, seed {self.seed}"
+        )
+        parts: list[RenderableType] = [text(summary, "bold")]
+        if self.notice:
+            parts.append(text(self.notice, "yellow"))
+        parts += ["", _ratings_table(self.ratings), *(text(sweep, "yellow") for sweep in self.sweeps)]
+        if 2 < len(self.ratings) <= _WIDEST_MATRIX:
+            order = list(self.ratings["agent"])
+            parts.append(_matrix_table(self.matrix.loc[order, order]))
+        parts += [_pairs_table(self.pairs), text("A draw counts as a shared win.")]
+        return parts
+
+    def __repr__(self) -> str:
+        return as_text(self.tables())
+
+
+def _rows(frame: pd.DataFrame) -> Iterable[Any]:
+    return frame.itertuples(index=False)
+
+
+def _ratings_table(ratings: pd.DataFrame) -> RenderableType:
+    rows = [
+        (
+            f"{rank} {row.agent}",
+            f"{row.games:,}",
+            number(row.elo, "+z.0f"),
+            "-" if np.isnan(row.elo_low) else f"{row.elo_low:+z.0f} to {row.elo_high:+z.0f}",
+            number(row.nash_weight, ".2f"),
+            number(row.nash_average, ".2%"),
+            interval(row.nash_low, row.nash_high),
+        )
+        for rank, row in enumerate(_rows(ratings), 1)
+    ]
+    headings = "Games", "Elo", "95% interval", "Nash weight", "Nash average", "95% interval"
+    return table("Ratings", ("Agent",), headings, rows)
+
+
+def _matrix_table(matrix: pd.DataFrame) -> RenderableType:
+    """Columns go by rank, since a heading would be read as markup."""
+    rows = [
+        (f"{rank} {agent}", *(number(rate, ".1%") for rate in rates))
+        for rank, (agent, rates) in enumerate(zip(matrix.index, matrix.to_numpy(), strict=True), 1)
+    ]
+    return table("Row against column", ("Agent",), [str(rank + 1) for rank in range(len(rows))], rows)
+
+
+def _pairs_table(pairs: pd.DataFrame) -> RenderableType:
+    rows = [
+        (row.agent, row.opponent, f"{row.games:,}", f"{row.win_rate:.2%}", interval(row.ci_low, row.ci_high))
+        for row in _rows(pairs)
+    ]
+    return table("Pairs", ("Agent", "Opponent"), ("Games", "Win rate", "95% interval"), rows)
+
+
+def tournament(
+    game: str | Game | Setup,
+    *,
+    agents: Agents,
+    games: int = 10_000,
+    seed: int = 0,
+    threads: int | None = None,
+    progress: bool = False,
+    **options: Any,
+) -> Tournament:
+    """Play `games` games for each pair of `agents`. `options` are the game's content and settings."""
+    run = prepare_tournament(game, options, agents=agents, games=games, seed=seed, threads=threads)
+    for note in _agents_notes(run.seatings):
+        warnings.warn(note, stacklevel=2)
+    with progress_bar(run.total_games, progress) as advance:
+        return run.play(advance)
+
+
+class Seating(NamedTuple):
+    """Two agents at a table. Player p is `sides[p % 2]`."""
+
+    sides: tuple[int, int]
+    setup: Setup
+    lineup: Lineup
+
+
+@dataclass(frozen=True)
+class RoundRobin:
+    """A tournament whose arguments have all been checked."""
+
+    setup: Setup
+    names: Sequence[str]
+    seatings: Sequence[Seating]
+    deals: int
+    seed: int
+    threads: int
+    notes: Sequence[str]
+
+    @property
+    def games(self) -> int:
+        return self.deals * self.setup.seats * _orders(self.setup)
+
+    @property
+    def total_games(self) -> int:
+        return self.deals * self.setup.seats * len(self.seatings)
+
+    def blocks(self) -> list[range]:
+        """The deals, in runs whose scatter gives the ratings' intervals."""
+        wanted = self.deals * self.setup.seats // _GAMES_FOR_A_CALL
+        count = min(max(wanted, _FEWEST_BLOCKS), _MOST_BLOCKS, self.deals)
+        return [range(*ends) for ends in pairwise(self.deals * index // count for index in range(count + 1))]
+
+    def play(self, on_progress: Callable[[int], None]) -> Tournament:
+        """Every pair plays a block before any plays the next, so that an agent's fault shows early."""
+        blocks, seats, done = self.blocks(), self.setup.seats, 0
+        shares = np.zeros((len(blocks), len(self.names), len(self.names)), np.int64)
+        sums: dict[tuple[int, int], Counter[str]] = {seating.sides: Counter() for seating in self.seatings}
+        for block, deals in zip(shares, blocks, strict=True):
+            for sides, setup, lineup in self.seatings:
+
+                def report(more: int, before: int = done) -> None:
+                    on_progress(before + more)
+
+                first, games = deals.start * seats, len(deals) * seats
+                totals = play(setup, lineup, games, self.seed, self.threads, report, first=first)
+                for player in range(seats):
+                    block[sides[::-1] if player % 2 else sides] += totals.of(Measure.PLAYER + player)["share"]
+                sums[sides].update(totals.of(Measure.PLAYER))
+                done += games
+        sizes = np.array([len(deals) for deals in blocks]) * seats * _orders(self.setup)
+        return self._result(shares / WHOLE, sizes, sums)
+
+    def _result(self, wins: Array, sizes: Array, sums: Mapping[tuple[int, int], Counter[str]]) -> Tournament:
+        names, rows = list(self.names), []
+        rates = np.full(wins.shape[1:], np.nan)
+        for one, other in combinations(range(len(names)), 2):
+            if _orders(self.setup) == 1:  # One player's own sums know each deal, not only each block.
+                rate = statistics.win_rate(sums[one, other])
+            else:
+                rate = block_rate(wins[:, one, other], sizes, self.deals)
+            rates[one, other], rates[other, one] = rate.value, 1 - rate.value
+            rows.append((names[one], names[other], self.games, *rate))
+        pairs = pd.DataFrame(rows, columns=["agent", "opponent", "games", "win_rate", "ci_low", "ci_high"])
+        matrix = pd.DataFrame(rates, pd.Index(names, name="agent"), pd.Index(names, name="opponent"))
+
+        weights, averages = nash_average(wins, sizes, self.deals)
+        ratings = pd.DataFrame({"agent": names, "games": self.games * (len(names) - 1)})
+        ratings[["elo", "elo_low", "elo_high"]] = np.array(bradley_terry(wins, sizes))
+        ratings["nash_weight"] = weights
+        ratings[["nash_average", "nash_low", "nash_high"]] = np.array(averages)
+        ratings = ratings.sort_values("elo", ascending=False, kind="stable", ignore_index=True)
+
+        notices = {seating.setup.stand_in_notice for seating in self.seatings}
+        notice = notices.pop() if len(notices) == 1 else _MIXED_NOTICE
+        for frame in (pairs, matrix, ratings):
+            frame.attrs["notice"] = notice
+        sweeps = list(_sweeps([[names[agent] for agent in group] for group in tiers(wins)]))
+        return Tournament(
+            self.setup, self.games, self.seed, notice, self.notes, sweeps, pairs, matrix, ratings
+        )
+
+
+def _sweeps(groups: Sequence[Sequence[str]]) -> Iterator[str]:
+    for better, worse in pairwise(groups):
+        yield (
+            f"{', '.join(better)} won every game against {', '.join(worse)}. "
+            "The gap in Elo has no upper limit: as shown, it grows with the number of games."
+        )
+
+
+def prepare_tournament(
+    game: str | Game | Setup,
+    options: dict[str, Any],
+    *,
+    agents: Agents,
+    games: int,
+    seed: int,
+    threads: int | None,
+) -> RoundRobin:
+    faults, workers = Faults(), 1
+    with faults:
+        games = whole_number("games", games, 1, MAX_GAMES)
+    with faults:
+        seed = whole_number("seed", seed, 0, MAX_SEED)
+    with faults:
+        workers = thread_count(threads)
+    with faults:
+        field = _field(game.game if isinstance(game, Setup) else as_game(game), agents, workers)
+    with faults:
+        setup = as_setup(game, options)
+        _require_rivals(setup)
+    faults.raise_any()
+
+    seatings = []
+    for one, other in combinations(range(len(field)), 2):
+        for sides in ((one, other), (other, one))[: _orders(setup)]:
+            with faults:
+                seatings.append(_seat(setup, field, sides))
+    faults.raise_any()
+
+    group = setup.seats * _orders(setup)
+    deals = -(-games // group)
+    # A note that holds for some tables only, such as that no Automa is seated, is not true of the whole.
+    notes = [note for note in setup.notes if all(note in seating.setup.notes for seating in seatings)]
+    notes += _agents_notes(seatings)
+    if games % group:
+        notes.append(f"A deal takes {group} games here, so each pair plays {deals * group:,}, not {games:,}.")
+    return RoundRobin(setup, [entrant.name for entrant in field], seatings, deals, seed, workers, notes)
+
+
+def _agents_notes(seatings: Sequence[Seating]) -> list[str]:
+    return list(dict.fromkeys(note for seating in seatings for note in seating.lineup.notes))
+
+
+def _field(game: Game, agents: Agents, threads: int) -> list[Entrant]:
+    """The entrants, each with a name of its own."""
+    given = entrants(game, agents, threads)
+    if not 2 <= len(given) <= MAX_AGENTS:
+        raise InputError(
+            f"a tournament takes 2 to {MAX_AGENTS} agents, as in random,heuristic, not {len(given):,}"
+        )
+    field: dict[str, Entrant] = {}
+    reserved = {entrant.name for entrant in given}
+    for entrant in given:
+        name, copies = entrant.name, 1
+        while name in field or (copies > 1 and name in reserved):
+            copies += 1
+            name = f"{entrant.name} #{copies}"
+        field[name] = Entrant(name, entrant.agent)
+    return list(field.values())
+
+
+def _require_rivals(setup: Setup) -> None:
+    title = setup.game.title
+    if setup.game.cooperative:
+        raise InputError(
+            f"a tournament needs rivals, and {title} is co-operative. Compare teams with simulate"
+        )
+    if setup.seats < 2:
+        raise InputError(f"a tournament needs two seats or more, and {title} has {setup.seats} here")
+    if automa := next(filter(None, setup.automas), None):
+        raise InputError(
+            f"a tournament seats only its agents, but the settings seat an Automa. "
+            f"Remove it there, and name {AUTOMA}{automa} among the agents"
+        )
+
+
+def _orders(setup: Setup) -> int:
+    """2 if it can matter who is player 0: it may hold more seats, or a faction that was chosen for it."""
+    return 2 if setup.seats > 2 or setup.settings.get("factions") else 1
+
+
+def _seat(setup: Setup, field: Sequence[Entrant], sides: tuple[int, int]) -> Seating:
+    players = [field[sides[player % 2]] for player in range(setup.seats)]
+    for entrant in players[2:]:
+        if automa := automa_of(entrant.agent):
+            raise InputError(
+                f"{AUTOMA}{automa} takes one seat, so it can enter only a tournament of two seats, "
+                f"not {setup.seats}"
+            )
+    return Seating(sides, *line_up(setup, players))
