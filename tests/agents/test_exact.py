@@ -1,3 +1,5 @@
+import functools
+
 import numpy as np
 import pytest
 from open_spiel.python import policy
@@ -8,8 +10,13 @@ from agents.exact import exploitability, heuristic_probabilities, tree_size
 from agents.network import Network
 from agents.policy import Policy, manifest_for
 from experiments import simulate
-from game_core import InputError, load_game
+from game_core import Batch, InputError, load_game
+from game_core.chance import AGENT_LANE, Stream, start
+from game_core.contract import Choices
+from game_core.jit import kernel, row, scratch
 from game_core.open_spiel import AgentPolicy, load
+from game_core.players import Player, choose
+from game_core.stepping import score
 from tests.core.toy_games import DARE, FACES, RELAY, Dare
 
 
@@ -23,6 +30,21 @@ def seeded_policy(setup, seed, width=16):
     shapes = (inputs,), (inputs, width), (1, width, width), (2, width), (outputs, width), (outputs,)
     centre, *weights = (rng.normal(0, 0.4, shape).astype(np.float32) for shape in shapes)
     return Policy(Network(0 * centre, *weights), manifest_for(setup, {}), threads=1)
+
+
+def scores_of(setup, states):
+    scores = np.full((len(states), len(setup.game.actions)), -np.inf, np.float32)
+    setup.game.bind(score)(states, setup.content, scores)
+    return scores
+
+
+@kernel("a test")
+def count_choices(states, contents, counts, times):
+    choices, stream = scratch(Choices), scratch(Stream)
+    for i in range(len(states)):
+        start(stream, np.uint64(0), i, AGENT_LANE)
+        for _ in range(times):
+            counts[i, choose(row(states, i), row(contents, 0), Player.HEURISTIC, stream, choices)] += 1
 
 
 class Replying:
@@ -39,6 +61,21 @@ def test_exploitability_equals_open_spiels(name, seed):
     expected = open_spiel.exploitability(game, theirs)
     assert expected > 0.05
     assert exploitability(setup, agent).exploitability == pytest.approx(expected, abs=1e-9)
+
+
+def test_the_heuristics_exploitability_equals_open_spiels():
+    setup = setup_of("four")
+    chances_of = functools.cache(lambda scores: heuristic_probabilities(np.array([scores]))[0])
+
+    class Heuristic(policy.Policy):
+        def action_probabilities(self, state, player_id=None):
+            states = np.frombuffer(state.node.state, setup.game.state.dtype).copy()
+            chances = chances_of(tuple(scores_of(setup, states)[0].tolist()))
+            return {action: chances[action] for action in state.legal_actions()}
+
+    game = load(setup)
+    expected = open_spiel.exploitability(game, Heuristic(game, [0, 1]))
+    assert exploitability(setup, "heuristic").exploitability == pytest.approx(expected, abs=1e-9)
 
 
 def test_each_seats_values_equal_open_spiels():
@@ -66,12 +103,12 @@ def test_a_best_response_to_waiting_and_to_the_heuristic_is_worth_what_the_dice_
     assert exploitability(DARE.setup(), "heuristic").exploitability == pytest.approx(0, abs=1e-12)
 
 
-@pytest.mark.parametrize("agent", ["random", "heuristic"])
-def test_the_value_of_self_play_agrees_with_played_games(agent):
-    setup = setup_of("four")
-    seat = simulate(setup, agents=agent, games=200_000, threads=1).seats.iloc[0]
-    rate = (exploitability(setup, agent).on_policy[0] + 1) / 2
-    assert rate == pytest.approx(seat.win_rate, abs=seat.ci_high - seat.ci_low)
+def test_the_value_of_self_play_agrees_with_played_games():
+    setup = DARE.setup()
+    agent = seeded_policy(setup, 2)
+    seat = simulate(setup, agents=[agent], games=50_000, threads=1).seats.iloc[0]
+    rate, width = (exploitability(setup, agent).on_policy[0] + 1) / 2, seat.ci_high - seat.ci_low
+    assert abs(rate - seat.win_rate) < width < abs(rate - 0.5) / 2
 
 
 def test_the_result_does_not_depend_on_how_the_walk_is_cut_up(monkeypatch):
@@ -96,9 +133,25 @@ def test_many_scores_agree_with_sampled_draws():
     rng, draws = np.random.default_rng(0), 100_000
     scores = np.where(rng.random((12, 9)) < 0.2, -np.inf, rng.uniform(0, 1.5, (12, 9))).astype(np.float32)
     found = heuristic_probabilities(scores)
-    sampled = [np.bincount((row + rng.random((draws, 9))).argmax(axis=1), minlength=9) for row in scores]
+    sampled = [np.bincount((own + rng.random((draws, 9))).argmax(axis=1), minlength=9) for own in scores]
     assert found.sum(axis=1) == pytest.approx(1, abs=1e-12)
     assert (abs(sampled - draws * found) <= 4 * np.sqrt(draws * found) + 1e-9).all()
+
+
+def test_the_heuristic_plays_its_moves_as_often_as_their_probabilities_say():
+    setup, times = load_game("biowild").setup(), 20_000
+    batch = Batch(setup, 8, seed=0, threads=1)
+    positions = []
+    for step in range(32):
+        if step % 5 == 0:
+            positions.append(batch._driver.states.copy())
+        batch.step(batch.advise().argmax(axis=1))
+    states = np.concatenate(positions, dtype=setup.game.state.dtype)
+    expected = times * heuristic_probabilities(scores_of(setup, states))
+    counts = np.zeros(expected.shape, np.int64)
+    setup.game.bind(count_choices)(states, setup.content, counts, times)
+    assert ((expected > 100).sum(axis=1) > 2).sum() > 10
+    assert (abs(counts - expected) <= 4 * np.sqrt(expected) + 2 * (expected > 0)).all()
 
 
 @pytest.mark.parametrize(
