@@ -7,6 +7,7 @@ from dei_env.terms import (
     NONE,
     NOWHERE,
     PAD,
+    SEATS,
     Construction,
     Happened,
     Perk,
@@ -83,25 +84,26 @@ def recount(state: State, content: Content, seat: int, region: int) -> None:
     player.strength[region] = strength + place_bonus(state, seat, region) * (strength > 0)
     player.present = player.present & ~(1 << region) | int(strength > 0) << region
     highest = second = 0
-    for other in range(content.seats):
+    for other in range(SEATS):  # An empty seat has no strength, and a fixed count unrolls.
         value = state.players[other].strength[region]
         highest, second = max(highest, value), max(second, min(highest, value))
     state.highest[region], state.second[region] = highest, second
-    for other in range(content.seats):
+    for other in range(SEATS):
         holder = state.players[other]
         holder.majority = holder.majority & ~(1 << region) | int(holder.strength[region] > second) << region
 
 
 @inline_rule
 def rival_strength(state: State, seat: int, region: int) -> int:
-    leads = state.players[seat].strength[region] == state.highest[region]
-    return state.second[region] if leads else state.highest[region]
+    """The second highest value for the seat that has the highest, and the highest for any other."""
+    second = state.second[region]
+    return state.highest[region] + second - max(state.players[seat].strength[region], second)
 
 
 @inline_rule
 def rivals_present(state: State, content: Content, seat: int) -> int:
     regions = 0
-    for other in range(content.seats):
+    for other in range(SEATS):
         regions |= state.players[other].present * (other != seat)
     return regions
 

@@ -1,7 +1,7 @@
 """The interpreter: a stack of questions, the effects that ask them, and the abilities that actions fire."""
 
 from dei_env.board import gain_resource, has, pad_room, recount
-from dei_env.options import first_options, regions_for, scope_of
+from dei_env.options import first_options, possible, regions_for, scope_of
 from dei_env.scoring import measure, score
 from dei_env.state import Content, Effect, Frame, Powers, State
 from dei_env.terms import BOOSTS, BOOSTS_EACH, NONE, NOWHERE, PERKS, Happened, Play, Primitive, Task, Where
@@ -81,7 +81,7 @@ def effect_options(state: State, content: Content, frame: Frame) -> int:
         if not has(tried, effect.action):
             tried |= 1 << effect.action
             regions = regions_for(state, content, frame.seat, effect, frame.here)
-            found |= int(first_options(state, content, frame.seat, effect, regions) != 0) << effect.action
+            found |= int(possible(state, content, frame.seat, effect, regions)) << effect.action
     return found | boost_options(state, frame.seat) if frame.left and not frame.quiet else found
 
 

@@ -10,21 +10,25 @@ from dei_env.board import around, has, stocked
 from dei_env.effects import top
 from dei_env.gains import (
     HOPELESS,
-    best_shift,
+    Payload,
     effect_gain,
     first_gain,
+    group_gain,
     landing_gain,
     link_gain,
+    load_drone,
+    plan_moves,
     purchase_gain,
     resource_gain,
     route_gain,
     site_gain,
+    source_gain,
     strength_gain,
     usual_gain,
     usual_worth,
 )
 from dei_env.markets import buyable
-from dei_env.outlook import Outlook, survey
+from dei_env.outlook import Outlook, size_up, survey
 from dei_env.scoring import is_late, mission_supplies
 from dei_env.state import Content, Effect, Frame, State
 from dei_env.terms import (
@@ -43,12 +47,11 @@ from game_core.jit import Floats, Record, count, field, members, rule, scratch
 
 SHARPNESS = 30.0  # Score for one Supply.
 NOT_FIRST = -1
-# By task: the primitive whose first question it is.
+# By task: the primitive whose first question it is, but for a Move.
 OPENS = tuple(
     int(
         {
             Task.ENLIST: Primitive.ENLIST,
-            Task.MOVE_FROM: Primitive.MOVE,
             Task.COLLECT_IN: Primitive.COLLECT,
             Task.BUILD_WHAT: Primitive.BUILD,
             Task.BUY: Primitive.BUY,
@@ -172,18 +175,12 @@ def score_entry(state: State, outlook: Outlook, region: int) -> float:
 @rule
 def score_follow_up(state: State, content: Content, outlook: Outlook, frame: Frame, choice: int) -> float:
     task = frame.task
-    if task == Task.MOVE_TO:
-        return route_gain(state, content, outlook, frame.colour, frame.here, choice)
-    if task == Task.MOVE_GROUP:
-        return best_shift(state, outlook, frame.here, frame.to, 1 << choice)
     if task == Task.COLLECT_WHAT:
         return resource_gain(outlook, choice - Pick.RESOURCE)
     if task == Task.BUILD_IN:
         return site_gain(state, content, outlook, frame.what, choice)
     if task == Task.BUILD_TO:
         return link_gain(state, content, outlook, frame.here, choice)
-    if task == Task.DRONE_TO:
-        return landing_gain(state, content, outlook, frame.what, choice)
     if task == Task.LOSE_IN:
         return strength_gain(state, outlook, choice, -1)
     if task == Task.MISSION:
@@ -195,12 +192,45 @@ def score_follow_up(state: State, content: Content, outlook: Outlook, frame: Fra
 
 
 @rule
-def advise(state: State, content: Content, choices: Choices) -> None:
-    outlook, memo, frame = scratch(Outlook), scratch(Memo), top(state)
-    survey(state, content, outlook)
+def score_move(state: State, content: Content, outlook: Outlook, frame: Frame, choices: Choices) -> None:
+    colour, source = frame.colour, frame.here
+    if frame.task == Task.MOVE_FROM:
+        plan_moves(state, content, outlook, colour, frame.options)
+        for index in range(choices.count):
+            choices.score[index] = SHARPNESS * source_gain(
+                state, content, outlook, colour, choices.action[index]
+            )
+    elif frame.task == Task.MOVE_TO:
+        size_up(state, outlook, frame.options | 1 << source)
+        led = state.players[outlook.seat].leader == source
+        for index in range(choices.count):
+            gain = route_gain(state, content, outlook, colour, source, choices.action[index], led)
+            choices.score[index] = SHARPNESS * gain
+    else:
+        size_up(state, outlook, 1 << frame.to | 1 << source)
+        for index in range(choices.count):
+            gain = group_gain(state, outlook, source, frame.to, choices.action[index] % BLOCK)
+            choices.score[index] = SHARPNESS * gain
+
+
+@rule
+def score_landings(state: State, content: Content, outlook: Outlook, frame: Frame, choices: Choices) -> None:
+    payload = scratch(Payload)
+    load_drone(state, content, outlook, frame.what, payload)
+    size_up(state, outlook, frame.options if payload.enlisted else 0)
+    for index in range(choices.count):
+        choices.score[index] = SHARPNESS * landing_gain(
+            state, content, outlook, payload, choices.action[index]
+        )
+
+
+@rule
+def score_each(state: State, content: Content, outlook: Outlook, frame: Frame, choices: Choices) -> None:
+    memo = scratch(Memo)
     memo.known = 0
     # Between one effect and leaving it, any clear gain settles the matter.
     memo.enough = 2 / SHARPNESS if frame.task == Task.EFFECTS and choices.count == 2 else np.inf
+    size_up(state, outlook, frame.options if frame.task == Task.ENLIST else 0)
     for index in range(choices.count):
         choice = choices.action[index] % BLOCK
         if OPENS[frame.task] != NOT_FIRST:
@@ -210,3 +240,15 @@ def advise(state: State, content: Content, choices: Choices) -> None:
         else:
             gain = score_follow_up(state, content, outlook, frame, choice)
         choices.score[index] = SHARPNESS * gain
+
+
+@rule
+def advise(state: State, content: Content, choices: Choices) -> None:
+    outlook, frame = scratch(Outlook), top(state)
+    survey(state, content, outlook)
+    if frame.task in (Task.MOVE_FROM, Task.MOVE_TO, Task.MOVE_GROUP):
+        score_move(state, content, outlook, frame, choices)
+    elif frame.task == Task.DRONE_TO:
+        score_landings(state, content, outlook, frame, choices)
+    else:
+        score_each(state, content, outlook, frame, choices)

@@ -105,10 +105,15 @@ def destinations(state: State, content: Content, seat: int, colour: int, source:
     return regions
 
 
+@inline_rule
+def movable(state: State, content: Content, seat: int, scope: int) -> int:
+    return state.players[seat].present & able(state, content, seat) & scope
+
+
 @rule
 def move_sources(state: State, content: Content, seat: int, colour: int, scope: int) -> int:
     rivals, sources = rivals_present(state, content, seat), 0
-    for region in members(state.players[seat].present & able(state, content, seat) & scope):
+    for region in members(movable(state, content, seat, scope)):
         sources |= int(destinations(state, content, seat, colour, region, rivals) != 0) << region
     return sources
 
@@ -224,3 +229,19 @@ def first_options(state: State, content: Content, seat: int, effect: Effect, reg
     else:
         found = 1
     return found
+
+
+@inline_rule
+def possible(state: State, content: Content, seat: int, effect: Effect, regions: int) -> bool:
+    """Whether there are any `first_options`. It stops at the first that it finds."""
+    if effect.primitive in (Primitive.ENLIST, Primitive.COLLECT):
+        return regions != 0
+    if effect.primitive == Primitive.MOVE:
+        rivals = rivals_present(state, content, seat)
+        for source in members(movable(state, content, seat, regions)):
+            if destinations(state, content, seat, effect.colour, source, rivals):
+                return True
+        return False
+    if effect.primitive == Primitive.BUILD and build_sites(state, seat, Construction.REFUGE, regions):
+        return True
+    return first_options(state, content, seat, effect, regions) != 0

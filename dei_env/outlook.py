@@ -5,7 +5,6 @@ import numpy as np
 from dei_env import weights
 from dei_env.board import (
     all_outposts,
-    around,
     controlled,
     has,
     held,
@@ -13,13 +12,12 @@ from dei_env.board import (
     rival_strength,
     rivals_present,
 )
-from dei_env.scoring import measure, open_missions
-from dei_env.state import Content, State
+from dei_env.scoring import is_late, measure, open_missions
+from dei_env.state import Board, Content, State
 from dei_env.terms import (
     COLOURS,
     MEASURES,
     MISSIONS_A_ROUND,
-    NONE,
     PHASES,
     REGIONS,
     RESOURCES,
@@ -29,7 +27,7 @@ from dei_env.terms import (
     Resource,
 )
 from dei_env.weather import deadly
-from game_core.jit import Floats, Record, Table, clear, field, inline_rule, members, rule
+from game_core.jit import Floats, Ints, Record, Table, clear, field, inline_rule, members, rule
 
 STRENGTHS = 16  # More strength than this, less one, is taken to add nothing.
 
@@ -37,62 +35,63 @@ STRENGTHS = 16  # More strength than this, less one, is taken to add nothing.
 class Spot(Record):
     """One Region, as the seat to move sees it."""
 
-    rival: int = field(np.int64)  # The strongest rival's Majority value.
+    stakes: Floats = field(np.float32, STRENGTHS)  # What it is worth to have each strength there.
+    rival: int = field(np.int32)  # The strongest rival's Majority value.
+    garrison: int = field(np.int32)  # The strength that stays to hold the Region.
     worth: float = field(np.float32)  # Of having Majority.
     denial: float = field(np.float32)  # Of a rival's not having it.
     safety: float = field(np.float32)  # Of each of the first two points of strength to spare.
     pull: float = field(np.float32)  # Of a spare Unit's being there.
-    now: float = field(np.float32)
-    stakes: Floats = field(np.float32, STRENGTHS)  # What it is worth to have each strength there.
+    foothold: float = field(np.float32)  # Of each point of strength short of Majority.
+    toll: float = field(np.float32)  # What the Weather will take of each point.
 
 
 class Outlook(Record):
+    """Its small tables stand in for branches, which the processor would often guess wrong."""
+
+    spots: Table[Spot] = field(Spot, REGIONS)
+    known: int = field(np.int64)  # The Regions that have been sized up.
+    routes: Ints = field(np.int64, REGIONS)  # From each source of the Move that was last planned.
     seat: int = field(np.int64)
     rounds_ahead: float = field(np.float64)  # After this one.
     time_left: float = field(np.float64)  # From 1 in the first phase to 0 in the last.
     rivals: int = field(np.int64)  # Where other seats have Units.
-    threatened: int = field(np.int64)
+    exposed: int = field(np.int64)  # Where they have Units, or can Enlist.
     doomed: int = field(np.int64)  # Where the Weather will take Scrappers.
-    fauns: int = field(np.int64)  # Where the Fauns Automa has Majority.
-    # The Outposts still to be won, and the Regions one and two Moves from them.
+    fauns: int = field(np.int64)  # The Outposts that the Fauns Automa controls.
+    # The Outposts still to be won, and the Regions one Move from them.
     targets: int = field(np.int64)
     next_door: int = field(np.int64)
     beside: int = field(np.int64)  # Adjacent, but not Linked.
-    nearby: int = field(np.int64)
-    outposts: int = field(np.int64)
+    approaches: int = field(np.int64)  # The Ground Regions among those.
     unit: float = field(np.float64)
-    toll: float = field(np.float64)  # Of a Unit's standing where the Weather will take it.
-    haste: float = field(np.float64)  # How much it is still worth to get near a target.
+    toll: Floats = field(np.float32, 2)  # Of a Unit's standing where it is safe, and where it is doomed.
+    pull: Floats = field(np.float32, 4)  # Far from any target, nearby, beside one, and next door.
     level: Floats = field(np.float64, 2)  # Of any Majority: on the Ground, and on a Roof.
-    outpost: Floats = field(np.float64, COLOURS)
+    prize: Floats = field(np.float64, 1 << COLOURS)  # Of each set of Outposts.
     resource: Floats = field(np.float64, RESOURCES)
+    best_resource: Floats = field(np.float64, 1 << RESOURCES)  # Of each set but the empty one.
     # What the open Missions will pay for one more of each thing.
     wanted: Floats = field(np.float64, MEASURES)
-    known: int = field(np.int64)  # The Regions that have been sized up.
-    spots: Table[Spot] = field(Spot, REGIONS)
 
 
 @rule
 def weigh_missions(state: State, content: Content, outlook: Outlook) -> None:
     """Each open Mission counts by how soon it is due, and the most promising one that is due counts most."""
     clear(outlook.wanted)
-    leader, best = NONE, -1.0
-    for place in members(open_missions(state, outlook.seat)):
-        mission, column = content.missions[state.missions[place]], place // MISSIONS_A_ROUND
-        rate = mission.supplies[int(column < state.round)] / mission.every
-        outlook.wanted[mission.measure] += rate * (
-            weights.MISSION_OPEN if column <= state.round else weights.MISSION_LATER
-        )
-        if column <= state.round:
-            promise = rate * (measure(state, content, outlook.seat, mission.measure) + 1)
-            if promise > best:
-                leader, best = place, promise
-    if leader != NONE:
-        mission = content.missions[state.missions[leader]]
-        rate = mission.supplies[int(leader // MISSIONS_A_ROUND < state.round)] / mission.every
-        outlook.wanted[mission.measure] += rate * (
-            weights.MISSION_CHOSEN + weights.MISSION_CLOSING * state.phase
-        )
+    places, due = open_missions(state, outlook.seat), (1 << MISSIONS_A_ROUND * (state.round + 1)) - 1
+    chosen, chosen_rate, best = 0, 0.0, -1.0
+    for place in members(places & due):
+        mission = content.missions[state.missions[place]]
+        rate = mission.rate[int(is_late(state, place))]
+        outlook.wanted[mission.measure] += rate * weights.MISSION_OPEN
+        promise = rate * (measure(state, content, outlook.seat, mission.measure) + 1)
+        if promise > best:
+            chosen, chosen_rate, best = mission.measure, rate, promise
+    for place in members(places & ~due):
+        mission = content.missions[state.missions[place]]
+        outlook.wanted[mission.measure] += mission.rate[0] * weights.MISSION_LATER
+    outlook.wanted[chosen] += chosen_rate * (weights.MISSION_CHOSEN + weights.MISSION_CLOSING * state.phase)
 
 
 @rule
@@ -104,6 +103,7 @@ def survey(state: State, content: Content, outlook: Outlook) -> None:
     outlook.time_left = 1 - (state.round * PHASES + state.phase) / (ROUNDS * PHASES - 1)
     weigh_missions(state, content, outlook)
     outlook.unit = weights.UNIT * outlook.time_left + wanted[Measure.SCRAPPER]
+    outlook.prize[0] = 0.0
     for colour in range(COLOURS):
         mine = controlled(state, seat, colour)
         worth = (
@@ -114,7 +114,9 @@ def survey(state: State, content: Content, outlook: Outlook) -> None:
         )
         if not has(player.revealed, colour) and (outlook.rounds_ahead or state.phase < PHASES - 1):
             worth += weights.TOWARDS_ADVANTAGE if mine else weights.FIRST_OF_COLOUR
-        outlook.outpost[colour] = worth + wanted[Measure.OUTPOST_COLOUR] * (1.0 if mine <= 1 else 0.0)
+        worth += wanted[Measure.OUTPOST_COLOUR] * (mine <= 1)
+        for others in range(1 << colour):
+            outlook.prize[1 << colour | others] = outlook.prize[others] + worth
     spending = weights.SPENDING * (outlook.time_left > 0) * (1 - held(player) * weights.SPENDING_FALL)
     for resource in range(RESOURCES):
         worth = 1.0 if resource == Resource.ENERGY else 0.5
@@ -122,67 +124,73 @@ def survey(state: State, content: Content, outlook: Outlook) -> None:
         outlook.resource[resource] = worth + spending * (
             1.0 if resource == Resource.TECHNOLOGY else weights.SPENDING_ENERGY
         )
+        outlook.best_resource[1 << resource] = outlook.resource[resource]
+    outlook.best_resource[3] = max(outlook.resource[Resource.TECHNOLOGY], outlook.resource[Resource.ENERGY])
 
     anywhere = wanted[Measure.MAJORITY] + weights.NEW_DISTRICT * wanted[Measure.DISTRICT]
     outlook.level[0] = anywhere + wanted[Measure.GROUND_MAJORITY]
     outlook.level[1] = anywhere + wanted[Measure.ROOF_MAJORITY]
-    outlook.toll = outlook.unit * (weights.TOLL + weights.TOLL_CLOSING * state.phase)
-    outlook.haste = min(3 * outlook.time_left, 1.0)
+    outlook.toll[0], outlook.toll[1] = 0.0, outlook.unit * (weights.TOLL + weights.TOLL_CLOSING * state.phase)
+    haste = min(3 * outlook.time_left, 1.0)
+    outlook.pull[0], outlook.pull[1] = 0.0, weights.PULL_NEARBY * haste
+    outlook.pull[2], outlook.pull[3] = weights.PULL_BESIDE * haste, weights.PULL_NEXT_DOOR * haste
 
-    outlook.outposts = all_outposts(board)
-    outlook.rivals = rivals_present(state, content, seat)
-    outlook.threatened = outlook.rivals | around(board, outlook.rivals)
+    outposts = all_outposts(board)
+    outlook.exposed = outlook.rivals = rivals_present(state, content, seat)
     outlook.doomed = deadly(state, content, seat)
     outlook.fauns = 0
-    for rival in range(content.seats):
+    for rival in members(((1 << content.seats) - 1) ^ 1 << seat):
         if state.players[rival].automa == Automa.FAUNS:
-            outlook.fauns = state.players[rival].majority
-            outlook.threatened |= outlook.outposts  # They can Enlist on any Outpost.
-    outlook.targets = outlook.outposts & ~player.majority
-    outlook.next_door = 0
+            outlook.fauns = state.players[rival].majority & outposts
+            outlook.exposed |= outposts
+    outlook.targets = outposts & ~player.majority
+    next_door = beside = 0
     for region in members(outlook.targets):
-        outlook.next_door |= linked(state, content, seat, region)
-    outlook.beside = around(board, outlook.targets)
-    outlook.nearby = around(board, (outlook.next_door | outlook.beside) & board.ground) & board.ground
+        next_door |= linked(state, content, seat, region)
+        beside |= board.adjacent[region]
+    outlook.next_door, outlook.beside = next_door, beside
+    outlook.approaches = (next_door | beside) & board.ground
 
 
 @inline_rule
-def pull_of(outlook: Outlook, region: int) -> float:
-    pull = weights.PULL_NEARBY if has(outlook.nearby, region) else 0.0
-    pull = weights.PULL_BESIDE if has(outlook.beside, region) else pull
-    pull = weights.PULL_NEXT_DOOR if has(outlook.next_door, region) else pull
-    return pull * outlook.haste
+def threatened(board: Board, outlook: Outlook, region: int) -> bool:
+    return (board.adjacent[region] & outlook.rivals) | (outlook.exposed & 1 << region) != 0
 
 
-@rule
-def size_up(state: State, outlook: Outlook, region: int, spot: Spot) -> None:
-    board, wanted = state.board, outlook.wanted
+@inline_rule
+def pull_of(board: Board, outlook: Outlook, region: int) -> float:
+    nearby = has(board.ground, region) & (board.adjacent[region] & outlook.approaches != 0)
+    return outlook.pull[max(int(nearby), 2 * has(outlook.beside, region), 3 * has(outlook.next_door, region))]
+
+
+@inline_rule
+def appraise(state: State, outlook: Outlook, region: int) -> None:
+    board, spot = state.board, outlook.spots[region]
     rival = spot.rival = rival_strength(state, outlook.seat, region)
-    worth = outlook.level[int(has(board.roofs, region))] + (wanted[Measure.SUPREMACY] if rival else 0.0)
+    contested, colours = min(rival, 1), 0
+    for colour in range(COLOURS):
+        colours |= (board.outposts[colour] >> region & 1) << colour
+    prize = outlook.prize[colours]
+    worth = outlook.level[int(has(board.roofs, region))] + outlook.wanted[Measure.SUPREMACY] * contested
     worth += weights.ENERGY_IN_REACH * min(board.resources[region, Resource.ENERGY], 3)
-    spot.denial = spot.safety = 0
-    if has(outlook.outposts, region):
-        prize = 0.0
-        for colour in range(COLOURS):
-            prize += outlook.outpost[colour] if has(board.outposts[colour], region) else 0.0
-        worth += prize
-        spot.denial = (rival > 0) * (
-            weights.DENIAL * prize + weights.DENIAL_OF_FAUNS * has(outlook.fauns, region)
-        )
-        spot.safety = weights.SAFETY * prize * has(outlook.threatened, region)
-    spot.worth, spot.pull = worth, pull_of(outlook, region)
-    garrison = (rival + 1) * (worth > weights.WORTH_HOLDING)
-    fill_stakes(spot, garrison, outlook.toll if has(outlook.doomed, region) else 0.0)
-    spot.now = stake(spot, state.players[outlook.seat].strength[region])
+    worth += prize
+    spot.denial = contested * (
+        weights.DENIAL * prize + weights.DENIAL_OF_FAUNS * (outlook.fauns >> region & 1)
+    )
+    spot.safety = weights.SAFETY * outlook.prize[colours * threatened(board, outlook, region)]
+    spot.worth, spot.pull = worth, pull_of(board, outlook, region)
+    spot.garrison = (rival + 1) * (worth > weights.WORTH_HOLDING)
+    spot.foothold = 0.2 * spot.worth / (rival + 1)
+    spot.toll = outlook.toll[outlook.doomed >> region & 1]
 
 
 @inline_rule
-def fill_stakes(spot: Spot, garrison: int, toll: float) -> None:
-    """`garrison` is the strength that stays to hold the Region. Single precision makes this vectorise."""
+def fill_stakes(spot: Spot) -> None:
+    """Single precision makes this vectorise."""
     zero, one, two, five = np.float32(0), np.float32(1), np.float32(2), np.float32(5)
-    rival, held, loss = np.float32(spot.rival), np.float32(garrison), np.float32(toll)
+    rival, held, loss = np.float32(spot.rival), np.float32(spot.garrison), np.float32(spot.toll)
     worth, denial, safety = np.float32(spot.worth), np.float32(spot.denial), np.float32(spot.safety)
-    pull, foothold = np.float32(spot.pull / 2), np.float32(0.2 * spot.worth / (spot.rival + 1))
+    pull, foothold = np.float32(spot.pull / 2), np.float32(spot.foothold)
     for index in range(STRENGTHS):
         strength = np.float32(index)
         lead = strength - rival
@@ -194,14 +202,34 @@ def fill_stakes(spot: Spot, garrison: int, toll: float) -> None:
         spot.stakes[index] = float(total - loss * strength)
 
 
+@rule
+def size_up_anew(state: State, outlook: Outlook, regions: int) -> None:
+    """In a single loop the compiler would branch on the garrison, which is hard to predict."""
+    outlook.known |= regions
+    for region in members(regions):
+        appraise(state, outlook, region)
+    for region in members(regions):
+        fill_stakes(outlook.spots[region])
+
+
+@inline_rule
+def size_up(state: State, outlook: Outlook, regions: int) -> None:
+    """Prepare the spots of these Regions. Many at once cost less than one at a time."""
+    if regions & ~outlook.known:
+        size_up_anew(state, outlook, regions & ~outlook.known)
+
+
 @inline_rule
 def spot_at(state: State, outlook: Outlook, region: int) -> Spot:
-    if not has(outlook.known, region):
-        outlook.known |= 1 << region
-        size_up(state, outlook, region, outlook.spots[region])
+    size_up(state, outlook, 1 << region)
     return outlook.spots[region]
 
 
 @inline_rule
 def stake(spot: Spot, strength: int) -> float:
     return spot.stakes[min(strength, STRENGTHS - 1)]
+
+
+@inline_rule
+def stake_now(state: State, outlook: Outlook, region: int) -> float:
+    return stake(outlook.spots[region], state.players[outlook.seat].strength[region])

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from dei_env import schema
+from dei_env import schema, weights
 from dei_env.box import Box
 from dei_env.maps import COLUMNS, outpost_bits, write_map
 from dei_env.phrases import (
@@ -25,6 +25,10 @@ from game_core.jit import row
 AUTOMA_NAMES = {"fauns": "Fauns Automa", "chrono": "Chrono Cult Automa"}
 FIRST_PLAYER_SCRAPPERS = 2
 _SIDES = ("north", "east", "south", "west")
+
+
+def _packed(effect: Effect) -> tuple[float, ...]:
+    return *effect, weights.usual(effect.primitive, effect.colour, effect.where)
 
 
 class Packing:
@@ -68,9 +72,13 @@ class Packing:
         return len(self.items) - 1
 
     def _program(self, effects: Sequence[Effect]) -> int:
-        self._content.programs[self._programs].length = len(effects)
+        program = self._content.programs[self._programs]
+        program.length = len(effects)
         for index, effect in enumerate(effects):
-            self.records["programs"]["effects"][0, self._programs, index] = tuple(effect)
+            self.records["programs"]["effects"][0, self._programs, index] = _packed(effect)
+            if index == program.actions and effect.primitive < Primitive.GAIN_SUPPLIES:
+                program.actions += 1
+                program.usual += program.effects[index].usual
         self._programs += 1
         return self._programs - 1
 
@@ -89,7 +97,7 @@ class Packing:
         content.one_buy_a_phase = settings.one_buy_a_phase
         content.automa_needs_majority = settings.automa_needs_majority
         for face in range(BOOSTS):
-            self.records["boost_effects"][0, face] = tuple(with_action(Effect(Primitive(face)), 0))
+            self.records["boost_effects"][0, face] = _packed(with_action(Effect(Primitive(face)), 0))
 
     def _powers(self, record: Any, item: int, abilities: Sequence[str]) -> None:
         record.item = item
@@ -172,6 +180,7 @@ class Packing:
             record.item = self._item(mission.name, "Mission", mission.source, text)
             record.measure, record.every = parse_measure(mission.counts), mission.every
             record.supplies = mission.supplies, mission.late
+            record.rate = mission.supplies / mission.every, mission.late / mission.every
 
     def _tiles(self, tiles: Sequence[schema.Tile]) -> None:
         self._content.tile_count, self._content.columns = len(tiles), COLUMNS[self._content.seats]

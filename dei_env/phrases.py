@@ -66,7 +66,7 @@ _TARGETS = {
 
 
 class Effect(NamedTuple):
-    """The fields of the record of the same name, in its order."""
+    """The first fields of the record of the same name, in its order."""
 
     primitive: Primitive
     colour: Colour = Colour.PLAIN

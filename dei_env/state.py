@@ -34,7 +34,7 @@ from dei_env.terms import (
     Construction,
 )
 from game_core.contract import BaseContent, BaseState
-from game_core.jit import Ints, Record, Table, field
+from game_core.jit import Floats, Ints, Record, Table, field
 
 
 class Effect(Record):
@@ -44,10 +44,13 @@ class Effect(Record):
     amount: int = field(np.int8)  # For ACTIVATE: the Drone, or NONE for any.
     per: int = field(np.int8)
     action: int = field(np.int8)  # Within its block.
+    usual: float = field(np.float64)  # The heuristic's worth for it, unless it is a gain.
 
 
 class Program(Record):
     length: int = field(np.int8)
+    actions: int = field(np.int8)  # How many effects come before its first gain.
+    usual: float = field(np.float64)  # The sum of theirs.
     effects: Table[Effect] = field(Effect, MAX_EFFECTS)
 
 
@@ -100,6 +103,7 @@ class Mission(Record):
     measure: int = field(np.int8)
     every: int = field(np.int8)
     supplies: Ints = field(np.int8, 2)  # On time, and late.
+    rate: Floats = field(np.float64, 2)  # The same, for each thing counted.
 
 
 class AutomaCard(Record):

@@ -4,6 +4,8 @@ They were fitted by simultaneous perturbation, in games against itself and again
 without Weather. They weigh kinds of things, never a card by name, and so carry over to other content.
 """
 
+from dei_env.terms import Colour, Primitive, Where
+
 # The share of a Mission's rate that one more of its thing is worth.
 MISSION_OPEN = 0.26
 MISSION_LATER = 0.03
@@ -56,3 +58,13 @@ PATIENCE = 0.95
 EARLY_BUY = 0.21  # For each card still to be played this round.
 BOOST_RESERVE = 0.32
 PREPARATION = 0.55
+
+
+def usual(primitive: int, colour: int, where: int) -> float:
+    """What an action gives as a rule. It is packed into the content with each effect."""
+    if primitive == Primitive.ACTIVATE:
+        return USUAL_DRONE
+    worth = USUAL_OTHER
+    if primitive in (Primitive.MOVE, Primitive.COLLECT):
+        worth = USUAL_MOVE if primitive == Primitive.MOVE else USUAL_COLLECT
+    return worth * (USUAL_COLOURED if colour != Colour.PLAIN or where == Where.AT_LEADER else 1.0)
