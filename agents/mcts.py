@@ -43,9 +43,7 @@ from game_core.jit import (
 from game_core.jit.hardware import claim
 
 WIDTH = 16  # The most actions that a node keeps: the heuristic's best.
-WIN_WEIGHT = float(
-    os.environ.get("T_WIN", 0.3)
-)  # Of a value. The rest is the lead in points, which is less noisy.
+POINTS_WEIGHT = float(os.environ.get("T_POINTS", 0.7))
 TRUST = float(
     os.environ.get("T_TRUST", 5.0)
 )  # The evidence that it takes to overrule the heuristic, for each e-fold of its score gap.
@@ -65,7 +63,9 @@ class Plan(Record):
     simulations: int = field(np.int64)
     rows: int = field(np.int64)  # The most moves to search in one call.
     cooperative: bool = field(np.bool_)
-    spread: float = field(np.float64)  # The standard deviation of a final lead, between heuristics.
+    # What a value counts. Both are 0 until `gauge` has set them.
+    win_worth: float = field(np.float64)
+    point_worth: float = field(np.float64)
 
 
 class Node(Record):
@@ -107,7 +107,7 @@ def fold(key: Any, number: Any) -> Any:
 
 @inline_rule
 def whim(luck: Any, seat: int, action: int) -> float:
-    """The heuristic's noise. It is the same all through a simulation, so that two lines of play stay alike."""
+    """The heuristic's noise. It holds all through a simulation, so that two lines of play stay alike."""
     return int(fold(luck, action * MAX_SEATS + seat) >> np.uint64(40)) / (1 << 24)
 
 
@@ -232,8 +232,8 @@ def play_out(
 
 @inline_rule
 def value(result: Outcome, plan: Plan, seats: int, seat: int) -> float:
-    lead = margin(result, seats, seat, plan.cooperative) / plan.spread
-    return WIN_WEIGHT * (2 * result.share[seat] - 1) + (1 - WIN_WEIGHT) * lead
+    lead = margin(result, seats, seat, plan.cooperative)
+    return plan.win_worth * (2 * result.share[seat] - 1) + plan.point_worth * lead
 
 
 @rule
@@ -285,7 +285,7 @@ def rank(node: Node, root: Root, variance: float) -> None:
 def best_move(
     position: Any, content: Any, layout: Any, plan: Plan, seed: Any, seen: Array, keys: Array, nodes: Array
 ) -> int:
-    """Sequential halving: the actions in the running all meet the same worlds, and the worse half drops out."""
+    """Sequential halving: the actions in the running meet the same worlds, and the worse half drops out."""
     choices, node, root, walk = scratch(Choices), scratch(Node), scratch(Root), scratch(Walk)
     advised(position, content, choices)
     for index in range(choices.count):
@@ -318,18 +318,23 @@ def best_move(
 
 
 @rule
-def gauge(like: Any, content: Any, layout: Any, plan: Plan, seen: Array, keys: Array, nodes: Array) -> float:
-    """The standard deviation of a seat's final lead, over fixed deals."""
+def gauge(like: Any, content: Any, layout: Any, plan: Plan, seen: Array, keys: Array, nodes: Array) -> None:
+    """From the heuristic's games on fixed deals: how large a lead is, and whether it goes with winning."""
     state, walk, result = scratch(like), scratch(Walk), scratch(Outcome)
-    total = squares = 0.0
+    leads = shares = lead_squares = share_squares = products = 0.0
     for deal in range(_GAUGE_GAMES):
         begin(state, content, absent(Log), np.uint64(0), deal, 0)
         walk.inside, walk.luck = 0, fold(np.uint64(0), deal)
         play_out(state, content, layout, walk, _NONE, result, seen, keys, nodes)
-        lead = margin(result, content.seats, 0, plan.cooperative)
-        total += lead / _GAUGE_GAMES
-        squares += lead * lead / _GAUGE_GAMES
-    return math.sqrt(max(squares - total * total, 1.0))
+        lead, share = margin(result, content.seats, 0, plan.cooperative), result.share[0]
+        leads, shares = leads + lead / _GAUGE_GAMES, shares + share / _GAUGE_GAMES
+        lead_squares += lead * lead / _GAUGE_GAMES
+        share_squares += share * share / _GAUGE_GAMES
+        products += lead * share / _GAUGE_GAMES
+    spread, luck = math.sqrt(max(lead_squares - leads * leads, 1.0)), share_squares - shares * shares
+    correlation = (products - leads * shares) / (spread * math.sqrt(luck)) if luck > 1e-9 else 1.0
+    weight = POINTS_WEIGHT * min(max(2 * correlation, 0.0), 1.0)
+    plan.win_worth, plan.point_worth = 1 - weight, weight / spread
 
 
 @kernel("search")
@@ -345,13 +350,13 @@ def search(
     keys: Array,
     nodes: Array,
 ) -> bool:
-    """Search some rows, and tell whether more may be left. A plan without a spread only has that filled in.
+    """Search some rows, and tell whether more may be left. A plan that is not yet gauged is only gauged.
 
     Threads share `taken`, a counter from 0. The last three are each thread's own.
     """
     content, layout, plan = row(contents, 0), row(layouts, 0), row(plans, 0)
-    if not plan.spread:
-        plan.spread = gauge(row(states, 0), content, layout, plan, seen, keys, nodes)
+    if not plan.win_worth:
+        gauge(row(states, 0), content, layout, plan, seen, keys, nodes)
         return False
     for _ in range(plan.rows):
         i = claim(taken, 1)

@@ -1,38 +1,14 @@
 """The network as torch trains it. `snapshot` turns it into the `Network` that plays."""
 
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
 from agents.network import Network
+from agents.survey import Inputs
 from game_core.errors import InputError, quoted
-from game_core.jit import Array
-
-
-class Inputs(NamedTuple):
-    """How observations are scaled for learning. Values that never vary are left out."""
-
-    centre: Array  # Each value's median.
-    columns: Array
-    mean: Array  # By column, as is the next.
-    scale: Array
-
-    @classmethod
-    def of(cls, observations: Array, floor: float) -> "Inputs":
-        columns = np.flatnonzero(observations.min(axis=0) < observations.max(axis=0))
-        varying = observations[:, columns]
-        centre = observations[0].copy()
-        centre[columns] = np.quantile(varying, 0.5, axis=0, method="lower")
-        return cls(centre, columns, varying.mean(axis=0), 1 / np.maximum(varying.std(axis=0), floor))
-
-    def scaled(self, observations: Array) -> Array:
-        chosen = observations.take(self.columns, axis=1)
-        chosen -= self.mean
-        chosen *= self.scale
-        return chosen
 
 
 def checked_device(name: str) -> torch.device:

@@ -6,18 +6,16 @@ from game_core.settings import BaseSettings
 
 
 class Recipe(BaseSettings):
-    width: int = Field(default=256, ge=8, le=2048, description="Units in a hidden layer.")
-    layers: int = Field(default=2, ge=1, le=8, description="Hidden layers.")
-    batch: int = Field(default=16384, ge=64, le=2**20, description="About this many steps between updates.")
+    width: int = Field(default=128, ge=8, le=1024, description="Units in a hidden layer.")
+    layers: int = Field(default=3, ge=1, le=8, description="Hidden layers.")
+    batch: int = Field(default=24576, ge=64, le=2**20, description="About this many steps between updates.")
     minibatch: int = Field(default=2048, ge=16, le=2**20, description="Steps in one gradient.")
     epochs: int = Field(default=1, ge=1, le=32, description="Passes over a batch.")
-    learning_rate: float = Field(default=1e-3, gt=0, le=1, description="At the start. It falls to 0.")
-    entropy: float = Field(default=0.05, ge=0, le=10, description="The entropy coefficient at the start.")
-    final_entropy: float = Field(default=0.02, ge=0, le=10, description="The same at the end.")
+    learning_rate: float = Field(default=0.008, gt=0, le=1, description="At the start. It falls to 0.")
+    entropy: float = Field(default=0.15, ge=0, le=10, description="The entropy coefficient at the start.")
+    final_entropy: float = Field(default=0.04, ge=0, le=10, description="The same at the end.")
     clip: float = Field(default=0.2, gt=0, le=1, description="PPO's clipping range.")
-    trace: float = Field(default=0.8, ge=0, le=1, description="Lambda of the advantage estimate.")
+    trace: float = Field(default=0.88, ge=0, le=1, description="Lambda of the advantage estimate.")
     points: float = Field(default=0.8, ge=0, le=1, description="The weight of points, against the result.")
     value: float = Field(default=1.0, ge=0, le=100, description="The weight of the value loss.")
     pool: int = Field(default=8, ge=0, le=64, description="Past versions kept as opponents in self-play.")
-    floor: float = 0.2
-    muon: float = 0.0

@@ -30,15 +30,9 @@ class Rollout:
     # Games × seats, at the end.
     results: Array  # From -1 to 1.
     leads: Array
-    learners: Array  # By game: the seat that the learner held, where it held only one.
 
     def column(self, name: str) -> Array:
         return np.concatenate([getattr(moves, name) for moves in self.steps])
-
-    @property
-    def shares(self) -> Array:
-        """By game: the learner's share of the win."""
-        return np.array((self.results[np.arange(len(self.results)), self.learners] + 1) / 2)
 
     def advantages(self, result_worth: float, point_worth: float, trace: float) -> Array:
         """Generalised advantage estimates, each seat's along its own moves.
@@ -58,11 +52,12 @@ class Rollout:
 
 
 def leads_of(points: Array, cooperative: bool) -> Array:
-    """Games × seats: points less the best rival's, as `contract.margin` has it."""
-    if cooperative or points.shape[1] == 1:
+    """Points less the best rival's, as `contract.margin` has it. The last axis is the seats."""
+    if cooperative or points.shape[-1] == 1:
         return points.astype(np.float64)
-    ranked = np.sort(points, axis=1)
-    return np.array(points - np.where(points == ranked[:, -1:], ranked[:, -2:-1], ranked[:, -1:]), np.float64)
+    ranked = np.sort(points)
+    best, second = ranked[..., -1:], ranked[..., -2:-1]
+    return np.array(points - np.where(points == best, second, best), np.float64)
 
 
 def play_out(
@@ -71,24 +66,31 @@ def play_out(
     opponent: Opponent | None,
     games: int,
     random: np.random.Generator,
-    keep: bool = True,
+    contents: Array | None = None,
 ) -> Rollout:
-    """Without an opponent the network holds every seat; with one, a seat drawn for each game."""
-    driver = Driver(setup, games, opponent=opponent, illegal="lose")
-    cooperative = setup.game.cooperative
+    """Without an opponent the network holds every seat; with one, a seat drawn for each game.
+
+    The games take `contents` in turn, in place of the setup's own.
+    """
+    driver = Driver(setup, games, opponent=opponent)
+    if contents is not None:
+        driver.content = contents
+    over, viewers = driver.slots["over"], driver.slots["viewer"]
     step = driver.reset(random.bit_generator.random_raw(games))
-    results, actions, steps = np.zeros(step.rewards.shape), np.zeros(games, np.int64), []
-    while len(live := np.flatnonzero(~driver.slots["over"])):
+    results, orders, choices, points = np.zeros(step.rewards.shape), np.zeros(games, np.int64), [], []
+    while len(live := (~over).nonzero()[0]):
         seen, masks = step.observations, step.masks
         if len(live) < games:
             seen, masks = seen[live], masks[live]
         decided = network.decide(seen, masks, random.bit_generator.random_raw(len(live)))
-        if keep:
-            seats = driver.slots["viewer"][live]
-            steps.append(
-                Moves(live, seats, leads_of(step.points, cooperative)[live, seats], seen, masks, *decided)
-            )
-        actions[live] = decided.actions
-        step = driver.act(actions)
+        choices.append((live, viewers[live], seen, masks, decided))
+        points.append(step.points)
+        orders[live] = decided.actions
+        step = driver.act(orders)
         results += step.rewards
-    return Rollout(steps, results, leads_of(step.points, cooperative), driver.states["rotation"].copy())
+    *before, last = leads_of(np.array([*points, step.points]), setup.game.cooperative)
+    steps = [
+        Moves(live, seats, leads[live, seats], seen, masks, *decided)
+        for leads, (live, seats, seen, masks, decided) in zip(before, choices, strict=True)
+    ]
+    return Rollout(steps, results, last)

@@ -14,7 +14,7 @@ from game_core.turns import Turn, positions_of
 MAX_SIMULATIONS = 100_000
 _MOST_NODES = 2**17
 _SIMULATIONS_A_CALL = 2000  # Then Python gets to see a Ctrl-C.
-_SPREADS: WeakKeyDictionary[Setup, float] = WeakKeyDictionary()
+_WORTHS: WeakKeyDictionary[Setup, tuple[float, float]] = WeakKeyDictionary()
 
 
 class Search:
@@ -31,7 +31,7 @@ class Search:
         plan = row(plans, 0)
         plan.simulations, plan.cooperative = self.simulations, setup.game.cooperative
         plan.rows = max(_SIMULATIONS_A_CALL // self.simulations, 1)
-        plan.spread = _SPREADS.get(setup, 0.0)
+        plan.win_worth, plan.point_worth = _WORTHS.get(setup, (0.0, 0.0))
         actions, taken = np.zeros(len(states), np.int64), np.zeros(1, np.int64)
         given = states, setup.content, setup.game.observation.zeros(), plans, turn.seeds, actions, taken
         size = min(1 << (2 * self.simulations * setup.seats).bit_length(), _MOST_NODES)
@@ -47,8 +47,8 @@ class Search:
                 taken[0] = len(states)
                 raise
 
-        if not plan.spread:  # The kernel's first call measures it.
+        if not plan.win_worth:  # The kernel's first call gauges the game.
             work()
-            _SPREADS[setup] = plan.spread
+            _WORTHS[setup] = plan.win_worth, plan.point_worth
         together(work, min(self.threads, len(states)))
         return actions

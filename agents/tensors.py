@@ -26,7 +26,7 @@ def _checksum(arrays: Mapping[str, Array], facts: Any) -> str:
 
 def tensor_bytes(arrays: Mapping[str, Array], facts: Any = None) -> bytes:
     """`facts` is anything that JSON can hold."""
-    packed = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
+    packed = {name: np.asarray(array, order="C") for name, array in arrays.items()}
     return save(packed, {_KEY: json.dumps({"sha256": _checksum(packed, facts), "facts": facts})})
 
 

@@ -85,7 +85,7 @@ def games_per_deal(setup: Setup, lineup: Lineup) -> int:
 
 
 class Chunk:
-    """The arrays that a kernel fills in. There is a log for each rotation, and a row of points for each game."""
+    """The arrays that a kernel fills in. Each rotation has a log, and each game a row of points."""
 
     def __init__(self, setup: Setup, lineup: Lineup, seed: int, games: int) -> None:
         plans, self.logs, self.tallies = Plan.zeros(), Log.zeros(setup.seats), Tally.zeros()

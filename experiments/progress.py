@@ -14,7 +14,7 @@ _LOG_SECONDS = 10
 
 @contextmanager
 def status_bar(shown: bool) -> Iterator[Callable[[float, str], None]]:
-    """Gives a function to call with the share done and a status. Into a file or a pipe it writes a few lines."""
+    """Gives a function to call with the share done and a status. Into a pipe it writes a few lines."""
     if not shown:
         yield lambda done, status: None
         return

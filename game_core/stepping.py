@@ -192,8 +192,9 @@ def advance(
     """Carry out each slot's order. `masks` comes in as the last call left it, and says what is legal.
 
     Threads share the work by calling this at once with the same `taken`, a counter that starts at 0.
+    The slots take the `contents` in turn, whose number is a power of two.
     """
-    content, seating, log = row(contents, 0), row(seatings, 0), optional_row(logs, 0)
+    seating, log = row(seatings, 0), optional_row(logs, 0)
     choices, result = scratch(Choices), scratch(Outcome)
     third = observations.strides[0] // 3
     flags, i = 0, -1
@@ -208,7 +209,7 @@ def advance(
         prefetch(states, i + _AHEAD, 0, states.strides[0])
         prefetch(books, i + _AHEAD, 0, 128)  # The first seats' streams.
         prefetch(observations, i + _AHEAD, 0, third)
-        settled = False
+        content, settled = row(contents, i & (len(contents) - 1)), False
         if order == Order.RESET or (slot.over and seating.restart):
             flags |= carry_out(state, content, log, slot, seats, seating, Order.RESET)
         elif slot.over:

@@ -1,0 +1,260 @@
+import json
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from filelock import FileLock
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+
+from agents import Policy
+from agents.exact import exploitability
+from agents.ppo import Learner
+from agents.tensors import read_tensors
+from experiments import exploit, simulate, train, training
+from game_core import InputError, load_game
+from tests.agents.builders import Acting, by_seed
+from tests.core.toy_games import DARE, RELAY
+
+FIXTURE = Path(__file__).parents[1] / "fixtures" / "training-1"
+RECIPE = {"width": 8, "layers": 2, "batch": 1024, "minibatch": 512, "pool": 1}
+QUICK = {"steps": 6000, "games": 100, "recipe": RECIPE}
+FLAGS = ["--games", 100, *(word for name, value in RECIPE.items() for word in ("--ppo", f"{name}={value}"))]
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+@pytest.fixture(scope="module")
+def run(tmp_path_factory):
+    return train("biowild", out=tmp_path_factory.mktemp("runs") / "first", **QUICK)
+
+
+def test_a_run_leaves_a_policy_a_curve_and_tensorboard_logs(run):
+    manifest = json.loads((run.folder / "manifest.json").read_text())
+    assert (manifest["format"], manifest["game"], manifest["stand_ins"]) == (1, "biowild", True)
+    assert manifest["content_digest"] == run.setup.digest
+    assert manifest["training"]["finished"] and manifest["training"]["recipe"]["width"] == 8
+    assert 6000 <= run.steps == manifest["training"]["done"]["steps"] < 7500
+    curve = pd.read_csv(run.folder / "curve.csv")
+    pd.testing.assert_frame_equal(curve.drop(columns="stand_ins"), run.curve)
+    assert (curve.steps.min(), curve.steps.max()) == (0, run.steps)
+    assert run.final.opponent.tolist() == ["random", "heuristic"]
+    assert ((curve.ci_low <= curve.win_rate) & (curve.win_rate <= curve.ci_high) & (curve.games == 100)).all()
+    assert (run.folder / "curve.png").read_bytes().startswith(b"\x89PNG")
+    logs = EventAccumulator(str(run.folder / "tensorboard")).Reload()
+    logged = [point.value for point in logs.Scalars("win_rate/random")]
+    assert logged == pytest.approx(curve.query("opponent == 'random'").win_rate.tolist())
+    assert logs.Scalars("ppo/entropy")[-1].step == run.steps
+    assert "Stand-ins" in repr(run) and f"policy:{run.folder}" in repr(run)
+
+
+def test_a_finished_run_is_given_back_untouched(run):
+    before = contents(run.folder)
+    assert train("biowild", out=run.folder, threads=1, **QUICK).to_dict() == run.to_dict()
+    assert contents(run.folder) == before
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"seed": 1}, "seed is '0' there and '1' here"),
+        ({"steps": 9000}, "steps is '6000' there"),
+        ({"opponent": "random"}, "opponent is 'self' there"),
+        ({"deck": "six"}, "content is"),
+        ({"recipe": RECIPE | {"entropy": 0.3}}, "entropy is"),
+    ],
+)
+def test_another_run_is_never_overwritten(run, change, cause):
+    before = contents(run.folder)
+    with pytest.raises(InputError, match=f"holds another run: {cause}"):
+        train("biowild", out=run.folder, **QUICK | change)
+    assert contents(run.folder) == before
+
+
+def test_a_folder_with_other_files_or_another_writer_is_refused(run, tmp_path):
+    (tmp_path / "manifest.json").write_text("mine")
+    with pytest.raises(InputError, match=r"other files, such as manifest\.json"):
+        train("biowild", out=tmp_path, **QUICK)
+    with pytest.raises(InputError, match="cannot be written"):
+        train("biowild", out=tmp_path / "manifest.json", **QUICK)
+    assert contents(tmp_path) == {tmp_path / "manifest.json": b"mine"}
+    with FileLock(run.folder / ".lock"), pytest.raises(InputError, match="another process"):
+        train("biowild", out=run.folder, **QUICK)
+
+
+def test_a_damaged_checkpoint_is_refused_and_the_policy_kept(run, tmp_path):
+    folder = shutil.copytree(run.folder, tmp_path / "run")
+    (folder / "checkpoint.safetensors").write_bytes((folder / "checkpoint.safetensors").read_bytes()[:-9])
+    with pytest.raises(InputError, match=r"checkpoint\.safetensors: the file is truncated"):
+        train("biowild", out=folder, **QUICK)
+    assert Policy.load(folder).digest == run.policy.digest
+
+
+def test_a_killed_run_resumes_to_the_uninterrupted_result(wildlab, tmp_path):
+    flags = ["train", "biowild", "--steps", 12000, *FLAGS]
+    hang = (
+        "import time; from agents.ppo import Learner; from experiments import cli, training\n"
+        "training.CHECKPOINT_SECONDS, iterate = 0, Learner.iterate\n"
+        "def slow(self, *given):\n"
+        "    if self.iterations == 4: open('there', 'w').close(); time.sleep(600)\n"
+        "    return iterate(self, *given)\n"
+        "Learner.iterate = slow; cli.main()"
+    )
+    with subprocess.Popen([sys.executable, "-c", hang, *map(str, flags), "--out", "killed"]) as process:
+        while process.poll() is None and not Path("there").exists():
+            time.sleep(0.05)
+        process.kill()
+    halfway = Policy.load("killed").manifest["training"]
+    assert 0 < halfway["done"]["steps"] < 12000 and not halfway["finished"]
+    curves = []
+    for out in ("killed", "whole"):
+        assert wildlab(*flags, "--out", out).code == 0
+        curves.append(pd.read_csv(f"{out}/curve.csv").drop(columns="seconds"))
+    assert Policy.load("killed").digest == Policy.load("whole").digest
+    assert curves[0].equals(curves[1])
+
+
+def test_a_full_disk_leaves_the_last_checkpoint_whole(run, tmp_path, monkeypatch):
+    writes = iter(range(1000))
+
+    def fsync(file):
+        if next(writes) == 8:
+            raise OSError(28, "No space left on device")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(training, "CHECKPOINT_SECONDS", 0)
+        patch.setattr("os.fsync", fsync)
+        with pytest.raises(InputError, match="cannot be written: No space"):
+            train("biowild", out=tmp_path, **QUICK)
+    assert train("biowild", out=tmp_path, **QUICK).policy.digest == run.policy.digest
+
+
+def test_ctrl_c_says_how_to_go_on(wildlab, monkeypatch):
+    def interrupt(*given):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Learner, "iterate", interrupt)
+    stopped = wildlab("train", "biowild", "--out", "run", *FLAGS)
+    assert stopped.code == 130 and "The same command goes on" in stopped.err
+
+
+def test_a_checkpoint_in_format_1_resumes(tmp_path):
+    folder = shutil.copytree(FIXTURE, tmp_path / "run")
+    _, facts = read_tensors(folder / "checkpoint.safetensors")
+    assert 0 < facts["learner"]["steps"] < 6000
+    result = train("biowild", out=folder, **QUICK | {"recipe": facts["command"]["recipe"]})
+    assert result.steps >= 6000
+    assert result.curve.to_dict("records")[: len(facts["curve"])] == facts["curve"]
+
+
+def test_minutes_end_a_run_and_json_stands_alone(wildlab):
+    done = wildlab("train", "biowild", "--minutes", 0.005, "--out", "run", "--json", "--vary", 1, *FLAGS)
+    summary = json.loads(done.out)
+    assert summary["training"]["done"]["seconds"] >= 0.3 and summary["training"]["vary"] == 1
+    assert (
+        summary["stand_ins"] and summary["policy"] == "policy:run" and len(summary["final"][0]["ci95"]) == 2
+    )
+    assert "steps" in done.err
+
+
+@pytest.mark.parametrize(
+    ("game", "options", "rivals"),
+    [
+        ("dei", {"opponent": "automa:fauns"}, ["automa:fauns"]),
+        ("dei", {"seats": 3, "automas": "chrono", "vary": 1}, ["random", "heuristic"]),
+        ("biowild", {"opponent": "mcts:2", "vary": 1}, ["mcts:2"]),
+        ("biowild", {"opponent": Acting(by_seed)}, ["Acting"]),
+        (RELAY, {}, ["the game"]),
+        (DARE, {"seats": 5}, ["random", "heuristic"]),
+    ],
+)
+def test_it_trains_against_anybody_in_any_game(tmp_path, game, options, rivals):
+    result = train(game, out=tmp_path, **QUICK | {"steps": 1500, "games": 10} | options)
+    assert result.final.opponent.tolist() == rivals
+    assert result.policy.check(result.setup) == []
+
+
+def test_training_goes_on_from_a_start(tmp_path):
+    result = train("biowild", out=tmp_path, start="ppo", steps=1, games=200, recipe={"batch": 1024})
+    assert result.curve.query("steps == 0 and opponent == 'random'").ci_low.item() > 0.9
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        (["--minutes", 1, "--steps", 5], "not both"),
+        (["--minutes", 0], "minutes must be a number above 0"),
+        (["--minutes", "nan"], "minutes must be a number above 0"),
+        (["--steps", 0], "steps must be a whole number"),
+        (["--vary", -1], "vary must be"),
+        (["--ppo", "entorpy=1"], "Did you mean 'entropy'"),
+        (["--ppo", "entropy=nan"], "entropy cannot be"),
+        (["--ppo", "batch=1000000"], "batch can be at most"),
+        (["--device", "abacus"], "the device 'abacus' cannot be used"),
+        (["--device", "cuda:99"], "the device 'cuda:99' cannot be used"),
+        (["--opponent", "heurstic"], "Did you mean 'heuristic'"),
+        (["--start", "random"], "can start from ppo or policy:DIR"),
+        (["--start", "ppo", "--ppo", "width=9"], "width must stay"),
+        (["--deck", "missing.csv"], "missing.csv"),
+    ],
+)
+def test_bad_input_is_refused_before_anything_is_written(wildlab, flags, cause):
+    refused = wildlab("train", "biowild", "--out", "run", *flags)
+    assert refused.code == 2 and cause in refused.err
+    assert not Path("run").exists()
+
+
+def test_without_torch_it_says_how_to_install_it(wildlab, monkeypatch):
+    monkeypatch.setitem(sys.modules, "torch", None)
+    refused = wildlab("train", "biowild", "--out", "run")
+    assert refused.code == 2 and "needs torch" in refused.err and '".[rl]"' in refused.err
+    assert wildlab("exploit", "biowild", "--deck", "four", "--agent", "random", "--method", "exact").code == 0
+
+
+def test_exact_exploitability_falls_as_ppo_trains(tmp_path):
+    setup, recipe = load_game("biowild").setup(deck="four"), {"width": 32, "batch": 2048, "minibatch": 512}
+    policies = [
+        train(setup, out=tmp_path / str(steps), steps=steps, games=2, recipe=recipe).policy
+        for steps in (1, 20_000, 150_000)
+    ]
+    first, second, third = (exploitability(setup, policy).exploitability for policy in policies)
+    assert first > 1.3 * second and second > 1.3 * third
+
+
+def test_a_trained_response_comes_close_to_the_exact_one_and_never_passes_it(tmp_path):
+    recipe = {"width": 32, "batch": 2048, "minibatch": 256}
+    result = exploit("biowild", "random", deck="four", steps=80_000, games=4000, recipe=recipe, out=tmp_path)
+    assert result.exact_edge - 0.05 < result.lower_bound < result.exact_edge
+    saved = json.loads((tmp_path / "exploit.json").read_text())
+    assert saved["trained"]["games"] == 4000 and saved["stand_ins"]
+    assert saved["trained"]["edge"] == pytest.approx(saved["trained"]["win_rate"] - 0.5)
+    assert saved["exact"]["exploitability"] == pytest.approx(2 * result.exact_edge)
+    replayed = simulate(result.setup, games=4000, agents=f"policy:{tmp_path},random").players.iloc[0]
+    assert replayed.win_rate == pytest.approx(0.5 + result.edge.value, abs=0.03)
+    assert "lower bound" in repr(result) and "Exact" in repr(result)
+
+
+def test_a_response_that_loses_bounds_the_edge_at_zero(wildlab):
+    done = wildlab("exploit", "biowild", "--agent", "heuristic", "--steps", 1, "--json", *FLAGS)
+    summary = json.loads(done.out)
+    assert summary["trained"]["edge"] < 0 == summary["trained"]["lower_bound"]
+    assert summary["exact"] is None
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        (["--agent", "heuristic", "--method", "exact"], "the limit for exact exploitability"),
+        (["--agent", "mcts:5", "--method", "exact", "--deck", "four"], "probability of every move"),
+        (["--agent", "random", "--method", "exact", "--minutes", 1], "takes no minutes"),
+        (["--agent", "random", "--method", "exakt"], "Did you mean 'exact'"),
+    ],
+)
+def test_exploit_refuses_what_it_cannot_do(wildlab, flags, cause):
+    refused = wildlab("exploit", "biowild", *flags)
+    assert refused.code == 2 and cause in refused.err
