@@ -33,7 +33,7 @@ Map: TypeAlias = Callable[..., Iterator[Any]]
 TABLES = 4
 SHARD = 1024
 POOL_ITERATIONS = 10  # Between one past version and the next.
-_ADAM_SHARE = 1 / 8  # Of the learning rate: for the last layer and the biases, which Muon does not suit.
+_ADAM_SHARE = 0.5  # Of the learning rate: for the last layer and the biases, which Muon does not suit.
 _DECAY = 1.5  # The learning rate holds for the first third, and then falls in a line.
 _COUNTS = ("iterations", "steps", "games", "steps_a_game", "spread", "relevance")
 

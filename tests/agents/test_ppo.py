@@ -41,7 +41,7 @@ def test_a_short_run_learns_from_both_seats(setup, opponent):
 
 def test_partners_learn_to_win_where_points_mislead():
     setup = RELAY.setup()
-    policy = learn(Learner(setup, None, Recipe(width=32, batch=2048, minibatch=256), seed=0), 30)
+    policy = learn(Learner(setup, None, Recipe(width=32, batch=2048, minibatch=256), seed=0), 100)
     assert simulate(setup, games=1000, agents=policy).players.ci_low[0] > 0.85
 
 

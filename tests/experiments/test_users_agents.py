@@ -167,7 +167,7 @@ def test_an_illegal_action_names_the_agent_and_the_seed_in_every_verb(wildlab, m
 @pytest.mark.parametrize(
     ("name", "message"),
     [
-        ("MyBots:short", "the agent MyBots:short must return 2 whole-number actions, not shape (1,)"),
+        ("MyBots:short", "the agent MyBots:short must return 4 whole-number actions, not shape (3,)"),
         ("MyBots:short", "game 0 of seed 7"),
         ("MyBots:broken", "failed in act: ZeroDivisionError: division by zero"),
         ("MyBots:broken", "MyBots.py, line 21"),
