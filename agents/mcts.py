@@ -5,12 +5,11 @@ done since the root. Values are in units of about one standard deviation of a ga
 """
 
 import math
-import os
 from typing import Any
 
 import numpy as np
 
-from game_core.chance import REDEAL_LANE, mix, start
+from game_core.chance import REDEAL_LANE, Stream, below, mix, seek, start
 from game_core.contract import (
     Choices,
     Outcome,
@@ -43,15 +42,11 @@ from game_core.jit import (
 from game_core.jit.hardware import claim
 
 WIDTH = 16  # The most actions that a node keeps: the heuristic's best.
-POINTS_WEIGHT = float(os.environ.get("T_POINTS", 0.7))
-TRUST = float(
-    os.environ.get("T_TRUST", 5.0)
-)  # The evidence that it takes to overrule the heuristic, for each e-fold of its score gap.
-PRIOR_VISITS = float(
-    os.environ.get("T_PRIOR", 50.0)
-)  # Below the root, the heuristic's opinion counts as this many simulations.
-EXPLORATION = float(os.environ.get("T_EXPLORE", 1.0))
-BREADTH = float(os.environ.get("T_BREADTH", 0.5))
+BREADTH = 0.5  # The root compares this many actions for each unit of the root of the simulations.
+POINTS_WEIGHT = 0.7  # Of a value. The rest is the result, which is what counts but is noisier.
+TRUST = 5.0  # The evidence that it takes to overrule the heuristic, for each e-fold of its gap in score.
+PRIOR_VISITS = 50.0  # Below the root, the heuristic's opinion counts as this many simulations.
+EXPLORATION = 1.0
 _PRIOR_VARIANCE, _PRIOR_FREEDOM = 0.25, 4.0
 _GAUGE_GAMES = 256
 _MOST_STEPS = 256
@@ -63,6 +58,7 @@ class Plan(Record):
     simulations: int = field(np.int64)
     rows: int = field(np.int64)  # The most moves to search in one call.
     cooperative: bool = field(np.bool_)
+    at_random: bool = field(np.bool_)  # How play goes on beyond the trees.
     # What a value counts. Both are 0 until `gauge` has set them.
     win_worth: float = field(np.float64)
     point_worth: float = field(np.float64)
@@ -85,6 +81,7 @@ class Walk(Record):
 
     nodes: int = field(np.int64)  # In the trees. This alone lasts from one simulation to the next.
     luck: Any = field(np.uint64)
+    at_random: bool = field(np.bool_)
     inside: int = field(np.int64)  # The seats that have not yet left their trees.
     recall: Any = field(np.uint64, MAX_SEATS)
     steps: int = field(np.int64)
@@ -176,9 +173,8 @@ def descend(
     observe(state, content, seat, view)
     digest = np.uint64(0)
     for place in range(seen.shape[1]):
-        word = seen[0, place]
-        digest = (digest ^ word ^ (word >> np.uint64(29))) * _ODD
-        digest ^= digest >> np.uint64(32)
+        if seen[0, place]:
+            digest += fold(seen[0, place], place)
     list_choices(state, content, choices)
     for index in range(choices.count):
         digest += fold(np.uint64(seat), choices.action[index])
@@ -214,8 +210,9 @@ def play_out(
     keys: Array,
     nodes: Array,
 ) -> None:
-    """Take the action, if there is one, and play on: by the trees, and beyond them by the heuristic."""
-    choices = scratch(Choices)
+    """Take the action, if there is one, and play on: by the trees, and then beyond them."""
+    choices, stream = scratch(Choices), scratch(Stream)
+    seek(stream, walk.luck)
     while True:
         if action != _NONE:
             apply(state, content, absent(Log), action)
@@ -224,7 +221,10 @@ def play_out(
         action = _NONE
         if walk.inside >> state.to_move & 1:
             action = descend(state, content, layout, walk, choices, seen, keys, nodes)
-        if action == _NONE:
+        if action == _NONE and walk.at_random:
+            list_choices(state, content, choices)
+            action = choices.action[below(stream, choices.count)]
+        elif action == _NONE:
             advised(state, content, choices)
             action = favourite(choices, walk.luck, state.to_move)
     outcome(state, content, result)
@@ -297,6 +297,7 @@ def best_move(
     for place in range(len(keys)):
         keys[place] = 0
     walk.nodes = worlds = 0
+    walk.at_random = plan.at_random
     left, squares, freedom = plan.simulations, _PRIOR_VARIANCE * _PRIOR_FREEDOM, _PRIOR_FREEDOM
     while node.count > 1:
         halvings = math.ceil(math.log2(node.count))
@@ -324,7 +325,7 @@ def gauge(like: Any, content: Any, layout: Any, plan: Plan, seen: Array, keys: A
     leads = shares = lead_squares = share_squares = products = 0.0
     for deal in range(_GAUGE_GAMES):
         begin(state, content, absent(Log), np.uint64(0), deal, 0)
-        walk.inside, walk.luck = 0, fold(np.uint64(0), deal)
+        walk.inside, walk.at_random, walk.luck = 0, False, fold(np.uint64(0), deal)
         play_out(state, content, layout, walk, _NONE, result, seen, keys, nodes)
         lead, share = margin(result, content.seats, 0, plan.cooperative), result.share[0]
         leads, shares = leads + lead / _GAUGE_GAMES, shares + share / _GAUGE_GAMES

@@ -5,6 +5,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from agents.mcts import Node, Plan, search
+from game_core.driver import one_of
 from game_core.errors import whole_number
 from game_core.game import Setup
 from game_core.jit import Array, row
@@ -20,16 +21,18 @@ _WORTHS: WeakKeyDictionary[Setup, tuple[float, float]] = WeakKeyDictionary()
 class Search:
     """Plays `simulations` games to their end for each move. It keeps nothing from one move to the next."""
 
-    def __init__(self, simulations: int, *, threads: int | None = None) -> None:
+    def __init__(self, simulations: int, *, playouts: str = "heuristic", threads: int | None = None) -> None:
         self.simulations = whole_number("the simulations of mcts", simulations, 1, MAX_SIMULATIONS)
         self.threads = thread_count(threads)
-        self.name = f"mcts:{self.simulations}"
+        self.playouts = one_of("value for playouts", playouts, ("heuristic", "random"))
+        self.name = f"mcts:{self.simulations}" + " with random playouts" * (playouts == "random")
 
     def act(self, turn: Turn) -> Array:
         setup, states = positions_of(turn)
         plans = Plan.zeros()
         plan = row(plans, 0)
         plan.simulations, plan.cooperative = self.simulations, setup.game.cooperative
+        plan.at_random = self.playouts == "random"
         plan.rows = max(_SIMULATIONS_A_CALL // self.simulations, 1)
         plan.win_worth, plan.point_worth = _WORTHS.get(setup, (0.0, 0.0))
         actions, taken = np.zeros(len(states), np.int64), np.zeros(1, np.int64)

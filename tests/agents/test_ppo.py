@@ -128,4 +128,4 @@ def test_muon_keeps_singular_vectors_and_levels_the_values(shape):
     left, _, right = torch.linalg.svd(matrix, full_matrices=False)
     levelled = left.T @ orthogonalised(matrix) @ right.T
     assert torch.allclose(levelled, levelled.diag().diag(), atol=1e-4)
-    assert 0.6 < levelled.diag().min() and levelled.diag().max() < 1.25
+    assert levelled.diag().min() > 0.6 and levelled.diag().max() < 1.25
