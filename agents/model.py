@@ -29,7 +29,7 @@ class Model(nn.Module):
         generator = torch.Generator().manual_seed(seed)
         gains = [1.0, *[2**0.5] * (layers - 1), 0.01]
         self.weights = nn.ParameterList(
-            nn.init.orthogonal_(torch.empty(after, before), gain, generator)  # type: ignore[arg-type]
+            nn.init.orthogonal_(torch.empty(after, before), gain, generator)
             for (before, after), gain in zip(pairwise(sizes), gains, strict=True)
         )
         self.biases = nn.ParameterList(torch.zeros(size) for size in sizes[1:])
@@ -39,7 +39,7 @@ class Model(nn.Module):
         outputs = scaled
         for depth, (weight, bias) in enumerate(zip(self.weights, self.biases, strict=True)):
             outputs = nn.functional.linear(outputs.relu_() if depth else outputs, weight, bias)
-        logits, values = outputs.split([outputs.shape[1] - 1, 1], dim=1)
+        logits, values = torch.split(outputs, [outputs.shape[1] - 1, 1], dim=1)
         return logits, values.squeeze(1)
 
     def adopt(self, network: Network) -> None:

@@ -3,6 +3,8 @@
 `torch.optim.Muon` does this in bfloat16, which most CPUs only emulate.
 """
 
+from typing import cast
+
 import torch
 from torch import Tensor
 
@@ -21,7 +23,7 @@ def orthogonalised(matrix: Tensor) -> Tensor:
         wide = torch.addmm(
             wide, torch.addmm(gram, gram, gram, beta=_CUBIC, alpha=_QUINTIC), wide, beta=_LINEAR
         )
-    return wide.T if tall else wide
+    return cast(Tensor, wide.T if tall else wide)
 
 
 @torch.no_grad()

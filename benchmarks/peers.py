@@ -9,6 +9,7 @@ import numpy as np
 from benchmarks.stepping import BATCH, random_actions
 from benchmarks.timing import Job, Work
 
+_GOOFSPIEL = "goofspiel(num_cards=9,imp_info=True)"
 _GAMES_A_CALL = 1000
 _GAMES_TO_COUNT = 300
 
@@ -16,7 +17,7 @@ _GAMES_TO_COUNT = 300
 def goofspiel() -> Job:
     import pyspiel
 
-    return _open_spiel(pyspiel.load_game_as_turn_based("goofspiel(num_cards=9,imp_info=True)"))
+    return _open_spiel(pyspiel.load_game_as_turn_based(_GOOFSPIEL))
 
 
 def hearts() -> Job:
@@ -47,6 +48,28 @@ def _open_spiel(game: Any) -> Job:
         for seed in range(first, first + _GAMES_A_CALL):
             play(new_state(), bots, seed)
         return Work(perf_counter() - started, _GAMES_A_CALL, moves / _GAMES_TO_COUNT * _GAMES_A_CALL)
+
+    return job
+
+
+def goofspiel_search(simulations: int) -> Job:
+    """OpenSpiel's C++ MCTS with one random playout a leaf. It has both seats, and skips forced moves."""
+    import pyspiel
+
+    game, rng = pyspiel.load_game_as_turn_based(_GOOFSPIEL), np.random.default_rng(0)
+    bot = pyspiel.MCTSBot(game, pyspiel.RandomRolloutEvaluator(1, 0), 2.0, simulations, 1000, False, 0, False)
+
+    def job() -> Work:
+        state, seconds, done = game.new_initial_state(), 0.0, 0
+        while not state.is_terminal():
+            if state.is_chance_node() or len(state.legal_actions()) == 1:
+                state.apply_action(rng.choice(state.legal_actions()))
+                continue
+            started = perf_counter()
+            root = bot.mcts_search(state)
+            seconds, done = seconds + perf_counter() - started, done + root.explore_count
+            state.apply_action(root.best_child().action)
+        return Work(seconds, done)
 
     return job
 

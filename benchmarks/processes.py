@@ -31,16 +31,17 @@ def _run(command: Sequence[str], **environment: str) -> str:
     return done.stdout
 
 
+def peak_megabytes(command: Sequence[str]) -> float | None:
+    return None if os.name == "nt" else int(_run([sys.executable, "-c", _WATCHER, *command])) / 1e6
+
+
 def peak_memory(game: str, agents: str, few: int, many: int, *, limit_mb: int) -> Iterator[Row]:
     measure = f"Peak memory, {many:,} games of {agents}"
-    if os.name == "nt":
+    _run(_simulate(game, agents, 1))  # Compiling takes memory of its own.
+    small, large = (peak_megabytes(_simulate(game, agents, games)) for games in (few, many))
+    if small is None or large is None:
         yield Row(measure, "not measured on Windows")
         return
-    _run(_simulate(game, agents, 1))  # Compiling takes memory of its own.
-    small, large = (
-        int(_run([sys.executable, "-c", _WATCHER, *_simulate(game, agents, games)])) / 1e6
-        for games in (few, many)
-    )
     yield Row(
         measure,
         f"{large:.0f} MB",

@@ -11,7 +11,18 @@ from typing import NamedTuple
 from benchmarks.timing import Schedule, Speed
 from game_core.threads import thread_count
 
-PACKAGES = ("wildlab", "numba", "numpy", "gymnasium", "open_spiel", "pgx", "jax", "rlcard")
+PACKAGES = (
+    "wildlab",
+    "numba",
+    "numpy",
+    "gymnasium",
+    "open_spiel",
+    "pgx",
+    "jax",
+    "rlcard",
+    "torch",
+    "sb3_contrib",
+)
 HEADINGS = ("Measure", "Wildlab", "Beside", "Ratio (range)", "Target", "Result")
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from agents.recipe import Recipe
 from game_core import load_game
 
 ROOT = Path(__file__).parents[1]
@@ -70,3 +71,8 @@ def test_the_table_of_an_observation_has_its_blocks_offsets_and_shapes(game, pag
 
 def test_the_table_of_deis_settings_names_them_all():
     assert [row[0] for row in table("dei.md", "Setting")] == list(load_game("dei").setup().settings)
+
+
+def test_the_table_of_ppos_settings_has_their_defaults():
+    defaults = [[name, str(value)] for name, value in Recipe()]
+    assert [row[:2] for row in table("training.md", "Name")] == defaults

@@ -220,7 +220,7 @@ def test_exact_exploitability_falls_as_ppo_trains(tmp_path):
     setup, recipe = load_game("biowild").setup(deck="four"), {"width": 32, "batch": 2048, "minibatch": 512}
     policies = [
         train(setup, out=tmp_path / str(steps), steps=steps, games=2, recipe=recipe).policy
-        for steps in (1, 20_000, 150_000)
+        for steps in (1, 50_000, 300_000)
     ]
     first, second, third = (exploitability(setup, policy).exploitability for policy in policies)
     assert first > 1.3 * second and second > 1.3 * third
