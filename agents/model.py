@@ -10,6 +10,8 @@ from agents.network import Network
 from agents.survey import Inputs
 from game_core.errors import InputError, quoted
 
+_REVIVED_SIZE = 0.5  # Of a revived unit's weights, beside the others of its layer.
+
 
 def checked_device(name: str) -> torch.device:
     try:
@@ -41,6 +43,22 @@ class Model(nn.Module):
             outputs = nn.functional.linear(outputs.relu_() if depth else outputs, weight, bias)
         logits, values = torch.split(outputs, [outputs.shape[1] - 1, 1], dim=1)
         return logits, values.squeeze(1)
+
+    @torch.no_grad()
+    def revive(self, scaled: Tensor, random: np.random.Generator) -> None:
+        """Give new inputs, and no outputs yet, to each unit that is silent on all these rows.
+
+        Otherwise most of the last hidden layer dies in a long run.
+        """
+        outputs = scaled
+        for weight, bias, onward in zip(self.weights, self.biases, self.weights[1:], strict=False):
+            inputs, outputs = outputs, nn.functional.linear(outputs, weight, bias)
+            silent = outputs.amax(dim=0) <= 0
+            fresh = torch.tensor(random.normal(size=(int(silent.sum()), weight.shape[1])), dtype=weight.dtype)
+            weight[silent] = fresh.to(weight.device) * weight.square().mean().sqrt() * _REVIVED_SIZE
+            bias[silent] = -weight[silent] @ inputs.mean(dim=0)
+            onward[:, silent] = 0
+            outputs.relu_()
 
     def adopt(self, network: Network) -> None:
         """Take on a network's weights: the reverse of `snapshot`."""

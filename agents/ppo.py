@@ -33,6 +33,8 @@ Map: TypeAlias = Callable[..., Iterator[Any]]
 TABLES = 4
 SHARD = 1024
 POOL_ITERATIONS = 10  # Between one past version and the next.
+REVIVAL_ITERATIONS = 10
+_REVIVAL_ROWS = 4096
 _ADAM_SHARE = 0.5  # Of the learning rate: for the last layer and the biases, which Muon does not suit.
 _DECAY = 1.5  # The learning rate holds for the first third, and then falls in a line.
 _COUNTS = ("iterations", "steps", "games", "steps_a_game", "spread", "relevance")
@@ -146,6 +148,9 @@ class Learner:
         tables = list(each(self._play, repeat(network), range(TABLES), repeat(games)))
         samples = Samples(*(torch.cat(column).to(self.device) for column in zip(*tables, strict=True)))
         del tables
+        if self.iterations % REVIVAL_ITERATIONS == REVIVAL_ITERATIONS - 1:
+            rows = samples.observations[:: max(len(samples.actions) // _REVIVAL_ROWS, 1)]
+            self.model.revive(rows, self._random(5, self.iterations))
         figures = self._learn(samples, progress, spread_over)
         if not all(parameter.isfinite().all() for parameter in self.model.parameters()):
             raise InputError("training diverged: a weight is no longer a number. Try a lower learning_rate")
@@ -162,10 +167,12 @@ class Learner:
         self.pool.append(network)
 
     def _play(self, network: Network, table: int, games: int) -> Samples:
-        """In self-play the first table has a past version, and at the others the learner has every seat."""
+        """In self-play the first table has a past version. At the others the learner may have every seat."""
         recipe, random, opponent = self.recipe, self._random(3, self.iterations, table), self.opponent
         if self.pool and table == 0:
             opponent = Policy(self.pool[random.integers(len(self.pool))], {}, threads=1)
+        elif opponent is None and table >= TABLES - recipe.sparring:
+            opponent = "heuristic"
         if self._blind:
             rollout = play_out(self.setup, network, opponent, games, random, self.variants.contents)
         else:

@@ -163,14 +163,8 @@ def test_the_shipped_policy_beats_the_heuristic_from_both_seats(setup):
     assert (result.players_by_seat.query("player == 0").ci_low > 0.5).all()
 
 
-@pytest.mark.filterwarnings("ignore:ppo was trained on other content")
-@pytest.mark.parametrize("seed", range(3))
-def test_the_shipped_policy_beats_the_heuristic_on_edited_stats(setup, seed):
-    assert simulate(setup.varied(seed), games=2000, agents="ppo,heuristic").players.win_rate[0] > 0.53
-
-
 def test_a_policy_in_format_1_plays_as_it_did_when_it_was_saved(setup):
     expected = json.loads((FIXTURE / "probabilities.json").read_text())
-    turn = turn_of(advance(Batch(setup, 4, seed=0), 0))
+    turn = turn_of(Batch(setup, 4, seed=0))
     np.testing.assert_allclose(Policy.load(FIXTURE).probabilities(turn)[turn.masks > 0], expected, atol=1e-5)
     assert simulate(setup, games=2, agents=f"policy:{FIXTURE}").games == 2

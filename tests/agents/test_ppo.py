@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 import torch
 
+from agents import ppo
 from agents.muon import orthogonalised
 from agents.policy import Policy, manifest_for
 from agents.ppo import Learner, workers
@@ -129,3 +130,27 @@ def test_muon_keeps_singular_vectors_and_levels_the_values(shape):
     levelled = left.T @ orthogonalised(matrix) @ right.T
     assert torch.allclose(levelled, levelled.diag().diag(), atol=1e-4)
     assert levelled.diag().min() > 0.6 and levelled.diag().max() < 1.25
+
+
+def test_a_silent_unit_is_revived_without_changing_the_policy(setup):
+    learner = Learner(setup, None, SMALL, seed=0)
+    learn(learner, 2)
+    model, turn = learner.model, turn_of(advance(Batch(setup, 400, seed=0), 25))
+    scaled = torch.from_numpy(model.inputs.scaled(turn.observations))
+    for bias in model.biases[:2]:
+        bias.data[:5] = -1000
+    before = model(scaled)[0].detach()
+    model.revive(scaled, np.random.default_rng(0))
+    assert torch.allclose(model(scaled)[0], before, atol=1e-5)
+    outputs = scaled
+    for weight, bias in zip(model.weights[:2], model.biases[:2], strict=True):
+        outputs = torch.nn.functional.linear(outputs, weight, bias).relu()
+        assert ((outputs[:, :5] > 0).float().mean(dim=0) > 0.1).all()
+
+
+@pytest.mark.parametrize(("sparring", "expected"), [(0, [None] * 3), (2, [None, "heuristic", "heuristic"])])
+def test_self_play_meets_a_past_version_at_one_table(setup, monkeypatch, sparring, expected):
+    met = []
+    monkeypatch.setattr(ppo, "play_out", lambda *given: met.append(given[2]) or play_out(*given))
+    learn(Learner(setup, None, Recipe(width=8, batch=256, sparring=sparring), seed=0), 1, threads=1)
+    assert isinstance(met[0], Policy) and met[1:] == expected

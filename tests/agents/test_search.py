@@ -62,6 +62,14 @@ def test_results_do_not_depend_on_the_threads():
     assert one.to_dict() == three.to_dict()
 
 
+def test_random_playouts_are_weaker_but_keep_secrets_too():
+    agent, batch = Search(30, playouts="random"), advance(Batch("biowild", 32, seed=0), 20)
+    twin = batch.copy()
+    twin.redeal(seed=0)
+    assert agent.act(turn_of(batch)).tolist() == agent.act(turn_of(twin)).tolist()
+    assert simulate("biowild", games=200, agents=[agent, "mcts:30"]).players.ci_high[0] < 0.5
+
+
 def test_it_plays_for_the_win_where_points_mislead():
     """Seat 0 knows the target, and can always land on it. The heuristic misses every odd one."""
 

@@ -1,0 +1,14 @@
+from experiments import agent_study as study
+from game_core import load_game
+
+
+def test_the_shipped_policy_beats_the_heuristic_on_decks_with_every_stat_edited():
+    rate, worst = study.on_edited_decks(load_game("biowild").setup(), 1, decks=12, games=1000)
+    assert worst < rate.low < rate.value < rate.high
+    assert rate.value > 0.53
+
+
+def test_each_budget_gets_a_run_and_its_exploitability():
+    (few, untrained), (more, _) = study.exploitabilities(load_game("biowild").setup(deck="four"), (1, 40_000))
+    assert few < 40_000 <= more
+    assert abs(untrained - 0.671) < 0.1  # Uniform play's, by OpenSpiel.
