@@ -1,9 +1,11 @@
 """BioWild with a deck and settings."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
@@ -15,8 +17,10 @@ from biowild_env.deck import (
     Card,
     Deck,
     Stance,
+    changed_deck,
     deck_csv,
     deck_notes,
+    deck_rows,
     read_deck,
     shipped_deck,
 )
@@ -38,9 +42,14 @@ from biowild_env.terms import (
 from game_core.errors import Faults, InputError, closest
 from game_core.files import as_path, find_files
 from game_core.game import Entry, Event, FilePath, Number, Setup, Source
+from game_core.grids import frame_grid
 from game_core.jit import Array, count, members, row
 from game_core.registry import load_game
 from game_core.settings import SETTINGS_FILE
+from game_core.tables import literal
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 # Cards of the shipped deck, in its order, that make a game small enough to solve.
 SMALL_DECKS = {
@@ -49,7 +58,9 @@ SMALL_DECKS = {
 }
 
 
-def load(*, deck: FilePath | None = None, content: FilePath | None = None, **settings: Any) -> "BioWild":
+def load(
+    *, deck: FilePath | pd.DataFrame | None = None, content: FilePath | None = None, **settings: Any
+) -> BioWild:
     notes: list[str] = []
     faults = Faults()
     found = {} if content is None else find_files(content, (DECK_FILE, SETTINGS_FILE), notes)
@@ -65,10 +76,12 @@ def _small_deck(name: str) -> Deck:
     return tuple(card for card in shipped_deck() if card.name in SMALL_DECKS[name])
 
 
-def _deck(deck: FilePath | None, notes: list[str]) -> Deck:
+def _deck(deck: FilePath | pd.DataFrame | None, notes: list[str]) -> Deck:
     """A file outranks a small deck of the same name. A folder does not."""
     if deck is None:
         return shipped_deck()
+    if hasattr(deck, "itertuples"):
+        return read_deck(literal(frame_grid(cast("pd.DataFrame", deck))), notes)
     path = as_path("deck", deck)
     if not (isinstance(deck, str) and deck.isalpha()) or (os.path.exists(path) and not path.is_dir()):
         return read_deck(path, notes)
@@ -127,6 +140,18 @@ class BioWild(Setup):
     def files(self) -> dict[str, str]:
         return {DECK_FILE: deck_csv(self.deck), SETTINGS_FILE: self._settings.to_toml()}
 
+    def cards(self) -> pd.DataFrame:
+        """The deck with the columns of its file. Edit it, and give it back as `deck=`."""
+        import pandas as pd
+
+        return pd.DataFrame(deck_rows(self.deck))
+
+    def with_card(self, card: str, /, **columns: object) -> BioWild:
+        """The same, with one card changed: `with_card("Ash Raven", attack_a=4, ability_b="")`."""
+        notes: list[str] = []
+        deck = changed_deck(self.deck, card, columns, notes)
+        return BioWild(deck, self._settings, notes + deck_notes(deck))
+
     def numbers(self) -> list[Number]:
         return [
             Number(card.name, column, value, 0, MAX_STAT)
@@ -135,7 +160,7 @@ class BioWild(Setup):
             for value, column in zip(stance.stats, columns, strict=True)
         ]
 
-    def _with_numbers(self, changes: Mapping[tuple[str, str], int]) -> "BioWild":
+    def _with_numbers(self, changes: Mapping[tuple[str, str], int]) -> BioWild:
         def changed(name: str, stance: Stance, columns: Sequence[str]) -> Stance:
             pairs = zip(columns, stance.stats, strict=True)
             return stance._replace(stats=tuple(changes.get((name, column), old) for column, old in pairs))
@@ -148,7 +173,7 @@ class BioWild(Setup):
         )
         return BioWild(deck, self._settings, self.notes)
 
-    def _blank(self, item: int) -> "BioWild":
+    def _blank(self, item: int) -> BioWild:
         card = self.deck[item]
         blank = card._replace(stances=(Stance((0,) * STATS, ()),) * len(card.stances))
         return BioWild((*self.deck[:item], blank, *self.deck[item + 1 :]), self._settings, self.notes)

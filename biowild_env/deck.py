@@ -1,17 +1,18 @@
-"""Decks, and their CSV files."""
+"""Decks, and the tables that hold them."""
 
 import functools
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from biowild_env.abilities import Ability, AbilityError, doubt, is_ability, parse_ability, phrase
 from biowild_env.terms import DOMAINS, MAX_CARDS, MAX_STAT, PLACES, SEATS, Domain, Stat
-from game_core.errors import is_control, quoted, unknown
+from game_core.errors import InputError, is_control, quoted, unknown
 from game_core.game import Source
-from game_core.tables import FORMAT_COLUMN, Sheet, is_sheet_error, read_sheet, to_csv
+from game_core.grids import Grid, cell_text
+from game_core.tables import FORMAT_COLUMN, Sheet, is_sheet_error, literal, read_sheet, to_csv
 
 DECK_FILE = "deck.csv"
 DECK_FORMAT = 1
@@ -54,10 +55,10 @@ def shipped_deck() -> Deck:
     return read_deck(Path(__file__).parent / "data" / DECK_FILE, [])
 
 
-def read_deck(path: Path, notes: list[str]) -> Deck:
+def read_deck(source: Path | Grid, notes: list[str]) -> Deck:
     required = [name for name in _COLUMNS if name not in _ABILITY_COLUMNS]
     sheet = read_sheet(
-        path,
+        source,
         required,
         _ABILITY_COLUMNS,
         spellings={"defense": "defence", "stance": ""},
@@ -76,7 +77,7 @@ def read_deck(path: Path, notes: list[str]) -> Deck:
         cards.append(Card(_name(sheet, row, first_rows), _domain(sheet, row), stances))
     sheet.raise_problems()
     notes += [
-        f"{path}, row {row}, column {column}: {remark}"
+        f"{sheet.path}, row {row}, column {column}: {remark}"
         for row, cells in sheet.rows.items()
         for column in _ABILITY_COLUMNS
         if (remark := doubt(cells[column]))
@@ -146,15 +147,32 @@ def deck_notes(deck: Deck) -> list[str]:
     return notes
 
 
+def deck_rows(deck: Deck) -> list[dict[str, str | int]]:
+    rows = []
+    for card in deck:
+        stances = (cell for stance in card.stances for cell in (*stance.stats, phrase(stance.ability)))
+        cells = dict(zip(_COLUMNS, (card.name, card.domain.name.title(), *stances), strict=True))
+        rows.append(cells | {"source": card.source.value})
+    return rows
+
+
 def deck_csv(deck: Deck) -> str:
-    rows = [
-        [
-            card.name,
-            card.domain.name.title(),
-            *(cell for stance in card.stances for cell in (*stance.stats, phrase(stance.ability))),
-            card.source.value,
-            DECK_FORMAT,
-        ]
-        for card in deck
-    ]
+    rows = [[*row.values(), DECK_FORMAT] for row in deck_rows(deck)]
     return to_csv([*_COLUMNS, "source", FORMAT_COLUMN], rows)
+
+
+def changed_deck(deck: Deck, card: str, changes: Mapping[str, object], notes: list[str]) -> Deck:
+    """The deck with new cells in one card's row, which are read as a file's would be."""
+    places = {each.name.casefold(): place for place, each in enumerate(deck)}
+    if (place := places.get(str(card).strip().casefold())) is None:
+        raise InputError(unknown("card", card, [each.name for each in deck]))
+    cells = {column.casefold().replace("defense", "defence"): value for column, value in changes.items()}
+    if problems := [unknown("column", column, _COLUMNS) for column in cells if column not in _COLUMNS]:
+        raise InputError(*problems)
+    rows: list[dict[str, object]] = [dict(row) for row in deck_rows(deck)]
+    rows[place] |= cells
+    lines = [_COLUMNS, *([cell_text(row[column]) for column in _COLUMNS] for row in rows)]
+    changed = read_deck(literal(Grid(f"the change to {deck[place].name}", dict(enumerate(lines, 1)))), notes)
+    if len(changed) != len(deck):
+        raise InputError(f"the change to {deck[place].name} leaves no card in its row")
+    return changed

@@ -45,7 +45,9 @@ def read_text(path: Path, notes: list[str]) -> str:
     if len(data) > MAX_BYTES:
         raise InputError(f"{path}: the file is over the limit of 1 MB")
     if data.startswith(_WORKBOOKS):
-        raise InputError(f"{path}: this is a workbook or an archive, not text. Save the sheet as CSV")
+        raise InputError(
+            f"{path}: it is an archive, or a workbook that is cut short or not read here. Save the sheet as CSV"
+        )
     encoding = _unicode_encoding(data)
     try:
         text = data.decode(encoding)

@@ -7,14 +7,15 @@ import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
+from itertools import zip_longest
 from pathlib import Path
 
 from game_core.errors import InputError, closest, quoted
 from game_core.files import format_problem, read_text
+from game_core.grids import MAX_ROWS, Grid, workbook_grids
 
 FORMAT_COLUMN = "wildlab_format"
 MAX_PROBLEMS = 200
-MAX_ROWS = 5000
 
 _SEPARATORS = ",;\t|"
 _UNREAD_COLUMN = "source"
@@ -31,7 +32,7 @@ _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u2060\ufeff\xad\u200e\u200f"))
 class Sheet:
     """The rows of a table by their numbers in the spreadsheet, and the faults found in them so far."""
 
-    path: Path
+    path: str
     rows: dict[int, dict[str, str]] = field(default_factory=dict)
     problems: list[tuple[int, str]] = field(default_factory=list)
     # Rows that could not be split into their columns. Each has a fault, and is not in `rows`.
@@ -77,7 +78,7 @@ def _integer(text: str) -> int | None:
 
 
 def read_sheet(
-    path: Path,
+    source: Path | Grid,
     required: Sequence[str],
     optional: Sequence[str],
     *,
@@ -89,16 +90,18 @@ def read_sheet(
 ) -> Sheet:
     """Find the header among any title rows, and read the known columns of the rows beneath it.
 
+    A path is that of a text file or a workbook.
     `phrases` tells, for a column whose text may contain a separator, whether a text is fit for it.
     `headings` are words that, alone in a row, head a group of rows.
     """
     columns = {_key(name, spellings): name for name in (*required, *optional, FORMAT_COLUMN)}
-    text = read_text(path, notes)
-    separator = max(_SEPARATORS, key=lambda s: _header(_split(text, s, 50), columns, spellings)[0])
-    try:
-        lines = {n: line for n, line in enumerate(_reader(text, separator), 1) if "".join(line).strip()}
-    except csv.Error as error:
-        raise InputError(f"{path}: cannot be read as a table ({error}). Look for an unclosed quote") from None
+    if isinstance(source, Path) and (grids := workbook_grids(source)) is not None:
+        source = _only_table(source, grids, columns, spellings, len(required))
+    if isinstance(source, Grid):
+        (path, lines, uncomputed), separator, phrases = source, "", None
+    else:
+        path, uncomputed = str(source), ()
+        lines, separator = _text_lines(source, columns, spellings, notes)
     if len(lines) > MAX_ROWS:
         raise InputError(f"{path}: {len(lines):,} rows are filled, and the limit is {MAX_ROWS:,}")
     known, header_row = _header(lines, columns, spellings)
@@ -111,6 +114,11 @@ def read_sheet(
     header = [_clean(cell) for cell in lines[header_row]]
     names = [columns.get(_key(cell, spellings)) for cell in header]
     _check_header(sheet, header_row, header, names, required, optional, notes)
+    for number, column in uncomputed:
+        if number > header_row and column <= len(names) and names[column - 1]:
+            advice = "Open the file in a spreadsheet program and save it"
+            sheet.fault(number, names[column - 1], f"the formula's value was not saved. {advice}")
+    sheet.raise_problems()
     groups = {heading.casefold() for heading in headings}
     skipped: list[str] = []
     unheaded: set[int] = set()
@@ -122,9 +130,9 @@ def read_sheet(
         found = values.pop(FORMAT_COLUMN, "").rstrip(_SEPARATORS)
         filled = [cell for cell in values.values() if cell]
         trouble: tuple[str | None, str] | None
-        if any(_holds_a_row(rest) and separator in rest for cell in line for rest in cell.split("\n")[1:]):
+        if separator and _swallows(line, separator):
             trouble = None, "a quotation mark opens here and swallows the rows below. Close it"
-        elif cells == header or not any(cell.strip("-=:_ ") for cell in filled):
+        elif cells[: len(header)] == header or not any(cell.strip("-=:_ ") for cell in filled):
             continue
         elif _is_comment(line[0].strip()):
             skipped += [f"{number} ({quoted(cells[0])})"] * (len(filled) > 1)
@@ -145,7 +153,7 @@ def read_sheet(
                 )
                 trouble = None
         else:
-            trouble = _misshapen(filled, cells[len(header) :], separator)
+            trouble = _misshapen(filled, cells[len(header) :] if separator else (), separator)
         if trouble:
             sheet.fault(number, *trouble)
             sheet.unclear += 1
@@ -153,7 +161,7 @@ def read_sheet(
         if found and (problem := format_problem(found, version)):
             sheet.fault(number, FORMAT_COLUMN, problem)
         unheaded.update(
-            i for i, (head, cell) in enumerate(zip(header, cells, strict=False), 1) if cell and not head
+            i for i, (head, cell) in enumerate(zip_longest(header, cells), 1) if cell and not head
         )
         sheet.rows[number] = dict.fromkeys((*required, *optional), "") | values
     if skipped:
@@ -163,6 +171,34 @@ def read_sheet(
             f"{path}: columns with no heading, not read: {_some([str(i) for i in sorted(unheaded)])}."
         )
     return sheet
+
+
+def _text_lines(
+    path: Path, columns: Mapping[str, str], spellings: Mapping[str, str], notes: list[str]
+) -> tuple[dict[int, list[str]], str]:
+    """The filled rows, and the separator under which the header makes the most sense."""
+    text = read_text(path, notes)
+    separator = max(_SEPARATORS, key=lambda s: _header(_split(text, s, 50), columns, spellings)[0])
+    try:
+        lines = {n: line for n, line in enumerate(_reader(text, separator), 1) if "".join(line).strip()}
+    except csv.Error as error:
+        raise InputError(f"{path}: cannot be read as a table ({error}). Look for an unclosed quote") from None
+    return lines, separator
+
+
+def _only_table(
+    path: Path, grids: Sequence[Grid], columns: Mapping[str, str], spellings: Mapping[str, str], required: int
+) -> Grid:
+    """The sheet with the best header. A second one that nearly has it all may be the one that was meant."""
+    known = [_header(grid.rows, columns, spellings)[0] for grid in grids]
+    tables = [grid.place for grid, count in zip(grids, known, strict=True) if count >= required - 1]
+    if len(tables) > 1:
+        raise InputError(f"{path}: {len(tables)} sheets have such a table. Name one: {_some(tables)}")
+    return grids[known.index(max(known))] if grids else Grid(str(path), {})
+
+
+def _swallows(line: Sequence[str], separator: str) -> bool:
+    return any(_holds_a_row(rest) and separator in rest for cell in line for rest in cell.split("\n")[1:])
 
 
 def _some(texts: Sequence[str]) -> str:
@@ -217,7 +253,8 @@ def _misshapen(filled: Sequence[str], surplus: Sequence[str], separator: str) ->
     if any(surplus):
         return None, f"there are more cells than columns. Put text that contains {separator!r} in quotes"
     if any(map(_holds_a_row, filled)) and len(filled) < 4:
-        return None, f"the row is not split into its columns. Put {separator!r} between the cells"
+        advice = f"Put {separator!r} between the cells" if separator else "Give each value a cell of its own"
+        return None, f"the row is not split into its columns. {advice}"
     if len(filled) == 1 or not any(map(str.isdecimal, "".join(filled))):
         advice = "Fill it in or, if it is a remark, start it with #"
         return None, f"the row has {quoted(filled[0])} and none of its numbers. {advice}"
@@ -288,10 +325,20 @@ def _needs_guard(text: str) -> bool:
     return text.startswith(_FORMULA_STARTS) or _is_comment(text)
 
 
+def literal(grid: Grid) -> Grid:
+    """For cells that no spreadsheet has had: `read_sheet` then takes each text just as it stands."""
+    return grid._replace(rows={number: list(map(_guarded, row)) for number, row in grid.rows.items()})
+
+
+def _guarded(text: str) -> str:
+    """A cell that is taken neither for a formula nor for a remark."""
+    return f"'{text}" if _needs_guard(text) else text
+
+
 def to_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     """A table whose text a spreadsheet will not take for formulas. `read_sheet` undoes the guard."""
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     for line in (header, *rows):
-        writer.writerow(f"'{cell}" if isinstance(cell, str) and _needs_guard(cell) else cell for cell in line)
+        writer.writerow(_guarded(cell) if isinstance(cell, str) else cell for cell in line)
     return text.getvalue()
