@@ -19,7 +19,7 @@ from game_core.game import Setup
 from game_core.jit import Array, row
 from game_core.players import BUILT_IN
 from game_core.stepping import look, mark_legal, score
-from game_core.turns import Turn, name_of, notes_on
+from game_core.turns import Turn, as_array, name_of, notes_on
 
 MAX_HISTORIES = 2 * 10**9
 
@@ -323,7 +323,7 @@ class _Walk:
 def _checked(agent: object, reply: Any, masks: Array) -> Array:
     who = f"the probabilities of {_name(agent)}"
     try:
-        given = np.asarray(reply, np.float64)
+        given = as_array(reply).astype(np.float64, casting="safe")
     except (TypeError, ValueError):
         raise InputError(f"{who} must be an array of numbers, not {quoted(reply)}") from None
     if given.shape != masks.shape:

@@ -1,5 +1,6 @@
 """From the names and objects that a user gives to who plays."""
 
+import os
 import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, TypeAlias
@@ -7,7 +8,7 @@ from typing import NamedTuple, TypeAlias
 from game_core.errors import Faults, InputError, quoted, unknown
 from game_core.game import Game, Setup
 from game_core.players import AUTOMA, Player, agent_names, automa_of, player_of
-from game_core.turns import Agent, is_agent, name_of, notes_on
+from game_core.turns import Agent, as_agent, is_agent, name_of, notes_on
 
 FORMS = ("mcts:N", "ppo", "policy:DIR", "module:object")
 
@@ -58,6 +59,8 @@ def agent_named(game: Game, name: str, threads: int | None = None) -> str | Agen
         from agents.users import UserAgent
 
         return UserAgent(name)
+    if os.path.isfile(os.path.join(name, "manifest.json")):
+        raise InputError(f"{quoted(name)} is a folder. To play its policy, write policy:{name}")
     raise InputError(unknown("agent", name, [*agent_names(game), *FORMS]))
 
 
@@ -71,15 +74,15 @@ def entrants(game: Game, agents: Agents, threads: int | None = None) -> list[Ent
         several = hasattr(listed, "__iter__") and not (is_agent(listed) or isinstance(listed, Entrant))
         each = list(listed) if several else [listed]  # type: ignore[arg-type]
         given = [agent if isinstance(agent, Entrant) else (None, agent) for agent in each]
-    faults, found, made = Faults(), [], dict[str, str | Agent]()
+    faults, found, made, wrapped = Faults(), [], dict[str, str | Agent](), dict[int, Agent]()
     for label, agent in given:
         with faults:
             if isinstance(agent, str):
                 key = agent.strip()
                 new = made.get(key) or agent_named(game, key, threads)
                 agent = made[key] = made.setdefault(name_of(new), new)
-            elif not isinstance(agent, Agent) or isinstance(agent, type):
-                raise InputError(f"an agent is a name or an instance with act(turn), not {quoted(agent)}")
+            else:
+                agent = wrapped.setdefault(id(agent), as_agent(agent))
             found.append(Entrant(name_of(agent) if label is None else label, agent))
     faults.raise_any()
     return found

@@ -27,11 +27,11 @@ SHIPPED = Path(__file__).parent / "data"
 
 def layout_of(game: Game) -> dict[str, Any]:
     """What a network's inputs and outputs stand for."""
-    blocks = game.observation.blocks(np.zeros(game.observation.size()))
-    return {
-        "observation": {name: list(block.shape) for name, block in blocks.items()},
-        "actions": len(game.actions),
+    blocks = game.observation.blocks(np.arange(game.observation.size()))
+    places = {
+        name: {"offset": int(block.min()), "shape": list(block.shape)} for name, block in blocks.items()
     }
+    return {"observation": places, "actions": len(game.actions)}
 
 
 def manifest_for(setup: Setup, training: Mapping[str, Any]) -> dict[str, Any]:
@@ -78,7 +78,8 @@ class Policy:
         if path.name in (MANIFEST_FILE, WEIGHTS_FILE) and path.is_file():
             path = path.parent
         if not path.is_dir():
-            raise InputError(f"{path}: there is no such folder. A policy is the --out folder of train")
+            cause = "this is a file, not a folder" if path.is_file() else "there is no such folder"
+            raise InputError(f"{path}: {cause}. A policy is the --out folder of train")
         manifest = read_manifest(path)
         arrays, _ = read_tensors(path / WEIGHTS_FILE)
         names = [part.name for part in fields(Network)]
@@ -91,7 +92,7 @@ class Policy:
     def shipped(cls, game: Game, threads: int | None = None) -> "Policy":
         if not (SHIPPED / game.name).is_dir():
             raise InputError(
-                f"no ppo policy is shipped for {game.title}. "
+                f"{game.title} has no shipped ppo policy. "
                 f"Make one with 'wildlab train {game.name} --out DIR', and play it as policy:DIR"
             )
         policy = cls.load(SHIPPED / game.name, threads=threads)
@@ -107,24 +108,24 @@ class Policy:
         return hashlib.sha256(b"".join(a.tobytes() for a in self.network.arrays().values())).hexdigest()[:16]
 
     def check(self, setup: Setup) -> list[str]:
-        """Refuse a game that this policy cannot read. Returns a note if it learned on other content."""
+        """Refuse a game that this policy cannot read. Returns notes on what may weaken it here."""
         game, trained = setup.game, self.manifest
         if trained["game"] != game.name:
             raise InputError(f"{self.name} was trained for {quoted(trained['game'])}, not for {game.name}")
-        own, wanted = trained["layout"], layout_of(game)
-        if json.dumps(own) != json.dumps(wanted):
-            raise InputError(
-                f"{self.name} was trained on another layout of {game.title}'s observations or actions: "
-                f"{_difference(own, wanted)}"
-            )
+        if difference := _difference(trained["layout"], layout_of(game)):
+            raise InputError(f"{self.name} was trained on another layout of the game: {difference}")
         if not self.network.fits(game.observation.size(), len(game.actions)):
             raise InputError(f"{self.name}: its weights do not have the layout that its manifest gives")
-        if trained["content_digest"] == setup.digest:
-            return []
-        varied = " It learned on varied numbers, but not on changed abilities." * bool(
-            trained["training"].get("vary")
-        )
-        return [f"{self.name} was trained on other content or settings, and may play worse here.{varied}"]
+        notes = []
+        if trained["training"].get("finished") is False:
+            notes.append(f"{self.name} has not finished its training. Its train command resumes it.")
+        if trained["content_digest"] != setup.digest:
+            varied = " It learned on varied numbers, but not on changed abilities."
+            notes.append(
+                f"{self.name} was trained on other content or settings, and may play worse here."
+                + varied * bool(trained["training"].get("vary"))
+            )
+        return notes
 
     def act(self, turn: Turn) -> Array:
         seeds = np.ascontiguousarray(turn.seeds, np.uint64)
@@ -151,11 +152,13 @@ class Policy:
         return observations, masks
 
 
-def _difference(own: Mapping[str, Any], wanted: Mapping[str, Any]) -> str:
-    blocks = own.get("observation")
-    if own.get("actions") != wanted["actions"] or not isinstance(blocks, dict):
-        return f"it has {quoted(own.get('actions'))} actions, and the game {wanted['actions']}"
+def _difference(own: Mapping[str, Any], wanted: Mapping[str, Any]) -> str | None:
+    blocks = own["observation"] if isinstance(own.get("observation"), dict) else {}
+    if own.get("actions") != wanted["actions"]:
+        return (
+            f"its {MANIFEST_FILE} has {quoted(own.get('actions'))} actions, and the game {wanted['actions']}"
+        )
     for name in {**blocks, **wanted["observation"]}:
         if blocks.get(name) != wanted["observation"].get(name):
-            return f"the block {quoted(name)} differs"
-    return "the blocks are in another order"
+            return f"the block {quoted(name)} differs in its {MANIFEST_FILE}"
+    return None

@@ -1,12 +1,13 @@
 """A user's own agent, named as `module:object` or `file.py:object`."""
 
+import hashlib
 import importlib
 import importlib.util
 import os
 import sys
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from functools import reduce
 from pathlib import Path
 from types import ModuleType
@@ -21,7 +22,8 @@ from game_core.turns import Turn, notes_on
 def _blamed(name: str, doing: str) -> Iterator[None]:
     """The command line shows no traceback, so an error says where in the user's code it arose."""
     try:
-        yield
+        with redirect_stdout(sys.stderr):  # Standard output is for results.
+            yield
     except InputError:
         raise
     except (Exception, SystemExit) as error:
@@ -50,6 +52,8 @@ class UserAgent:
                 public = [key for key in vars(module) if not key.startswith("_")]
                 raise InputError(f"the agent {name}: {unknown('object', path, public)}") from None
             self.agent: Any = found() if isinstance(found, type) else found
+            source = Path(getattr(module, "__file__", None) or "")
+            self.digest = hashlib.sha256(source.read_bytes()).hexdigest()[:16] if source.is_file() else None
         if not callable(getattr(self.agent, "act", self.agent)):
             raise InputError(f"the agent {name} has no act(turn), and is not a function either")
         if hasattr(self.agent, "probabilities"):

@@ -147,7 +147,7 @@ def deck_notes(deck: Deck) -> list[str]:
     return notes
 
 
-def deck_rows(deck: Deck) -> list[dict[str, str | int]]:
+def deck_rows(deck: Deck) -> list[dict[str, object]]:
     rows = []
     for card in deck:
         stances = (cell for stance in card.stances for cell in (*stance.stats, phrase(stance.ability)))
@@ -169,7 +169,7 @@ def changed_deck(deck: Deck, card: str, changes: Mapping[str, object], notes: li
     cells = {column.casefold().replace("defense", "defence"): value for column, value in changes.items()}
     if problems := [unknown("column", column, _COLUMNS) for column in cells if column not in _COLUMNS]:
         raise InputError(*problems)
-    rows: list[dict[str, object]] = [dict(row) for row in deck_rows(deck)]
+    rows = deck_rows(deck)
     rows[place] |= cells
     lines = [_COLUMNS, *([cell_text(row[column]) for column in _COLUMNS] for row in rows)]
     changed = read_deck(literal(Grid(f"the change to {deck[place].name}", dict(enumerate(lines, 1)))), notes)

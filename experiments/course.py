@@ -4,13 +4,16 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from importlib.util import find_spec
+from os import PathLike
 from typing import Any
 
 from agents.lineup import Entrant, Lineup, entrants, line_up
 from agents.policy import Policy
 from agents.recipe import Recipe
+from agents.users import UserAgent
 from game_core.chance import MAX_SEED
 from game_core.errors import Faults, InputError, quoted, whole_number
+from game_core.files import as_path
 from game_core.game import Game, Setup
 from game_core.players import AUTOMA, automa_of
 from game_core.registry import as_game, as_setup
@@ -52,7 +55,7 @@ class Course:
             "minutes": self.minutes,
             "steps": self.steps,
             "opponent": self.opponent.name if self.opponent else SELF,
-            "opponent_digest": opponent.digest if isinstance(opponent, Policy) else None,
+            "opponent_digest": opponent.digest if isinstance(opponent, Policy | UserAgent) else None,
             "start_digest": self.start.digest if self.start else None,
             "seed": self.seed,
             "vary": self.vary,
@@ -120,6 +123,8 @@ def plan_course(
         notes += lineup.notes
     if not (rival and automa_of(rival.agent)):
         unseated.require_learner()
+    if rival and chosen.sparring:
+        raise InputError(f"sparring is for self-play, and the opponent is {rival.name}")
     if first:
         first.check(setup)
     if vary and not setup.numbers():
@@ -165,6 +170,11 @@ def _budget(minutes: Any, steps: Any) -> tuple[float | None, int | None]:
 
 
 def _first_policy(game: Game, start: str | Policy) -> Policy:
+    named = str(start).strip().casefold()
+    if isinstance(start, str | PathLike) and named != "ppo" and not named.startswith("policy:"):
+        if not as_path("start", start).exists():
+            raise InputError(f"training can start from ppo or policy:DIR, not from {quoted(start)}")
+        return Policy.load(start)
     ((name, agent),) = entrants(game, [start])
     if not isinstance(agent, Policy):
         raise InputError(f"training can start from ppo or policy:DIR, not from {quoted(name)}")

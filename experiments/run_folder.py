@@ -1,7 +1,9 @@
 """A folder that one run owns: one writer at a time, and each file replaced whole or not at all."""
 
 import os
-from collections.abc import Iterator, Mapping
+import signal
+import threading
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -43,6 +45,26 @@ def claimed(folder: Path, mark: str) -> Iterator[None]:
         lock.release()
 
 
+@contextmanager
+def patient_interrupt() -> Iterator[Callable[[], bool]]:
+    """Gives a function that tells whether Ctrl-C was pressed. Only a second press stops at once."""
+    pressed = threading.Event()
+    usual = signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    if not usual or threading.current_thread() is not threading.main_thread():
+        yield pressed.is_set
+        return
+
+    def remember(number: int, frame: object) -> None:
+        pressed.set()
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+
+    signal.signal(signal.SIGINT, remember)
+    try:
+        yield pressed.is_set
+    finally:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
 def replace_files(folder: Path, files: Mapping[str, bytes]) -> None:
     partial = folder / _PARTIAL
     with writing(folder):
@@ -64,9 +86,14 @@ def require_same(folder: Path, stored: Mapping[str, Any], wanted: Mapping[str, A
         parts = (flat(value) if isinstance(value, Mapping) else {key: value} for key, value in table.items())
         return {key: value for part in parts for key, value in part.items()}
 
+    def shown(value: object) -> str:
+        return "not given" if value is None else quoted(value)
+
     there, here = flat(stored), flat(wanted)
     differences = [
-        f"{key} is {quoted(there.get(key))} there and {quoted(here.get(key))} here"
+        f"its {key.removesuffix('_digest')} differs"
+        if key.endswith("_digest")
+        else f"{key} is {shown(there.get(key))} there and {shown(here.get(key))} here"
         for key in there | here
         if there.get(key) != here.get(key)
     ]

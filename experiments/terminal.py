@@ -139,7 +139,8 @@ def _heading(setup: Setup, summary: str) -> list[RenderableType]:
 
 
 def _effort(result: Training) -> str:
-    return f"{result.steps:,} steps in {result.games:,} games, {result.seconds / 60:.1f} minutes"
+    length = f"{result.seconds / 60:.1f} minutes" if result.seconds >= 60 else f"{result.seconds:.1f} seconds"
+    return f"{result.steps:,} steps in {result.games:,} games, {length}"
 
 
 def training_tables(result: Training) -> list[RenderableType]:
@@ -147,7 +148,9 @@ def training_tables(result: Training) -> list[RenderableType]:
     return [
         *_heading(result.setup, f"trained for {_effort(result)}"),
         table("", ("Against",), _RATE_HEADINGS, rows),
-        text(f"Play it as {result.policy.name}"),
+        text(
+            f"Play it as {result.policy.name}" + ", once its path has no comma" * ("," in result.policy.name)
+        ),
     ]
 
 

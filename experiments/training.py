@@ -19,7 +19,7 @@ from experiments import statistics
 from experiments.course import SELF, Course, against, plan_course
 from experiments.curves import curve_png
 from experiments.progress import status_bar
-from experiments.run_folder import claimed, replace_files, require_same, writing
+from experiments.run_folder import claimed, patient_interrupt, replace_files, require_same, writing
 from experiments.runner import play
 from experiments.simulation import SUMMARY_FORMAT, frame_csv, records
 from experiments.tally import Measure
@@ -109,24 +109,27 @@ def train(
     return follow(course, out, progress)
 
 
-def follow(course: Course, out: FilePath, progress: bool) -> Training:
+def follow(
+    course: Course, out: FilePath, progress: bool, tell: Callable[[str], None] = warnings.warn
+) -> Training:
+    """`tell` hears at once of a run that was already in the folder."""
     from agents.model import checked_device
 
     folder = as_path("out", out)
     checked_device(course.device)
     with claimed(folder, CHECKPOINT_FILE), status_bar(progress) as show:
-        return _Trainer(course, folder).run(show)
+        return _Trainer(course, folder, tell).run(show)
 
 
 class _Trainer:
     """The checkpoint alone says where a run stands. Every other file is written from it."""
 
-    def __init__(self, course: Course, folder: Path) -> None:
+    def __init__(self, course: Course, folder: Path, tell: Callable[[str], None]) -> None:
         from agents.ppo import Learner
 
         self.course, self.folder = course, folder
         setup = course.setup
-        identity = {"game": setup.game.name, "settings": dict(setup.settings), "content": setup.digest}
+        identity = {"game": setup.game.name, "settings": dict(setup.settings), "content_digest": setup.digest}
         self.command = json.loads(json.dumps(identity | course.description()))
         stored = self._stored()
         opponent = course.opponent.agent if course.opponent else None
@@ -138,9 +141,22 @@ class _Trainer:
             arrays, facts = stored
             self.learner.restore(arrays, facts["learner"])
             self.seconds, self.points, self.curve = facts["seconds"], facts["points"], facts["curve"]
+            if self.points > _POINTS:
+                tell(f"{folder} holds this run, finished, so these are its saved results.{self._mend()}")
+            else:
+                tell(f"Resuming {folder} from {self.learner.steps:,} steps.")
         else:
             self._measure()
-        self._save()
+            self._save(first=True)
+
+    def _mend(self) -> str:
+        """A policy that can be read is left as it is, whoever has changed it."""
+        try:
+            same = Policy.load(self.folder).digest == self._policy().digest
+        except InputError:
+            self._save()
+            return " Its policy could not be read, and has been restored from the checkpoint."
+        return "" if same else " Its policy has since been replaced by another."
 
     def _stored(self) -> tuple[dict[str, Any], Any] | None:
         path = self.folder / CHECKPOINT_FILE
@@ -175,7 +191,7 @@ class _Trainer:
         learner = self.learner
         with writing(self.folder):  # A killed run may have logged steps beyond its checkpoint.
             board: Any = SummaryWriter(str(self.folder / "tensorboard"), purge_step=learner.steps + 1)
-        with closing(board), workers(self.course.threads) as spread_over:
+        with closing(board), workers(self.course.threads) as spread_over, patient_interrupt() as interrupted:
             if not learner.steps:
                 self._log(board)
             saved = clock = time.monotonic()
@@ -187,10 +203,12 @@ class _Trainer:
                 if self.points <= self.progress * _POINTS < _POINTS:
                     self._measure()
                     self._log(board)
-                if clock - saved >= CHECKPOINT_SECONDS or self.progress >= 1:
+                if clock - saved >= CHECKPOINT_SECONDS or self.progress >= 1 or interrupted():
                     board.flush()
                     self._save()
                     saved = clock
+                if interrupted():
+                    raise KeyboardInterrupt
             show(1.0, f"{learner.steps:,} steps. Measuring over {self.course.games:,} games")
             self._measure()
             self._log(board)
@@ -250,14 +268,15 @@ class _Trainer:
         frame.attrs["notice"] = self.course.setup.stand_in_notice
         return frame
 
-    def _save(self) -> None:
+    def _save(self, first: bool = False) -> None:
+        """The checkpoint comes last, so that no other file is behind it. But it marks a new folder."""
         arrays, counts = self.learner.state()
         facts = {"format": CHECKPOINT_FORMAT, "command": self.command, "learner": counts}
         facts |= {"seconds": self.seconds, "points": self.points, "curve": self.curve}
         setup, frame = self.course.setup, self._frame()
-        files = {CHECKPOINT_FILE: tensor_bytes(arrays, facts), **self._policy().files()}
+        checkpoint, files = {CHECKPOINT_FILE: tensor_bytes(arrays, facts)}, self._policy().files()
         files["curve.csv"] = encoded("curve.csv", frame_csv(frame.assign(stand_ins=bool(setup.stand_ins))))
         if self.points > _POINTS or self._drawn < time.monotonic() - _DRAWING_SECONDS:
             files["curve.png"] = curve_png(frame, f"PPO on {setup.game.title}", setup.stand_in_notice)
             self._drawn = time.monotonic()
-        replace_files(self.folder, files)
+        replace_files(self.folder, checkpoint | files if first else files | checkpoint)

@@ -46,7 +46,7 @@ def read_text(path: Path, notes: list[str]) -> str:
         raise InputError(f"{path}: the file is over the limit of 1 MB")
     if data.startswith(_WORKBOOKS):
         raise InputError(
-            f"{path}: it is an archive, or a workbook that is cut short or not read here. Save the sheet as CSV"
+            f"{path}: it is an archive, or a workbook cut short or not read here. Save the sheet as CSV"
         )
     encoding = _unicode_encoding(data)
     try:

@@ -12,7 +12,7 @@ from game_core.events import MAX_ITEMS, MAX_SEATS, NOBODY
 from game_core.game import Game, Setup
 from game_core.registry import as_game, as_setup
 from game_core.tree import Node, Tree
-from game_core.turns import Turn
+from game_core.turns import Turn, as_array
 
 try:
     import pyspiel
@@ -224,7 +224,7 @@ class AgentPolicy(Policy):  # type: ignore[misc]
         )
         reply, who = self.agent.probabilities(turn), f"{type(self.agent).__name__}.probabilities"
         try:
-            given = np.asarray(reply, np.float64)
+            given = as_array(reply).astype(np.float64, casting="safe")
         except (TypeError, ValueError):
             raise InputError(f"{who} must return an array of numbers, not {quoted(reply)}") from None
         if given.shape != masks.shape:

@@ -12,7 +12,7 @@ from game_core.driver import Driver, Opponent, one_of
 from game_core.game import Game, Setup
 from game_core.players import agent_names
 from game_core.registry import load_agent
-from game_core.turns import notes_on
+from game_core.turns import as_agent, notes_on
 
 RENDER_MODES = ["ansi", "human"]
 RENDER_FPS = 2
@@ -33,7 +33,9 @@ def checked_render_mode(mode: str | None) -> str | None:
 def checked_opponent(setup: Setup, opponent: Opponent, threads: int | None) -> Opponent:
     if isinstance(opponent, str) and opponent not in agent_names(setup.game):
         opponent = load_agent(setup.game, opponent, threads)
-    for note in () if isinstance(opponent, type) else notes_on(opponent, setup):
+    if not isinstance(opponent, str | None):
+        opponent = as_agent(opponent)
+    for note in notes_on(opponent, setup):
         warnings.warn(note, stacklevel=3)
     return opponent
 

@@ -114,10 +114,10 @@ def read_sheet(
     header = [_clean(cell) for cell in lines[header_row]]
     names = [columns.get(_key(cell, spellings)) for cell in header]
     _check_header(sheet, header_row, header, names, required, optional, notes)
-    for number, column in uncomputed:
-        if number > header_row and column <= len(names) and names[column - 1]:
+    for number, place in uncomputed:
+        if number > header_row and place <= len(names) and names[place - 1]:
             advice = "Open the file in a spreadsheet program and save it"
-            sheet.fault(number, names[column - 1], f"the formula's value was not saved. {advice}")
+            sheet.fault(number, names[place - 1], f"the formula's value was not saved. {advice}")
     sheet.raise_problems()
     groups = {heading.casefold() for heading in headings}
     skipped: list[str] = []

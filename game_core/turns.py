@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, cast, runtime_checkable
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from game_core.errors import InputError
+from game_core.errors import InputError, quoted
 from game_core.game import Setup
 from game_core.jit import Array
 
@@ -64,6 +64,22 @@ def is_agent(value: object) -> bool:
     return isinstance(value, Agent) and not isinstance(value, type)
 
 
+class _Function:
+    def __init__(self, act: Callable[[Turn], ArrayLike]) -> None:
+        self.act, self.name = act, getattr(act, "__name__", type(act).__name__)
+
+
+def as_agent(value: object) -> Agent:
+    """An agent, or a function of the turn as one."""
+    if is_agent(value):
+        return cast(Agent, value)
+    if isinstance(value, type):
+        raise InputError(f"the agent {value.__name__} is a class. Give an instance with act(turn)")
+    if not callable(value):
+        raise InputError(f"an agent is a name, a function or an instance with act(turn), not {quoted(value)}")
+    return cast(Agent, _Function(value))
+
+
 def name_of(agent: object) -> str:
     name = agent if isinstance(agent, str) else getattr(agent, "name", None)
     return name if isinstance(name, str) and name else type(agent).__name__
@@ -72,7 +88,19 @@ def name_of(agent: object) -> str:
 def notes_on(agent: object, setup: Setup) -> list[str]:
     """Let an agent refuse a game, or say what a user should know of it there."""
     check = getattr(agent, "check", None)
-    return list(check(setup) or ()) if callable(check) else []
+    notes = check(setup) if callable(check) else None
+    notes = [] if notes is None else [notes] if isinstance(notes, str) else notes
+    if not isinstance(notes, list | tuple) or not all(isinstance(note, str) for note in notes):
+        raise InputError(f"{name_of(agent)}.check must return a list of notes or None, not {quoted(notes)}")
+    return list(notes)
+
+
+def as_array(reply: Any) -> Array:
+    """An agent's answer, which may be a torch tensor on any device."""
+    try:
+        return np.asarray(reply.detach().cpu() if hasattr(reply, "detach") else reply)
+    except (TypeError, ValueError, RuntimeError):  # Ragged, as (actions, probabilities) is.
+        return np.array(None)
 
 
 def outside_the_space(action: object, actions: int) -> str:
@@ -86,16 +114,11 @@ def masked_action(action: int, mask: Array, setup: Setup, place: str) -> str:
 
 def checked_reply(who: str, reply: Any, masks: Array, setup: Setup, place: Callable[[int], str]) -> Array:
     """An agent's actions as `int64`. `place` names a row's game so that it can be played again."""
-    try:
-        actions = np.asarray(reply)
-    except ValueError:  # Ragged, as (actions, probabilities) is.
-        actions = np.fromiter(reply, object)
-    except (TypeError, RuntimeError):  # A tensor that NumPy cannot reach.
-        actions = np.array(None)
+    actions = as_array(reply)
     if actions.shape != (len(masks),) or actions.dtype.kind not in "iu":
+        given = quoted(reply) if actions.dtype == object else f"shape {actions.shape} of {actions.dtype}"
         raise InputError(
-            f"{who} must return {len(masks)} whole-number actions, not shape {actions.shape} of "
-            f"{actions.dtype}. Its first row was {place(0)}"
+            f"{who} must return {len(masks)} whole-number actions, not {given}. Its first row was {place(0)}"
         )
     for index in np.flatnonzero((actions < 0) | (actions >= masks.shape[1])).tolist():
         raise InputError(f"{who}: {outside_the_space(actions[index], masks.shape[1])}, in {place(index)}")

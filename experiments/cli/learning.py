@@ -43,6 +43,10 @@ def _recipe(texts: list[str] | None) -> dict[str, str]:
     return dict(assignment("--ppo", text) for text in texts or ())
 
 
+def _tell(note: str) -> None:
+    print_notes([note])
+
+
 @contextmanager
 def _resumable(out: str | None) -> Iterator[None]:
     try:
@@ -98,7 +102,7 @@ def train(
     )
     print_notes(course.notes)
     with _resumable(out):
-        result = follow(course, out, progress=True)
+        result = follow(course, out, progress=True, tell=_tell)
     if as_json:
         print_json(result.to_dict())
     else:
@@ -141,8 +145,10 @@ def exploit(
     attempt = prepare_exploit(game, options, agent, method, threads, training)
     print_notes(attempt.notes)
     with _resumable(out if attempt.course else None):
-        result = attempt.make(out, progress=True)
+        result = attempt.make(out, progress=True, tell=_tell)
     if as_json:
         print_json(result.to_dict())
     else:
         terminal.show(*terminal.exploit_tables(result))
+    if out is not None:
+        result.save(out)

@@ -130,7 +130,10 @@ def test_weights_of_another_shape_are_refused(setup, folder, change):
         (lambda m: m.pop("layout"), "'layout' is missing"),
         (lambda m: m.update(game="dei"), "trained for 'dei', not for biowild"),
         (lambda m: m["layout"].update(actions=90), "another layout.*'90' actions"),
-        (lambda m: m["layout"]["observation"].update(role=[4]), "another layout.*'role' differs"),
+        (
+            lambda m: m["layout"]["observation"].update(role={"offset": 8, "shape": [4]}),
+            "another layout.*'role' differs",
+        ),
     ],
 )
 def test_a_policy_for_something_else_is_refused(folder, change, cause):
@@ -139,6 +142,12 @@ def test_a_policy_for_something_else_is_refused(folder, change, cause):
     (folder / "manifest.json").write_text(json.dumps(manifest))
     with pytest.raises(InputError, match=cause):
         simulate("biowild", games=2, agents=f"policy:{folder}")
+
+
+def test_a_manifest_may_be_saved_again_in_any_order(setup, folder):
+    manifest = json.loads((folder / "manifest.json").read_text(), parse_int=float)
+    (folder / "manifest.json").write_text(json.dumps(manifest, sort_keys=True), "utf-16")
+    assert Policy.load(folder).check(setup) == []
 
 
 def test_weights_that_belie_their_manifest_are_refused(folder):
@@ -167,4 +176,5 @@ def test_a_policy_in_format_1_plays_as_it_did_when_it_was_saved(setup):
     expected = json.loads((FIXTURE / "probabilities.json").read_text())
     turn = turn_of(Batch(setup, 4, seed=0))
     np.testing.assert_allclose(Policy.load(FIXTURE).probabilities(turn)[turn.masks > 0], expected, atol=1e-5)
-    assert simulate(setup, games=2, agents=f"policy:{FIXTURE}").games == 2
+    with pytest.warns(UserWarning, match="has not finished its training"):
+        assert simulate(setup, games=2, agents=f"policy:{FIXTURE}").games == 2

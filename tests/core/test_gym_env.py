@@ -180,7 +180,7 @@ def test_an_opponents_own_error_reaches_the_caller():
     [
         ({"opponent": "heurstic"}, "Did you mean 'heuristic'"),
         ({"opponent": SeededAgent}, r"an instance with act\(turn\)"),
-        ({"opponent": lambda turn: 0}, r"an instance with act\(turn\)"),
+        ({"opponent": 3}, r"an instance with act\(turn\)"),
         ({"seat": 2}, "seat must be a whole number from 0 to 1"),
         ({"seat": -1}, "seat must be a whole number from 0 to 1"),
         ({"reward": "dense"}, "Valid: result, points"),

@@ -1,5 +1,6 @@
 import json
 import shutil
+import signal
 import subprocess
 import sys
 import time
@@ -16,8 +17,10 @@ from agents.ppo import Learner
 from agents.tensors import read_tensors
 from experiments import exploit, simulate, train, training
 from game_core import InputError, load_game
-from tests.agents.builders import Acting, by_seed
+from tests.agents.builders import Acting, by_seed, random_policy, save
 from tests.core.toy_games import DARE, RELAY
+
+pytestmark = pytest.mark.filterwarnings("ignore:Resuming")
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "training-1"
 RECIPE = {"width": 8, "layers": 2, "batch": 1024, "minibatch": 512, "pool": 1}
@@ -55,8 +58,28 @@ def test_a_run_leaves_a_policy_a_curve_and_tensorboard_logs(run):
 
 def test_a_finished_run_is_given_back_untouched(run):
     before = contents(run.folder)
-    assert train("biowild", out=run.folder, threads=1, **QUICK).to_dict() == run.to_dict()
+    with pytest.warns(UserWarning, match="finished, so these are its saved results"):
+        assert train("biowild", out=run.folder, threads=1, **QUICK).to_dict() == run.to_dict()
     assert contents(run.folder) == before
+
+
+def test_a_finished_runs_policy_is_restored_only_if_it_cannot_be_read(run, tmp_path):
+    folder = save(random_policy(run.setup), shutil.copytree(run.folder, tmp_path / "run"))
+    before = contents(folder)
+    with pytest.warns(UserWarning, match="replaced by another"):
+        train("biowild", out=folder, **QUICK)
+    assert contents(folder) == before
+    (folder / "policy.safetensors").write_bytes(b"")
+    with pytest.warns(UserWarning, match="restored from the checkpoint"):
+        assert train("biowild", out=folder, **QUICK).policy.digest == run.policy.digest
+
+
+def test_a_run_against_an_agent_that_was_edited_is_another_run(wildlab):
+    flags = "exploit", "biowild", "--agent", "bot.py:act", "--steps", 1, "--out", "run", *FLAGS
+    Path("bot.py").write_text("def act(turn): return turn.masks.argmax(axis=1)")
+    assert wildlab(*flags).code == 0
+    Path("bot.py").write_text("def act(turn): return turn.masks.cumsum(axis=1).argmax(axis=1)")
+    assert "its opponent differs" in wildlab(*flags).err
 
 
 @pytest.mark.parametrize(
@@ -65,7 +88,7 @@ def test_a_finished_run_is_given_back_untouched(run):
         ({"seed": 1}, "seed is '0' there and '1' here"),
         ({"steps": 9000}, "steps is '6000' there"),
         ({"opponent": "random"}, "opponent is 'self' there"),
-        ({"deck": "six"}, "content is"),
+        ({"deck": "six"}, "its content differs"),
         ({"recipe": RECIPE | {"entropy": 0.3}}, "entropy is"),
     ],
 )
@@ -134,13 +157,23 @@ def test_a_full_disk_leaves_the_last_checkpoint_whole(run, tmp_path, monkeypatch
     assert train("biowild", out=tmp_path, **QUICK).policy.digest == run.policy.digest
 
 
-def test_ctrl_c_says_how_to_go_on(wildlab, monkeypatch):
-    def interrupt(*given):
-        raise KeyboardInterrupt
+@pytest.mark.parametrize(("presses", "saved"), [(1, True), (2, False)])
+def test_ctrl_c_saves_the_iteration_unless_it_is_pressed_again(wildlab, monkeypatch, request, presses, saved):
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
+    iterate = Learner.iterate
 
-    monkeypatch.setattr(Learner, "iterate", interrupt)
+    def interrupted(*given):
+        for _ in range(presses):
+            signal.raise_signal(signal.SIGINT)
+        return iterate(*given)
+
+    monkeypatch.setattr(Learner, "iterate", interrupted)
     stopped = wildlab("train", "biowild", "--out", "run", *FLAGS)
     assert stopped.code == 130 and "The same command goes on" in stopped.err
+    assert (Policy.load("run").manifest["training"]["done"]["steps"] > 0) == saved
+    assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    assert "Resuming run from" in wildlab("train", "biowild", "--out", "run", *FLAGS).err
 
 
 def test_a_checkpoint_in_format_1_resumes(tmp_path):
@@ -200,6 +233,7 @@ def test_training_goes_on_from_a_start(tmp_path):
         (["--opponent", "heurstic"], "Did you mean 'heuristic'"),
         (["--start", "random"], "can start from ppo or policy:DIR"),
         (["--start", "ppo", "--ppo", "width=9"], "width must stay"),
+        (["--opponent", "random", "--ppo", "sparring=1"], "sparring is for self-play"),
         (["--deck", "missing.csv"], "missing.csv"),
     ],
 )

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import torch
 
 from agents.lineup import line_up
 from experiments import lockstep, simulate, sweep
@@ -201,6 +202,37 @@ def test_a_module_that_cannot_be_loaded_says_why(wildlab, module, file, text, me
     Path(file).write_text(text)
     run = wildlab("simulate", "biowild", "--agents", f"{Path(file).stem}:first")
     assert run.code == 2 and message in run.err
+
+
+def test_what_an_agent_prints_stays_out_of_the_json(wildlab, module):
+    Path("chatty.py").write_text(
+        "print('hello')\ndef act(turn): print('hm'); return turn.masks.argmax(axis=1)"
+    )
+    run = wildlab("simulate", "biowild", "--games", 2, "--agents", "chatty.py:act", "--json")
+    assert json.loads(run.out)["games"] == 2 and "hello\nhm" in run.err
+
+
+def test_a_function_is_an_agent_and_a_tensor_an_answer():
+    def tensor(turn):
+        return torch.from_numpy(by_seed(turn))
+
+    one, other = (simulate("biowild", games=20, agents=[act, act]) for act in (by_seed, tensor))
+    assert other.players.agent[0] == "tensor" and not other.paired
+    assert one.seats.equals(other.seats)
+    with pytest.raises(InputError, match=r"not shape \(2,\) of float32"):
+        simulate("biowild", games=2, agents=lambda turn: torch.ones(2, requires_grad=True))
+    with pytest.raises(InputError, match="Acting is a class"):
+        simulate("biowild", games=2, agents=Acting)
+
+
+def test_an_agents_check_gives_notes():
+    agent = Acting(by_seed)
+    agent.check = lambda setup: f"made for {setup.seats}"
+    with pytest.warns(UserWarning, match="made for 2"):
+        assert simulate("biowild", games=2, agents=agent).notes == ("made for 2",)
+    agent.check = lambda setup: True
+    with pytest.raises(InputError, match="check must return a list of notes"):
+        simulate("biowild", games=2, agents=agent)
 
 
 def test_changing_its_masks_does_not_let_an_agent_cheat():
