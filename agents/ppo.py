@@ -15,6 +15,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from agents.magnet import Magnet
 from agents.model import Model
 from agents.muon import muon_step
 from agents.network import Network
@@ -85,12 +86,14 @@ class Learner:
         self._build(inputs)
         if start:
             self.model.adopt(start)
+            self.magnet.follow(self.model, 0)
 
     def _build(self, inputs: Inputs) -> None:
         recipe, seed = self.recipe, int(self._random(0).integers(2**63))
         with workers(1):
             self.model = Model(inputs, len(self.setup.game.actions), recipe.width, recipe.layers, seed)
         *self._matrices, last = self.model.to(self.device).weights
+        self.magnet = Magnet(self.model, recipe.magnet)
         self._momenta = [torch.zeros_like(matrix) for matrix in self._matrices]
         self._others = [last, *self.model.biases]
         self._adam = torch.optim.Adam(self._others, betas=(0.9, 0.99), eps=1e-6, fused=True)
@@ -100,6 +103,7 @@ class Learner:
         groups: dict[str, Mapping[Any, Any]] = {
             "inputs": self.model.inputs._asdict(),
             "model": self.model.state_dict(),
+            "magnet": self.magnet.model.state_dict(),
             "muon": dict(enumerate(self._momenta)),
             **{f"adam{index}": state for index, state in self._adam.state_dict()["state"].items()},
             **{f"pool{index}": network.arrays() for index, network in enumerate(self.pool)},
@@ -109,7 +113,10 @@ class Learner:
             for group, values in groups.items()
             for name, value in values.items()
         }
-        return arrays, {name: getattr(self, name) for name in _COUNTS} | {"pool": len(self.pool)}
+        return arrays, {name: getattr(self, name) for name in _COUNTS} | {
+            "pool": len(self.pool),
+            "pull": self.magnet.pull,
+        }
 
     def restore(self, arrays: Mapping[str, Array], counts: Mapping[str, Any]) -> None:
         def tensors(group: str) -> dict[str, Tensor]:
@@ -120,6 +127,8 @@ class Learner:
             setattr(self, name, counts[name])
         self._build(Inputs(*(arrays[f"inputs/{name}"] for name in Inputs._fields)))
         self.model.load_state_dict(tensors("model"))
+        self.magnet.model.load_state_dict(tensors("magnet"))
+        self.magnet.pull = counts["pull"]
         for index, momentum in tensors("muon").items():
             self._momenta[int(index)].copy_(momentum)
         adam = {index: state for index in range(len(self._others)) if (state := tensors(f"adam{index}"))}
@@ -154,11 +163,12 @@ class Learner:
         figures = self._learn(samples, progress, spread_over)
         if not all(parameter.isfinite().all() for parameter in self.model.parameters()):
             raise InputError("training diverged: a weight is no longer a number. Try a lower learning_rate")
+        self.magnet.follow(self.model, self.iterations)
         self.iterations += 1
         self.games += TABLES * games
         self.steps += len(samples.actions)
         self.steps_a_game = len(samples.actions) / (TABLES * games)
-        return figures
+        return figures | {"magnet": self.magnet.pull}
 
     def _remember(self, network: Network) -> None:
         """A full pool drops a version at random, so that old ones thin out but stay."""
@@ -178,6 +188,9 @@ class Learner:
         else:
             setup = self.variants.setups[random.integers(len(self.variants.setups))]
             rollout = play_out(setup, network, opponent, games, random)
+        if self.pool and table == 0 and self.setup.seats > 1 and not self.setup.game.cooperative:
+            first = rollout.steps[0]
+            self.magnet.hear(rollout.results[first.games, first.seats] - (2 / self.setup.seats - 1))
         points = recipe.points * self.relevance
         advantages = rollout.advantages(1 - points, points / self.spread, recipe.trace)
         columns = (
@@ -230,4 +243,6 @@ class Learner:
         entropy = -(logs.softmax(1) * logs).sum()
         value_loss = (values - samples.returns).square().sum()
         loss = self.recipe.value * value_loss - gain.sum() - entropy_weight * entropy
+        if self.magnet.pull:
+            loss = loss + self.magnet.penalty(samples.observations, samples.masks, logs)
         return loss, torch.stack([value_loss, entropy, (ratio - 1 - change).sum()]).detach()

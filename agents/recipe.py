@@ -20,3 +20,6 @@ class Recipe(BaseSettings):
     value: float = Field(default=1.0, ge=0, le=100, description="The weight of the value loss.")
     pool: int = Field(default=8, ge=0, le=64, description="Past versions kept as opponents in self-play.")
     sparring: int = Field(default=0, ge=0, le=3, description="Self-play tables that meet the heuristic.")
+    magnet: float = Field(
+        default=1.5, ge=0, le=100, description="The strongest pull on self-play that cycles."
+    )

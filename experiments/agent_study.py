@@ -19,7 +19,7 @@ from game_core.game import Setup
 DECKS = 20
 GAMES_A_DECK = 2000
 SPREADS = (1, 2, 3)
-STEPS = (1, 300_000, 1_000_000, 3_000_000)
+STEPS = (1, 1_000_000, 3_000_000)
 
 
 def on_edited_decks(setup: Setup, spread: int, decks: int, games: int) -> tuple[Estimate, float]:

@@ -60,6 +60,7 @@ def test_a_seed_gives_the_same_weights_on_any_threads(setup):
 def test_a_restored_learner_goes_on_exactly(setup):
     first, second = (Learner(setup, None, SMALL, seed=5, vary=1) for _ in range(2))
     learn(first, 12, of=14)
+    first.magnet.pull = 0.5
     second.restore(*first.state())
     assert len(second.pool) == 2
     assert learn(first, 2, of=14).digest == learn(second, 2, of=14).digest
@@ -130,6 +131,19 @@ def test_muon_keeps_singular_vectors_and_levels_the_values(shape):
     levelled = left.T @ orthogonalised(matrix) @ right.T
     assert torch.allclose(levelled, levelled.diag().diag(), atol=1e-4)
     assert levelled.diag().min() > 0.6 and levelled.diag().max() < 1.25
+
+
+def test_only_a_clear_loss_to_a_past_version_starts_the_pull(setup):
+    magnet = Learner(setup, None, SMALL, seed=0).magnet
+    for surplus in (np.full(100, 0.5), np.full(100, -0.2), np.full(4, -1.0)):
+        magnet.hear(surplus)
+        assert magnet.pull == 0
+    magnet.hear(np.full(1000, -0.2))
+    assert 0 < (pull := magnet.pull) < SMALL.magnet
+    magnet.hear(np.zeros(1000))
+    assert 0 < magnet.pull < pull
+    magnet.hear(np.full(1000, -1.0))
+    assert magnet.pull == SMALL.magnet
 
 
 def test_a_silent_unit_is_revived_without_changing_the_policy(setup):

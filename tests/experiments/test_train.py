@@ -251,13 +251,14 @@ def test_without_torch_it_says_how_to_install_it(wildlab, monkeypatch):
 
 
 def test_exact_exploitability_falls_as_ppo_trains(tmp_path):
-    setup, recipe = load_game("biowild").setup(deck="four"), {"width": 32, "batch": 2048, "minibatch": 512}
-    policies = [
-        train(setup, out=tmp_path / str(steps), steps=steps, games=2, recipe=recipe).policy
-        for steps in (1, 50_000, 300_000)
-    ]
-    first, second, third = (exploitability(setup, policy).exploitability for policy in policies)
-    assert first > 1.3 * second and second > 1.3 * third
+    """Without the magnet, this self-play circles, and ends about as exploitable as it began."""
+    setup = load_game("biowild").setup(deck="four")
+    recipe = {"width": 32, "batch": 4096, "minibatch": 512, "points": 0}
+    untrained, trained = (
+        exploitability(setup, train(setup, out=tmp_path / str(n), steps=n, games=2, recipe=recipe).policy)
+        for n in (1, 600_000)
+    )
+    assert trained.exploitability < untrained.exploitability / 2
 
 
 def test_a_trained_response_comes_close_to_the_exact_one_and_never_passes_it(tmp_path):
