@@ -29,14 +29,14 @@ class Search:
 
     def act(self, turn: Turn) -> Array:
         setup, states = positions_of(turn)
-        plans = Plan.zeros()
+        plans, seeds = Plan.zeros(), np.ascontiguousarray(turn.seeds, np.uint64)
         plan = row(plans, 0)
         plan.simulations, plan.cooperative = self.simulations, setup.game.cooperative
         plan.at_random = self.playouts == "random"
         plan.rows = max(_SIMULATIONS_A_CALL // self.simulations, 1)
         plan.win_worth, plan.point_worth = _WORTHS.get(setup, (0.0, 0.0))
         actions, taken = np.zeros(len(states), np.int64), np.zeros(1, np.int64)
-        given = states, setup.content, setup.game.observation.zeros(), plans, turn.seeds, actions, taken
+        given = states, setup.content, setup.game.observation.zeros(), plans, seeds, actions, taken
         size = min(1 << (2 * self.simulations * setup.seats).bit_length(), _MOST_NODES)
         run = setup.game.bind(search)
 

@@ -49,6 +49,8 @@ class Turn:
 def positions_of(turn: Turn) -> Positions:
     if turn._positions is None:
         raise InputError("this Turn does not come from games in play, so there is nothing to search")
+    if np.shape(turn.seeds) != turn._positions.states.shape:
+        raise InputError("this Turn's rows are no longer those of its games. Pass it on whole")
     return turn._positions
 
 

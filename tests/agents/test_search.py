@@ -120,6 +120,8 @@ def test_it_is_an_opponent_by_name_that_a_copy_keeps():
 
 
 def test_a_turn_without_games_is_refused():
-    turn = dataclasses.replace(turn_of(Batch(load_game("biowild"), 2, seed=0)), _positions=None)
+    turn = turn_of(Batch(load_game("biowild"), 2, seed=0))
     with pytest.raises(InputError, match="nothing to search"):
-        Search(5).act(turn)
+        Search(5).act(dataclasses.replace(turn, _positions=None))
+    with pytest.raises(InputError, match="Pass it on whole"):
+        Search(5).act(dataclasses.replace(turn, seeds=turn.seeds[:1]))

@@ -251,7 +251,7 @@ def test_without_torch_it_says_how_to_install_it(wildlab, monkeypatch):
 
 
 def test_exact_exploitability_falls_as_ppo_trains(tmp_path):
-    """Without the magnet, this self-play circles, and ends about as exploitable as it began."""
+    """Good play mixes its moves here, so self-play without the magnet circles."""
     setup = load_game("biowild").setup(deck="four")
     recipe = {"width": 32, "batch": 4096, "minibatch": 512, "points": 0}
     untrained, trained = (
