@@ -16,7 +16,7 @@ from experiments import simulate
 
 SIMULATIONS = 1000
 _GAMES_FOR_A_THREAD = 4
-_SEEDS = 3
+_MOST_SEEDS = 3
 _MEMORY_STEPS = 2_500_000  # Enough to fill the pool of past versions.
 _MEMORY_LIMIT_MB = 2000
 
@@ -46,7 +46,8 @@ def search(schedule: Schedule) -> Iterator[Row]:
 
 def training(schedule: Schedule) -> Iterator[Row]:
     """Each contender takes a turn for each seed."""
-    runs = [(learning.wildlab(seed), learning.maskable_ppo(seed)) for seed in range(_SEEDS)]
+    seeds = range(min(schedule.rounds, _MOST_SEEDS))
+    runs = [(learning.wildlab(seed), learning.maskable_ppo(seed)) for seed in seeds]
     ratios = [theirs.seconds / ours.seconds for ours, theirs in runs]
     ours, theirs = (
         f"{median(run.seconds for run in side):.1f} s ({median(run.done for run in side):,.0f} steps)"
