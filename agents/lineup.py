@@ -35,6 +35,11 @@ class Lineup(NamedTuple):
     def mixed(self) -> bool:
         return len(set(self.names)) > 1 or len(set(map(id, self.agents))) > 1
 
+    def described(self) -> dict[str, str]:
+        """What tells these agents from others: their names, and any weights or code behind the names."""
+        digests = [str(getattr(agent, "digest", None) or "") for agent in self.agents]
+        return {"agents": ",".join(self.names), "agents_digest": "".join(digests)}
+
 
 def agent_named(game: Game, name: str, threads: int | None = None) -> str | Agent:
     """The environments find this through an entry point, since `game_core` may not import it."""

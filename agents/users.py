@@ -59,6 +59,10 @@ class UserAgent:
         if hasattr(self.agent, "probabilities"):
             self.probabilities = self._probabilities
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A cluster's worker loads its own copy of the user's code."""
+        return _same_agent, (self.name, self.digest)
+
     def act(self, turn: Turn) -> Any:
         with _blamed(self.name, "in act"):
             return getattr(self.agent, "act", self.agent)(turn)
@@ -70,6 +74,13 @@ class UserAgent:
     def _probabilities(self, turn: Turn) -> Any:
         with _blamed(self.name, "in probabilities"):
             return self.agent.probabilities(turn)
+
+
+def _same_agent(name: str, digest: str | None) -> UserAgent:
+    agent = UserAgent(name)
+    if agent.digest != digest:
+        raise InputError(f"the agent {name} has other code on a worker than here. Copy it there again")
+    return agent
 
 
 def _module(name: str, where: str) -> ModuleType:

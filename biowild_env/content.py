@@ -24,6 +24,7 @@ from biowild_env.deck import (
     read_deck,
     shipped_deck,
 )
+from biowild_env.lens import lens
 from biowild_env.observation import STAT_UNIT
 from biowild_env.rulings import rulings
 from biowild_env.settings import Settings
@@ -44,6 +45,7 @@ from game_core.files import as_path, find_files
 from game_core.game import Entry, Event, FilePath, Number, Setup, Source
 from game_core.grids import frame_grid
 from game_core.jit import Array, count, members, row
+from game_core.lens import Lens
 from game_core.registry import load_game
 from game_core.settings import SETTINGS_FILE
 from game_core.tables import literal
@@ -152,9 +154,21 @@ class BioWild(Setup):
         deck = changed_deck(self.deck, card, columns, notes)
         return BioWild(deck, self._settings, notes + deck_notes(deck))
 
+    def with_stance(self, item: int, side: int, stance: Stance) -> BioWild:
+        card = self.deck[item]
+        stances = (*card.stances[:side], stance, *card.stances[side + 1 :])
+        deck = (*self.deck[:item], card._replace(stances=stances), *self.deck[item + 1 :])
+        return BioWild(deck, self._settings, self.notes)
+
+    def with_settings(self, **settings: Any) -> BioWild:
+        return BioWild(self.deck, self._settings.changed(settings), self.notes)
+
+    def lens(self) -> Lens:
+        return lens(self)
+
     def numbers(self) -> list[Number]:
         return [
-            Number(card.name, column, value, 0, MAX_STAT)
+            Number(card.name, column, value, 0, MAX_STAT, helps=1)
             for card in self.deck
             for stance, columns in zip(card.stances, STAT_COLUMNS, strict=True)
             for value, column in zip(stance.stats, columns, strict=True)
@@ -174,9 +188,8 @@ class BioWild(Setup):
         return BioWild(deck, self._settings, self.notes)
 
     def _blank(self, item: int) -> BioWild:
-        card = self.deck[item]
-        blank = card._replace(stances=(Stance((0,) * STATS, ()),) * len(card.stances))
-        return BioWild((*self.deck[:item], blank, *self.deck[item + 1 :]), self._settings, self.notes)
+        blank = Stance((0,) * STATS, ())
+        return self.with_stance(item, 0, blank).with_stance(item, 1, blank)
 
     def check_state(self, state: State) -> None:
         super().check_state(state)

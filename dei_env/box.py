@@ -71,7 +71,7 @@ def read_box(found: Mapping[str, Path], notes: list[str]) -> Box:
         with box.maps.checking(faults, board):
             check_map(board)
     _check_phrases(box, faults)
-    _check_sizes(box, faults)
+    check_sizes(box, faults)
     if not box.drones.whole:  # The cards may well name a Drone that could not be read.
         faults.problems = [problem for problem in faults.problems if ": unknown Drone " not in problem]
     faults.raise_any()
@@ -136,7 +136,7 @@ def _within(what: str, number: int, low: int, high: int, if_few: str = "") -> No
         raise InputError(f"too few {what}: it has {number}, and needs {low}{if_few}")
 
 
-def _check_sizes(box: Box, faults: Faults) -> None:
+def check_sizes(box: Box, faults: Faults) -> None:
     with box.drones.checking(faults):
         _within("Drones", len(box.drones), 1, MAX_DRONES, KEEP_SHIPPED)
     with box.factions.checking(faults):

@@ -4,9 +4,10 @@ import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from dei_env import drawing, narration, schema
+from dei_env import drawing, narration, schema, tunables
 from dei_env.box import FILES, Box, read_box
 from dei_env.invariants import check_invariants
+from dei_env.lens import lens
 from dei_env.packing import AUTOMA_NAMES, Packing
 from dei_env.rulings import rulings
 from dei_env.settings import RANDOM, Settings
@@ -16,14 +17,9 @@ from game_core.errors import Faults, InputError, quoted, unknown
 from game_core.files import find_files
 from game_core.game import Event, FilePath, Number, Setup, Source
 from game_core.jit import Array, row
+from game_core.lens import Lens
 from game_core.registry import load_game
 from game_core.settings import SETTINGS_FILE, folded
-
-# By part of the box: its entries' tunable fields, with their highest values.
-_TUNABLE = {
-    "markets": {"technology": 20, "energy": 20, "supplies": 30},
-    "missions": {"supplies": 30, "late": 30},
-}
 
 
 def load(*, content: FilePath | None = None, **settings: Any) -> "DEI":
@@ -186,22 +182,29 @@ class DEI(Setup):
         entries = [[entry.gist() for entry in part] for part in self.box]
         return hashlib.sha256(folded(repr((entries, self.settings))).encode()).hexdigest()[:16]
 
+    @property
+    def decks_in_play(self) -> list[schema.AutomaDeck]:
+        level = self._settings.difficulty
+        return [deck for deck in self.box.automas if deck.automa in self.automas and deck.difficulty == level]
+
+    def lens(self) -> Lens:
+        return lens(self)
+
+    def with_settings(self, **settings: Any) -> "DEI":
+        chosen = self._settings.changed(settings)
+        if (chosen.seats, chosen.automas) != (self._settings.seats, self._settings.automas):
+            raise InputError("seats and automas cannot be changed once the game is set up. Name the agents")
+        return DEI(self.box, chosen, self.automas, self._file_notes)
+
     def numbers(self) -> list[Number]:
-        return [
-            Number(entry.name, name, getattr(entry, name), 0, high)
-            for part, fields in _TUNABLE.items()
-            for entry in getattr(self.box, part)
-            for name, high in fields.items()
-        ]
+        return list(tunables.numbers(self.box, self.decks_in_play))
 
     def _with_numbers(self, changes: Mapping[tuple[str, str], int]) -> "DEI":
-        box = self.box
-        for part, fields in _TUNABLE.items():
-            by_entry: dict[str, dict[str, int]] = {}
-            for (item, name), value in changes.items():
-                if name in fields:
-                    by_entry.setdefault(item, {})[name] = value
-            box = box._replace(**{part: getattr(box, part).changed(by_entry)})
+        return DEI(tunables.changed(self.box, changes), self._settings, self.automas, self._file_notes)
+
+    def with_entry(self, part: str, name: str, values: Mapping[str, Any]) -> "DEI":
+        """The values are not checked."""
+        box = self.box._replace(**{part: getattr(self.box, part).changed({name: values})})
         return DEI(box, self._settings, self.automas, self._file_notes)
 
     def _blank(self, item: int) -> "DEI":
@@ -216,5 +219,4 @@ class DEI(Setup):
         if entry.kind not in blanks or entry.name in AUTOMA_NAMES.values():
             raise InputError(f"{entry.name} cannot be blanked. These can: {', '.join(blanks)}")
         part, values = blanks[entry.kind]
-        box = self.box._replace(**{part: getattr(self.box, part).changed({entry.name: values})})
-        return DEI(box, self._settings, self.automas, self._file_notes)
+        return self.with_entry(part, entry.name, values)

@@ -6,39 +6,59 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from experiments.content import check, export, rules
     from experiments.exploits import Exploit, exploit
+    from experiments.lab.balancing import Balance, balance
+    from experiments.lab.comparing import Comparison, compare
+    from experiments.lab.tuning import Tuning, tune
     from experiments.simulation import Simulation, simulate
+    from experiments.stored import StoredRun, open_run
     from experiments.sweeps import sweep
     from experiments.tournaments import Tournament, tournament
     from experiments.training import Training, train
 
 __all__ = [
+    "Balance",
+    "Comparison",
     "Exploit",
     "Simulation",
+    "StoredRun",
     "Tournament",
     "Training",
+    "Tuning",
+    "balance",
     "check",
+    "compare",
     "exploit",
     "export",
+    "open_run",
     "rules",
     "simulate",
     "sweep",
     "tournament",
     "train",
+    "tune",
 ]
 
 _HOMES = {
+    "Balance": "lab.balancing",
+    "Comparison": "lab.comparing",
     "Exploit": "exploits",
     "Simulation": "simulation",
+    "StoredRun": "stored",
     "Tournament": "tournaments",
     "Training": "training",
+    "Tuning": "lab.tuning",
+    "balance": "lab.balancing",
     "check": "content",
+    "compare": "lab.comparing",
     "exploit": "exploits",
     "export": "content",
+    "open_run": "stored",
     "rules": "content",
     "simulate": "simulation",
     "sweep": "sweeps",
     "tournament": "tournaments",
     "train": "training",
+    "tune": "lab.tuning",
 }
 
 

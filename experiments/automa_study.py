@@ -14,7 +14,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from experiments import terminal
-from experiments.simulation import frame_csv
+from experiments.frames import frame_csv
 from experiments.sweeps import sweep
 from game_core import InputError, load_game
 from game_core.files import write_files

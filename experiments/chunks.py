@@ -1,23 +1,27 @@
-"""A chunk of a run: how its game k is seated and dealt, and what its games add up to."""
+"""A chunk of a run: how its game k is seated and dealt, and what its games leave behind."""
 
 from collections import Counter
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from agents.lineup import Lineup
-from experiments.tally import Sums, Tally, add_game, end_cluster
+from experiments.pieces import Sums
+from experiments.tally import WHOLE, Moments, Tally, add_game, end_cluster
 from game_core.chance import AGENT_LANE, Stream, start
 from game_core.contract import Outcome, begin, outcome
 from game_core.events import MAX_KINDS, MAX_SEATS, Log
 from game_core.game import Setup
 from game_core.jit import Array, Ints, Record, Table, field, inline_rule, row, scratch
 
+MOMENTS = Moments.dtype.names or ()
+
 
 class Plan(Record):
     seed: Any = field(np.uint64)
+    first: int = field(np.int64)
     games_per_deal: int = field(np.int64)
+    agent_lane: int = field(np.int64)
     cooperative: bool = field(np.bool_)
     player: Ints = field(np.int8, MAX_SEATS)
 
@@ -34,49 +38,28 @@ def seat_players(state: Any, content: Any, log: Log, plan: Plan, seats: Seats, g
     for player in range(content.seats):
         seat = (player + rotation) % content.seats
         seats.player[seat] = plan.player[player]
-        start(seats.stream[seat], plan.seed, game, AGENT_LANE + seat)
+        start(seats.stream[seat], plan.seed, game, plan.agent_lane + seat)
     begin(state, content, log, plan.seed, game // plan.games_per_deal, rotation)
 
 
 @inline_rule
 def count_game(
-    state: Any, content: Any, log: Log, plan: Plan, tally: Tally, game: int, points: Array
+    state: Any, content: Any, log: Log, plan: Plan, tally: Tally, i: int, results: Array, held: Array
 ) -> None:
-    """Games must be counted in their order."""
+    """The chunk's game `i`. Games must be counted in their order."""
     result, rotation = scratch(Outcome), state.rotation
     outcome(state, content, result)
     for player in range(content.seats):
-        points[player] = result.points[(player + rotation) % content.seats]
+        seat = (player + rotation) % content.seats
+        results[0, i, player] = result.points[seat]
+        results[1, i, player] = int(result.share[seat] * WHOLE + 0.5)
+    for index in range(log.holdings if len(held) else 0):
+        player = log.holder[index] - rotation
+        player += content.seats * (player < 0)
+        held[i, player, log.held[index]] = min(held[i, player, log.held[index]] + 1, 255)
     add_game(tally, result, log, content.seats, rotation, plan.cooperative)
-    if (game + 1) % plan.games_per_deal == 0:
+    if (plan.first + i + 1) % plan.games_per_deal == 0:
         end_cluster(tally)
-
-
-@dataclass
-class Totals:
-    """What some games add up to. All is whole numbers, so the order of adding cannot matter."""
-
-    games: int
-    decisions: int
-    sums: dict[int, list[int]]  # By measure, the fields of `Sums`.
-    uses: Array  # By item.
-    events: Array  # By player + 1 (0 is nobody) and kind: how many, and the sum of their amounts.
-    points: list[Counter[int]]  # By player: in how many games they had each score.
-
-    def add(self, other: "Totals") -> None:
-        self.games += other.games
-        self.decisions += other.decisions
-        self.uses += other.uses
-        self.events += other.events
-        for measure, sums in other.sums.items():
-            known = self.sums.get(measure, [0] * len(sums))
-            self.sums[measure] = [a + b for a, b in zip(known, sums, strict=True)]
-        for own, more in zip(self.points, other.points, strict=True):
-            own.update(more)
-
-    def of(self, measure: int) -> dict[str, int]:
-        names = Sums.dtype.names or ()
-        return dict(zip(names, self.sums.get(measure, [0] * len(names)), strict=True))
 
 
 def games_per_deal(setup: Setup, lineup: Lineup) -> int:
@@ -85,34 +68,83 @@ def games_per_deal(setup: Setup, lineup: Lineup) -> int:
 
 
 class Chunk:
-    """The arrays that a kernel fills in. Each rotation has a log, and each game a row of points."""
+    """Games `first` to `end` - 1, as the arrays that a kernel fills in. `first` starts a deal.
 
-    def __init__(self, setup: Setup, lineup: Lineup, seed: int, games: int) -> None:
-        plans, self.logs, self.tallies = Plan.zeros(), Log.zeros(setup.seats), Tally.zeros()
-        plan = row(plans, 0)
-        plan.seed, plan.games_per_deal = seed, games_per_deal(setup, lineup)
-        plan.cooperative = setup.game.cooperative
+    `points`, `shares` (in parts of WHOLE) and `held` go by game and player; `held` then by item.
+    Another `replay` has the same deals, and other random choices by the agents.
+    """
+
+    def __init__(
+        self,
+        setup: Setup,
+        lineup: Lineup,
+        seed: int,
+        first: int,
+        end: int,
+        *,
+        group: int = 0,
+        holdings: bool = False,
+        replay: int = 0,
+    ) -> None:
+        self.setup, self.lineup, self.seed, self.first, self.games = setup, lineup, seed, first, end - first
+        self.group = group or games_per_deal(setup, lineup)
+        self.plans, self.logs, self.tallies = Plan.zeros(), Log.zeros(setup.seats), Tally.zeros()
+        plan = row(self.plans, 0)
+        plan.seed, plan.first, plan.games_per_deal = seed, first, self.group
+        plan.agent_lane, plan.cooperative = AGENT_LANE + replay * MAX_SEATS, setup.game.cooperative
         plan.player[: setup.seats] = lineup.players
-        self.points = np.empty((games, setup.seats), np.int64)
-        self.arrays = setup.content, plans, self.logs, self.tallies, self.points
+        results = np.zeros((2, self.games, setup.seats), np.int32)
+        self.points, self.shares = results
+        self.decisions = np.zeros(self.games, np.int32)
+        self.held = np.zeros((self.games * holdings, setup.seats, len(setup.items)), np.uint8)
+        self.outputs = self.tallies, results, self.decisions, self.held
 
-    def totals(self) -> Totals:
-        games, seats = self.points.shape
+    def margins(self) -> Array:
+        """By game and player, as `contract.margin` has them."""
+        if self.setup.game.cooperative or self.setup.seats == 1:
+            return self.points
+        ranked = np.sort(self.points, axis=1)
+        return self.points - np.where(self.points == ranked[:, -1:], ranked[:, -2:-1], ranked[:, -1:])
+
+    def sums(self) -> Sums:
+        """What `Totals` reads."""
+        seats, kinds = self.setup.seats, max((k % MAX_KINDS for k in self.setup.game.events), default=0) + 1
         events = np.zeros((seats + 1, MAX_KINDS, 2), np.int64)
         for rotation, by_seat in enumerate(self.logs["totals"]):
             order = [0, *((np.arange(seats) + rotation) % seats + 1)]
             events += by_seat[order].view(np.int64).reshape(events.shape)
-        sums = self.tallies["sums"][0]
-        return Totals(
-            games=games,
-            decisions=row(self.tallies, 0).decisions,
-            sums={int(measure): list(sums[measure].item()) for measure in np.flatnonzero(sums["count"])},
-            uses=self.logs["uses"].sum(axis=0),
-            events=events,
-            points=[_histogram(column) for column in self.points.T],
-        )
+        sums: Sums = {
+            "decisions": int(self.decisions.sum()),
+            "uses": self.logs["uses"].sum(axis=0)[: len(self.setup.items)],
+            "events": events[:, :kinds],
+        }
+        measures = self.tallies["sums"][0]
+        for measure in np.flatnonzero(measures["count"]):
+            sums[f"measure {measure}"] = np.array(measures[measure].item())
+        for player, points in enumerate(self.points.T):
+            for score, games in zip(*np.unique(points, return_counts=True), strict=True):
+                sums[f"points {player} {score}"] = int(games)
+        return sums
 
 
-def _histogram(points: Array) -> Counter[int]:
-    values, counts = np.unique(points, return_counts=True)
-    return Counter(dict(zip(values.tolist(), counts.tolist(), strict=True)))
+def moments(values: Any) -> dict[str, int]:
+    return dict(zip(MOMENTS, map(int, values), strict=True))
+
+
+class Totals:
+    """What some games add up to. All is whole numbers, so the order of adding cannot matter."""
+
+    def __init__(self, sums: Sums) -> None:
+        self._sums = sums
+        self.decisions: int = sums["decisions"]
+        self.uses: Array = sums["uses"]  # By item.
+        # By player + 1 (0 is nobody) and kind: how many, and the sum of their amounts.
+        self.events: Array = sums["events"]
+
+    def of(self, measure: int) -> dict[str, int]:
+        return moments(self._sums.get(f"measure {measure}", [0] * len(MOMENTS)))
+
+    def scores(self, player: int) -> Counter[int]:
+        """In how many games a player had each score."""
+        start = f"points {player} "
+        return Counter({int(key[len(start) :]): n for key, n in self._sums.items() if key.startswith(start)})

@@ -39,7 +39,7 @@ def status_bar(shown: bool) -> Iterator[Callable[[float, str], None]]:
 
 
 @contextmanager
-def progress_bar(games: int, shown: bool) -> Iterator[Callable[[int], None]]:
-    """Gives a function to call with the games done so far."""
+def progress_bar(shown: bool) -> Iterator[Callable[[int, int], None]]:
+    """Gives a function to call with the games done so far, and the games that are wanted."""
     with status_bar(shown) as show:
-        yield lambda done: show(done / games, f"{done:,} of {games:,} games")
+        yield lambda done, games: show(done / games, f"{done:,} of {games:,} games")

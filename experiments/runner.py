@@ -1,56 +1,102 @@
-"""Playing many games, chunk by chunk. Without agents in Python, a chunk stays wholly in compiled code."""
+"""Playing many games of one line-up. Without agents in Python, a chunk stays wholly in compiled code."""
 
-import time
-from collections import deque
-from collections.abc import Callable, Generator
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import closing
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from agents.lineup import Lineup
 from experiments.chunks import Chunk, Seats, Totals, count_game, games_per_deal, seat_players
-from experiments.lockstep import games_at_once, play_in_step
+from experiments.engine import Engine
+from experiments.lockstep import games_at_once, play_in_step, searches
+from experiments.pieces import Pace, Piece
 from experiments.tally import end_cluster
+from experiments.workers import Threads
 from game_core.contract import Choices, apply
 from game_core.game import Setup
 from game_core.jit import Array, kernel, row, scratch
 from game_core.players import Player, choose
 
-__all__ = ["Totals", "games_per_deal", "play", "play_chunk"]
-
-_FIRST_DEALS = 64
-_MOST_DEALS = 32768
-_CHUNK_SECONDS = 0.1
+_FEWEST_DEALS = 64
+_CHUNK_GAMES = 65_536
+_SEARCHED_CHUNK_GAMES = 256
+_BATCHES_A_CHUNK = 8
 
 
 @kernel("simulation")
 def play_games(
-    states: Array, contents: Array, plans: Array, logs: Array, tallies: Array, points: Array, first: int
+    states: Array,
+    contents: Array,
+    plans: Array,
+    logs: Array,
+    tallies: Array,
+    results: Array,
+    decisions: Array,
+    held: Array,
 ) -> None:
-    """Play games `first` onwards, one for each row of `points`."""
     content, plan, tally = row(contents, 0), row(plans, 0), row(tallies, 0)
     state, seats, choices = scratch(row(states, 0)), scratch(Seats), scratch(Choices)
-    decisions = 0
-    for game in range(first, first + len(points)):
-        log = row(logs, game % content.seats)
-        seat_players(state, content, log, plan, seats, game)
+    for i in range(len(decisions)):
+        log, made = row(logs, (plan.first + i) % content.seats), 0
+        seat_players(state, content, log, plan, seats, plan.first + i)
         while not state.finished:
             seat = state.to_move
             apply(
                 state, content, log, choose(state, content, seats.player[seat], seats.stream[seat], choices)
             )
-            decisions += 1
-        count_game(state, content, log, plan, tally, game, points[game - first])
+            made += 1
+        decisions[i] = made
+        count_game(state, content, log, plan, tally, i, results, held)
     end_cluster(tally)
-    tally.decisions = decisions
 
 
-def play_chunk(setup: Setup, lineup: Lineup, seed: int, first: int, end: int) -> Totals:
-    """Games `first` to `end` - 1 of a run. `first` must be the first game of its deal."""
-    if Player.PYTHON in lineup.players:
-        return play_in_step(setup, lineup, seed, first, end)
-    chunk = Chunk(setup, lineup, seed, end - first)
-    setup.game.bind(play_games)(setup.game.state.zeros(), *chunk.arrays, first)
-    return chunk.totals()
+def played(chunk: Chunk, referee: Array | None = None) -> Chunk:
+    setup = chunk.setup
+    if referee is not None or Player.PYTHON in chunk.lineup.players:
+        play_in_step(chunk, referee)
+    else:
+        given = setup.game.state.zeros(), setup.content, chunk.plans, chunk.logs
+        setup.game.bind(play_games)(*given, *chunk.outputs)
+    return chunk
+
+
+def pace_of(setup: Setup, lineups: Sequence[Lineup], group: int, threads: int) -> Pace:
+    """For a job that plays each deal once with each of these line-ups."""
+
+    def whole(games: int) -> int:
+        return -(-games // group) * group
+
+    slow = [lineup for lineup in lineups if Player.PYTHON in lineup.players]
+    if not slow:
+        return Pace(group, whole(max(_CHUNK_GAMES // len(lineups), 4096)), 0, _FEWEST_DEALS * group)
+    at_once = whole(min(games_at_once(setup, lineup, threads) for lineup in slow))
+    searching = any(any(searches(lineup)) for lineup in slow)
+    return Pace(
+        group, whole(_SEARCHED_CHUNK_GAMES) if searching else _BATCHES_A_CHUNK * at_once, at_once, at_once
+    )
+
+
+@dataclass(frozen=True)
+class Match:
+    """The job behind `simulate`. `labels` and `players` shape its rows: see `game_rows`."""
+
+    setup: Setup
+    lineup: Lineup
+    seed: int
+    start: int = 0  # The run's game with which this job begins.
+    labels: Mapping[str, str] = field(default_factory=dict)
+    players: int = 0
+
+    def pace(self, threads: int) -> Pace:
+        return pace_of(self.setup, [self.lineup], games_per_deal(self.setup, self.lineup), threads)
+
+    def play(self, first: int, end: int, rows: bool) -> Piece:
+        span = self.start + first, self.start + end
+        chunk = played(Chunk(self.setup, self.lineup, self.seed, *span, holdings=rows))
+        piece = Piece(chunk.games, chunk.sums())
+        if rows:
+            from experiments.game_rows import game_rows
+
+            piece.rows.append(game_rows(chunk, self.labels, self.players))
+        return piece
 
 
 def play(
@@ -62,48 +108,6 @@ def play(
     on_progress: Callable[[int], None],
     first: int = 0,
 ) -> Totals:
-    """`games` games of a run, from its game `first`, which must be the first of its deal."""
-    totals = play_chunk(setup, lineup, seed, 0, 0)  # Compiles here, before any thread starts.
-    on_progress(0)
-    source = _one_by_one if Player.PYTHON in lineup.players else _side_by_side
-    with closing(source(setup, lineup, seed, first, first + games, threads)) as chunks:
-        for chunk in chunks:
-            totals.add(chunk)
-            on_progress(totals.games)
-    return totals
-
-
-def _one_by_one(
-    setup: Setup, lineup: Lineup, seed: int, first: int, end: int, threads: int
-) -> Generator[Totals]:
-    """A user's agent is only ever called from this thread. Search and policies spread their own work."""
-    group = games_per_deal(setup, lineup)
-    size = -(-games_at_once(setup, lineup, threads) // group) * group
-    for start in range(first, end, size):
-        yield play_chunk(setup, lineup, seed, start, min(start + size, end))
-
-
-def _side_by_side(
-    setup: Setup, lineup: Lineup, seed: int, first: int, end: int, threads: int
-) -> Generator[Totals]:
-    """Chunks are sized to take a tenth of a second, which keeps the threads level and Ctrl-C prompt."""
-
-    def timed(start: int, stop: int) -> tuple[Totals, float]:
-        started = time.perf_counter()
-        return play_chunk(setup, lineup, seed, start, stop), time.perf_counter() - started
-
-    pending: deque[Future[tuple[Totals, float]]] = deque()
-    group, deals = games_per_deal(setup, lineup), _FIRST_DEALS
-    pool = ThreadPoolExecutor(threads, "wildlab")
-    try:
-        while pending or first < end:
-            while first < end and len(pending) < 2 * threads:
-                fair = max((end - first) // (2 * threads * group), 4 * _FIRST_DEALS)
-                stop = min(first + group * min(deals, fair), end)
-                pending.append(pool.submit(timed, first, stop))
-                first = stop
-            chunk, seconds = pending.popleft().result()
-            yield chunk
-            deals = min(max(int(chunk.games / group * _CHUNK_SECONDS / (seconds + 1e-6)), 1), _MOST_DEALS)
-    finally:
-        pool.shutdown(cancel_futures=True)
+    """`games` games of a run, here and now, from its game `first`, which must be the first of its deal."""
+    job = Match(setup, lineup, seed, first)
+    return Totals(Engine(Threads(threads)).run("", job, games, lambda done, _: on_progress(done)).sums)

@@ -1,6 +1,7 @@
 """`simulate`: play many games and estimate who and what wins."""
 
 import json
+import math
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,22 +11,22 @@ from typing import Any
 
 import pandas as pd
 
-from agents.lineup import Agents, Lineup, entrants, line_up
+from agents.lineup import Agents, Lineup
 from experiments import statistics
+from experiments.chunks import Totals, games_per_deal
+from experiments.engine import Engine
+from experiments.frames import SUMMARY_FORMAT, frame_csv, records
+from experiments.pieces import Sums
 from experiments.progress import progress_bar
-from experiments.runner import Totals, games_per_deal, play
+from experiments.runner import Match
+from experiments.runs import Run, Venue, prepare
+from experiments.store import Command
 from experiments.tally import Measure
-from game_core.chance import MAX_SEED
-from game_core.errors import Faults, whole_number
 from game_core.events import MAX_KINDS, MAX_SEATS
 from game_core.files import write_files
 from game_core.game import FilePath, Game, Setup
-from game_core.registry import as_game, as_setup
-from game_core.tables import to_csv
-from game_core.threads import thread_count
 
-MAX_GAMES = 10**12
-SUMMARY_FORMAT = 1
+DEFAULT_GAMES = 100_000
 FRAMES = ("players", "seats", "players_by_seat", "items", "events", "scores", "points")
 _RATE_COLUMNS = (
     *("win_rate", "ci_low", "ci_high"),
@@ -75,12 +76,15 @@ class Simulation:
             "draws": {"rate": self.draws.value, "ci95": [self.draws.low, self.draws.high]},
         } | {name: records(getattr(self, name)) for name in FRAMES}
 
-    def save(self, out: FilePath) -> list[Path]:
-        """Write `summary.json` and a CSV file for each frame. Another run's files are never replaced."""
+    def files(self) -> dict[str, str]:
         files = {"summary.json": json.dumps(self.to_dict(), indent=1) + "\n"}
         for name in FRAMES:
             files[f"{name}.csv"] = frame_csv(getattr(self, name).assign(stand_ins=self.stand_ins))
-        return write_files(out, files)
+        return files
+
+    def save(self, out: FilePath) -> list[Path]:
+        """Write `summary.json` and a CSV file for each frame. Another run's files are never replaced."""
+        return write_files(out, self.files())
 
     def __repr__(self) -> str:
         from experiments.terminal import as_text, simulation_tables
@@ -91,74 +95,58 @@ class Simulation:
 def simulate(
     game: str | Game | Setup,
     *,
-    games: int = 100_000,
+    games: int | None = None,
+    precision: float | None = None,
     agents: Agents = "heuristic",
     seed: int = 0,
     threads: int | None = None,
+    out: FilePath | None = None,
+    scheduler: str | None = None,
     progress: bool = False,
     **options: Any,
 ) -> Simulation:
-    """Play `games` games to their end. `options` are the game's content and settings, such as `deck=PATH`."""
-    run = prepare(game, options, games=games, agents=agents, seed=seed, threads=threads)
+    """Play 100,000 games, or `games`, or as many as give every win rate to within ± `precision`.
+
+    `options` are the game's content and settings, such as `deck=PATH`.
+    """
+    run = prepare(game, options, games=games, precision=precision, agents=agents, seed=seed, threads=threads)
     for note in run.lineup.notes:
         warnings.warn(note, stacklevel=2)
-    with progress_bar(run.games, progress) as advance:
-        return run.play(advance)
+    return simulation(run, Venue(out, scheduler, progress))
 
 
-@dataclass(frozen=True)
-class Run:
-    """A simulation whose arguments have all been checked."""
-
-    setup: Setup
-    lineup: Lineup
-    games: int
-    seed: int
-    threads: int
-
-    @property
-    def notes(self) -> tuple[str, ...]:
-        return *self.setup.notes, *self.lineup.notes
-
-    def play(self, on_progress: Callable[[int], None]) -> Simulation:
-        totals = play(self.setup, self.lineup, self.games, self.seed, self.threads, on_progress)
-        frames = _frames(self.setup, self.lineup, totals)
-        for frame in frames.values():
-            frame.attrs["notice"] = self.setup.stand_in_notice
-        draws = statistics.win_rate(totals.of(Measure.SHARED_WIN))
-        paired = games_per_deal(self.setup, self.lineup) > 1
-        return Simulation(
-            self.setup, self.games, totals.decisions, self.seed, paired, draws, **frames, notes=self.notes
-        )
+def simulation(run: Run, venue: Venue) -> Simulation:
+    command = Command("simulate", run.described(DEFAULT_GAMES), {"content": run.setup})
+    with venue.opened(command, run) as engine, progress_bar(venue.progress) as advance:
+        result = simulated(run, engine, "games", Match(run.setup, run.lineup, run.seed), advance)
+        engine.finish(result.files)
+    return result
 
 
-def prepare(
-    game: str | Game | Setup,
-    options: dict[str, Any],
-    *,
-    games: int,
-    agents: Agents,
-    seed: int,
-    threads: int | None,
-) -> Run:
-    faults, workers, table = Faults(), 1, None
-    with faults:
-        games = whole_number("games", games, 1, MAX_GAMES)
-    with faults:
-        seed = whole_number("seed", seed, 0, MAX_SEED)
-    with faults:
-        workers = thread_count(threads)
-    with faults:
-        table = entrants(game.game if isinstance(game, Setup) else as_game(game), agents, workers)
-    with faults:
-        setup = as_setup(game, options)
-        if table is not None:
-            setup, lineup = line_up(setup, table)
-    faults.raise_any()
-    return Run(setup, lineup, games, seed, workers)
+def simulated(
+    run: Run, engine: Engine, name: str, job: Match, on_progress: Callable[[int, int], None]
+) -> Simulation:
+    setup, lineup, lens = run.setup, run.lineup, run.setup.lens()
+    watched = [start + n for start in (Measure.PLAYER, Measure.SEAT) for n in range(setup.seats)]
+    watched += [Measure.ITEM + item for item in lens.dealt]
+
+    def reach(sums: Sums) -> float:
+        rates = (statistics.win_rate(Totals(sums).of(measure)) for measure in watched)
+        return max(max(high - rate, rate - low) for rate, low, high in rates if not math.isnan(rate))
+
+    piece = run.play(engine, name, job, DEFAULT_GAMES, reach, on_progress)
+    totals = Totals(piece.sums)
+    frames = _frames(setup, lineup, totals, piece.games)
+    for frame in frames.values():
+        frame.attrs["notice"] = setup.stand_in_notice
+    draws = statistics.win_rate(totals.of(Measure.SHARED_WIN))
+    paired = games_per_deal(setup, lineup) > 1
+    return Simulation(
+        setup, piece.games, totals.decisions, run.seed, paired, draws, **frames, notes=run.notes
+    )
 
 
-def _frames(setup: Setup, lineup: Lineup, totals: Totals) -> dict[str, pd.DataFrame]:
+def _frames(setup: Setup, lineup: Lineup, totals: Totals, games: int) -> dict[str, pd.DataFrame]:
     def rates(measure: int) -> dict[str, Any]:
         sums = totals.of(measure)
         values = (
@@ -198,13 +186,13 @@ def _frames(setup: Setup, lineup: Lineup, totals: Totals) -> dict[str, pd.DataFr
         "events": events,
         "scores": [
             who | {"points": points, "games": number}
-            for who, counts in zip(players, totals.points, strict=True)
-            for points, number in sorted(counts.items())
+            for player, who in enumerate(players)
+            for points, number in sorted(totals.scores(player).items())
         ],
     }
     frames = {name: pd.DataFrame(table) for name, table in rows.items()}
     origins = [
-        (player, name, origin, totals.games, totals.events[player + 1, kind % MAX_KINDS, 1] / totals.games)
+        (player, name, origin, games, totals.events[player + 1, kind % MAX_KINDS, 1] / games)
         for player, name in enumerate(lineup.names)
         for kind, origin in setup.game.scores.items()
         if totals.events[player + 1, kind % MAX_KINDS, 0]
@@ -212,22 +200,3 @@ def _frames(setup: Setup, lineup: Lineup, totals: Totals) -> dict[str, pd.DataFr
     return frames | {
         "points": pd.DataFrame(origins, columns=["player", "agent", "origin", "games", "mean_points"])
     }
-
-
-def _plain(frame: pd.DataFrame) -> pd.DataFrame:
-    """With Python's own numbers, and None for what is unknown."""
-    return frame.astype(object).where(frame.notna(), None)
-
-
-def frame_csv(frame: pd.DataFrame) -> str:
-    return to_csv(list(frame.columns), _plain(frame).itertuples(index=False))
-
-
-def records(frame: pd.DataFrame) -> list[dict[Any, Any]]:
-    """A frame's rows for JSON, each interval as a pair."""
-    rows = _plain(frame).to_dict("records")
-    for record in rows:
-        for prefix, key in (("ci", "ci95"), ("margin", "margin_ci95"), ("points", "points_ci95")):
-            if f"{prefix}_low" in record:
-                record[key] = [record.pop(f"{prefix}_low"), record.pop(f"{prefix}_high")]
-    return rows

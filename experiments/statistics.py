@@ -7,8 +7,6 @@ from typing import NamedTuple
 
 from experiments.tally import WHOLE
 
-Z = NormalDist().inv_cdf(0.975)
-
 
 class Estimate(NamedTuple):
     value: float
@@ -19,9 +17,20 @@ class Estimate(NamedTuple):
 _UNKNOWN = Estimate(math.nan, math.nan, math.nan)
 
 
-def wilson(rate: float, size: float) -> Estimate:
-    centre = (rate + Z**2 / (2 * size)) / (1 + Z**2 / size)
-    reach = Z * math.sqrt(rate * (1 - rate) / size + Z**2 / (4 * size**2)) / (1 + Z**2 / size)
+def normal(comparisons: int = 1) -> float:
+    """How many standard errors an interval reaches, if all of so many are to hold 95% of the time."""
+    return NormalDist().inv_cdf(1 - 0.025 / comparisons)
+
+
+Z = normal()
+
+
+def wilson(rate: float, size: float, comparisons: int = 1) -> Estimate:
+    if not size:
+        return _UNKNOWN
+    z = normal(comparisons)
+    centre = (rate + z**2 / (2 * size)) / (1 + z**2 / size)
+    reach = z * math.sqrt(rate * (1 - rate) / size + z**2 / (4 * size**2)) / (1 + z**2 / size)
     return Estimate(rate, min(max(centre - reach, 0.0), rate), max(min(centre + reach, 1.0), rate))
 
 
@@ -32,7 +41,7 @@ def _scatter(sums: Mapping[str, int], name: str) -> float:
     return (squares + total**2 * sums["count_squared"]) / count**2
 
 
-def win_rate(sums: Mapping[str, int]) -> Estimate:
+def win_rate(sums: Mapping[str, int], comparisons: int = 1) -> Estimate:
     """Wilson's interval, at the number of independent won-or-lost games that would be as informative."""
     if not sums["count"]:
         return _UNKNOWN
@@ -42,24 +51,26 @@ def win_rate(sums: Mapping[str, int]) -> Estimate:
     ratio = _scatter(sums, "share") / WHOLE**2 / worst if worst else 1.0
     # A few clusters can agree by luck, so they earn less of the discount.
     ratio = max(ratio, min(1.0, ratio + 2 / sums["clusters"]))
-    return wilson(rate, sums["count"] ** 2 / sums["count_squared"] / ratio)
+    return wilson(rate, sums["count"] ** 2 / sums["count_squared"] / ratio, comparisons)
 
 
-def mean(sums: Mapping[str, int], name: str) -> Estimate:
+def mean(sums: Mapping[str, int], name: str, comparisons: int = 1) -> Estimate:
     """Student's interval for the mean margin or points, over clusters."""
     if not sums["count"]:
         return _UNKNOWN
     value, freedom = sums[name] / sums["count"], sums["clusters"] - 1
     if not freedom:
         return Estimate(value, math.nan, math.nan)
-    reach = student(freedom) * math.sqrt(_scatter(sums, name) * (freedom + 1) / freedom) / sums["count"]
+    error = math.sqrt(_scatter(sums, name) * (freedom + 1) / freedom) / sums["count"]
+    reach = student(freedom, comparisons) * error
     return Estimate(value, value - reach, value + reach)
 
 
-def student(freedom: int) -> float:
-    """The 97.5% point of Student's t. SciPy is slow to import, and past 1,000 one term gives 5 decimals."""
+def student(freedom: int, comparisons: int = 1) -> float:
+    """Like `normal`, for Student's t. SciPy is slow to import, and past 1,000 one term gives 4 decimals."""
     if freedom > 1000:
-        return Z + (Z**3 + Z) / (4 * freedom)
+        z = normal(comparisons)
+        return z + (z**3 + z) / (4 * freedom)
     from scipy.special import stdtrit
 
-    return float(stdtrit(freedom, 0.975))
+    return float(stdtrit(freedom, 1 - 0.025 / comparisons))

@@ -4,17 +4,20 @@ import json
 import math
 from collections.abc import Mapping, Sequence
 from importlib.metadata import version
-from itertools import accumulate, product
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from agents.lineup import Agents
+from experiments.frames import SUMMARY_FORMAT, frame_csv, records
 from experiments.progress import progress_bar
-from experiments.simulation import SUMMARY_FORMAT, frame_csv, prepare, records
+from experiments.runner import Match
+from experiments.runs import Run, Venue, prepare
+from experiments.simulation import DEFAULT_GAMES, simulated
+from experiments.store import Command, digest
 from game_core.errors import Faults, InputError, quoted
-from game_core.files import write_files
 from game_core.game import FilePath, Game
 from game_core.turns import is_agent, name_of
 
@@ -25,10 +28,13 @@ def sweep(
     game: str | Game,
     grid: Mapping[str, Sequence[Any]],
     *,
-    games: int = 100_000,
+    games: int | None = None,
+    precision: float | None = None,
     agents: Agents = "heuristic",
     seed: int = 0,
     threads: int | None = None,
+    out: FilePath | None = None,
+    scheduler: str | None = None,
     progress: bool = False,
     **options: Any,
 ) -> pd.DataFrame:
@@ -36,31 +42,61 @@ def sweep(
 
     The frame has a column for each of those, and then `simulate`'s rows for the players.
     """
+    common = {"games": games, "precision": precision, "agents": agents, "seed": seed, "threads": threads}
+    return swept(game, grid, options, common, Venue(out, scheduler, progress))
+
+
+def swept(
+    game: str | Game,
+    grid: Mapping[str, Sequence[Any]],
+    options: dict[str, Any],
+    common: dict[str, Any],
+    venue: Venue,
+) -> pd.DataFrame:
     _check_grid(grid, options)
     points = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
     faults, runs = Faults(), []
     for point in points:  # Every point is checked before the first game.
         with faults:
             settings = options | point
-            lineup = settings.pop("agents", agents)
-            runs.append(prepare(game, settings, games=games, agents=lineup, seed=seed, threads=threads))
+            runs.append(
+                prepare(game, settings, **common | {"agents": settings.pop("agents", common["agents"])})
+            )
     faults.raise_any()
 
-    frames = []
-    starts = [0, *accumulate(run.games for run in runs)]
-    with progress_bar(starts.pop(), progress) as advance:
-        for point, run, start in zip(points, runs, starts, strict=True):
-            result = run.play(lambda done, start=start: advance(start + done))  # type: ignore[misc]
-            labels = pd.DataFrame(
-                {name: _label(value) for name, value in point.items()}, result.players.index
-            )
-            frames.append(labels.join(result.players).assign(stand_ins=result.stand_ins))
+    labels = [{name: _label(value) for name, value in point.items()} for point in points]
+    contents = [(run.setup.digest, run.lineup.described()) for run in runs]
+    arguments = runs[0].described(DEFAULT_GAMES) | {
+        "sweep": "; ".join(f"{name}={'|'.join(str(_label(v)) for v in grid[name])}" for name in grid),
+        "sweep_digest": digest(repr(contents).encode())[:16],
+    }
+    players, frames = max(run.setup.seats for run in runs), []
+    command = Command("sweep", arguments, {"content": runs[0].setup})
+    with venue.opened(command, runs[0]) as engine, progress_bar(venue.progress) as advance:
+        played = 0
+        for number, (label, run) in enumerate(zip(labels, runs, strict=True)):
+
+            def report(done: int, wanted: int, played: int = played, left: int = len(runs) - number) -> None:
+                advance(played + done, played + left * wanted)
+
+            texts = {name: str(value) for name, value in label.items()}
+            job = Match(run.setup, run.lineup, run.seed, labels=texts, players=players)
+            result = simulated(run, engine, f"point{number:03d}", job, report)
+            played += result.games
+            columns = pd.DataFrame(label, result.players.index)
+            frames.append(columns.join(result.players).assign(stand_ins=result.stand_ins))
+        frame = _joined(frames, runs, list(grid))
+        engine.finish(lambda: _files(frame))
+    return frame
+
+
+def _joined(frames: list[pd.DataFrame], runs: list[Run], names: list[str]) -> pd.DataFrame:
     frame = pd.concat(frames, ignore_index=True)
     notices = dict.fromkeys(run.setup.stand_in_notice for run in runs if run.setup.stand_ins)
     frame.attrs = {
         "game": runs[0].setup.game.name,
         "seed": runs[0].seed,
-        "swept": list(grid),
+        "swept": names,
         "settings": {  # Those that are the same at every point.
             name: value
             for name, value in runs[0].setup.settings.items()
@@ -106,6 +142,5 @@ def sweep_summary(frame: pd.DataFrame) -> dict[str, Any]:
     return head | about | {"rows": records(frame)}
 
 
-def save_sweep(frame: pd.DataFrame, out: FilePath) -> list[Path]:
-    summary = json.dumps(sweep_summary(frame), indent=1) + "\n"
-    return write_files(out, {"sweep.json": summary, "sweep.csv": frame_csv(frame)})
+def _files(frame: pd.DataFrame) -> dict[str, str]:
+    return {"sweep.json": json.dumps(sweep_summary(frame), indent=1) + "\n", "sweep.csv": frame_csv(frame)}

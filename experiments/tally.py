@@ -34,7 +34,7 @@ class Result(Record):
     points: int = field(np.int64)
 
 
-class Sums(Record):
+class Moments(Record):
     clusters: int = field(np.int64)
     games: int = field(np.int64)
     # The sums of each quantity, of its square, and of its product with the count, over clusters.
@@ -52,9 +52,8 @@ class Sums(Record):
 
 
 class Tally(Record):
-    decisions: int = field(np.int64)
     games: int = field(np.int64)
-    sums: Table[Sums] = field(Sums, Measure.END)
+    sums: Table[Moments] = field(Moments, Measure.END)
     # The cluster in progress, and the measures that it has touched.
     cluster: Table[Result] = field(Result, Measure.END)
     last_game: Ints = field(np.int64, Measure.END)

@@ -123,14 +123,13 @@ def _origins(result: Simulation) -> Table:
 
 
 def sweep_table(frame: pd.DataFrame) -> Table:
-    """Rows are in the order of the players. The games are the same in each, and stand in the title."""
+    """Rows are in the order of the players."""
     swept = frame.attrs["swept"]
     rows = [
-        (*values, row.agent, *_rate(row)[1:], number(row.mean_points, ".2f"))
+        (*values, row.agent, *_rate(row), number(row.mean_points, ".2f"))
         for values, row in zip(frame[swept].itertuples(index=False), _rows(frame), strict=True)
     ]
-    title = f"{frame['games'].iloc[0]:,} games for each row"
-    return table(title, (*swept, "Agent"), (*_RATE_HEADINGS[1:], "Points"), rows)
+    return table("", (*swept, "Agent"), (*_RATE_HEADINGS, "Points"), rows)
 
 
 def _heading(setup: Setup, summary: str) -> list[RenderableType]:

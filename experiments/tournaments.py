@@ -16,10 +16,11 @@ from rich.console import RenderableType
 
 from agents.lineup import Agents, Entrant, Lineup, entrants, line_up
 from experiments import statistics
+from experiments.frames import frame_csv, records
 from experiments.progress import progress_bar
 from experiments.ratings import block_rate, bradley_terry, nash_average, tiers
 from experiments.runner import play
-from experiments.simulation import MAX_GAMES, frame_csv, records
+from experiments.runs import MAX_GAMES
 from experiments.tally import WHOLE, Measure
 from experiments.terminal import as_text, interval, number, table, text
 from game_core.chance import MAX_SEED
@@ -169,8 +170,8 @@ def tournament(
     run = prepare_tournament(game, options, agents=agents, games=games, seed=seed, threads=threads)
     for note in _agents_notes(run.seatings):
         warnings.warn(note, stacklevel=2)
-    with progress_bar(run.total_games, progress) as advance:
-        return run.play(advance)
+    with progress_bar(progress) as advance:
+        return run.play(lambda done: advance(done, run.total_games))
 
 
 class Seating(NamedTuple):

@@ -18,10 +18,10 @@ from agents.tensors import read_tensors, tensor_bytes
 from experiments import statistics
 from experiments.course import SELF, Course, against, plan_course
 from experiments.curves import curve_png
+from experiments.frames import SUMMARY_FORMAT, frame_csv, records
 from experiments.progress import status_bar
 from experiments.run_folder import claimed, patient_interrupt, replace_files, require_same, writing
 from experiments.runner import play
-from experiments.simulation import SUMMARY_FORMAT, frame_csv, records
 from experiments.tally import Measure
 from game_core.errors import InputError
 from game_core.files import as_path, encoded, format_problem

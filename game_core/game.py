@@ -15,6 +15,7 @@ import numpy as np
 
 from game_core.errors import InputError, unknown, whole_number
 from game_core.events import MAX_ITEMS, MAX_KINDS
+from game_core.lens import Lens
 
 if TYPE_CHECKING:
     from game_core.contract import BaseState, Rules
@@ -67,6 +68,8 @@ class Number(NamedTuple):
     value: int
     low: int
     high: int
+    helps: int = 0  # 1 if more of it is better for the item's holder, -1 if worse, 0 if unknown.
+    varies: bool = True  # False if only some values are legal, given the others. `varied` leaves it alone.
 
 
 @dataclass(frozen=True, eq=False)
@@ -167,6 +170,16 @@ class Setup(ABC):
                 f"no seat is left for the learner: automa:{self.automas[0]} is player 0. Give more seats"
             )
 
+    def lens(self) -> Lens:
+        """How the balance lab is to look at it. By default, chance hands out all that is not chosen."""
+        chosen = [entry.kind in self.game.chosen for entry in self.items]
+        every = range(len(chosen))
+        return Lens(dealt=[n for n in every if not chosen[n]], bannable=[n for n in every if chosen[n]])
+
+    def with_settings(self, **settings: Any) -> Setup:
+        """The same content, with some settings changed."""
+        raise InputError(f"{self.game.title}'s settings cannot be changed once it is set up")
+
     def numbers(self) -> Sequence[Number]:
         return ()
 
@@ -195,16 +208,18 @@ class Setup(ABC):
             checked[item, name] = whole_number(f"{name} of {item}", value, number.low, number.high)
         return self._with_numbers(checked)
 
-    def blank(self, item: str) -> Setup:
-        """The same, with one item still in the game but doing nothing."""
+    def blank(self, item: str | int) -> Setup:
+        """The same, with one item still in the game but doing nothing. Give its name or its number."""
         names = [entry.name for entry in self.items]
+        if isinstance(item, int):
+            return self._blank(whole_number("the item's number", item, 0, len(names) - 1))
         if item not in names:
             raise InputError(unknown("item", item, names))
         return self._blank(names.index(item))
 
     def varied(self, seed: int, spread: int = 1, share: float = 1.0) -> Setup:
         """The same, with about this share of its numbers moved at random by up to `spread`: for training."""
-        numbers, random = self.numbers(), np.random.default_rng(seed)
+        numbers, random = [n for n in self.numbers() if n.varies], np.random.default_rng(seed)
         moves = random.integers(-spread, spread + 1, len(numbers)) * (random.random(len(numbers)) < share)
         return self.with_numbers(
             {

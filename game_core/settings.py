@@ -61,6 +61,10 @@ class BaseSettings(BaseModel):
             raise InputError(*problems)
         return cls.model_validate(values)
 
+    def changed(self, given: Mapping[str, Any]) -> Self:
+        new = self.read(None, given, [])
+        return self.model_validate(self.model_dump(exclude_unset=True) | new.model_dump(exclude_unset=True))
+
     def to_toml(self) -> str:
         """The settings as a file to edit. One that was never set stands as a comment."""
         lines = ["# To change a setting, remove the # before it.", f"format = {SETTINGS_FORMAT}"]

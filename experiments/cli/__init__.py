@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from experiments.cli import content, learning, playing
+from experiments.cli import content, lab, learning, playing
 from game_core.errors import InputError
 
 app = typer.Typer(
@@ -25,6 +25,9 @@ for _verb in (
     learning.train,
     playing.tournament,
     learning.exploit,
+    lab.balance,
+    lab.compare,
+    lab.tune,
 ):
     app.command()(_verb)
 

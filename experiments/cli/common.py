@@ -27,6 +27,19 @@ Json = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else
 Factions = Annotated[str | None, typer.Option(metavar="A,B", help="D.E.I.: factions, or random.")]
 Seed = Annotated[int, typer.Option(metavar="S", help="The same seed gives the same result.")]
 Threads = Annotated[int | None, typer.Option(metavar="T", help="By default, one for each core.")]
+Players = Annotated[
+    str, typer.Option("--agents", metavar="A,B", help=f"One for each seat, or one for all: {AGENT_NAMES}.")
+]
+Precision = Annotated[
+    float | None,
+    typer.Option(metavar="P", help="In place of --games: play until rates are known to ±P, such as 0.002."),
+]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Play on the workers of this Dask scheduler.")
+]
+RunFolder = Annotated[
+    str | None, typer.Option("--out", metavar="DIR", help="Keep the run in this folder, or resume it there.")
+]
 Out = Annotated[str | None, typer.Option(metavar="DIR", help="Also save the result in this folder.")]
 
 
@@ -48,6 +61,10 @@ def game_options(settings: list[str] | None, **given: str | None) -> dict[str, A
 def print_notes(notes: Iterable[str]) -> None:
     for note in notes:
         print(f"Note: {printable(note)}", file=sys.stderr)
+
+
+def print_note(note: str) -> None:
+    print_notes([note])
 
 
 def print_json(value: object) -> None:

@@ -4,7 +4,6 @@ from typing import Annotated, Any
 
 import typer
 
-import experiments
 from experiments.cli.common import (
     AGENT_NAMES,
     Content,
@@ -15,12 +14,17 @@ from experiments.cli.common import (
     Json,
     Modules,
     Out,
+    Players,
+    Precision,
+    RunFolder,
+    Scheduler,
     Seed,
     Settings,
     Threads,
     assignment,
     game_options,
     print_json,
+    print_note,
     print_notes,
 )
 from game_core.errors import InputError, quoted
@@ -28,10 +32,11 @@ from game_core.errors import InputError, quoted
 
 def simulate(
     game: GameName,
-    games: Annotated[int, typer.Option(metavar="N", help="How many games to play.")] = 100_000,
-    agents: Annotated[
-        str, typer.Option(metavar="A,B", help=f"One for each seat, or one for all: {AGENT_NAMES}.")
-    ] = "heuristic",
+    games: Annotated[
+        int | None, typer.Option(metavar="N", help="How many games to play. By default 100,000.")
+    ] = None,
+    precision: Precision = None,
+    agents: Players = "heuristic",
     seed: Seed = 0,
     threads: Threads = None,
     deck: Deck = None,
@@ -49,59 +54,45 @@ def simulate(
             "Separate values that have commas with |.",
         ),
     ] = None,
-    out: Out = None,
+    out: RunFolder = None,
+    scheduler: Scheduler = None,
     as_json: Json = False,
 ) -> None:
     """Play many games, and give win rates by agent, seat and item."""
     from experiments import terminal
-    from experiments.progress import progress_bar
-    from experiments.simulation import prepare
+    from experiments.runs import Venue, prepare
+    from experiments.simulation import simulation
+    from experiments.sweeps import sweep_summary, swept
 
     named = {"factions": factions, "modules": modules, "difficulty": difficulty}
     options = game_options(settings, deck=deck, content=content, **named)
-    common: dict[str, Any] = {"games": games, "agents": agents, "seed": seed, "threads": threads}
+    common: dict[str, Any] = {"agents": agents, "seed": seed, "threads": threads}
+    common |= {"games": games, "precision": precision}
+    venue = Venue(out, scheduler, progress=True, note=print_note)
     if sweeps:
-        _sweep(game, sweeps, common, options, out, as_json)
+        frame = swept(game, _grid(sweeps), options, common, venue)
+        print_notes(frame.attrs["notes"])
+        if as_json:
+            print_json(sweep_summary(frame))
+        else:
+            terminal.show(terminal.sweep_table(frame), terminal.text(frame.attrs["notice"], "yellow"))
         return
     run = prepare(game, options, **common)
     print_notes(run.notes)
-    with progress_bar(run.games, shown=True) as advance:
-        result = run.play(advance)
-    # Printed first, so that a folder that is refused does not cost the result.
+    result = simulation(run, venue)
     if as_json:
         print_json(result.to_dict())
     else:
         terminal.show(*terminal.simulation_tables(result))
-    if out is not None:
-        result.save(out)
 
 
-def _sweep(
-    game: str,
-    sweeps: list[str],
-    common: dict[str, Any],
-    options: dict[str, Any],
-    out: str | None,
-    as_json: bool,
-) -> None:
-    from experiments import terminal
-    from experiments.sweeps import save_sweep, sweep_summary
-
-    if clashes := sorted(options.keys() & {*common, "game", "grid", "progress"}):
-        raise InputError(f"{clashes[0]} is not a setting of a game")
+def _grid(sweeps: list[str]) -> dict[str, list[str]]:
     grid = {}
     for name, values in (assignment("--sweep", text) for text in sweeps):
         if name in grid:
             raise InputError(f"{quoted(name)} is swept twice. Give all its values at once")
         grid[name] = [value.strip() for value in values.split("|" if "|" in values else ",")]
-    frame = experiments.sweep(game, grid, progress=True, **common, **options)
-    print_notes(frame.attrs["notes"])
-    if as_json:
-        print_json(sweep_summary(frame))
-    else:
-        terminal.show(terminal.sweep_table(frame), terminal.text(frame.attrs["notice"], "yellow"))
-    if out is not None:
-        save_sweep(frame, out)
+    return grid
 
 
 def tournament(
@@ -128,8 +119,8 @@ def tournament(
     options = game_options(settings, deck=deck, content=content, **named)
     run = prepare_tournament(game, options, games=games, agents=agents, seed=seed, threads=threads)
     print_notes(run.notes)
-    with progress_bar(run.total_games, shown=True) as advance:
-        result = run.play(advance)
+    with progress_bar(shown=True) as advance:
+        result = run.play(lambda done: advance(done, run.total_games))
     if as_json:
         print_json(result.to_dict())
     else:

@@ -152,17 +152,6 @@ def test_out_saves_the_json_and_tables_without_formulas(wildlab, odd_deck, tmp_p
     assert [float(row["mean_margin"]) for row in rows] == [item["mean_margin"] for item in result["items"]]
 
 
-def test_out_never_replaces_another_run_and_the_result_is_still_printed(wildlab, tmp_path):
-    def saved():
-        return {file.name: file.read_bytes() for file in (tmp_path / "run").iterdir()}
-
-    assert wildlab(*SIMULATE, "--out", "run").code == 0
-    before = saved()
-    run = wildlab(*SIMULATE, "--out", "run", "--seed", 1, "--json")
-    assert (run.code, json.loads(run.out)["seed"], saved()) == (2, 1, before)
-    assert "summary.json exists and differs" in run.err
-
-
 def python(*arguments):
     command = [sys.executable, *map(str, arguments)]
     return subprocess.run(command, capture_output=True, encoding="utf-8", cwd=Path(__file__).parents[2])

@@ -5,7 +5,9 @@ import pytest
 from agents.lineup import Lineup, line_up
 from biowild_env.content import load
 from experiments import check, rules, simulate
-from experiments.runner import play_chunk
+from experiments.chunks import Totals
+from experiments.runner import Match
+from experiments.store import plain
 from experiments.tally import WHOLE, Measure
 from game_core.errors import InputError
 from game_core.players import Player
@@ -89,19 +91,16 @@ def test_a_seed_gives_one_result_on_any_threads(setup, agents):
 @pytest.mark.parametrize("agents", LINEUPS)
 @pytest.mark.parametrize("cuts", [(0, 2, 4, 100, 301), (0, 150, 150, 300, 301), (*range(0, 301, 2), 301)])
 def test_any_chunks_in_any_order_add_up_to_the_whole(setup, agents, cuts):
-    def plain(totals):
-        return vars(totals) | {"uses": totals.uses.tolist(), "events": totals.events.tolist()}
-
-    setup, lineup = line_up(setup, agents.split(","))
-    totals, *chunks = (play_chunk(setup, lineup, 5, *span) for span in reversed(list(pairwise(cuts))))
-    for chunk in chunks:
-        totals.add(chunk)
-    assert plain(totals) == plain(play_chunk(setup, lineup, 5, 0, 301))
+    job = Match(*line_up(setup, agents.split(",")), 5)
+    total, *pieces = (job.play(*span, False) for span in reversed(list(pairwise(cuts))))
+    for piece in pieces:
+        total.add(piece)
+    assert (total.games, plain(total.sums)) == (301, plain(job.play(0, 301, False).sums))
 
 
 def test_a_pair_is_one_cluster(setup):
     lineup = Lineup(("one", "other"), (Player.RANDOM, Player.RANDOM))
-    totals = play_chunk(setup, lineup, 0, 0, 11)
+    totals = Totals(Match(setup, lineup, 0).play(0, 11, False).sums)
     first, second = totals.of(Measure.PLAYER), totals.of(Measure.PLAYER + 1)
     assert (first["games"], first["clusters"], first["count_squared"]) == (11, 6, 5 * 4 + 1)
     assert first["share"] + second["share"] == 11 * WHOLE

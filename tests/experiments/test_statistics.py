@@ -11,7 +11,8 @@ from scipy import stats
 from agents.lineup import Lineup
 from biowild_env.content import load
 from experiments import statistics
-from experiments.runner import play_chunk
+from experiments.chunks import Totals
+from experiments.runner import Match
 from experiments.tally import WHOLE, Measure
 from game_core.players import Player
 from tests.content.decks import sample_rows, save
@@ -106,7 +107,7 @@ def test_coverage_in_played_games(tmp_path, names):
     answers = {Measure.PLAYER: (0.5, 0), Measure.SEAT: (0.5, 0), Measure.ITEM: known_answer()}
     rates, margins = defaultdict(list), defaultdict(list)
     for seed in range(2000):
-        totals = play_chunk(setup, lineup, seed, 0, 200)
+        totals = Totals(Match(setup, lineup, seed).play(0, 200, False).sums)
         for measure in answers:
             rates[measure].append(statistics.win_rate(totals.of(measure)))
             margins[measure].append(statistics.mean(totals.of(measure), "margin"))

@@ -6,8 +6,8 @@ import pandas as pd
 import pytest
 
 from experiments import simulate, sweep
-from experiments.simulation import Run
-from experiments.sweeps import save_sweep, sweep_summary
+from experiments.runs import Run
+from experiments.sweeps import sweep_summary
 from game_core import InputError
 
 GRID = {"difficulty": ["easy", "hard"], "modules": [[], ["weather"]]}
@@ -59,14 +59,14 @@ def test_any_game_can_be_swept_over_any_sequence():
     assert [(row["hands"], row["domain_speed"]) for row in rows[::2]] == [(1, 0), (1, 1), (2, 0), (2, 1)]
 
 
-def test_the_saved_files_hold_the_frame_and_never_replace_another_sweeps(frame, tmp_path):
-    save_sweep(frame, tmp_path)
+def test_the_saved_files_hold_the_frame_and_never_replace_another_sweeps(tmp_path):
+    frame = sweep("biowild", {"hands": [1, 2]}, games=10, out=tmp_path)
     summary = json.loads((tmp_path / "sweep.json").read_text("utf-8"))
     rows = list(csv.DictReader((tmp_path / "sweep.csv").read_text("utf-8").splitlines()))
     assert summary == sweep_summary(frame) and summary["stand_ins"] is True
     assert [float(row["mean_points"]) for row in rows] == frame["mean_points"].tolist()
-    with pytest.raises(InputError, match="exists and differs"):
-        save_sweep(frame.head(2), tmp_path)
+    with pytest.raises(InputError, match="holds another run: sweep is"):
+        sweep("biowild", {"hands": [1, 3]}, games=10, out=tmp_path)
 
 
 def test_every_point_is_checked_before_the_first_game(monkeypatch):

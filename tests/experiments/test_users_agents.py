@@ -9,8 +9,12 @@ import torch
 
 from agents.lineup import line_up
 from experiments import lockstep, simulate, sweep
+from experiments.chunks import Chunk
+from experiments.engine import Engine
 from experiments.lockstep import play_in_step
-from experiments.runner import play, play_chunk
+from experiments.runner import Match, played
+from experiments.store import plain
+from experiments.workers import Threads
 from game_core import Batch, InputError, load_game
 from tests.agents.builders import Acting, advance, by_seed, turn_of
 from tests.core.toy_games import DARE, FACES
@@ -47,32 +51,24 @@ def module(wildlab, monkeypatch):
     sys.modules.pop("MyBots", None)
 
 
-def plain(totals):
-    return (
-        totals.games,
-        totals.decisions,
-        totals.sums,
-        totals.uses.tolist(),
-        totals.events.tolist(),
-        totals.points,
-    )
-
-
 @pytest.mark.parametrize(
     ("game", "agents"), [("biowild", "heuristic,random"), ("dei", "heuristic,random,automa:fauns")]
 )
 def test_games_in_step_are_the_compiled_runners_games(game, agents):
     setup, lineup = line_up(load_game(game).setup(), agents)
-    assert plain(play_in_step(setup, lineup, 4, 6, 37)) == plain(play_chunk(setup, lineup, 4, 6, 37))
+    stepped, compiled = (Chunk(setup, lineup, 4, 6, 37, holdings=True) for _ in range(2))
+    play_in_step(stepped)
+    assert plain(stepped.sums()) == plain(played(compiled).sums())
+    assert stepped.held.any() and (stepped.held == compiled.held).all()
 
 
 def test_results_do_not_depend_on_how_games_are_batched(monkeypatch):
     setup, lineup = line_up(DARE.setup(seats=3), [Acting(by_seed), "heuristic", Acting(by_seed)])
-    whole = play(setup, lineup, 100, 1, 1, lambda done: None)
+    whole = Engine(Threads(1)).run("", Match(setup, lineup, 1), 100)
     monkeypatch.setattr(lockstep, "GAMES_AT_ONCE", 7)
-    parts = play(setup, lineup, 30, 1, 2, lambda done: None)
-    parts.add(play(setup, lineup, 70, 1, 2, lambda done: None, first=30))
-    assert plain(whole) == plain(parts)
+    parts = Engine(Threads(2)).run("", Match(setup, lineup, 1), 30)
+    parts.add(Engine(Threads(2)).run("", Match(setup, lineup, 1, start=30), 70))
+    assert plain(whole.sums) == plain(parts.sums)
 
 
 def test_an_agent_that_imagines_can_play_as_the_heuristic_does():

@@ -1,0 +1,81 @@
+"""D.E.I. as the balance lab sees it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+from dei_env.packing import AUTOMA_NAMES, FIRST_PLAYER_SCRAPPERS
+from dei_env.phrases import Lasting, parse_ability
+from dei_env.terms import SEATS, Happened
+from game_core.lens import Ability, Alternative, Axis, Facet, Lens, Reads, Restriction, item_axis
+
+if TYPE_CHECKING:
+    from dei_env.content import DEI
+
+_RESTRICTIONS = (
+    Restriction("never Buy", "buy"),
+    Restriction("never Build", "build"),
+    Restriction("never Kill", "kill"),
+    Restriction("never spend a Candy Boost", "boost"),
+)
+
+
+def lens(setup: DEI) -> Lens:
+    items, every = setup.items, range(len(setup.items))
+    fixed = {*AUTOMA_NAMES.values(), *setup.settings["factions"]}
+    factions = [n for n in every if items[n].kind == "faction" and items[n].name not in fixed]
+    places = [str(place + 1) for place in range(setup.seats)]
+    kinds, priority = [Happened.PRIORITY], Axis("place", Reads.AMOUNT, places)
+    return Lens(
+        bout=Happened.PHASE,
+        dealt=factions + [n for n in every if items[n].kind == "Advantage"],
+        bannable=[n for n in every if items[n].kind == "Market card"],
+        automas={deck.automa: deck.name for deck in setup.decks_in_play},
+        facets=[
+            Facet(
+                "initiative", "Opening Priority", kinds, priority, by_chance=places, fair=True, opening=True
+            )
+        ],
+        restrictions=_RESTRICTIONS,
+        abilities=list(_abilities(setup)),
+        firings=Facet("firings", "", [Happened.ABILITY], item_axis("item", setup, every)),
+        alternatives=list(_alternatives(setup)),
+        games=60_000,
+        searched_games=200,
+    )
+
+
+def _abilities(setup: DEI) -> Iterator[Ability]:
+    numbers = {(item.kind, item.name): number for number, item in enumerate(setup.items)}
+    for kind, part in (("faction", "factions"), ("Advantage", "advantages")):
+        for entry in getattr(setup.box, part):
+            for place, text in enumerate(entry.abilities):
+                rest = entry.abilities[:place] + entry.abilities[place + 1 :]
+                without = partial(setup.with_entry, part, entry.name, {"abilities": rest})
+                lasting = isinstance(parse_ability(text, setup.box.drone_names), Lasting)
+                item = numbers[kind, entry.name]
+                yield Ability(item, f"ability {place + 1}", text, without, None if lasting else 0)
+
+
+def _alternatives(setup: DEI) -> Iterator[Alternative]:
+    now, automas, weather = setup.settings, any(setup.automas), "weather" in setup.settings["modules"]
+    for ruling, name, applies in (
+        ("Rivals' Constructions", "rival_constructions", True),
+        ("Majority on arrival", "tie_is_enough", True),
+        ("Buys in a phase", "one_buy_a_phase", True),
+        ("Automa Majority", "automa_needs_majority", automas),
+        ("Weather and Automas", "weather_binds_automa", automas and weather),
+    ):
+        if applies:
+            yield Alternative(ruling, {name: not now[name]})
+    if "chrono" in setup.automas:
+        units = "move" if now["minority_units"] == "board" else "board"
+        yield Alternative("Free by Minority", {"minority_units": units})
+    if weather:
+        timing = "phase" if now["weather_strikes"] == "round" else "round"
+        yield Alternative("Weather timing", {"weather_strikes": timing})
+    even = [FIRST_PLAYER_SCRAPPERS] * (SEATS - 1)
+    later = [count + (now["later_scrappers"] == even) for count in even]
+    yield Alternative("Later seats", {"later_scrappers": ",".join(map(str, later))})

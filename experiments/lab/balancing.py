@@ -1,0 +1,200 @@
+"""`balance`: what is off in a game's content, how sure that is, and what it rests on."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import pandas as pd
+
+from agents.lineup import Agents
+from experiments.lab.examination import PARTS, Examination
+from experiments.lab.rivals import one_agent, usual_games
+from experiments.lab.study import Section, Statement, Study
+from experiments.lab.wording import OBSERVED
+from experiments.progress import status_bar
+from experiments.runs import MAX_GAMES, Run, Venue, fraction, prepare
+from experiments.store import Command
+from game_core.errors import Faults, InputError, unknown, whole_number
+from game_core.game import FilePath, Game, Setup
+
+TOLERANCE = 0.015
+_RULINGS = {
+    "holds": "It holds under every other ruling tried.",
+    "unsettled": "Under some other rulings it is unsettled.",
+}
+
+
+def checked_tolerance(value: object) -> float:
+    return fraction("tolerance", value, 0.001, 0.25)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Balance(Study):
+    """The result of `balance`. docs/balance.md describes each frame."""
+
+    verb = "balance"
+    tolerance: float
+    stronger: str | None
+    total_games: int
+
+    def facts(self) -> dict[str, Any]:
+        return {"tolerance": self.tolerance, "stronger": self.stronger, "total_games": self.total_games}
+
+    def statements(self) -> list[Statement]:
+        found = [Statement(row["text"], self._remark(row)) for row in self.findings.to_dict("records")]
+        if found:
+            return found
+        widest = (self.items["edge_high"] - self.items["edge_low"]).max() / 2
+        doubt = f"But edges are only known to ±{100 * widest:.1f}: play more games." * bool(
+            widest > self.tolerance
+        )
+        return [
+            Statement(
+                f"Nothing is shown to be off by more than {100 * self.tolerance:g} percentage points.", doubt
+            )
+        ]
+
+    def _remark(self, row: dict[Any, Any]) -> str:
+        games = f", {row['games']:,} games" * bool(row["games"])
+        parts = [f"{row['evidence'].capitalize()}{games}."]
+        if verdict := row["stronger_agent"]:
+            parts.append(f"With {self.stronger} it {'is ' * (verdict == 'unsettled')}{verdict}.")
+        if row["rests_on"]:
+            parts.append(f"It rests on a ruling: {row['rests_on']}.")
+        return " ".join([*parts, _RULINGS.get(row["rulings"], "")]).strip()
+
+    def layout(self) -> Iterator[Section]:
+        from experiments.lab.plots import forest, heat, histogram
+
+        def items(frame: pd.DataFrame) -> Any:
+            kinds = self.setup.game.featured
+            shown = frame["kind"].isin(kinds) | (frame["evidence"] != OBSERVED) | (not kinds)
+            return forest(
+                frame[shown], "win_rate", ["name"], "The holder's win rate (%)", 100 / self.setup.seats
+            )
+
+        def dots(name: str, *names: str) -> Any:
+            return partial(forest, name=name, names=names, axis=f"{name.capitalize()} (percentage points)")
+
+        def grid(rows: str, columns: str, name: str, scale: str, centre: float | None) -> Any:
+            return partial(heat, rows=rows, columns=columns, name=name, scale=scale, centre=centre)
+
+        even, lens = 100 / self.setup.seats, self.setup.lens()
+        text = "How the holder of each item fared. The edge is over the average dealt item of its kind."
+        yield Section("items", "Items", text, items, brief=len(self.items) <= 60)
+        text = "What the holder loses if the item does nothing, or a player loses who may never take it."
+        yield Section("removals", "Items taken away", text, dots("worth", "name"))
+        yield Section(
+            "groups", "Groups", "The edge of a group's items over the average.", dots("edge", "kind", "name")
+        )
+        text = "The win rate of whoever was dealt one item while a rival was dealt the other."
+        yield Section(
+            "matchups", "Item against item", text, grid("name", "against", "win_rate", "Win rate (%)", even)
+        )
+        text = "How much more an item is worth to a player who also has another than to one who has not."
+        plot = grid("name", "beside", "synergy_margin", "Points of margin", 0)
+        yield Section("synergies", "Synergies", text, plot)
+        text = "What the holder loses without each ability, and in what share of its games it is used."
+        yield Section("abilities", "Abilities", text, dots("worth", "name", "text"))
+        yield Section("dominated", "Dominated", "What is no better than another in any printed respect.")
+        for facet in lens.facets:
+            text = (
+                "How the players concerned fared in the game"
+                + ", and the lead that they took in that round" * (not facet.opening)
+            )
+            plot = None
+            if facet.columns:
+                scale = (
+                    ("use", "Use (%)", None) if facet.options else ("lead", "Lead in the round (points)", 0)
+                )
+                plot = grid(facet.rows.name, facet.columns.name, *scale)
+            yield Section(facet.name, facet.title, f"{text}.", plot)
+        yield Section("players", "Agents", "Agents take the seats in rotation.")
+        yield Section("seats", "Seats", "A draw counts as a shared win.")
+        text = "A level score leaves the lead where it was."
+        yield Section("course", "Draws and lead changes", text, brief=True)
+        yield Section("margins", "Margins", "By how much games are won.", histogram)
+        text = "The share of the variance that is common to two plays with the same deal, seats and chance."
+        yield Section("luck", "Luck: what the deal decides", text, brief=True)
+        text = "What one player gains, on the same deals, by handing its seat to another agent."
+        yield Section("skill", "Skill", text, brief=True)
+        text = "What it costs one player to give up a kind of choice, on the same deals."
+        yield Section("restrictions", "Restricted play", text, dots("cost", "restriction"), brief=True)
+        text = "Each finding, measured again on fresh deals with a stronger agent and under other rulings."
+        yield Section("rechecks", "Do the findings survive?", text)
+
+
+def balance(
+    game: str | Game | Setup,
+    *,
+    games: int | None = None,
+    precision: float | None = None,
+    agents: Agents = "heuristic",
+    tolerance: float = TOLERANCE,
+    stronger: Agents | None = None,
+    stronger_games: int | None = None,
+    skip: str | Collection[str] = (),
+    seed: int = 0,
+    threads: int | None = None,
+    out: FilePath | None = None,
+    scheduler: str | None = None,
+    progress: bool = False,
+    **options: Any,
+) -> Balance:
+    """The full analysis. `games` or `precision` sizes the survey, and the other parts follow from that."""
+    run = prepare(game, options, games=games, precision=precision, agents=agents, seed=seed, threads=threads)
+    return balanced(run, Venue(out, scheduler, progress), tolerance, stronger, stronger_games, skip)
+
+
+def _skipped(skip: str | Collection[str]) -> list[str]:
+    names = {
+        str(name).strip().casefold() for name in (skip.split(",") if isinstance(skip, str) else skip)
+    } - {""}
+    if problems := [unknown("part to skip", name, PARTS) for name in sorted(names - set(PARTS))]:
+        raise InputError(*problems)
+    return sorted(names)
+
+
+def balanced(
+    run: Run,
+    venue: Venue,
+    tolerance: float,
+    stronger: Agents | None,
+    stronger_games: int | None,
+    skip: str | Collection[str],
+) -> Balance:
+    faults = Faults()
+    with faults:
+        tolerance = checked_tolerance(tolerance)
+    with faults:
+        rival = None if stronger is None else one_agent(run, "stronger", stronger)
+    with faults:
+        games = (
+            None if stronger_games is None else whole_number("stronger_games", stronger_games, 1, MAX_GAMES)
+        )
+    with faults:
+        skipped = _skipped(skip)
+    faults.raise_any()
+    arguments = run.described(usual_games(run.setup.lens(), run.lineup)) | {
+        "tolerance": tolerance,
+        "stronger": rival and rival.name,
+        "stronger_digest": rival and getattr(rival.agent, "digest", None),
+        "stronger_games": games,
+        "skip": ",".join(skipped),
+    }
+    command = Command("balance", arguments, {"content": run.setup})
+    with venue.opened(command, run) as engine, status_bar(venue.progress) as show:
+        done = Examination(run, engine, show, tolerance, skipped, rival, games)
+        used = done.stronger.name if done.stronger and "stronger" not in skipped else None
+        about = (
+            run.setup,
+            run.lineup.names,
+            done.survey.games,
+            run.seed,
+            done.frames,
+            (*run.notes, *done.notes),
+        )
+        result = Balance(*about, tolerance, used, done.played)
+        engine.finish(result.files)
+    return result

@@ -1,0 +1,225 @@
+"""Everything that could be a finding, and the rules by which it becomes one or is overturned."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from experiments import statistics
+from experiments.lab.figures import Figures
+from experiments.lab.standings import Part
+from experiments.lab.survey import Surveyed
+from experiments.lab.trials import Losses
+from experiments.lab.wording import DEALT, OBSERVED, POINTS, RATE, REMOVED, USE, amount, span
+from experiments.statistics import Estimate
+from game_core.game import Setup
+from game_core.lens import Ability, Facet
+
+RARE = 0.02  # What is used less often than this is unused.
+# Near an even game, a standard deviation of margin is worth 0.4 of a win.
+_DEVIATIONS_A_WIN = 2.5
+_MOST_SYNERGIES = 3
+SYNERGY, IDLE = "synergy", "idle ability"
+
+
+class Claim(NamedTuple):
+    """That something is further than `limit` from 0; or, if it is `scarce`, that it is below `limit`."""
+
+    kind: str
+    subject: str
+    evidence: str
+    unit: str
+    games: int
+    estimate: Callable[[int], Estimate]  # From the number of comparisons.
+    limit: float
+    words: Callable[[Estimate], str]
+    scarce: bool = False
+    items: tuple[int, ...] = ()
+    slot: str = ""
+    text: str = ""  # What is printed in that slot.
+
+    def stands(self, estimate: Estimate) -> bool:
+        value, low, high = estimate
+        return high < self.limit if self.scarce else (low > 0 or high < 0) and abs(value) > self.limit
+
+    def verdict(self, first: Estimate, again: Estimate) -> str:
+        """What has become of a finding in other games."""
+        if self.stands(again):
+            return "holds" if self.scarce or first.value * again.value > 0 else "reverses"
+        if self.scarce:
+            return "fades" if again.low > self.limit else "unsettled"
+        furthest = again.high if first.value > 0 else -again.low
+        return "fades" if furthest < max(self.limit, abs(first.value) / 2) else "unsettled"
+
+
+def _edge_words(who: str, peers: str, estimate: Estimate) -> str:
+    return f"{who} wins {span(estimate, RATE)} {'more' if estimate.value > 0 else 'less'} than {peers}."
+
+
+def _item_words(name: str, kind: str, estimate: Estimate) -> str:
+    verdict = f"{name} is too {'strong' if estimate.value > 0 else 'weak'}"
+    return _edge_words(f"{verdict}: its holder", f"that of the average {kind}", estimate)
+
+
+def group_edges(survey: Surveyed, groups: Sequence[Sequence[int]]) -> Figures:
+    table = survey.standings
+    rates = np.hstack([table.pooled_rates(table.items(group)) for group in groups])
+    average = table.pooled_rates(table.items([item for group in groups for item in group]))
+    games = [min(survey.held[list(group)].sum(), survey.games) for group in groups]
+    return Figures.of(rates - average, np.array(games), 1, (-1, 1))
+
+
+def survey_claims(survey: Surveyed, tolerance: float) -> Iterator[Claim]:
+    setup, table = survey.setup, survey.standings
+
+    def edge(
+        kind: str, subject: str, figures: Figures, index: int, words: Callable[[Estimate], str]
+    ) -> Claim:
+        estimate = partial(figures.estimate, index)
+        return Claim(kind, subject, DEALT, RATE, int(figures.games[index]), estimate, tolerance, words)
+
+    for kind, items in survey.dealt_kinds.items():
+        figures = table.edge(table.items(items))
+        for index, name in enumerate(setup.items[item].name for item in items):
+            yield edge(kind, name, figures, index, partial(_item_words, name, kind))
+    for kind, groups in survey.lens.groups.items():
+        figures = group_edges(survey, list(groups.values()))
+        for index, name in enumerate(groups):
+            words = partial(_edge_words, f"The {kind} {name}", "the average")
+            yield edge(kind, name, figures, index, words)
+    figures = table.edge(table.seats)
+    for seat in range(setup.seats):
+        yield edge("seat", f"seat {seat}", figures, seat, partial(_edge_words, f"Seat {seat}", "its share"))
+    for facet in survey.lens.facets:
+        if facet.fair:
+            yield from _fairness(survey, facet, tolerance)
+        if facet.options:
+            yield from _unused_options(survey, facet)
+    yield from _unused_abilities(survey)
+
+
+def _fairness(survey: Surveyed, facet: Facet, tolerance: float) -> Iterator[Claim]:
+    def estimate(sums: dict[str, int], comparisons: int) -> Estimate:
+        return Estimate(*(rate - 1 / survey.setup.seats for rate in statistics.win_rate(sums, comparisons)))
+
+    for label, (sums, *_) in zip(facet.rows.labels, survey.cells(facet), strict=True):
+        name = f"{facet.rows.name} {label}"
+        words = partial(_edge_words, f"{facet.title}: {name}", "its share")
+        evidence = DEALT if label in facet.by_chance else OBSERVED
+        yield Claim(
+            facet.name, name, evidence, RATE, sums["games"], partial(estimate, sums), tolerance, words
+        )
+
+
+def use_of(survey: Surveyed, times: int, chances: int) -> Callable[[int], Estimate]:
+    return partial(statistics.wilson, times / max(chances, 1), survey.deals(chances))
+
+
+def _rare_words(what: str, estimate: Estimate) -> str:
+    return f"{what} in {amount(estimate.value, USE)} of its games (at most {amount(estimate.high, USE)})."
+
+
+def _unused_options(survey: Surveyed, facet: Facet) -> Iterator[Claim]:
+    assert facet.columns
+    noun, items = facet.columns.name.title(), {code: item for item, code in facet.rows.codes.items()}
+    for line, (name, cells) in enumerate(zip(facet.rows.labels, survey.cells(facet), strict=True)):
+        chances = sum(cell["count"] for cell in cells)
+        for label, text, cell in zip(facet.columns.labels, facet.options[line], cells, strict=True):
+            slot, use = f"{noun} {label}", use_of(survey, cell["count"], chances)
+            words = partial(_rare_words, f"{name}'s {slot} ({text}) is chosen")
+            about = f"unused {noun}", f"{name}, {slot}", OBSERVED, USE, min(chances, survey.games)
+            yield Claim(*about, use, RARE, words, True, (items[line],), slot, text)
+
+
+def firings(survey: Surveyed, abilities: Sequence[Ability]) -> list[Callable[[int], Estimate] | None]:
+    """For each ability that fires, how often it does among the games in which its item is held."""
+    cells = survey.cells(survey.lens.firings) if survey.lens.firings else None
+    return [
+        use_of(survey, cells[ability.item][ability.column]["games"], int(survey.held[ability.item]))
+        if cells and ability.column is not None
+        else None
+        for ability in abilities
+    ]
+
+
+def subject_of(setup: Setup, ability: Ability) -> str:
+    return f"{setup.items[ability.item].name}, {ability.slot}: {ability.text}"
+
+
+def _named(setup: Setup, ability: Ability) -> str:
+    return f"{setup.items[ability.item].name}'s '{ability.text}' ({ability.slot})"
+
+
+def _unused_abilities(survey: Surveyed) -> Iterator[Claim]:
+    abilities = survey.lens.abilities
+    for ability, use in zip(abilities, firings(survey, abilities), strict=True):
+        if use:
+            words = partial(_rare_words, f"{_named(survey.setup, ability)} is used")
+            about = "unused ability", subject_of(survey.setup, ability), OBSERVED, USE
+            place = (ability.item,), ability.slot, ability.text
+            yield Claim(*about, int(survey.held[ability.item]), use, RARE, words, True, *place)
+
+
+def ability_claims(
+    setup: Setup, abilities: Sequence[Ability], losses: Losses, tolerance: float
+) -> Iterator[Claim]:
+    def words(ability: Ability, estimate: Estimate) -> str:
+        worth = f"{amount(estimate.value, POINTS)} of margin (at most {amount(estimate.high, POINTS)})"
+        verdict = "does harm, as these agents play it" if estimate.high < 0 else "adds next to nothing"
+        return f"{_named(setup, ability)} {verdict}: it is worth {worth}."
+
+    figures, limit = losses.cost(Part.MARGIN), tolerance / 2 * _DEVIATIONS_A_WIN * losses.spread
+    for arm, ability in enumerate(abilities):
+        about = IDLE, subject_of(setup, ability), REMOVED, POINTS, int(figures.games[arm])
+        place = (ability.item,), ability.slot, ability.text
+        yield Claim(*about, partial(figures.estimate, arm), limit, partial(words, ability), True, *place)
+
+
+def synergy_claims(
+    setup: Setup, items: Sequence[int], partners: Sequence[int], losses: Losses, tolerance: float
+) -> Iterator[Claim]:
+    def words(name: str, other: str, estimate: Estimate) -> str:
+        size = f"{span(estimate, POINTS)} of margin {'more' if estimate.value > 0 else 'less'}"
+        return f"{name} is worth {size} beside {other} than against or without it."
+
+    figures, limit = losses.synergy(Part.MARGIN), tolerance * _DEVIATIONS_A_WIN * losses.spread
+    for index, pair in enumerate((item, partner) for item in items for partner in partners):
+        if figures.games[index]:
+            name, other = (setup.items[item].name for item in pair)
+            about = SYNERGY, f"{name} beside {other}", REMOVED, POINTS, int(figures.games[index])
+            yield Claim(
+                *about, partial(figures.estimate, index), limit, partial(words, name, other), items=pair
+            )
+
+
+class Finding(NamedTuple):
+    claim: Claim
+    estimate: Estimate
+
+
+def findings_among(claims: Sequence[Claim], dealt: int) -> tuple[list[Finding], list[str]]:
+    """The findings, and a note for each flaw that all dealt items share, which sets none of them apart."""
+    holders: dict[tuple[str, str, str], set[int]] = {}
+    for claim in claims:
+        holders.setdefault((claim.kind, claim.slot, claim.text), set()).update(claim.items[:1])
+    found, synergies, notes = list[Finding](), list[Finding](), list[str]()
+    told: set[object] = set()
+    for claim in claims:
+        if not claim.stands(estimate := claim.estimate(len(claims))):
+            continue
+        if claim.kind == SYNERGY:
+            synergies.append(Finding(claim, estimate))
+        elif not claim.scarce:
+            found.append(Finding(claim, estimate))
+        elif len(holders[claim.kind, claim.slot, claim.text]) == dealt > 1:
+            notes.append(f"All share the same {claim.kind}: {claim.slot}, {claim.text}.")
+        elif not told & {claim.subject, (claim.items, claim.slot)}:
+            # An option that nobody takes accounts for its abilities too.
+            told.add(claim.subject if claim.kind.endswith("ability") else (claim.items, claim.slot))
+            found.append(Finding(claim, estimate))
+    found.sort(key=lambda finding: 0 if finding.claim.scarce else -abs(finding.estimate.value))
+    pairs: dict[frozenset[int], Finding] = {}
+    for finding in sorted(synergies, key=lambda finding: -abs(finding.estimate.value)):
+        pairs.setdefault(frozenset(finding.claim.items), finding)
+    return [*found, *list(pairs.values())[:_MOST_SYNERGIES]], list(dict.fromkeys(notes))

@@ -1,0 +1,238 @@
+"""`compare`: two versions of the content on the same deals."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from agents.lineup import Agents
+from experiments.chunks import games_per_deal
+from experiments.lab.figures import Figures
+from experiments.lab.rivals import usual_games
+from experiments.lab.standings import Standings
+from experiments.lab.study import Section, Statement, Study
+from experiments.lab.trials import Arm, Versions
+from experiments.lab.wording import DEALT, OBSERVED, RATE, span
+from experiments.pieces import Sums
+from experiments.progress import progress_bar
+from experiments.runs import Run, Venue, prepare
+from experiments.statistics import Estimate
+from experiments.store import Command
+from game_core.errors import Faults, InputError
+from game_core.files import as_path
+from game_core.game import FilePath, Game, Setup
+from game_core.registry import as_game, as_setup
+
+# A setup, the options that make one, a content folder, or a deck as a file or a frame.
+Version: TypeAlias = Setup | Mapping[str, Any] | FilePath | pd.DataFrame | None
+_MOST_STATEMENTS = 20
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Comparison(Study):
+    """The result of `compare`. `setup` is the version after."""
+
+    verb = "compare"
+    before: Setup
+
+    def versions(self) -> Mapping[str, Setup]:
+        return {"After": self.setup, "Before": self.before}
+
+    def facts(self) -> dict[str, Any]:
+        return {"before": {"settings": dict(self.before.settings), "content_digest": self.before.digest}}
+
+    def statements(self) -> list[Statement]:
+        found = []
+        for name, who in (
+            ("players", "{agent} (player {player})"),
+            ("items", "{name}"),
+            ("seats", "Seat {seat}"),
+            ("draws", "The rate of draws"),
+        ):
+            frame = self.frames[name]
+            moved = frame[(frame["change_low"] > 0) | (frame["change_high"] < 0)]
+            for row in moved.sort_values("change", key=abs, ascending=False).to_dict("records"):
+                change = Estimate(row["change"], row["change_low"], row["change_high"])
+                words = (
+                    f"{who.format_map(row)} {'gains' if change.value > 0 else 'loses'} {span(change, RATE)}"
+                )
+                remark = "Players choose it, so its holders may have changed too." * (
+                    row.get("evidence") == OBSERVED
+                )
+                found.append(Statement(f"{words}, from {row['before']:.1%} to {row['after']:.1%}.", remark))
+        if len(found) > _MOST_STATEMENTS:
+            found[_MOST_STATEMENTS:] = [
+                Statement(f"The tables have {len(found) - _MOST_STATEMENTS} more changes.")
+            ]
+        return found or [Statement("No win rate is shown to have changed.")]
+
+    def layout(self) -> Iterator[Section]:
+        from experiments.lab.plots import before_and_after
+
+        def plot(frame: pd.DataFrame) -> Any:
+            kinds = self.setup.game.featured
+            return before_and_after(frame[frame["kind"].isin(kinds) | (not kinds)])
+
+        yield Section(
+            "edits", "What differs", "Items and settings that are not the same in both.", brief=True
+        )
+        text = "The holder's win rate. A change is measured deal by deal, and so is surer than the two rates."
+        yield Section("items", "Items", text, plot, brief=len(self.items) <= 60)
+        yield Section("players", "Agents", "Agents take the seats in rotation.", brief=True)
+        yield Section("seats", "Seats", "A draw counts as a shared win.")
+        yield Section("draws", "Draws", "The share of drawn games, and the change in the winner's margin.")
+
+
+def source_of(version: FilePath | pd.DataFrame) -> dict[str, Any]:
+    folder = not isinstance(version, pd.DataFrame) and as_path("a version", version).is_dir()
+    return {"content" if folder else "deck": version}
+
+
+def version_of(game: str | Game, version: Version, options: Mapping[str, Any]) -> Setup:
+    if isinstance(version, Setup):
+        if version.game is not as_game(game):
+            raise InputError(f"a version of {version.game.title} cannot be compared in {as_game(game).title}")
+        return version.with_settings(**options) if options else version
+    if version is None or isinstance(version, Mapping):
+        return as_setup(game, {**options, **(version or {})})
+    return as_setup(game, {**options, **source_of(version)})
+
+
+def compare(
+    game: str | Game | Setup,
+    *versions: Version,
+    before: Version = None,
+    after: Version = None,
+    games: int | None = None,
+    precision: float | None = None,
+    agents: Agents = "heuristic",
+    seed: int = 0,
+    threads: int | None = None,
+    out: FilePath | None = None,
+    scheduler: str | None = None,
+    progress: bool = False,
+    **options: Any,
+) -> Comparison:
+    """`compare(GAME, BEFORE, AFTER)`, or `compare(GAME, AFTER)` against the shipped content, or two setups.
+
+    `options` hold for both versions.
+    """
+    given = [version for version in (game, before, *versions, after) if version is not None]
+    given = given if isinstance(game, Setup) else given[1:]
+    if not 1 + isinstance(game, Setup) <= len(given) <= 2:
+        raise InputError(f"compare takes the version after, or those before and after, not {len(given)}")
+    pair: list[Any] = given if len(given) == 2 else [None, *given] if before is None else [*given, None]
+    common = {"games": games, "precision": precision, "agents": agents, "seed": seed, "threads": threads}
+    runs = prepare_versions(game.game if isinstance(game, Setup) else game, pair, options, common)
+    return compared(*runs, Venue(out, scheduler, progress))
+
+
+def prepare_versions(
+    game: str | Game, versions: Sequence[Version], options: Mapping[str, Any], common: Mapping[str, Any]
+) -> tuple[Run, Run]:
+    faults, runs = Faults(), []
+    for version in versions:
+        with faults:
+            runs.append(prepare(version_of(game, version, options), {}, **common))
+    faults.raise_any()
+    before, after = runs
+    if before.lineup.names != after.lineup.names:
+        names = (" and ".join(run.lineup.names) for run in runs)
+        raise InputError("both versions need the same players, not {} before and {} after".format(*names))
+    return before, replace(after, lineup=before.lineup._replace(notes=after.lineup.notes))
+
+
+def versions_job(before: Setup, after: Setup, run: Run) -> Versions:
+    arms = [Arm(before, run.lineup, label="before"), Arm(after, run.lineup, label="after")]
+    return Versions(arms, run.seed, games_per_deal(before, run.lineup))
+
+
+class Paired:
+    """Rows of two `Standings` that stand for the same things."""
+
+    def __init__(self, sums: Sums, seats: int) -> None:
+        self.before, self.after = Standings(sums, seats, 0), Standings(sums, seats, 1)
+
+    def change(self, old: Sequence[int], new: Sequence[int]) -> Figures:
+        games = np.minimum(self.before.games(old), self.after.games(new))
+        return Figures.of(self.after.rates(new) - self.before.rates(old), games, 1, (-1, 1))
+
+    def columns(self, old: Sequence[int], new: Sequence[int]) -> dict[str, Any]:
+        change = self.change(old, new)
+        margin = Figures.of(self.after.margins(new) - self.before.margins(old), change.games)
+        rates = self.before.rate(old).columns("before") | self.after.rate(new).columns("after")
+        return {"games": change.games} | rates | change.columns("change") | margin.columns("change_margin")
+
+
+def _matched(before: Setup, after: Setup) -> list[tuple[int, int]]:
+    """By name; or, where an item has taken the very place of one that is gone, by place."""
+    old, new = (
+        {(item.kind, item.name.casefold()): n for n, item in enumerate(s.items)} for s in (before, after)
+    )
+    gone = {(key[0], n) for key, n in old.items() if key not in new}
+    return [(old.get(key, n), n) for key, n in new.items() if key in old or (key[0], n) in gone]
+
+
+def _edits(before: Setup, after: Setup) -> pd.DataFrame:
+    pairs = _matched(before, after)
+    rows = [
+        (new.name, new.kind, f"{old.name}: " * (old.name != new.name) + old.text, new.text)
+        for old, new in ((before.items[i], after.items[j]) for i, j in pairs)
+        if (old.name, old.text) != (new.name, new.text)
+    ]
+    kept, came = ({pair[side] for pair in pairs} for side in range(2))
+    rows += [(item.name, item.kind, item.text, "") for n, item in enumerate(before.items) if n not in kept]
+    rows += [(item.name, item.kind, "", item.text) for n, item in enumerate(after.items) if n not in came]
+    rows += [
+        (k, "setting", str(v), str(after.settings[k]))
+        for k, v in before.settings.items()
+        if after.settings[k] != v
+    ]
+    return pd.DataFrame(rows, columns=["name", "kind", "old", "new"])
+
+
+def compared(before: Run, after: Run, venue: Venue) -> Comparison:
+    old, new, seats = before.setup, after.setup, before.setup.seats
+    dealt, matched = set(new.lens().dealt), _matched(old, new)
+
+    def held(both: Paired) -> tuple[list[int], list[int], list[int]]:
+        """The items that were held in both versions, and their rows in each."""
+        pairs = [(j, *both.before.items([i]), *both.after.items([j])) for i, j in matched]
+        pairs = [pair for pair in pairs if both.before.games([pair[1]]) and both.after.games([pair[2]])]
+        return [p[0] for p in pairs], [p[1] for p in pairs], [p[2] for p in pairs]
+
+    def reach(sums: Sums) -> float:
+        both = Paired(sums, seats)
+        (items, *rows), players = held(both), both.before.players
+        own = both.change(*rows).reach()[[item in dealt for item in items]]
+        return float(np.nanmax([*own, *both.change(players, players).reach()]))
+
+    games = usual_games(new.lens(), after.lineup) // 2
+    command = Command("compare", after.described(games), {"content/before": old, "content/after": new})
+    with venue.opened(command, after) as engine, progress_bar(venue.progress) as advance:
+        piece = after.play(engine, "games", versions_job(old, new, after), games, reach, advance)
+        both = Paired(piece.sums, seats)
+        (items, *rows), table = held(both), both.before
+        entries = [(new.items[n].name, new.items[n].kind, DEALT if n in dealt else OBSERVED) for n in items]
+        players = {"player": range(seats), "agent": after.lineup.names}
+        frames = {
+            "edits": _edits(old, new),
+            "items": pd.DataFrame(entries, columns=["name", "kind", "evidence"]).assign(
+                **both.columns(*rows)
+            ),
+            "players": pd.DataFrame(players | both.columns(table.players, table.players)),
+            "seats": pd.DataFrame({"seat": range(seats)} | both.columns(table.seats, table.seats)),
+            "draws": pd.DataFrame(both.columns(table.DRAWS, table.DRAWS)),
+        }
+        notes = [*dict.fromkeys((*before.notes, *after.notes))]
+        if old.digest == new.digest:
+            notes.append("The two versions are the same.")
+        elif len(old.items) != len(new.items) or any(i != j for i, j in matched):
+            notes.append(
+                "The items differ in number or order, so the deals may too. Changes are then less sure."
+            )
+        result = Comparison(new, after.lineup.names, piece.games, after.seed, frames, tuple(notes), old)
+        engine.finish(result.files)
+    return result

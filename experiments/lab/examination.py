@@ -1,0 +1,267 @@
+"""The course of `balance`: a survey, trials on the same deals, findings, and their rechecks."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from agents.lineup import Entrant, Lineup
+from experiments.chunks import games_per_deal
+from experiments.engine import Engine
+from experiments.lab import claims, tables
+from experiments.lab.claims import Claim, Finding
+from experiments.lab.figures import column_names
+from experiments.lab.rivals import choosers, replaced, usual_games, usual_rivals
+from experiments.lab.standings import Part, Standings
+from experiments.lab.survey import Surveyed, survey_of
+from experiments.lab.trials import Arm, Contrast, Losses, Replay, Trial, fresh_seed, luck
+from experiments.lab.wording import BANNED, PRINTED, REMOVED
+from experiments.pieces import Piece, Sums
+from experiments.referee import banning, restricting
+from experiments.runs import Run
+from game_core.errors import InputError
+from game_core.game import Setup
+from game_core.lens import Ability
+
+PARTS = ("removals", "abilities", "restrictions", "luck", "stronger", "rulings")
+STRONGER = "stronger agent"
+# The survey's games, divided by these, are those of each arm of a trial or a recheck.
+_TRIAL, _ABILITY, _RECHECK = 10, 25, 8
+_FEWEST_GAMES = 200
+_FINDING_COLUMNS = ("kind", "subject", "evidence", "unit", "games", *column_names("effect"))
+
+
+@dataclass
+class Examination:
+    run: Run
+    engine: Engine
+    show: Callable[[float, str], None]
+    tolerance: float
+    skip: Collection[str]
+    stronger: Entrant | None
+    stronger_games: int | None
+    frames: dict[str, pd.DataFrame] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    played: int = 0  # In all arms of all jobs.
+
+    def __post_init__(self) -> None:
+        self.setup, self.lineup, self.lens = self.run.setup, self.run.lineup, self.run.setup.lens()
+        self.player = choosers(self.setup)[0] if choosers(self.setup) else None
+        self.survey = self._survey()
+        self.frames |= tables.survey_frames(self.survey)
+        self._claims = list(claims.survey_claims(self.survey, self.tolerance))
+        steps = self._removals, self._abilities, self._restrictions, self._luck, self._skill
+        for part, step in zip(PARTS, steps, strict=False):
+            if part not in self.skip:
+                step()
+        findings, shared = claims.findings_among(self._claims, len(self.lens.dealt))
+        self.notes += shared
+        rechecks = list(self._rechecks(findings)) if findings else []
+        columns = ["condition", "setting", *_FINDING_COLUMNS, "verdict"]
+        self.frames["rechecks"] = pd.DataFrame(rechecks, columns=columns).drop(columns="evidence")
+        self.frames = {"findings": self._findings(findings, rechecks)} | self.frames
+
+    def _reporter(self, title: str, arms: int) -> Callable[[int, int], None]:
+        return lambda done, games: self.show(
+            done / games, f"{title}: {done * arms:,} of {games * arms:,} games"
+        )
+
+    def _play(self, name: str, title: str, job: Trial, games: int) -> Piece:
+        piece = self.engine.run(name, job, games, self._reporter(title, len(job.arms)))
+        self.played += piece.games * len(job.arms)
+        return piece
+
+    def _games(self, part: int) -> int:
+        return max(self.survey.games // part, min(self.survey.games, _FEWEST_GAMES))
+
+    def _survey(self) -> Surveyed:
+        def reach(sums: Sums) -> float:
+            table = Standings(sums, self.setup.seats)
+            held = int((table.games(table.items(range(len(self.setup.items)))) > 0).sum())
+            items = table.rate(table.items(self.lens.dealt)).reach(max(held, 1))
+            return float(
+                np.nanmax([*items, *table.rate(table.players).reach(), *table.rate(table.seats).reach()])
+            )
+
+        job, games = (
+            survey_of(self.setup, self.lineup, self.lens, self.run.seed),
+            usual_games(self.lens, self.lineup),
+        )
+        piece = self.run.play(self.engine, "games", job, games, reach, self._reporter("Survey", 1))
+        self.played += piece.games
+        return Surveyed(job, self.lens, piece)
+
+    def _losses(
+        self, name: str, title: str, arms: Sequence[Arm], games: int, partners: Sequence[int] = ()
+    ) -> Losses:
+        group = max(games_per_deal(arm.setup, arm.lineup) for arm in arms)
+        job = Contrast([Arm(self.setup, self.lineup), *arms], self.run.seed, group, partners)
+        return Losses(self._play(name, title, job, games).sums)
+
+    def _removals(self) -> None:
+        setup, held, frames = self.setup, self.survey.held, []
+        dealt = [item for item in self.lens.dealt if held[item]]
+        if arms := list(_blanked(setup, self.lineup, dealt)):
+            items = [arm.item for arm in arms if arm.item is not None]
+            losses = self._losses("blanks", "Blanking items", arms, self._games(_TRIAL), dealt)
+            frames.append(
+                tables.cost_frame(tables.item_columns(setup, items) | {"evidence": REMOVED}, losses, "worth")
+            )
+            self.frames["synergies"] = tables.synergy_frame(setup, items, dealt, losses)
+            self._claims += claims.synergy_claims(setup, items, dealt, losses, self.tolerance)
+        if self.player is not None and (items := [item for item in self.lens.bannable if held[item]]):
+            arms = [
+                Arm(setup, self.lineup, self.player, referee=banning(self.player, item)) for item in items
+            ]
+            losses = self._losses("bans", "Banning items", arms, self._games(_TRIAL))
+            frames.append(
+                tables.cost_frame(tables.item_columns(setup, items) | {"evidence": BANNED}, losses, "worth")
+            )
+        if frames:
+            self.frames["removals"] = pd.concat(frames, ignore_index=True)
+
+    def _abilities(self) -> None:
+        if abilities := [ability for ability in self.lens.abilities if self.survey.held[ability.item]]:
+            losses = self._losses(
+                "abilities", "Blanking abilities", _without(self.lineup, abilities), self._games(_ABILITY)
+            )
+            self.frames["abilities"] = tables.ability_frame(self.survey, abilities, losses)
+            self._claims += claims.ability_claims(self.setup, abilities, losses, self.tolerance)
+
+    def _restrictions(self) -> None:
+        if self.player is not None and (rules := self.lens.restrictions):
+            referees = [restricting(self.setup.game, self.player, rule) for rule in rules]
+            arms = [Arm(self.setup, self.lineup, self.player, referee=referee) for referee in referees]
+            losses = self._losses("restrictions", "Restricted play", arms, self._games(_TRIAL))
+            about = {"restriction": [rule.name for rule in rules], "agent": self.lineup.names[self.player]}
+            self.frames["restrictions"] = tables.cost_frame(about, losses, "cost")
+
+    def _luck(self) -> None:
+        arms = [Arm(self.setup, self.lineup, self.player or 0, replay=replay) for replay in range(2)]
+        job = Replay(arms, self.run.seed, self.survey.group)
+        figures = luck(self._play("luck", "Replaying deals", job, self._games(_TRIAL)).sums)
+        about = {"outcome": ["result", "margin"], "games": figures.games}
+        self.frames["luck"] = pd.DataFrame(about | figures.columns("share"))
+
+    def _games_with(self, lineup: Lineup) -> int:
+        return self.stronger_games or min(usual_games(self.lens, lineup) // 2, self._games(_RECHECK))
+
+    def _skill(self) -> None:
+        """Unless the user names one, the stronger agent is the first of the usual rivals to prove so."""
+        if self.player is None:
+            return
+        frames, own = [], self.lineup.names[self.player]
+        rivals = [self.stronger] if self.stronger else usual_rivals(self.run)
+        for number, rival in enumerate([Entrant("random", "random"), *rivals]):
+            if rival.name == own and rival is not self.stronger:
+                continue
+            lineup = replaced(self.lineup, [self.player], rival)
+            games = self._games_with(lineup) if number else self._games(_TRIAL)
+            losses = self._losses(
+                f"skill{number}", f"Skill of {rival.name}", [Arm(self.setup, lineup, self.player)], games
+            )
+            frame = tables.cost_frame({"agent": rival.name, "in_place_of": own}, losses, "gain", -1)
+            frames.append(frame.assign(**losses.win_rate().columns("win_rate")))
+            if number:
+                self.stronger = rival
+                if losses.cost(Part.SHARE).estimate(0, 1).high < 0:
+                    break
+        else:
+            name = self.stronger.name if self.stronger else "No usual rival"
+            self.notes.append(f"{name} has not proved stronger than {own} here. Name another as stronger.")
+        self.frames["skill"] = pd.concat(frames, ignore_index=True)
+
+    def _conditions(self) -> Iterator[tuple[str, str, Setup, Lineup, int]]:
+        if self.stronger and self.player is not None and "stronger" not in self.skip:
+            lineup = replaced(self.lineup, choosers(self.setup), self.stronger)
+            yield STRONGER, self.stronger.name, self.setup, lineup, self._games_with(lineup)
+        for ruling, settings in () if "rulings" in self.skip else self.lens.alternatives:
+            setting = ", ".join(f"{name}={str(value).lower()}" for name, value in settings.items())
+            yield ruling, setting, self.setup.with_settings(**settings), self.lineup, self._games(_RECHECK)
+
+    def _rechecks(self, findings: Sequence[Finding]) -> Iterator[dict[str, Any]]:
+        """On other deals than those that raised the findings, so that their luck does not carry over."""
+        for number, (condition, setting, setup, lineup, games) in enumerate(self._conditions()):
+            made = self._remade(
+                findings, f"recheck{number}", f"Rechecking with {setting}", setup, lineup, games
+            )
+            again = {(claim.kind, claim.subject): claim for claim in made}
+            for first, before in findings:
+                if claim := again.get((first.kind, first.subject)):
+                    estimate = claim.estimate(len(findings))
+                    about = {"condition": condition, "setting": setting}
+                    yield about | _row(claim, estimate) | {"verdict": claim.verdict(before, estimate)}
+
+    def _remade(
+        self, findings: Sequence[Finding], name: str, title: str, setup: Setup, lineup: Lineup, games: int
+    ) -> Iterator[Claim]:
+        """A condition's games go to its survey, and about as many to each trial's arms together."""
+        lens, seed, found = (
+            setup.lens(),
+            fresh_seed(self.run.seed, "recheck"),
+            [claim for claim, _ in findings],
+        )
+
+        def losses(suffix: str, arms: Sequence[Arm], partners: Sequence[int] = ()) -> Losses:
+            job = Contrast([Arm(setup, lineup), *arms], seed, games_per_deal(setup, lineup), partners)
+            each = max(games // max(len(job.arms), 4), 1)
+            return Losses(self._play(name + suffix, title, job, each).sums)
+
+        if any(claim.kind not in (claims.SYNERGY, claims.IDLE) for claim in found):
+            job = survey_of(setup, lineup, lens, seed)
+            yield from claims.survey_claims(
+                Surveyed(job, lens, self._play(name, title, job, games)), self.tolerance
+            )
+        idle = {claim.subject for claim in found if claim.kind == claims.IDLE}
+        if abilities := [ability for ability in lens.abilities if claims.subject_of(setup, ability) in idle]:
+            lost = losses("abilities", _without(lineup, abilities))
+            yield from claims.ability_claims(setup, abilities, lost, self.tolerance)
+        if pairs := [claim.items for claim in found if claim.kind == claims.SYNERGY]:
+            items, partners = (sorted(set(side)) for side in zip(*pairs, strict=True))
+            lost = losses("blanks", list(_blanked(setup, lineup, items)), partners)
+            yield from claims.synergy_claims(setup, items, partners, lost, self.tolerance)
+
+    def _findings(self, findings: Sequence[Finding], rechecks: Sequence[dict[str, Any]]) -> pd.DataFrame:
+        rows = []
+        for claim, estimate in findings:
+            own = [row for row in rechecks if (row["kind"], row["subject"]) == (claim.kind, claim.subject)]
+            verdicts = [row["verdict"] for row in own if row["condition"] == STRONGER]
+            rulings = [row for row in own if row["condition"] != STRONGER]
+            overturning = [row["condition"] for row in rulings if row["verdict"] in ("fades", "reverses")]
+            open_ones = any(row["verdict"] == "unsettled" for row in rulings)
+            summary = "depends" if overturning else "unsettled" if open_ones else "holds" if rulings else ""
+            row = {"text": claim.words(estimate), "stronger_agent": "".join(verdicts), "rulings": summary}
+            rows.append(_row(claim, estimate) | row | {"rests_on": "; ".join(dict.fromkeys(overturning))})
+        rows += self._dominated()
+        words = ["text", "stronger_agent", "rulings", "rests_on"]
+        return pd.DataFrame(rows, columns=[*_FINDING_COLUMNS, *words]).fillna(dict.fromkeys(words, ""))
+
+    def _dominated(self) -> Iterator[dict[str, Any]]:
+        flaws = [flaw[1:] for flaw in self.lens.dominated]
+        for item, slot, text, by in self.lens.dominated:
+            subject = ", ".join(filter(None, (self.setup.items[item].name, slot)))
+            if flaws.count((slot, text, by)) < len(self.lens.dealt):
+                words = f"{subject} ({text}) is dominated by {by}, which has all that it has and more."
+                about = {"kind": "dominated", "subject": subject, "evidence": PRINTED, "unit": "", "games": 0}
+                yield about | {"text": words}
+
+
+def _row(claim: Claim, estimate: Sequence[float]) -> dict[str, Any]:
+    values = claim.kind, claim.subject, claim.evidence, claim.unit, claim.games, *estimate
+    return dict(zip(_FINDING_COLUMNS, values, strict=True))
+
+
+def _blanked(setup: Setup, lineup: Lineup, items: Sequence[int]) -> Iterator[Arm]:
+    for item in items:
+        try:
+            yield Arm(setup.blank(item), lineup, item=item)
+        except InputError:
+            continue  # The game has no blank for it.
+
+
+def _without(lineup: Lineup, abilities: Sequence[Ability]) -> list[Arm]:
+    return [Arm(ability.without(), lineup, item=ability.item) for ability in abilities]

@@ -1,0 +1,93 @@
+"""Intervals for any function of a run's sums, by the jackknife over blocks of deals.
+
+Deal d belongs to block d % BLOCKS. An array of replicates has first the sums of all blocks, and then the sums
+without each block in turn. Arithmetic on replicates gives the replicates of the result.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import stdtrit
+
+from experiments.pieces import Sums
+from experiments.statistics import Estimate, normal
+from game_core.jit import Array
+
+BLOCKS = 100
+
+
+def by_block(values: Array, first: int, group: int) -> Array:
+    """The sums by block of whole numbers by game, from game `first` on."""
+    period, shape = BLOCKS * group, values.shape[1:]
+    before = first % period
+    laps = -(-(before + len(values)) // period)
+    padded = np.zeros((laps * period, *shape), values.dtype)
+    padded[before : before + len(values)] = values
+    sums: Array = padded.reshape(laps, BLOCKS, group, *shape).sum(axis=(0, 2), dtype=np.int64)
+    return sums
+
+
+def replicates(sums: Sums, name: str) -> Array:
+    blocks = np.asarray(sums[name], float)[np.asarray(sums["games"]) > 0]
+    total = blocks.sum(axis=0, keepdims=True)
+    return np.concatenate([total, total - blocks])
+
+
+def ratio(top: Array, bottom: Array) -> Array:
+    quotient: Array = top / np.where(bottom == 0, np.nan, bottom)
+    return quotient
+
+
+@dataclass(frozen=True)
+class Figures:
+    """Estimates of like things, along one axis."""
+
+    value: Array
+    error: Array
+    games: Array
+    freedom: Array
+    # The most that one game can change. It keeps an interval open where all games so far were alike.
+    swing: float = 0.0
+    limits: tuple[float, float] = (-np.inf, np.inf)
+
+    @classmethod
+    def of(
+        cls, values: Array, games: Array, swing: float = 0.0, limits: tuple[float, float] = (-np.inf, np.inf)
+    ) -> Figures:
+        """From replicates, and the games behind each figure."""
+        blocks, games = len(values) - 1, np.broadcast_to(games, values.shape[1:]).ravel()
+        values = values.reshape(len(values), games.size)
+        error = np.sqrt((blocks - 1) * values[1:].var(axis=0))
+        return cls(values[0], error, games.astype(np.int64), np.minimum(games, blocks) - 1, swing, limits)
+
+    def __len__(self) -> int:
+        return len(self.value)
+
+    def reach(self, comparisons: int | None = None) -> Array:
+        """By default, the intervals of all the figures that are known hold together."""
+        comparisons = comparisons or max(int(np.isfinite(self.value).sum()), 1)
+        slack = normal(comparisons) * self.swing / np.maximum(self.games, 1)
+        points = stdtrit(np.where(self.freedom > 0, self.freedom, np.nan), 1 - 0.025 / comparisons)
+        reach: Array = points * np.hypot(self.error, slack)
+        return reach
+
+    def bounds(self, comparisons: int | None = None) -> tuple[Array, Array]:
+        reach = self.reach(comparisons)
+        return np.clip(self.value - reach, *self.limits), np.clip(self.value + reach, *self.limits)
+
+    def estimate(self, index: int, comparisons: int) -> Estimate:
+        one = (column[index : index + 1] for column in (self.value, self.error, self.games, self.freedom))
+        value, error, games, freedom = one
+        low, high = Figures(value, error, games, freedom, self.swing, self.limits).bounds(comparisons)
+        return Estimate(float(value[0]), float(low[0]), float(high[0]))
+
+    def columns(self, name: str, comparisons: int | None = None) -> dict[str, Array]:
+        return dict(zip(column_names(name), (self.value, *self.bounds(comparisons)), strict=True))
+
+
+def column_names(name: str) -> tuple[str, str, str]:
+    """A figure's column, and those of its interval."""
+    prefix = {"win_rate": "ci", "mean_margin": "margin"}.get(name, name)
+    return name, f"{prefix}_low", f"{prefix}_high"

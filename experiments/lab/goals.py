@@ -1,0 +1,150 @@
+"""What `tune` is to reach, and which numbers it may move to get there."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from experiments.lab.figures import Figures
+from experiments.lab.standings import Standings
+from experiments.runs import Run, fraction
+from game_core.errors import Faults, InputError, quoted, unknown, whole_number
+from game_core.game import Number, Setup
+from game_core.jit import Array
+from game_core.players import AUTOMA
+
+Targets: TypeAlias = str | Sequence[str] | Mapping[str, float | None] | None
+Bounds: TypeAlias = str | Sequence[str] | Mapping[str, tuple[int, int]] | None
+
+
+class Goal(NamedTuple):
+    """A player's or an item's win rate is to be `rate`, or else the average of the items `peers`."""
+
+    name: str
+    owner: str  # The `item` of the numbers that bear most on it.
+    item: int | None = None
+    player: int = 0
+    rate: float | None = None
+    peers: tuple[int, ...] = ()
+
+    def row(self, table: Standings) -> int:
+        return table.players[self.player] if self.item is None else table.items([self.item])[0]
+
+
+def targets_of(goals: Sequence[Goal], table: Standings) -> Array:
+    """Replicates, by goal."""
+    none = np.zeros_like(table.rates(table.DRAWS))
+    return np.hstack(
+        [table.pooled_rates(table.items(g.peers)) if g.rate is None else none + g.rate for g in goals]
+    )
+
+
+def misses(goals: Sequence[Goal], table: Standings) -> Figures:
+    rows = [goal.row(table) for goal in goals]
+    return Figures.of(table.rates(rows) - targets_of(goals, table), table.games(rows), 1, (-1, 1))
+
+
+def _listed(value: str | Iterable[str]) -> list[str]:
+    return [str(text).strip() for text in ([value] if isinstance(value, str) else value)]
+
+
+def _rate(name: str, value: object) -> float:
+    if isinstance(value, str) and (found := re.fullmatch(r"\s*([0-9]*\.?[0-9]+)\s*(%?)\s*", value)):
+        value = float(found[1]) / (100 if found[2] else 1)
+    return fraction(f"the target of {name}", value, 0.01, 0.99)
+
+
+def goals_for(run: Run, targets: Targets) -> list[Goal]:
+    setup, lens = run.setup, run.setup.lens()
+    kinds: dict[str, list[int]] = {}
+    for item in lens.dealt:
+        kinds.setdefault(setup.items[item].kind, []).append(item)
+    owners = {AUTOMA + automa: owner for automa, owner in lens.automas.items()}
+    named = {setup.items[n].name: Goal(setup.items[n].name, setup.items[n].name, n) for n in lens.dealt}
+    for player, name in enumerate(run.lineup.names):
+        automa = AUTOMA + str(setup.automas[player]) if setup.automas else ""
+        if run.lineup.names.count(name) == 1:
+            named[name] = Goal(name, owners.get(automa, ""), player=player)
+    valid = [*(f"{kind}s" for kind in kinds), *(f"{name}=RATE" for name in named)]
+    wanted: Iterable[tuple[str, object]]
+    if isinstance(targets, Mapping):
+        wanted = targets.items()
+    else:
+        texts = _listed(targets) if targets else list(kinds)[:1]
+        wanted = [(text, None) if "=" not in text else text.rpartition("=")[::2] for text in texts]
+    faults, goals = Faults(), dict[str, Goal]()
+    for name, rate in sorted(wanted, key=lambda pair: pair[1] is not None):
+        key = str(name).strip().casefold()
+        level = [items for kind, items in kinds.items() if key in (kind.casefold(), f"{kind}s".casefold())]
+        alone = [goal for own, goal in named.items() if own.casefold() in (key, AUTOMA + key)]
+        with faults:
+            if level and rate is None and len(level[0]) > 1:
+                goals |= {
+                    g.name: g._replace(peers=tuple(level[0])) for g in named.values() if g.item in level[0]
+                }
+            elif (level or alone) and rate is not None:
+                own = [goal for goal in named.values() if goal.item in level[0]] if level else alone[:1]
+                goals |= {goal.name: goal._replace(rate=_rate(name, rate)) for goal in own}
+            elif alone:
+                raise InputError(f"the target {quoted(name)} needs its win rate, as in '{alone[0].name}=0.4'")
+            elif key.removeprefix(AUTOMA) in setup.game.automas:
+                raise InputError(f"the target {quoted(name)} does not play. Name it among the agents")
+            else:
+                raise InputError(unknown("target", name, valid))
+    faults.raise_any()
+    if not goals:
+        raise InputError(
+            f"there is nothing to level here. Name a target: {', '.join(valid) or 'there is none'}"
+        )
+    return list(goals.values())
+
+
+def _selected(numbers: Sequence[Number], what: str, name: str) -> Iterator[int]:
+    """`name` is *, an item, a field, a field's first word, or ITEM.FIELD."""
+
+    def names(number: Number) -> list[str]:
+        fields = [number.field, number.field.rpartition("_")[0] or number.field]
+        return ["*", number.item, *fields, *(f"{number.item}.{field}" for field in fields)]
+
+    key = name.strip().casefold()
+    keys = {key, key.replace("defense", "defence")}
+    found = [n for n, number in enumerate(numbers) if keys & {own.casefold() for own in names(number)}]
+    if not found:
+        valid = dict.fromkeys([*(number.item for number in numbers), *(number.field for number in numbers)])
+        raise InputError(unknown(f"item or field to {what}", name, valid))
+    return iter(found)
+
+
+def _ranges(bounds: Bounds) -> Iterator[tuple[str, object]]:
+    if isinstance(bounds, Mapping):
+        yield from bounds.items()
+        return
+    for text in _listed(bounds or ()):
+        name, _, ends = text.rpartition("=")
+        found = re.fullmatch(r"\s*([0-9]{1,9})\s*(?:\.\.|-|:|,)\s*([0-9]{1,9})\s*", ends)
+        if not found:
+            raise InputError(f"bounds are written NAME=LOW..HIGH, as in attack=1..9, not {quoted(text)}")
+        yield name or "*", (int(found[1]), int(found[2]))
+
+
+def levers_for(setup: Setup, lock: str | Collection[str], bounds: Bounds) -> list[Number]:
+    """The numbers that may move, each with the user's bounds. Later bounds replace earlier ones."""
+    numbers, faults, locked = list(setup.numbers()), Faults(), set[int]()
+    if not numbers:
+        raise InputError(f"{setup.game.title} has no numbers to tune")
+    items, levers = {number.item.casefold() for number in numbers}, list(numbers)
+    for text in _listed(lock):
+        for name in [text] if text.casefold() in items else filter(str.strip, text.split(",")):
+            with faults:
+                locked.update(_selected(numbers, "lock", name))
+    with faults:
+        for name, ends in _ranges(bounds):
+            if not isinstance(ends, tuple | list) or len(ends) != 2:
+                raise InputError(f"the bounds of {quoted(name)} must be (LOW, HIGH), not {quoted(ends)}")
+            low = whole_number(f"the lower bound of {name}", ends[0], 0)
+            high = whole_number(f"the upper bound of {name}", ends[1], low)
+            for n in _selected(numbers, "bound", name):
+                levers[n] = numbers[n]._replace(low=max(low, numbers[n].low), high=min(high, numbers[n].high))
+    faults.raise_any()
+    return [lever for n, lever in enumerate(levers) if n not in locked and lever.low <= lever.high]

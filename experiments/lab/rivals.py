@@ -1,0 +1,51 @@
+"""Other agents in the seats of a run: a stronger one, or a second opinion."""
+
+from collections.abc import Collection
+
+from agents.lineup import Agents, Entrant, Lineup, entrants
+from agents.policy import SHIPPED
+from agents.search import Search
+from experiments.lockstep import searches
+from experiments.runs import Run
+from game_core.errors import InputError
+from game_core.game import Setup
+from game_core.lens import Lens
+from game_core.players import Player, automa_of, player_of
+from game_core.turns import notes_on
+
+SEARCH = "mcts:10"
+_SLOWER_IN_PYTHON = 10
+
+
+def choosers(setup: Setup) -> list[int]:
+    """The players that are no Automas."""
+    return [player for player in range(setup.seats) if not (setup.automas and setup.automas[player])]
+
+
+def one_agent(run: Run, name: str, agent: Agents) -> Entrant:
+    found = entrants(run.setup.game, agent, run.threads)
+    if len(found) != 1 or automa_of(found[0].agent):
+        raise InputError(f"{name} must be one agent, and no Automa")
+    notes_on(found[0].agent, run.setup)
+    return found[0]
+
+
+def usual_rivals(run: Run) -> list[Entrant]:
+    """The game's shipped policy, if it has one, and then a small search."""
+    names = ["ppo"] * (SHIPPED / run.setup.game.name).is_dir() + [SEARCH]
+    return [one_agent(run, name, name) for name in names]
+
+
+def replaced(lineup: Lineup, players: Collection[int], entrant: Entrant) -> Lineup:
+    name, agent = entrant
+    new = (name, player_of(agent), None) if isinstance(agent, str) else (name, Player.PYTHON, agent)
+    old = zip(lineup.names, lineup.players, lineup.agents, strict=True)
+    return Lineup(*zip(*(new if player in players else own for player, own in enumerate(old)), strict=True))
+
+
+def usual_games(lens: Lens, lineup: Lineup) -> int:
+    """About as many as these agents play in a few seconds."""
+    if any(searches(lineup)):
+        most = max(agent.simulations for agent in lineup.agents if isinstance(agent, Search))
+        return max(lens.searched_games * 10 // max(most, 10), 100)
+    return lens.games // (_SLOWER_IN_PYTHON if Player.PYTHON in lineup.players else 1)

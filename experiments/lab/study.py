@@ -1,0 +1,172 @@
+"""What the results of `balance`, `compare` and `tune` share: frames, JSON, files, plots and a report."""
+
+from __future__ import annotations
+
+import json
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+
+import pandas as pd
+
+from experiments.frames import SUMMARY_FORMAT, frame_csv, records, workbook
+from experiments.lab.wording import shown
+from game_core.errors import InputError, unknown
+from game_core.files import write_files
+from game_core.game import FilePath, Setup
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+    from rich.console import RenderableType
+
+_LABELS = ("kind", "source", "evidence")
+
+
+class Section(NamedTuple):
+    """How one frame is presented."""
+
+    name: str
+    title: str
+    text: str
+    plot: Callable[[pd.DataFrame], Figure] | None = None
+    brief: bool = False  # Whether a terminal shows it too.
+
+
+class Statement(NamedTuple):
+    text: str
+    remark: str = ""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Study(ABC):
+    """Each of `frames` is also an attribute."""
+
+    verb: ClassVar[str]
+    setup: Setup
+    agents: tuple[str, ...]
+    games: int
+    seed: int
+    frames: Mapping[str, pd.DataFrame]
+    notes: tuple[str, ...]
+
+    def __post_init__(self) -> None:
+        for frame in self.frames.values():
+            frame.attrs["notice"] = self.notice
+
+    @abstractmethod
+    def statements(self) -> Sequence[Statement]:
+        """The conclusions in plain words."""
+
+    @abstractmethod
+    def layout(self) -> Iterator[Section]:
+        """A section for each frame that there may be."""
+
+    @abstractmethod
+    def facts(self) -> dict[str, Any]:
+        """What the JSON holds beside the frames and the run."""
+
+    def versions(self) -> Mapping[str, Setup]:
+        return {"Content": self.setup}
+
+    def __getattr__(self, name: str) -> pd.DataFrame:
+        frames: Mapping[str, pd.DataFrame] = vars(self).get("frames", {})
+        if name not in frames:
+            raise AttributeError(unknown("frame", name, frames))
+        return frames[name]
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self.frames]
+
+    @property
+    def notice(self) -> str:
+        return next((setup.stand_in_notice for setup in self.versions().values() if setup.stand_ins), "")
+
+    @property
+    def stand_ins(self) -> bool:
+        return bool(self.notice)
+
+    @property
+    def heading(self) -> str:
+        who = " against ".join(self.agents)
+        return f"{self.setup.game.title}, {self.verb}: {self.games:,} games, {who}, seed {self.seed}"
+
+    def sections(self) -> list[Section]:
+        return [section for section in self.layout() if len(self.frames.get(section.name, ()))]
+
+    def plot(self, name: str = "items") -> Figure:
+        """A frame's picture in the report, as a matplotlib figure."""
+        plots = {section.name: section.plot for section in self.sections() if section.plot}
+        if name not in plots:
+            raise InputError(unknown("plot", name, plots))
+        figure = plots[name](self.frames[name])
+        figure.supxlabel(
+            "Stand-ins in use: not the published game." * self.stand_ins, fontsize=8, color="0.4"
+        )
+        return figure
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        run = {
+            "format": SUMMARY_FORMAT,
+            "wildlab": version("wildlab"),
+            "verb": self.verb,
+            "game": self.setup.game.name,
+            "games": self.games,
+            "seed": self.seed,
+            "agents": list(self.agents),
+            "settings": dict(self.setup.settings),
+            "content_digest": self.setup.digest,
+            "stand_ins": self.stand_ins,
+            "notice": self.notice,
+            "notes": list(self.notes),
+        }
+        return run | self.facts() | {name: records(frame) for name, frame in self.frames.items()}
+
+    def report(self) -> str:
+        """The text of `report.html`."""
+        from experiments.lab.report import page
+
+        return page(self)
+
+    def files(self) -> dict[str, str | bytes]:
+        frames = {name: frame.assign(stand_ins=self.stand_ins) for name, frame in self.frames.items()}
+        files: dict[str, str | bytes] = {f"{name}.csv": frame_csv(frame) for name, frame in frames.items()}
+        summary = json.dumps(self.to_dict(), indent=1) + "\n"
+        return files | {
+            "summary.json": summary,
+            "tables.xlsx": workbook(frames),
+            "report.html": self.report(),
+        }
+
+    def save(self, out: FilePath) -> list[Path]:
+        """Write the report and the frames. Another run's files are never replaced."""
+        return write_files(out, self.files())
+
+    def tables(self) -> list[RenderableType]:
+        """What a terminal shows."""
+        from experiments.terminal import table, text
+
+        parts: list[RenderableType] = [text(self.heading, "bold"), text(self.notice, "yellow"), ""]
+        for statement, remark in self.statements():
+            parts += [text(f"- {statement}"), *[text(f"  {remark}", "dim")] * bool(remark)]
+        parts.append("")
+        for section in self.sections():
+            if section.brief:
+                frame = self.frames[section.name]
+                # A word that is the same in every row stands once, in the title.
+                same = [name for name in _LABELS if name in frame and frame[name].nunique() == 1]
+                title = "; ".join([section.title, *(f"{frame[name].iloc[0]}" for name in same)])
+                headings, rows, numeric = shown(frame.drop(columns=same))
+                words = max((n + 1 for n in range(len(numeric) - 1) if not numeric[n]), default=0)
+                words = words if any(numeric) else len(numeric)
+                cells = ([cell.text for cell in row] for row in rows)
+                parts.append(table(title, headings[:words], headings[words:], cells))
+        return parts
+
+    def __repr__(self) -> str:
+        from experiments.terminal import as_text
+
+        return as_text(self.tables())

@@ -1,0 +1,241 @@
+"""`tune`: the smallest patch found that meets a target, confirmed on fresh deals and with a second agent."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from agents.lineup import Agents, Entrant
+from experiments.lab.balancing import TOLERANCE, checked_tolerance
+from experiments.lab.comparing import Paired, versions_job
+from experiments.lab.goals import Bounds, Goal, Targets, goals_for, levers_for, misses, targets_of
+from experiments.lab.moves import key_of
+from experiments.lab.rivals import choosers, one_agent, replaced, usual_games, usual_rivals
+from experiments.lab.study import Section, Statement, Study
+from experiments.lab.trials import fresh_seed
+from experiments.lab.tuner import MORE_DRAWS, Tuner
+from experiments.progress import status_bar
+from experiments.runs import MAX_GAMES, Run, Venue, prepare
+from experiments.store import Command, digest
+from game_core.errors import Faults, printable, whole_number
+from game_core.game import FilePath, Game, Setup
+
+_BUDGET = 20  # Times the game's usual number of games.
+_NAMED = 5
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Tuning(Study):
+    """The result of `tune`. `setup` is the patched content."""
+
+    verb = "tune"
+    before: Setup
+    tolerance: float
+    searched_games: int
+    second: str
+
+    @property
+    def met(self) -> bool:
+        """Whether, on the fresh deals, every goal is within the tolerance and draws are not much commoner."""
+        return bool(self.goals["met"].all() and self.draws["change"].iloc[0] <= MORE_DRAWS)
+
+    def versions(self) -> Mapping[str, Setup]:
+        return {"After": self.setup, "Before": self.before}
+
+    def facts(self) -> dict[str, Any]:
+        return {
+            "met": self.met,
+            "tolerance": self.tolerance,
+            "searched_games": self.searched_games,
+            "second_agent": self.second,
+            "before": {"settings": dict(self.before.settings), "content_digest": self.before.digest},
+        }
+
+    def _tally(self, frame: pd.DataFrame) -> str:
+        off = frame[~frame["met"]].sort_values("miss", key=abs, ascending=False).to_dict("records")
+        names = ", ".join(f"{row['name']} {row['after']:.1%}" for row in off[:_NAMED]) + ", ..." * (
+            len(off) > _NAMED
+        )
+        within = f"{len(frame) - len(off)} of {len(frame)} within {100 * self.tolerance:g} percentage points"
+        sure = ((frame["miss_low"] >= -self.tolerance) & (frame["miss_high"] <= self.tolerance)).sum()
+        return f"{within}, {sure} with the whole interval" + f". Outside: {names}" * bool(off) + "."
+
+    def statements(self) -> list[Statement]:
+        size = f"{len(self.changes)} of the {len(self.before.numbers())} numbers"
+        if not self.met:
+            advice = "Unlock items, widen the bounds or the tolerance, or raise max_changes or the budget."
+            verdict = Statement(f"The target was not met. The best patch found changes {size}.", advice)
+        else:
+            verdict = Statement(
+                f"The target is met by changing {size}."
+                if len(self.changes)
+                else "The target is met as it is."
+            )
+        draws, other = self.draws.iloc[0], self.second_opinion
+        return [
+            verdict,
+            Statement(f"On {self.games:,} fresh games: {self._tally(self.goals)}"),
+            Statement(
+                f"With {self.second}, on {other['games'].max():,} games: {self._tally(other)}",
+                f"The mean miss goes from {100 * other['miss_before'].abs().mean():.1f} to "
+                f"{100 * other['miss'].abs().mean():.1f} percentage points. "
+                "The search did not aim at this agent.",
+            ),
+            Statement(f"Draws go from {draws['before']:.1%} to {draws['after']:.1%}."),
+        ]
+
+    def layout(self) -> Iterator[Section]:
+        from experiments.lab.plots import before_and_after
+
+        low, high = self.goals["target"].min(), self.goals["target"].max()
+        plot = partial(
+            before_and_after, band=(low - self.tolerance, high + self.tolerance) if low == high else None
+        )
+        yield Section("changes", "Changes", "The patch.", brief=True)
+        yield Section("goals", "Goals", "Win rates on deals that the search never saw.", plot, brief=True)
+        text = f"The same, with {self.second} in every seat but an Automa's."
+        yield Section("second_opinion", "A second agent", text, plot)
+        yield Section("draws", "Draws", "The share of drawn games, and the change in the winner's margin.")
+
+    def plot(self, name: str = "goals") -> Any:
+        return super().plot(name)
+
+    def files(self) -> dict[str, str | bytes]:
+        lines = [f"# Changes to {self.setup.game.title}", ""]
+        lines += [
+            f"- {_literal(item)}: {_literal(field)} {old} → {new}"
+            for item, field, old, new in self.changes.to_numpy()
+        ]
+        lines += [
+            "",
+            *(f"{_literal(' '.join(statement).strip())}\n" for statement in self.statements()),
+            self.notice,
+        ]
+        return {**self.setup.files(), "changes.md": "\n".join(lines).strip() + "\n"} | super().files()
+
+
+def _literal(text: str) -> str:
+    """Text that Markdown shows as it is."""
+    return re.sub(r"([\\`*\[\]<>&~$|#]|(?<!\w)_|_(?!\w))", r"\\\1", printable(text))
+
+
+class Limits(NamedTuple):
+    target: Targets
+    tolerance: float
+    lock: str | Collection[str]
+    bounds: Bounds
+    max_changes: int | None
+    budget: int | None
+    second: Agents | None
+
+
+def tune(
+    game: str | Game | Setup,
+    *,
+    target: Targets = None,
+    tolerance: float = TOLERANCE,
+    lock: str | Collection[str] = (),
+    bounds: Bounds = None,
+    max_changes: int | None = None,
+    budget: int | None = None,
+    second: Agents | None = None,
+    games: int | None = None,
+    agents: Agents = "heuristic",
+    seed: int = 0,
+    threads: int | None = None,
+    out: FilePath | None = None,
+    scheduler: str | None = None,
+    progress: bool = False,
+    **options: Any,
+) -> Tuning:
+    """Search for about `budget` games at most, and confirm the patch on `games` fresh ones."""
+    run = prepare(game, options, games=games, agents=agents, seed=seed, threads=threads)
+    limits = Limits(target, tolerance, lock, bounds, max_changes, budget, second)
+    return tuned(run, Venue(out, scheduler, progress), limits)
+
+
+def _second(run: Run, given: Agents | None) -> Entrant:
+    if given is not None:
+        return one_agent(run, "second", given)
+    others = (rival for rival in usual_rivals(run) if rival.name not in run.lineup.names)
+    return next(others, Entrant("heuristic", "heuristic"))
+
+
+def _goal_frame(goals: Sequence[Goal], both: Paired, tolerance: float) -> pd.DataFrame:
+    rows, miss = [goal.row(both.after) for goal in goals], misses(goals, both.after)
+    about = {
+        "name": [goal.name for goal in goals],
+        "games": miss.games,
+        "target": targets_of(goals, both.after)[0],
+    }
+    rates = both.before.rate(rows).columns("before") | both.after.rate(rows).columns("after")
+    rates |= misses(goals, both.before).columns("miss_before") | miss.columns("miss")
+    return pd.DataFrame(about | rates | {"met": abs(miss.value) <= tolerance})
+
+
+def tuned(run: Run, venue: Venue, limits: Limits) -> Tuning:
+    setup, lens, faults = run.setup, run.setup.lens(), Faults()
+    usual = usual_games(lens, run.lineup)
+    quarter = max(len(setup.numbers()) // 4, 1)
+    with faults:
+        tolerance = checked_tolerance(limits.tolerance)
+    with faults:
+        goals = goals_for(run, limits.target)
+    with faults:
+        levers = levers_for(setup, limits.lock, limits.bounds)
+    with faults:
+        most = quarter if limits.max_changes is None else whole_number("max_changes", limits.max_changes, 0)
+    with faults:
+        budget = (
+            _BUDGET * usual if limits.budget is None else whole_number("budget", limits.budget, 1, MAX_GAMES)
+        )
+    with faults:
+        second = _second(run, limits.second)
+    faults.raise_any()
+    arguments = run.described(usual) | {
+        "target_digest": digest(repr(goals).encode())[:16],
+        "lock or bounds_digest": digest(repr([lever[:5] for lever in levers]).encode())[:16],
+        "tolerance": tolerance,
+        "max_changes": most,
+        "budget": budget,
+        "second": second.name,
+        "second_digest": getattr(second.agent, "digest", None),
+    }
+    with (
+        venue.opened(Command("tune", arguments, {"content": setup}), run) as engine,
+        status_bar(venue.progress) as show,
+    ):
+        tuner = Tuner(
+            run, engine, goals, levers, tolerance=tolerance, max_changes=most, budget=budget, show=show
+        )
+        patch = tuner.search()
+        after, fresh = setup.with_numbers(patch), replace(run, seed=fresh_seed(run.seed, "confirmation"))
+
+        def confirmed(name: str, run: Run, games: int) -> Paired:
+            def report(done: int, wanted: int) -> None:
+                show(done / wanted, f"Confirming with {run.lineup.names[0]}: {done:,} of {wanted:,} games")
+
+            piece = engine.run(name, versions_job(setup, after, run), games, report, rows=name == "games")
+            return Paired(piece.sums, setup.seats)
+
+        games, lineup = run.games or usual, replaced(run.lineup, choosers(setup), second)
+        own = confirmed("games", fresh, games)
+        other = confirmed(
+            "second", replace(fresh, lineup=lineup), min(usual_games(lens, lineup), -(-games // 10))
+        )
+        changes = [
+            (*key_of(lever), lever.value, patch[key_of(lever)]) for lever in levers if key_of(lever) in patch
+        ]
+        frames = {
+            "changes": pd.DataFrame(changes, columns=["name", "field", "old", "new"]),
+            "goals": _goal_frame(goals, own, tolerance),
+            "second_opinion": _goal_frame(goals, other, tolerance),
+            "draws": pd.DataFrame(own.columns(own.after.DRAWS, own.after.DRAWS)),
+        }
+        about = after, run.lineup.names, games, run.seed, frames, run.notes
+        result = Tuning(*about, setup, tolerance, tuner.played, second.name)
+        engine.finish(result.files)
+    return result

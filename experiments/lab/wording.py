@@ -1,0 +1,90 @@
+"""The lab's figures in words, for sentences and for the cells of tables."""
+
+import math
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from experiments.lab.figures import column_names
+from experiments.statistics import Estimate
+
+# Kinds of evidence.
+DEALT = "causal: dealt at random"
+REMOVED = "causal: blanked on the same deals"
+BANNED = "causal: banned on the same deals"
+OBSERVED = "correlation"
+PRINTED = "follows from the text"
+
+# Units: a difference between two shares, a share, a difference in the game's own points, and a plain number.
+RATE, USE, POINTS, NUMBER = "win rate", "share", "points", "number"
+_UNITS = {
+    **dict.fromkeys(("win_rate", "use", "before", "after", "target", "share"), USE),
+    **dict.fromkeys(("edge", "worth", "synergy", "cost", "gain", "change", "miss", "miss_before"), RATE),
+    **dict.fromkeys(("mean_margin", "lead", "worth_margin", "synergy_margin", "cost_margin"), POINTS),
+    **dict.fromkeys(("gain_margin", "change_margin"), POINTS),
+}
+
+
+def figure(value: float, unit: str) -> str:
+    if math.isnan(value):
+        return "-"
+    return {
+        RATE: f"{100 * value:+z.2f}",
+        USE: f"{value:z.2%}",
+        POINTS: f"{value:+z.2f}",
+        NUMBER: f"{value:z.2f}",
+    }[unit]
+
+
+def amount(value: float, unit: str) -> str:
+    return f"{value:z.1%}" if unit == USE else f"{value:z.2f} points"
+
+
+def span(estimate: Estimate, unit: str) -> str:
+    """The size of an effect with its interval, without its sign."""
+    scale, name = (100, "percentage points") if unit == RATE else (1, "points")
+    sign = scale if estimate.value > 0 else -scale
+    low, high = sorted((sign * estimate.low, sign * estimate.high))
+    return f"{sign * estimate.value:.1f} {name} ({low:z.1f} to {high:z.1f})"
+
+
+def with_interval(value: float, low: float, high: float, unit: str) -> str:
+    if math.isnan(low):
+        return figure(value, unit)
+    return f"{figure(value, unit)} ({figure(low, unit).rstrip('%')} to {figure(high, unit).rstrip('%')})"
+
+
+class Cell(NamedTuple):
+    text: str
+    number: float | None = None  # What it sorts by, if not by its text.
+
+
+class Shown(NamedTuple):
+    headings: list[str]
+    rows: list[list[Cell]]
+    numeric: list[bool]
+
+
+def shown(frame: pd.DataFrame) -> Shown:
+    """Each figure shares a cell with its interval. A column `unit` speaks for figures of mixed kinds."""
+    ends = {end for name in frame.columns for end in column_names(name)[1:]}
+    names = [name for name in frame.columns if name not in ends and name != "unit"]
+
+    def cells(row: dict[Any, Any]) -> Iterator[Cell]:
+        for name in names:
+            value, *bounds = (row.get(column, math.nan) for column in column_names(name))
+            if isinstance(value, bool | str):
+                yield Cell({True: "yes", False: "no"}[value] if isinstance(value, bool) else value)
+            elif isinstance(value, int):
+                yield Cell(f"{value:,}", value)
+            else:
+                unit = _UNITS.get(name) or row.get("unit", NUMBER)
+                yield Cell(
+                    with_interval(value, bounds[0], bounds[1], unit), None if math.isnan(value) else value
+                )
+
+    rows = [list(cells(row)) for row in frame.to_dict("records")]
+    headings = [name.replace("_margin", ", margin").replace("mean, ", "").replace("_", " ") for name in names]
+    numeric = [frame[name].dtype.kind in "if" for name in names]
+    return Shown([heading.capitalize() for heading in headings], rows, numeric)

@@ -1,0 +1,91 @@
+"""Restricted play: a referee that overrules one player's choices."""
+
+from enum import IntEnum
+from typing import Any
+
+import numpy as np
+
+from game_core.chance import Stream, below, fraction
+from game_core.contract import MAX_ACTIONS, Choices, advise, apply, list_choices
+from game_core.events import Log
+from game_core.game import Game
+from game_core.jit import Array, Ints, Record, copy, field, row, rule, scratch
+from game_core.lens import Restriction
+
+
+class Ruling(IntEnum):
+    FORBID = 0
+    AT_RANDOM = 1
+    BAN = 2
+
+
+class Referee(Record):
+    player: int = field(np.int64)
+    ruling: int = field(np.int64)
+    item: int = field(np.int64)
+    bundle: int = field(np.int64)
+    tagged: Ints = field(np.int8, MAX_ACTIONS)
+
+
+def restricting(game: Game, player: int, restriction: Restriction) -> Array:
+    records = Referee.zeros()
+    referee = row(records, 0)
+    referee.player, referee.bundle = player, restriction.bundle
+    referee.ruling = Ruling.AT_RANDOM if restriction.at_random else Ruling.FORBID
+    referee.tagged[: len(game.actions)] = [restriction.tag in action.tags for action in game.actions]
+    return records
+
+
+def banning(player: int, item: int) -> Array:
+    records = Referee.zeros()
+    referee = row(records, 0)
+    referee.player, referee.ruling, referee.item = player, Ruling.BAN, item
+    return records
+
+
+@rule
+def take(state: Any, content: Any, log: Log, action: int) -> None:
+    """One copy of the game's `apply`, for the game and for the referee's trials."""
+    apply(state, content, log, action)
+
+
+@rule
+def permitted(state: Any, content: Any, referee: Referee, trial: Log, bundle: int, action: int) -> bool:
+    if referee.ruling == Ruling.FORBID:
+        return referee.tagged[action] == 0
+    if referee.ruling == Ruling.AT_RANDOM:
+        return referee.tagged[action] != 0 and action // referee.bundle == bundle
+    after = scratch(state)
+    copy(after, state)
+    trial.holdings = 0
+    take(after, content, trial, action)
+    for index in range(trial.holdings):
+        if trial.held[index] == referee.item and trial.holder[index] == state.to_move:
+            return False
+    return True
+
+
+@rule
+def overruled(
+    state: Any, content: Any, referee: Referee, trial: Log, stream: Stream, blind: bool, action: int
+) -> int:
+    """The action, or in place of one not permitted, the heuristic's best that is. If none is, it stands."""
+    choices, bundle = scratch(Choices), 0
+    if referee.ruling == Ruling.AT_RANDOM:
+        if not referee.tagged[action]:
+            return action
+        list_choices(state, content, choices)
+        picked = choices.action[below(stream, choices.count)]
+        while not referee.tagged[picked]:
+            picked = choices.action[below(stream, choices.count)]
+        bundle = picked // referee.bundle
+    if permitted(state, content, referee, trial, bundle, action):
+        return action
+    list_choices(state, content, choices)
+    advise(state, content, choices)
+    best = -np.inf
+    for index in range(choices.count):
+        score = fraction(stream) + (0.0 if blind else choices.score[index])
+        if score > best and permitted(state, content, referee, trial, bundle, choices.action[index]):
+            best, action = score, choices.action[index]
+    return action

@@ -1,0 +1,145 @@
+"""What the verbs that play many games share: their checked arguments, and where the games are played."""
+
+import hashlib
+import json
+import math
+import numbers
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from agents.lineup import Agents, Lineup, entrants, line_up
+from experiments.engine import Engine
+from experiments.pieces import Job, Piece, Sums
+from experiments.runner import Match
+from experiments.store import Command, opened, plain
+from experiments.workers import Threads, Workers
+from game_core.chance import MAX_SEED
+from game_core.errors import Faults, InputError, quoted, whole_number
+from game_core.files import as_path
+from game_core.game import FilePath, Game, Setup
+from game_core.players import Player
+from game_core.registry import as_game, as_setup
+from game_core.threads import thread_count
+
+MAX_GAMES = 10**12
+FINEST_PRECISION = 0.00001
+_PROBED_GAMES = 16
+
+
+def fraction(name: str, value: object, low: float, high: float) -> float:
+    if isinstance(value, numbers.Real) and not isinstance(value, bool) and low <= float(value) <= high:
+        return float(value)
+    raise InputError(
+        f"{name} must be a fraction from {low:.5f}".rstrip("0")
+        + f" to {high:g}, where 0.01 is one percentage point, not {quoted(value)}"
+    )
+
+
+@dataclass(frozen=True)
+class Run:
+    """Checked arguments. With neither `games` nor `precision`, the verb's default holds."""
+
+    setup: Setup
+    lineup: Lineup
+    games: int | None
+    precision: float | None
+    seed: int
+    threads: int
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return *self.setup.notes, *self.lineup.notes
+
+    def described(self, default_games: int) -> dict[str, Any]:
+        games = None if self.precision else self.games or default_games
+        return {"games": games, "precision": self.precision, "seed": self.seed} | self.lineup.described()
+
+    def play(
+        self,
+        engine: Engine,
+        name: str,
+        job: Job,
+        default_games: int,
+        reach: Callable[[Sums], float],
+        on_progress: Callable[[int, int], None],
+    ) -> Piece:
+        """The job that keeps rows. `reach` is how far its widest interval reaches from the estimate."""
+        if not (precision := self.precision):
+            return engine.run(name, job, self.games or default_games, on_progress, rows=True)
+
+        def needed(piece: Piece) -> int:
+            return math.ceil(piece.games * (reach(piece.sums) / precision) ** 2)
+
+        return engine.run(name, job, MAX_GAMES, on_progress, needed, rows=True)
+
+
+def prepare(
+    game: str | Game | Setup,
+    options: dict[str, Any],
+    *,
+    games: int | None,
+    precision: float | None = None,
+    agents: Agents,
+    seed: int,
+    threads: int | None,
+) -> Run:
+    faults, workers, table = Faults(), 1, None
+    if games is not None and precision is not None:
+        faults.add("give games or precision, not both")
+    with faults:
+        games = None if games is None else whole_number("games", games, 1, MAX_GAMES)
+    with faults:
+        precision = None if precision is None else fraction("precision", precision, FINEST_PRECISION, 0.1)
+    with faults:
+        seed = whole_number("seed", seed, 0, MAX_SEED)
+    with faults:
+        workers = thread_count(threads)
+    with faults:
+        table = entrants(game.game if isinstance(game, Setup) else as_game(game), agents, workers)
+    with faults:
+        setup = as_setup(game, options)
+        if table is not None:
+            setup, lineup = line_up(setup, table)
+    faults.raise_any()
+    return Run(setup, lineup, games, precision, seed, workers)
+
+
+def _warn(note: str) -> None:
+    warnings.warn(note, stacklevel=2)
+
+
+@dataclass(frozen=True)
+class Venue:
+    """What does not change a run's result."""
+
+    out: FilePath | None = None
+    scheduler: str | None = None
+    progress: bool = False
+    note: Callable[[str], None] = _warn
+
+    @contextmanager
+    def opened(self, command: Command, run: Run) -> Iterator[Engine]:
+        with ExitStack() as stack:
+            folder = None if self.out is None else as_path("out", self.out)
+            workers: Workers = Threads(run.threads)
+            if self.scheduler is not None:
+                from experiments.cluster import connected
+
+                workers = stack.enter_context(connected(self.scheduler, command.game, run.threads))
+            if folder is None:
+                yield Engine(workers)
+            else:
+                store = opened(folder, command, lambda: _play_digest(workers, run), self.note)
+                yield Engine(workers, stack.enter_context(store))
+
+
+def _play_digest(workers: Workers, run: Run) -> str:
+    """A few games between heuristics tell whether the rules still play as they did when a run began."""
+    seats = run.setup.seats
+    job = Match(run.setup, Lineup(("",) * seats, (Player.HEURISTIC,) * seats), 0)
+    sums = plain(Engine(workers).run("", job, _PROBED_GAMES).sums)
+    outcomes = {key: value for key, value in sums.items() if key.startswith(("decisions", "points"))}
+    return hashlib.sha256(json.dumps(outcomes, sort_keys=True).encode()).hexdigest()[:16]

@@ -1,0 +1,104 @@
+"""What a game tells the balance lab about itself, beyond its items and events. All of it is optional."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from game_core.game import Setup
+
+
+class Reads(IntEnum):
+    """What an axis takes from an event. The first three are looked up in its codes; the rest wrap round."""
+
+    ITEM = 0
+    RIVAL = 1  # The item of each like event that another seat had in the same bout. For columns only.
+    KIND = 2
+    DETAIL = 3
+    AMOUNT = 4
+    BOUT = 5
+
+
+class Axis(NamedTuple):
+    name: str
+    reads: Reads
+    labels: Sequence[str]
+    codes: Mapping[int, int] = {}  # To a label's number. An event that is not here is not counted.
+
+
+class Facet(NamedTuple):
+    """A table of how the seats fared that had some kind of event."""
+
+    name: str
+    title: str
+    kinds: Sequence[int]
+    rows: Axis
+    columns: Axis | None = None
+    by_chance: Collection[str] = ()  # The rows that chance alone hands out, whose figures are causal.
+    fair: bool = False  # Every row should win equally often.
+    opening: bool = False  # Only the events before the first bout count.
+    # For a choice among the columns: by row and column, what is chosen. One that nobody takes is a finding.
+    options: Sequence[Sequence[str]] = ()
+
+
+class Restriction(NamedTuple):
+    """Never take an action with this tag; or, `at_random`, take a bundle of such actions blindly."""
+
+    name: str
+    tag: str
+    at_random: bool = False
+    bundle: int = 1  # Actions whose numbers are equal when divided by this are one pick.
+
+
+class Ability(NamedTuple):
+    item: int
+    slot: str  # Where it stands on the item.
+    text: str
+    without: Callable[[], Setup]
+    column: int | None = None  # Where the lens's `firings` count it. None if it works without firing.
+
+
+class Dominated(NamedTuple):
+    """Something that is no better than `by` in any printed respect."""
+
+    item: int
+    slot: str
+    text: str
+    by: str
+
+
+class Alternative(NamedTuple):
+    """Another reading of a ruling."""
+
+    ruling: str
+    settings: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Lens:
+    # The event with which each seat starts a round or the like. The lead is read when one ends.
+    bout: int | None = None
+    # The items that chance hands out, and those that players choose and can be banned from taking.
+    dealt: Sequence[int] = ()
+    bannable: Sequence[int] = ()
+    # By Automa: the `item` of the numbers that set its strength.
+    automas: Mapping[str, str] = field(default_factory=dict)
+    # Ways to sort the dealt items: by name, and then by group.
+    groups: Mapping[str, Mapping[str, Sequence[int]]] = field(default_factory=dict)
+    facets: Sequence[Facet] = ()
+    restrictions: Sequence[Restriction] = ()
+    abilities: Sequence[Ability] = ()
+    firings: Facet | None = None  # Its rows are all the items.
+    dominated: Sequence[Dominated] = ()
+    alternatives: Sequence[Alternative] = ()
+    # How many games take a few seconds between heuristics, and how many a search can be asked for.
+    games: int = 100_000
+    searched_games: int = 1000
+
+
+def item_axis(name: str, setup: Setup, items: Sequence[int], reads: Reads = Reads.ITEM) -> Axis:
+    labels = [setup.items[item].name for item in items]
+    return Axis(name, reads, labels, {item: code for code, item in enumerate(items)})
