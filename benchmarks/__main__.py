@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Iterator
 from importlib.util import find_spec
 
-from benchmarks import biowild, dei, skill
+from benchmarks import biowild, dei, lab, skill
 from benchmarks.report import Row, report
 from benchmarks.timing import Schedule
 from game_core import load_game
@@ -20,6 +20,11 @@ SECTIONS: dict[str, Callable[[Schedule], Iterator[Row]]] = {
     "biowild.search": skill.search,
     "biowild.learning": skill.training,
     "biowild.training": lambda _: skill.training_memory("biowild", "--vary", "2"),
+    "biowild.notebook": lab.notebook,
+    "biowild.balance": lab.balance,
+    "biowild.rows": lab.rows,
+    "biowild.long": lab.long_run,
+    "biowild.tune": lab.tuning,
     "dei.games": dei.games,
     "dei.memory": dei.memory,
     "dei.start": dei.start,
@@ -45,7 +50,7 @@ def main() -> None:
             parser.error(f"unknown section {choice!r}; choose from {', '.join(SECTIONS)}")
     if args.rounds < 1 or not args.seconds > 0:
         parser.error("--rounds and --seconds must be above 0")
-    if not all(map(find_spec, ("pyspiel", "pgx", "rlcard", "sb3_contrib"))):
+    if not all(map(find_spec, ("pyspiel", "pgx", "rlcard", "sb3_contrib", "cmaes"))):
         parser.error('the peers are not installed: pip install -c constraints.txt -e ".[peers]"')
 
     schedule = Schedule(args.rounds, args.seconds)

@@ -24,7 +24,7 @@ def _simulate(game: str, agents: str, games: int) -> list[str]:
     return [sys.executable, "-m", "experiments", "simulate", game, "--agents", agents, "--games", str(games)]
 
 
-def _run(command: Sequence[str], **environment: str) -> str:
+def run(command: Sequence[str], **environment: str) -> str:
     done = subprocess.run(command, env=os.environ | environment, capture_output=True, errors="replace")
     if done.returncode:
         raise RuntimeError(f"a benchmark's command failed:\n{done.stderr}")
@@ -32,12 +32,12 @@ def _run(command: Sequence[str], **environment: str) -> str:
 
 
 def peak_megabytes(command: Sequence[str]) -> float | None:
-    return None if os.name == "nt" else int(_run([sys.executable, "-c", _WATCHER, *command])) / 1e6
+    return None if os.name == "nt" else int(run([sys.executable, "-c", _WATCHER, *command])) / 1e6
 
 
 def peak_memory(game: str, agents: str, few: int, many: int, *, limit_mb: int) -> Iterator[Row]:
     measure = f"Peak memory, {many:,} games of {agents}"
-    _run(_simulate(game, agents, 1))  # Compiling takes memory of its own.
+    run(_simulate(game, agents, 1))  # Compiling takes memory of its own.
     small, large = (peak_megabytes(_simulate(game, agents, games)) for games in (few, many))
     if small is None or large is None:
         yield Row(measure, "not measured on Windows")
@@ -57,7 +57,7 @@ def start_times(game: str, agents: str, *, cold_limit: float, warm_limit: float)
 
     def seconds(cache: str) -> float:
         started = perf_counter()
-        _run(_simulate(game, agents, 1000), WILDLAB_CACHE=cache)
+        run(_simulate(game, agents, 1000), WILDLAB_CACHE=cache)
         return perf_counter() - started
 
     with tempfile.TemporaryDirectory() as folder:

@@ -22,6 +22,7 @@ PACKAGES = (
     "rlcard",
     "torch",
     "sb3_contrib",
+    "cmaes",
 )
 HEADINGS = ("Measure", "Wildlab", "Beside", "Ratio (range)", "Target", "Result")
 

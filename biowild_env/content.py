@@ -14,6 +14,7 @@ from biowild_env.appraisal import appraise_deck
 from biowild_env.deck import (
     DECK_FILE,
     STAT_COLUMNS,
+    TUNED,
     Card,
     Deck,
     Stance,
@@ -79,7 +80,7 @@ def _small_deck(name: str) -> Deck:
 
 
 def _deck(deck: FilePath | pd.DataFrame | None, notes: list[str]) -> Deck:
-    """A file outranks a small deck of the same name. A folder does not."""
+    """A file outranks a shipped deck of the same name. A folder does not."""
     if deck is None:
         return shipped_deck()
     if hasattr(deck, "itertuples"):
@@ -89,7 +90,9 @@ def _deck(deck: FilePath | pd.DataFrame | None, notes: list[str]) -> Deck:
         return read_deck(path, notes)
     if deck in SMALL_DECKS:
         return _small_deck(deck)
-    if near := closest(deck, SMALL_DECKS):
+    if deck == TUNED:
+        return shipped_deck(TUNED)
+    if near := closest(deck, [*SMALL_DECKS, TUNED]):
         raise InputError(f"{deck}: there is no such file or shipped deck. Did you mean '{near}'?")
     return read_deck(path, notes)
 

@@ -16,6 +16,7 @@ from game_core.tables import FORMAT_COLUMN, Sheet, is_sheet_error, literal, read
 
 DECK_FILE = "deck.csv"
 DECK_FORMAT = 1
+TUNED = "tuned"  # The shipped deck, as `tune` has levelled it.
 MAX_NAME = 60
 STANCE_LETTERS = "ab"
 
@@ -42,7 +43,8 @@ class Card(NamedTuple):
     def source(self) -> Source:
         """A shipped card is a stand-in in whatever file it stands. Once changed, it is the user's."""
         shipped = any(
-            self[1:] == card[1:] and self.name.casefold() == card.name.casefold() for card in shipped_deck()
+            self[1:] == card[1:] and self.name.casefold() == card.name.casefold()
+            for card in (*shipped_deck(), *shipped_deck(TUNED))
         )
         return Source.STAND_IN if shipped else Source.USER
 
@@ -51,8 +53,8 @@ Deck = tuple[Card, ...]
 
 
 @functools.cache
-def shipped_deck() -> Deck:
-    return read_deck(Path(__file__).parent / "data" / DECK_FILE, [])
+def shipped_deck(name: str = "deck") -> Deck:
+    return read_deck(Path(__file__).parent / "data" / f"{name}.csv", [])
 
 
 def read_deck(source: Path | Grid, notes: list[str]) -> Deck:

@@ -13,7 +13,8 @@ AGENT_NAMES = "random, heuristic, mcts:N, ppo, policy:DIR, automa:NAME or module
 
 GameName = Annotated[str, typer.Argument(metavar="GAME", help="A game's name: biowild, dei.")]
 Deck = Annotated[
-    str | None, typer.Option("--deck", metavar="FILE", help="A BioWild deck, as CSV or xlsx; or four, six.")
+    str | None,
+    typer.Option("--deck", metavar="FILE", help="A BioWild deck, as CSV or xlsx; or tuned, four, six."),
 ]
 Content = Annotated[str | None, typer.Option("--content", metavar="DIR", help="A folder of content files.")]
 Settings = Annotated[

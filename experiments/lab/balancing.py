@@ -82,7 +82,9 @@ class Balance(Study):
 
         even, lens = 100 / self.setup.seats, self.setup.lens()
         text = "How the holder of each item fared. The edge is over the average dealt item of its kind."
-        yield Section("items", "Items", text, items, brief=len(self.items) <= 60)
+        yield Section(
+            "items", "Items", text, items, len(self.items) <= 60, ("mean_margin", "margin", "source")
+        )
         text = "What the holder loses if the item does nothing, or a player loses who may never take it."
         yield Section("removals", "Items taken away", text, dots("worth", "name"))
         yield Section(

@@ -28,6 +28,7 @@ from game_core.registry import as_game, as_setup
 # A setup, the options that make one, a content folder, or a deck as a file or a frame.
 Version: TypeAlias = Setup | Mapping[str, Any] | FilePath | pd.DataFrame | None
 _MOST_STATEMENTS = 20
+_WIDE = ("change_margin", "before_", "after_")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -79,8 +80,8 @@ class Comparison(Study):
             "edits", "What differs", "Items and settings that are not the same in both.", brief=True
         )
         text = "The holder's win rate. A change is measured deal by deal, and so is surer than the two rates."
-        yield Section("items", "Items", text, plot, brief=len(self.items) <= 60)
-        yield Section("players", "Agents", "Agents take the seats in rotation.", brief=True)
+        yield Section("items", "Items", text, plot, len(self.items) <= 60, _WIDE)
+        yield Section("players", "Agents", "Agents take the seats in rotation.", None, True, _WIDE)
         yield Section("seats", "Seats", "A draw counts as a shared win.")
         yield Section("draws", "Draws", "The share of drawn games, and the change in the winner's margin.")
 

@@ -33,6 +33,7 @@ class Section(NamedTuple):
     text: str
     plot: Callable[[pd.DataFrame], Figure] | None = None
     brief: bool = False  # Whether a terminal shows it too.
+    left_out: tuple[str, ...] = ()  # How the columns start for which a terminal has no room.
 
 
 class Statement(NamedTuple):
@@ -82,7 +83,7 @@ class Study(ABC):
 
     @property
     def notice(self) -> str:
-        return next((setup.stand_in_notice for setup in self.versions().values() if setup.stand_ins), "")
+        return max(self.versions().values(), key=lambda setup: len(setup.stand_ins)).stand_in_notice
 
     @property
     def stand_ins(self) -> bool:
@@ -158,8 +159,9 @@ class Study(ABC):
                 frame = self.frames[section.name]
                 # A word that is the same in every row stands once, in the title.
                 same = [name for name in _LABELS if name in frame and frame[name].nunique() == 1]
+                left_out = [name for name in frame if name.startswith(section.left_out)]
                 title = "; ".join([section.title, *(f"{frame[name].iloc[0]}" for name in same)])
-                headings, rows, numeric = shown(frame.drop(columns=same))
+                headings, rows, numeric = shown(frame.drop(columns=[*same, *left_out]))
                 words = max((n + 1 for n in range(len(numeric) - 1) if not numeric[n]), default=0)
                 words = words if any(numeric) else len(numeric)
                 cells = ([cell.text for cell in row] for row in rows)

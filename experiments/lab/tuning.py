@@ -12,7 +12,6 @@ from agents.lineup import Agents, Entrant
 from experiments.lab.balancing import TOLERANCE, checked_tolerance
 from experiments.lab.comparing import Paired, versions_job
 from experiments.lab.goals import Bounds, Goal, Targets, goals_for, levers_for, misses, targets_of
-from experiments.lab.moves import key_of
 from experiments.lab.rivals import choosers, one_agent, replaced, usual_games, usual_rivals
 from experiments.lab.study import Section, Statement, Study
 from experiments.lab.trials import fresh_seed
@@ -23,7 +22,7 @@ from experiments.store import Command, digest
 from game_core.errors import Faults, printable, whole_number
 from game_core.game import FilePath, Game, Setup
 
-_BUDGET = 20  # Times the game's usual number of games.
+_BUDGET = 30  # Times the game's usual number of games.
 _NAMED = 5
 
 
@@ -95,7 +94,9 @@ class Tuning(Study):
             before_and_after, band=(low - self.tolerance, high + self.tolerance) if low == high else None
         )
         yield Section("changes", "Changes", "The patch.", brief=True)
-        yield Section("goals", "Goals", "Win rates on deals that the search never saw.", plot, brief=True)
+        yield Section(
+            "goals", "Goals", "Win rates on deals that the search never saw.", plot, True, ("games", "miss")
+        )
         text = f"The same, with {self.second} in every seat but an Automa's."
         yield Section("second_opinion", "A second agent", text, plot)
         yield Section("draws", "Draws", "The share of drawn games, and the change in the winner's margin.")
@@ -208,9 +209,7 @@ def tuned(run: Run, venue: Venue, limits: Limits) -> Tuning:
         venue.opened(Command("tune", arguments, {"content": setup}), run) as engine,
         status_bar(venue.progress) as show,
     ):
-        tuner = Tuner(
-            run, engine, goals, levers, tolerance=tolerance, max_changes=most, budget=budget, show=show
-        )
+        tuner = Tuner(run, engine, goals, levers, tolerance, most, budget, show)
         patch = tuner.search()
         after, fresh = setup.with_numbers(patch), replace(run, seed=fresh_seed(run.seed, "confirmation"))
 
@@ -226,9 +225,7 @@ def tuned(run: Run, venue: Venue, limits: Limits) -> Tuning:
         other = confirmed(
             "second", replace(fresh, lineup=lineup), min(usual_games(lens, lineup), -(-games // 10))
         )
-        changes = [
-            (*key_of(lever), lever.value, patch[key_of(lever)]) for lever in levers if key_of(lever) in patch
-        ]
+        changes = [(*n[:3], patch[n[:2]]) for n in levers if n[:2] in patch]
         frames = {
             "changes": pd.DataFrame(changes, columns=["name", "field", "old", "new"]),
             "goals": _goal_frame(goals, own, tolerance),

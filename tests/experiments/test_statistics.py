@@ -82,7 +82,7 @@ def test_coverage_with_pairs_that_agree_or_cancel(correlation, lead):
 CARDS = [((7, 4), (5, 6)), ((6, 2), (3, 5)), ((5, 5), (4, 3)), ((8, 1), (2, 7))]
 
 
-def known_answer():
+def known_answer(cards=CARDS):
     """The win rate and mean margin of the first card's holder under random play, by enumeration."""
 
     def lead(own, other):
@@ -92,7 +92,7 @@ def known_answer():
         lead(a, b) + lead(c, d)
         for rest in product((1, 2, 3), repeat=3)
         if len(set(rest)) == 3
-        for a, b, c, d in product(*(CARDS[card] for card in (0, *rest)))
+        for a, b, c, d in product(*(cards[card] for card in (0, *rest)))
     )
     values, weights = np.array(list(margins.items())).T
     return np.average((np.sign(values) + 1) / 2, weights=weights), np.average(values, weights=weights)

@@ -1,0 +1,123 @@
+"""A real Dask scheduler and worker processes, on loopback."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+import threading
+import time
+from importlib.metadata import version
+from pathlib import Path
+
+import pytest
+
+from experiments import balance, simulate
+from game_core import InputError
+from tests.experiments.test_runs import contents
+
+ROOT = Path(__file__).parents[2]
+LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 120
+    while not (found := condition()):
+        assert time.monotonic() < deadline, "the cluster did not get there"
+        time.sleep(0.02)
+    return found
+
+
+class Cluster:
+    def __init__(self, folder):
+        self.folder, self.processes = folder, []
+        self.scheduler = self.start("scheduler", "--port", "0", "--scheduler-file", folder / "scheduler.json")
+        file = folder / "scheduler.json"
+        self.address = json.loads(wait_for(lambda: file.exists() and file.read_text().strip()))["address"]
+
+    def start(self, *arguments, **environment):
+        log = self.folder / f"{len(self.processes)}.log"
+        command = [sys.executable, "-m", "dask", *arguments, *LOOPBACK]
+        with log.open("w") as file:
+            process = subprocess.Popen(
+                command, cwd=ROOT, env=os.environ | environment, stdout=file, stderr=file
+            )
+        process.log = log
+        self.processes.append(process)
+        return process
+
+    def worker(self, threads=1, **environment):
+        flags = ["--no-nanny", "--nthreads", str(threads), "--local-directory", self.folder]
+        process = self.start("worker", self.address, *flags, **environment)
+        wait_for(lambda: "Registered to" in process.log.read_text())
+        return process
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    made = Cluster(tmp_path)
+    yield made
+    for process in made.processes:
+        process.kill()
+        process.wait()
+
+
+def test_with_a_worker_killed_midway_the_result_is_the_local_one(cluster, tmp_path):
+    options, (victim, _) = {"games": 1_500_000, "agents": "random"}, (cluster.worker(), cluster.worker())
+    simulate("biowild", out=tmp_path / "here", **options)
+    chunks_at_kill = []
+
+    def kill():
+        chunks_at_kill.append(len(wait_for(lambda: list((tmp_path / "there" / "chunks").glob("games*")))))
+        victim.kill()
+
+    killer = threading.Thread(target=kill)
+    killer.start()
+    simulate("biowild", out=tmp_path / "there", scheduler=cluster.address, **options)
+    killer.join()
+    assert chunks_at_kill[0] < 15 and contents(tmp_path / "there") == contents(tmp_path / "here")
+
+    options = {"deck": "six", "games": 600, "stronger": "ppo"}
+    assert (
+        balance("biowild", scheduler=cluster.address, **options).to_dict()
+        == balance("biowild", **options).to_dict()
+    )
+
+
+def test_a_worker_compiles_once_for_all_its_threads_and_runs(cluster, tmp_path):
+    worker = cluster.worker(threads=2, WILDLAB_CACHE=str(tmp_path / "cache"))
+    for deck in ("four", "six"):
+        simulate("biowild", games=5000, deck=deck, scheduler=cluster.address)
+    assert worker.log.read_text().count("Compiling") == 1
+
+
+def test_a_worker_with_another_version_is_refused(cluster, tmp_path):
+    other = tmp_path / "other" / "wildlab-9.0.dist-info"
+    other.mkdir(parents=True)
+    (other / "METADATA").write_text("Metadata-Version: 2.1\nName: wildlab\nVersion: 9.0\n")
+    cluster.worker(PYTHONPATH=str(other.parent))
+    with pytest.raises(InputError, match=f"has Wildlab 9.0 .* this is Wildlab {version('wildlab')}"):
+        simulate("biowild", games=10, scheduler=cluster.address, out=tmp_path / "run")
+    assert not (tmp_path / "run").exists()
+
+
+def test_a_scheduler_that_dies_ends_the_run_with_an_error(cluster, tmp_path):
+    cluster.worker()
+
+    def kill():
+        wait_for(lambda: list((tmp_path / "run" / "chunks").glob("games*")))
+        cluster.scheduler.kill()
+
+    threading.Thread(target=kill).start()
+    with pytest.raises(InputError, match="was lost.*the same command resumes"):
+        simulate("biowild", games=10**8, agents="random", scheduler=cluster.address, out=tmp_path / "run")
+
+
+@pytest.mark.parametrize("listening", [False, True], ids=["closed", "silent"])
+def test_a_scheduler_that_does_not_answer_is_an_error(wildlab, listening):
+    with socket.socket() as own:
+        own.bind(("127.0.0.1", 0))
+        if listening:
+            own.listen()
+        run = wildlab("simulate", "biowild", "--scheduler", f"tcp://127.0.0.1:{own.getsockname()[1]}")
+    assert run.code == 2 and "does not answer" in run.err and "Traceback" not in run.err

@@ -1,0 +1,98 @@
+"""The report in a real browser, and users' text in every output."""
+
+import base64
+import csv
+import io
+import shutil
+from xml.etree import ElementTree
+
+import openpyxl
+import pytest
+from playwright.sync_api import sync_playwright
+
+from experiments import balance, compare, tune
+from tests.lab.decks import HOSTILE, hostile
+
+QUIET = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+
+
+@pytest.fixture(scope="module")
+def studies():
+    deck = hostile()
+    return {
+        "balance": balance(deck, games=3000, skip="stronger"),
+        "compare": compare(deck, deck.with_card("=1+1", attack_a=9), games=1000),
+        "tune": tune(deck, games=200, budget=4000, second="random"),
+    }
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("Chromium is not installed. .ci/run installs it")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=QUIET)
+
+
+@pytest.fixture
+def visit(browser, studies, tmp_path):
+    page, requests, errors = browser.new_page(), [], []
+    page.on("request", lambda request: requests.append(request.url))
+    page.on("console", lambda message: errors.append(message.text))
+    page.on("pageerror", errors.append)
+
+    def open_report(verb):
+        studies[verb].save(tmp_path)
+        page.goto((tmp_path / "report.html").as_uri())
+        return page
+
+    yield open_report
+    page.close()
+    assert not errors and [url for url in requests if not url.startswith("data:")] == [page.url]
+
+
+@pytest.mark.parametrize("verb", ["balance", "compare", "tune"])
+def test_a_report_has_findings_first_pictures_that_draw_and_names_as_text(visit, verb):
+    page = visit(verb)
+    headings = page.locator("h2").all_inner_texts()
+    assert (headings[0], headings[-1]) == ("Findings", "Seed, content and stand-ins")
+    assert "Stand-ins in use" in page.inner_text("header") and "Seed 0" in page.inner_text("#run")
+    widths = page.locator("img").evaluate_all("images => images.map(image => image.naturalWidth)")
+    assert widths and min(widths) > 400
+    assert set(HOSTILE) <= set(page.locator("td").all_text_contents())
+    assert page.locator("script").count() == 1 and page.evaluate("window.hacked") is None
+
+
+def test_a_table_sorts_by_number_and_by_text(visit, studies):
+    page, items = visit("balance"), studies["balance"].items
+
+    def order_after_clicking(heading):
+        page.locator("#items").get_by_role("button", name=heading).click()
+        return page.locator("#items td:first-child").all_text_contents()
+
+    rising = items.sort_values("mean_margin")["name"].tolist()
+    assert order_after_clicking("Margin") == rising
+    assert order_after_clicking("Margin") == rising[::-1]
+    assert order_after_clicking("Name") == order_after_clicking("Name")[::-1] != rising
+
+
+def test_names_stay_text_in_plots_terminal_csv_and_xlsx(studies):
+    result = studies["balance"]
+    files = result.files()
+    picture = files["report.html"].split('<img src="data:image/svg+xml;base64,')[1].split('"')[0]
+    assert set(HOSTILE) <= set(ElementTree.fromstring(base64.b64decode(picture)).itertext())
+    assert all(name in repr(result) for name in HOSTILE)
+    assert "'=1+1" in [line["name"] for line in csv.DictReader(io.StringIO(files["items.csv"]))]
+    sheet = openpyxl.load_workbook(io.BytesIO(files["tables.xlsx"]))["items"]
+    assert [(cell.value, cell.data_type) for cell in sheet["A"][1:]] == [(name, "s") for name in HOSTILE]
+    assert "<" not in studies["tune"].files()["changes.md"].replace("\\<", "")
+
+
+def test_equal_results_give_equal_bytes(studies):
+    assert studies["compare"].files() == studies["compare"].files()

@@ -1,0 +1,132 @@
+import json
+
+import numpy as np
+import pytest
+
+from experiments import simulate, tune
+from experiments.lab.response import Belief, Prior, Response
+from game_core import InputError, load_game
+from tests.biowild.builder import setup_of
+from tests.lab.decks import plain, row, shipped
+
+QUICK = {"agents": "random", "second": "heuristic", "budget": 300_000, "games": 30_000, "tolerance": 0.02}
+
+
+@pytest.fixture(scope="module")
+def lopsided():
+    return setup_of(
+        [plain(name="Titan", attack=12), plain(name="Runt", defence=0, b=(5, 0, 5)), *[plain()] * 6]
+    )
+
+
+def test_two_planted_cards_are_mended_with_few_changes(lopsided):
+    result = tune(lopsided, **QUICK)
+    assert result.met and len(result.changes) <= 4 and set(result.changes["name"]) == {"Titan", "Runt"}
+    again = simulate(result.setup, games=100_000, agents="random", seed=99)
+    assert abs(again.items["win_rate"] - 0.5).max() < 0.02
+    assert result.second_opinion["games"].tolist() == [3000] * 8
+
+
+def test_threads_do_not_change_the_patch(lopsided):
+    small = QUICK | {"budget": 20_000, "games": 100}
+    assert tune(lopsided, threads=1, **small).to_dict() == tune(lopsided, threads=3, **small).to_dict()
+
+
+def test_locks_bounds_and_the_most_changes_are_kept_and_a_miss_is_told(lopsided):
+    limits = {"lock": ["runt", "speed"], "bounds": ["*=3..9", "Titan.attack_a=8..12"], "max_changes": 2}
+    result = tune(lopsided, **QUICK | limits | {"budget": 60_000})
+    changes = result.changes
+    assert (
+        0 < len(changes) <= 2
+        and "Runt" not in set(changes["name"])
+        and not changes["field"].str.contains("speed").any()
+    )
+    assert changes["new"].between(3, 12).all() and result.setup.numbers()[0].value >= 8
+    assert not result.met and "was not met" in repr(result) and "Runt" in result.statements()[1].text
+    assert result.goals["miss"].abs().sum() < result.goals["miss_before"].abs().sum()
+
+
+def test_a_deck_that_meets_the_target_is_left_alone():
+    result = tune(setup_of([plain()] * 6), **QUICK | {"tolerance": 0.04})
+    assert result.met and result.changes.empty and result.searched_games < QUICK["budget"] / 2
+
+
+def test_with_everything_locked_nothing_is_searched(lopsided):
+    result = tune(lopsided, lock="*", **QUICK | {"games": 2000})
+    assert (result.met, result.searched_games, len(result.changes)) == (False, 0, 0)
+
+
+def test_a_card_can_be_given_a_rate_of_its_own(lopsided):
+    result = tune(lopsided, target="titan=60%", **QUICK)
+    assert row(result.goals, name="Titan").after == pytest.approx(0.6, abs=0.02)
+
+
+def test_an_automa_is_brought_to_a_rate_and_its_content_reads_back(wildlab):
+    command = [
+        "tune",
+        "dei",
+        "--agents",
+        "heuristic,automa:fauns",
+        "--target",
+        "fauns=0.25",
+        "--tolerance",
+        0.06,
+    ]
+    run = wildlab(
+        *command, "--budget", 20_000, "--games", 2000, "--second", "random", "--out", "new", "--json"
+    )
+    result = json.loads(run.out)
+    assert result["met"] and {change["name"] for change in result["changes"]} == {"Fauns, normal"}
+    assert load_game("dei").setup(content="new").digest == result["content_digest"]
+
+
+def test_factions_have_numbers_that_stay_legal():
+    setup = load_game("dei").setup()
+    stronger = setup.with_numbers({("Farm Z", "ability 1"): 3, ("Farm Z", "copies of Cull"): 2})
+    assert "leader strength +3" in next(item.text for item in stronger.items if item.name == "Farm Z")
+    with pytest.raises(InputError, match="too many cards"):
+        setup.with_numbers({("Farm Z", "copies of Cull"): 12})
+    result = tune(setup, target="factions", budget=3000, games=100, second="random")
+    assert len(result.goals) == 4 and set(result.changes["name"]) <= set(result.goals["name"])
+
+
+def test_out_holds_the_deck_and_the_changes(wildlab, tmp_path, lopsided):
+    result = tune(lopsided, out=tmp_path / "new", **QUICK | {"budget": 20_000, "games": 100})
+    assert load_game("biowild").setup(deck="new/deck.csv").deck == result.setup.deck != lopsided.deck
+    assert "- Titan: attack_a 12 → " in (tmp_path / "new" / "changes.md").read_text("utf-8")
+
+
+def test_the_shipped_tuned_deck_is_level_and_a_stand_in():
+    tuned = load_game("biowild").setup(deck="tuned")
+    result = simulate(tuned, games=200_000, seed=2026)
+    assert abs(result.items["win_rate"] - 0.5).max() < 0.015 and set(result.items["source"]) == {"stand-in"}
+    assert 0 < sum(new != old for new, old in zip(tuned.numbers(), shipped().numbers(), strict=True)) <= 27
+
+
+def test_the_response_learns_an_effect_and_doubts_what_it_has_not_seen():
+    prior = Prior(
+        [np.array([0]), np.array([1])], np.array([[0.02, 0.02]]), np.zeros((1, 2)), np.array([0.001])
+    )
+    seen = Belief(np.array([[0.0], [0.03], [0.06]]), np.full((3, 1), 1e-8))
+    response = Response(prior, np.array([[5, 5], [6, 5], [7, 5]]), seen)
+    known, unknown = response.changes(1, [np.array([[5], [7]]), np.array([[6]])])
+    assert known.mean.ravel() == pytest.approx([-0.03, 0.03], abs=1e-4) and known.variance.max() < 1e-7
+    assert unknown.variance[0, 0] == pytest.approx(0.02**2, rel=0.01)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"target": "crads"}, "Did you mean 'cards'"),
+        ({"target": "Ash Raven"}, "needs its win rate"),
+        ({"target": "Ash Raven=40"}, "must be a fraction"),
+        ({"lock": "Ash Ravn"}, "Did you mean 'Ash Raven'"),
+        ({"bounds": "attack=9..1"}, "upper bound of attack"),
+        ({"bounds": "attack"}, "NAME=LOW..HIGH"),
+        ({"bounds": {"attack": 3}}, r"\(LOW, HIGH\)"),
+        ({"max_changes": -1}, "max_changes must be"),
+    ],
+)
+def test_bad_arguments(options, message):
+    with pytest.raises(InputError, match=message):
+        tune("biowild", **options)
