@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import asyncio
 import functools
 import logging
 import pickle
 import threading
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext
 from typing import Any
 
@@ -21,7 +22,7 @@ CONNECT_SECONDS = 4
 FIRST_WORKER_SECONDS = 10
 IDLE_SECONDS = 60  # How long a run outlives its last worker.
 _POLL_SECONDS = 1
-_ONE_AGENT_AT_A_TIME = threading.Lock()
+_ONE_AT_A_TIME = threading.Lock()
 
 
 def _identifier() -> Callable[[tuple[str, ...]], str]:
@@ -70,8 +71,9 @@ def _play(payload: bytes, packages: tuple[str, ...], wanted: str, first: int, en
 
     _require(get_worker().address, _own_identity(packages), wanted)
     job = _unpacked(payload)
-    with _ONE_AGENT_AT_A_TIME if job.pace(1).at_once else nullcontext():
-        job.play(0, 0, False)  # Keeps compiling off the clock.
+    with _ONE_AT_A_TIME:
+        job.play(0, 0, False)  # Compiles once, and off the clock.
+    with _ONE_AT_A_TIME if job.pace(1).at_once else nullcontext():  # A user's agent need not be thread-safe.
         return timed(job, first, end, rows)
 
 
@@ -163,6 +165,15 @@ def _packed(job: Job) -> bytes:
         raise InputError(f"an agent cannot be sent to the workers: {error}") from None
 
 
+async def _greet(address: str) -> None:
+    """Dask's own client waits for ever on a port that accepts and then says nothing."""
+    from distributed import Security
+    from distributed.comm import connect
+
+    connecting = connect(address, CONNECT_SECONDS, **Security().get_connection_args("client"))
+    await (await asyncio.wait_for(connecting, CONNECT_SECONDS)).close()
+
+
 @contextmanager
 def connected(address: str, game: Game, threads: int) -> Iterator[Cluster]:
     try:
@@ -175,8 +186,10 @@ def connected(address: str, game: Game, threads: int) -> Iterator[Cluster]:
         raise InputError(f"the scheduler must be an address, as in tcp://HOST:8786, not {quoted(address)}")
     logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # Its tracebacks repeat our errors.
     try:
+        with ThreadPoolExecutor(1) as apart:  # A notebook's thread already has an event loop.
+            apart.submit(asyncio.run, _greet(address.strip())).result()
         client = Client(address.strip(), timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError, OverflowError) as error:
+    except (OSError, ValueError, OverflowError, TypeError) as error:
         cause = "does not answer" if isinstance(error, OSError) else f"is no address: {error}"
         raise InputError(f"the scheduler {quoted(address)} {cause}") from None
     try:

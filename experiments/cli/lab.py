@@ -143,6 +143,9 @@ def tune(
         ),
     ] = None,
     tolerance: Tolerance = 0.015,
+    more_draws: Annotated[
+        float, typer.Option(metavar="P", help="How far the share of draws may rise.")
+    ] = 0.02,
     lock: Annotated[
         list[str] | None, typer.Option(metavar="A,B", help="Items or fields to leave alone. May be repeated.")
     ] = None,
@@ -183,5 +186,5 @@ def tune(
     options = game_options(settings, deck=deck, content=content, **named)
     run = prepare(game, options, games=games, agents=agents, seed=seed, threads=threads)
     print_notes(run.notes)
-    limits = Limits(target, tolerance, lock or (), bounds, max_changes, budget, second)
+    limits = Limits(target, tolerance, more_draws, lock or (), bounds, max_changes, budget, second)
     _print(tuned(run, Venue(out, scheduler, progress=True, note=print_note), limits), run.notes, out, as_json)

@@ -20,7 +20,6 @@ from game_core.errors import InputError
 from game_core.game import Number
 from game_core.jit import Array
 
-MORE_DRAWS = 0.02  # The most by which a patch may raise the share of drawn games.
 _AIM, _SAFE = 0.66, 0.85  # Of the tolerance. The rest is left for the luck of the confirmation.
 _BATCH = 10  # The versions of a round.
 _ROUNDS = 38  # Of full size, in the budget.
@@ -50,6 +49,7 @@ class Tuner:
     goals: Sequence[Goal]
     levers: Sequence[Number]
     tolerance: float
+    more_draws: float
     max_changes: int
     budget: int
     show: Callable[[float, str], None]
@@ -80,7 +80,7 @@ class Tuner:
             return {}
         prior, full = self._prior(), max(self.budget // (_ROUNDS * _BATCH), 10)
         self._play([self.own], 4 * full)
-        self._most_draws = self._seen().mean[0, -1] + 0.9 * MORE_DRAWS
+        self._most_draws = self._seen().mean[0, -1] + 0.9 * self.more_draws
         leaders: list[int] = []
         while True:
             versions = np.array(list(self._sums))

@@ -15,9 +15,9 @@ from experiments.lab.goals import Bounds, Goal, Targets, goals_for, levers_for, 
 from experiments.lab.rivals import choosers, one_agent, replaced, usual_games, usual_rivals
 from experiments.lab.study import Section, Statement, Study
 from experiments.lab.trials import fresh_seed
-from experiments.lab.tuner import MORE_DRAWS, Tuner
+from experiments.lab.tuner import Tuner
 from experiments.progress import status_bar
-from experiments.runs import MAX_GAMES, Run, Venue, prepare
+from experiments.runs import MAX_GAMES, Run, Venue, fraction, prepare
 from experiments.store import Command, digest
 from game_core.errors import Faults, printable, whole_number
 from game_core.game import FilePath, Game, Setup
@@ -33,13 +33,14 @@ class Tuning(Study):
     verb = "tune"
     before: Setup
     tolerance: float
+    more_draws: float
     searched_games: int
     second: str
 
     @property
     def met(self) -> bool:
         """Whether, on the fresh deals, every goal is within the tolerance and draws are not much commoner."""
-        return bool(self.goals["met"].all() and self.draws["change"].iloc[0] <= MORE_DRAWS)
+        return bool(self.goals["met"].all() and self.draws["change"].iloc[0] <= self.more_draws)
 
     def versions(self) -> Mapping[str, Setup]:
         return {"After": self.setup, "Before": self.before}
@@ -48,6 +49,7 @@ class Tuning(Study):
         return {
             "met": self.met,
             "tolerance": self.tolerance,
+            "more_draws": self.more_draws,
             "searched_games": self.searched_games,
             "second_agent": self.second,
             "before": {"settings": dict(self.before.settings), "content_digest": self.before.digest},
@@ -65,7 +67,7 @@ class Tuning(Study):
     def statements(self) -> list[Statement]:
         size = f"{len(self.changes)} of the {len(self.before.numbers())} numbers"
         if not self.met:
-            advice = "Unlock items, widen the bounds or the tolerance, or raise max_changes or the budget."
+            advice = "Unlock items, widen the bounds or the tolerance, or raise a limit or the budget."
             verdict = Statement(f"The target was not met. The best patch found changes {size}.", advice)
         else:
             verdict = Statement(
@@ -74,6 +76,8 @@ class Tuning(Study):
                 else "The target is met as it is."
             )
         draws, other = self.draws.iloc[0], self.second_opinion
+        too_many = f"That is more than the {100 * self.more_draws:g} points that more_draws allows."
+        too_many *= bool(draws["change"] > self.more_draws)
         return [
             verdict,
             Statement(f"On {self.games:,} fresh games: {self._tally(self.goals)}"),
@@ -83,7 +87,7 @@ class Tuning(Study):
                 f"{100 * other['miss'].abs().mean():.1f} percentage points. "
                 "The search did not aim at this agent.",
             ),
-            Statement(f"Draws go from {draws['before']:.1%} to {draws['after']:.1%}."),
+            Statement(f"Draws go from {draws['before']:.1%} to {draws['after']:.1%}.", too_many),
         ]
 
     def layout(self) -> Iterator[Section]:
@@ -126,6 +130,7 @@ def _literal(text: str) -> str:
 class Limits(NamedTuple):
     target: Targets
     tolerance: float
+    more_draws: float
     lock: str | Collection[str]
     bounds: Bounds
     max_changes: int | None
@@ -138,6 +143,7 @@ def tune(
     *,
     target: Targets = None,
     tolerance: float = TOLERANCE,
+    more_draws: float = 0.02,
     lock: str | Collection[str] = (),
     bounds: Bounds = None,
     max_changes: int | None = None,
@@ -154,7 +160,7 @@ def tune(
 ) -> Tuning:
     """Search for about `budget` games at most, and confirm the patch on `games` fresh ones."""
     run = prepare(game, options, games=games, agents=agents, seed=seed, threads=threads)
-    limits = Limits(target, tolerance, lock, bounds, max_changes, budget, second)
+    limits = Limits(target, tolerance, more_draws, lock, bounds, max_changes, budget, second)
     return tuned(run, Venue(out, scheduler, progress), limits)
 
 
@@ -184,6 +190,8 @@ def tuned(run: Run, venue: Venue, limits: Limits) -> Tuning:
     with faults:
         tolerance = checked_tolerance(limits.tolerance)
     with faults:
+        more_draws = fraction("more_draws", limits.more_draws, 0.001, 1)
+    with faults:
         goals = goals_for(run, limits.target)
     with faults:
         levers = levers_for(setup, limits.lock, limits.bounds)
@@ -200,6 +208,7 @@ def tuned(run: Run, venue: Venue, limits: Limits) -> Tuning:
         "target_digest": digest(repr(goals).encode())[:16],
         "lock or bounds_digest": digest(repr([lever[:5] for lever in levers]).encode())[:16],
         "tolerance": tolerance,
+        "more_draws": more_draws,
         "max_changes": most,
         "budget": budget,
         "second": second.name,
@@ -209,7 +218,7 @@ def tuned(run: Run, venue: Venue, limits: Limits) -> Tuning:
         venue.opened(Command("tune", arguments, {"content": setup}), run) as engine,
         status_bar(venue.progress) as show,
     ):
-        tuner = Tuner(run, engine, goals, levers, tolerance, most, budget, show)
+        tuner = Tuner(run, engine, goals, levers, tolerance, more_draws, most, budget, show)
         patch = tuner.search()
         after, fresh = setup.with_numbers(patch), replace(run, seed=fresh_seed(run.seed, "confirmation"))
 
@@ -233,6 +242,6 @@ def tuned(run: Run, venue: Venue, limits: Limits) -> Tuning:
             "draws": pd.DataFrame(own.columns(own.after.DRAWS, own.after.DRAWS)),
         }
         about = after, run.lineup.names, games, run.seed, frames, run.notes
-        result = Tuning(*about, setup, tolerance, tuner.played, second.name)
+        result = Tuning(*about, setup, tolerance, more_draws, tuner.played, second.name)
         engine.finish(result.files)
     return result

@@ -8,7 +8,6 @@ import sys
 import threading
 import time
 from importlib.metadata import version
-from pathlib import Path
 
 import pytest
 
@@ -16,7 +15,6 @@ from experiments import balance, simulate
 from game_core import InputError
 from tests.experiments.test_runs import contents
 
-ROOT = Path(__file__).parents[2]
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
 
@@ -40,7 +38,7 @@ class Cluster:
         command = [sys.executable, "-m", "dask", *arguments, *LOOPBACK]
         with log.open("w") as file:
             process = subprocess.Popen(
-                command, cwd=ROOT, env=os.environ | environment, stdout=file, stderr=file
+                command, cwd=self.folder, env=os.environ | environment, stdout=file, stderr=file
             )
         process.log = log
         self.processes.append(process)
@@ -88,7 +86,7 @@ def test_a_worker_compiles_once_for_all_its_threads_and_runs(cluster, tmp_path):
     worker = cluster.worker(threads=2, WILDLAB_CACHE=str(tmp_path / "cache"))
     for deck in ("four", "six"):
         simulate("biowild", games=5000, deck=deck, scheduler=cluster.address)
-    assert worker.log.read_text().count("Compiling") == 1
+    assert worker.log.read_text().count("Compiling BioWild for simulation") == 1
 
 
 def test_a_worker_with_another_version_is_refused(cluster, tmp_path):
@@ -109,7 +107,7 @@ def test_a_scheduler_that_dies_ends_the_run_with_an_error(cluster, tmp_path):
         cluster.scheduler.kill()
 
     threading.Thread(target=kill).start()
-    with pytest.raises(InputError, match="was lost.*the same command resumes"):
+    with pytest.raises(InputError, match=r"was lost.*the same command resumes"):
         simulate("biowild", games=10**8, agents="random", scheduler=cluster.address, out=tmp_path / "run")
 
 

@@ -108,7 +108,7 @@ def test_after_a_full_disk_the_same_command_gives_the_uninterrupted_files(verb, 
             raise OSError(errno.ENOSPC, "No space left on device")
 
     monkeypatch.setattr(os, "fsync", fill)
-    with pytest.raises(InputError, match="No space left on device.*the same command resumes"):
+    with pytest.raises(InputError, match=r"No space left on device.*the same command resumes"):
         COMMANDS[verb](tmp_path / "broken")
     monkeypatch.setattr(os, "fsync", writes.append)
     COMMANDS[verb](tmp_path / "broken")

@@ -9,7 +9,14 @@ from game_core import InputError, load_game
 from tests.biowild.builder import setup_of
 from tests.lab.decks import plain, row, shipped
 
-QUICK = {"agents": "random", "second": "heuristic", "budget": 300_000, "games": 30_000, "tolerance": 0.02}
+QUICK = {
+    "agents": "random",
+    "second": "heuristic",
+    "budget": 300_000,
+    "games": 30_000,
+    "tolerance": 0.02,
+    "more_draws": 0.2,
+}
 
 
 @pytest.fixture(scope="module")
@@ -25,6 +32,14 @@ def test_two_planted_cards_are_mended_with_few_changes(lopsided):
     again = simulate(result.setup, games=100_000, agents="random", seed=99)
     assert abs(again.items["win_rate"] - 0.5).max() < 0.02
     assert result.second_opinion["games"].tolist() == [3000] * 8
+
+
+def test_a_patch_that_makes_draws_commoner_does_not_meet_the_target(lopsided):
+    """Without its Titan this deck is drawn far more often, and only Titan's Attack may move."""
+    limits = {"lock": "defence,speed,attack_b", "target": "Titan=0.5", "more_draws": 0.001, "budget": 30_000}
+    result = tune(lopsided, **QUICK | limits)
+    assert not result.met
+    assert result.draws["change"][0] <= 0.001 or "more_draws allows" in repr(result)
 
 
 def test_threads_do_not_change_the_patch(lopsided):
