@@ -89,7 +89,7 @@ def long_run(schedule: Schedule) -> Iterator[Row]:
 
 
 def _cma_es(setup: Setup, seed: int, games: int) -> Setup:
-    """CMA-ES with margin, the form for whole numbers, on the misses beyond a point and a price for changes."""
+    """CMA-ES with margin, its form for whole numbers, on the misses beyond a point and the changes."""
     from cmaes import CMAwM
 
     numbers = setup.numbers()

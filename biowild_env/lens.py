@@ -66,11 +66,14 @@ def _abilities(setup: BioWild) -> Iterator[Ability]:
     """The effects of one trigger are one ability."""
     for item, card in enumerate(setup.deck):
         for side, stance in enumerate(card.stances):
-            for trigger in dict.fromkeys(effect.trigger for effect in stance.ability):
+            triggers = dict.fromkeys(effect.trigger for effect in stance.ability)
+            # Events name the Stance, and so cannot tell two of its abilities apart.
+            firing = [trigger for trigger in triggers if trigger >= Trigger.ON_REVEAL]
+            for trigger in triggers:
                 own = tuple(effect for effect in stance.ability if effect.trigger is trigger)
                 rest = tuple(effect for effect in stance.ability if effect.trigger is not trigger)
                 without = partial(setup.with_stance, item, side, stance._replace(ability=rest))
-                fires = side if trigger >= Trigger.ON_REVEAL else None
+                fires = side if firing == [trigger] else None
                 yield Ability(item, f"Stance {_LETTERS[side]}", phrase(own), without, fires)
 
 

@@ -58,7 +58,7 @@ class Ability(NamedTuple):
     slot: str  # Where it stands on the item.
     text: str
     without: Callable[[], Setup]
-    column: int | None = None  # Where the lens's `firings` count it. None if it works without firing.
+    column: int | None = None  # Where the lens's `firings` count it. None if they do not.
 
 
 class Dominated(NamedTuple):

@@ -94,7 +94,8 @@ class Balance(Study):
         yield Section(
             "matchups", "Item against item", text, grid("name", "against", "win_rate", "Win rate (%)", even)
         )
-        text = "How much more an item is worth to a player who also has another than to one who has not."
+        text = "How much more an item is worth to a player who also has another than to one who has not. "
+        text += "Where the two ways round differ in sign, one item counters the other."
         plot = grid("name", "beside", "synergy_margin", "Points of margin", 0)
         yield Section("synergies", "Synergies", text, plot)
         text = "What the holder loses without each ability, and in what share of its games it is used."

@@ -209,7 +209,10 @@ def findings_among(claims: Sequence[Claim], dealt: int) -> tuple[list[Finding], 
         if not claim.stands(estimate := claim.estimate(len(claims))):
             continue
         if claim.kind == SYNERGY:
-            synergies.append(Finding(claim, estimate))
+            # If the other way round has the other sign, one counters the other.
+            back = [other.estimate(1) for other in claims if other.items == claim.items[::-1]]
+            if not any(high < 0 if estimate.value > 0 else low > 0 for _, low, high in back):
+                synergies.append(Finding(claim, estimate))
         elif not claim.scarce:
             found.append(Finding(claim, estimate))
         elif len(holders[claim.kind, claim.slot, claim.text]) == dealt > 1:

@@ -26,7 +26,7 @@ def neighbours(levers: Sequence[Number], now: Array, typical: Array, stuck: bool
 
 
 def _moved(now: Array, own: Array, typical: Array, stuck: bool) -> Iterator[Array]:
-    each, changed = np.eye(len(now), dtype=now.dtype), np.flatnonzero(now != own)
+    each, changed = np.eye(len(now), dtype=now.dtype), np.flatnonzero(now != own).tolist()
     for step in _STEPS:
         for start in (now, own):
             yield from start + step * np.concatenate([each, -each])

@@ -15,6 +15,7 @@ from game_core.errors import printable
 _BLUE, _GREY, _ORANGE = "#1f5fa8", "#8a8f98", "#d9731a"
 _WIDTH, _LINE = 8.0, 0.22  # Inches.
 _LONGEST_LABEL = 52
+_FEWEST_GAMES = 30  # A cell of a heat map with fewer is left grey.
 
 
 def _labels(names: Iterable[object]) -> list[str]:
@@ -75,7 +76,8 @@ def heat(frame: pd.DataFrame, rows: str, columns: str, name: str, scale: str, ce
     lines = list(dict.fromkeys(frame[rows]))
     others = list(dict.fromkeys(frame[columns]))
     others = lines if set(others) == set(lines) else others
-    table = frame.pivot_table(name, rows, columns).reindex(index=lines, columns=others)
+    enough = (frame["games"] >= min(_FEWEST_GAMES, frame["games"].max())) | (centre is None)
+    table = frame[enough].pivot_table(name, rows, columns).reindex(index=lines, columns=others)
     values = table.to_numpy(float) * (1 if name == "lead" or name.endswith("margin") else 100)
     side = min(0.32, 12 / max(len(lines), len(others)))
     room = 0.07 * max(map(len, _labels(others)))

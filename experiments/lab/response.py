@@ -1,6 +1,6 @@
 """How win rates respond to the numbers: a Gaussian process for each, learnt from the versions played.
 
-The prior is a variogram, the expected square of the difference between two versions. It adds up over the items,
+The prior is a variogram, the expected square of the difference between two versions. It is a sum over items,
 with a goal's own item counting most, and has one more term for what changes do together.
 """
 
@@ -22,6 +22,7 @@ class Prior(NamedTuple):
 
     units: Sequence[Array]  # The levers of each.
     spread: Array  # The standard deviation of one step's effect, by output and unit.
+    direct: Array  # Whether the unit is the output's own, likewise.
     slope: Array  # The expected effect of one step, by output and lever.
     together: Array  # The standard deviation of what is not additive, by output.
 
@@ -40,7 +41,8 @@ def _apart(one: Array, other: Array) -> tuple[Array, Array]:
 
 
 def _mixing(steps: Array) -> Array:
-    return 2 * (1 - np.exp(-steps / _REACH))
+    mixing: Array = 2 * (1 - np.exp(-steps / _REACH))
+    return mixing
 
 
 class Response:

@@ -22,8 +22,6 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
     from rich.console import RenderableType
 
-_LABELS = ("kind", "source", "evidence")
-
 
 class Section(NamedTuple):
     """How one frame is presented."""
@@ -157,11 +155,9 @@ class Study(ABC):
         for section in self.sections():
             if section.brief:
                 frame = self.frames[section.name]
-                # A word that is the same in every row stands once, in the title.
-                same = [name for name in _LABELS if name in frame and frame[name].nunique() == 1]
-                left_out = [name for name in frame if name.startswith(section.left_out)]
-                title = "; ".join([section.title, *(f"{frame[name].iloc[0]}" for name in same)])
-                headings, rows, numeric = shown(frame.drop(columns=[*same, *left_out]))
+                kept = [name for name in frame.columns if not name.startswith(section.left_out)]
+                headings, rows, numeric, labels = shown(frame[kept])
+                title = f"{section.title}. {labels}".strip(". ")
                 words = max((n + 1 for n in range(len(numeric) - 1) if not numeric[n]), default=0)
                 words = words if any(numeric) else len(numeric)
                 cells = ([cell.text for cell in row] for row in rows)

@@ -64,12 +64,15 @@ class Shown(NamedTuple):
     headings: list[str]
     rows: list[list[Cell]]
     numeric: list[bool]
+    labels: str  # What is the same in every row, and so has no column.
 
 
 def shown(frame: pd.DataFrame) -> Shown:
     """Each figure shares a cell with its interval. A column `unit` speaks for figures of mixed kinds."""
     ends = {end for name in frame.columns for end in column_names(name)[1:]}
-    names = [name for name in frame.columns if name not in ends and name != "unit"]
+    same = [name for name in ("evidence", "kind", "source") if name in frame and frame[name].nunique() == 1]
+    names = [name for name in frame.columns if name not in {*ends, *same, "unit"}]
+    labels = " ".join(f"{name.capitalize()}: {frame[name].iloc[0]}." for name in same)
 
     def cells(row: dict[Any, Any]) -> Iterator[Cell]:
         for name in names:
@@ -87,4 +90,6 @@ def shown(frame: pd.DataFrame) -> Shown:
     rows = [list(cells(row)) for row in frame.to_dict("records")]
     headings = [name.replace("_margin", ", margin").replace("mean, ", "").replace("_", " ") for name in names]
     numeric = [frame[name].dtype.kind in "if" for name in names]
-    return Shown([heading.capitalize() for heading in headings], rows, numeric)
+    return Shown(
+        [heading.capitalize() for heading in headings], rows, numeric, labels.replace("causal:", "causal,")
+    )

@@ -120,7 +120,7 @@ def test_the_shipped_tuned_deck_is_level_and_a_stand_in():
 
 def test_the_response_learns_an_effect_and_doubts_what_it_has_not_seen():
     prior = Prior(
-        [np.array([0]), np.array([1])], np.array([[0.02, 0.02]]), np.zeros((1, 2)), np.array([0.001])
+        [np.array([0]), np.array([1])], np.array([[0.02, 0.02]]), None, np.zeros((1, 2)), np.array([0.001])
     )
     seen = Belief(np.array([[0.0], [0.03], [0.06]]), np.full((3, 1), 1e-8))
     response = Response(prior, np.array([[5, 5], [6, 5], [7, 5]]), seen)

@@ -1,0 +1,138 @@
+"""The versions that `tune` may choose among: what each costs, and which to play next."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.special import ndtr
+
+from experiments.lab.moves import neighbours, typical_values
+from experiments.lab.response import Belief, Response
+from game_core.errors import InputError
+from game_core.game import Number, Setup
+from game_core.jit import Array
+
+AIM, SAFE = 0.66, 0.85  # Of the tolerance. The rest is left for the luck of the confirmation.
+A_NUMBER, _A_STEP = 0.06, 0.008  # What a changed number, and each step of it, costs, in tolerances missed.
+_BARRED, _PRICE_RISES = 1e6, 20
+
+
+def _excess(mean: Array, variance: Array, limit: Array | float) -> Array:
+    """The expected amount by which a normal quantity passes a limit."""
+    gap, deviation = mean - limit, np.sqrt(variance + 1e-12)
+    z = gap / deviation
+    excess: Array = gap * ndtr(z) + deviation * np.exp(-z * z / 2) / math.sqrt(2 * math.pi)
+    return excess
+
+
+class Patches:
+    """A version is a row of values for `levers`. A unit is one item's levers."""
+
+    def __init__(
+        self, setup: Setup, levers: Sequence[Number], tolerance: float, max_changes: int, seed: int
+    ) -> None:
+        self.setup, self.levers, self.tolerance, self.max_changes = setup, levers, tolerance, max_changes
+        items, typical = np.array([lever.item for lever in levers]), typical_values(setup.numbers())
+        self.units: list[Array] = [np.flatnonzero(items == item) for item in dict.fromkeys(items)]
+        self.own = np.array([lever.value for lever in levers], np.int64)
+        self.typical = np.array([typical[lever.field] for lever in levers], np.int64)
+        self.random = np.random.default_rng(seed)
+        self.most_draws = 1.0
+        self._illegal: set[tuple[int, ...]] = set()
+
+    def patch(self, version: Array) -> dict[tuple[str, str], int]:
+        pairs = zip(self.levers, version.tolist(), strict=True)
+        return {(lever.item, lever.field): value for lever, value in pairs if value != lever.value}
+
+    def shortfall(self, mean: Array, variance: Array, aim: float = AIM) -> Array:
+        """The expected misses beyond the aim, and draws beyond their limit, in tolerances."""
+        aim, misses, doubt = aim * self.tolerance, mean[..., :-1], variance[..., :-1]
+        beyond = (_excess(misses, doubt, aim) + _excess(-misses, doubt, aim)).sum(axis=-1)
+        shortfall: Array = beyond + 6 * _excess(mean[..., -1], variance[..., -1], self.most_draws)
+        return shortfall / self.tolerance
+
+    def price(self, values: Array, own: Array) -> Array:
+        price: Array = A_NUMBER * (values != own).sum(axis=-1) + _A_STEP * abs(values - own).sum(axis=-1)
+        return price
+
+    def _options(self, response: Response, origin: int, unit: Array, stuck: bool) -> Array:
+        levers, now = [self.levers[lever] for lever in unit], response.versions[origin, unit]
+        rows = np.unique(
+            [*neighbours(levers, now, self.typical[unit], stuck), *response.versions[:, unit]], axis=0
+        )
+        return rows[[(unit[0], *values) not in self._illegal for values in rows.tolist()]]
+
+    def proposals(self, response: Response, origin: int, dearness: float, count: int) -> list[Array]:
+        """Versions that would be best if the doubt were small, and the own effects were as drawn."""
+        direct = response.prior.direct.copy()
+        direct[:-1] |= ~direct[:-1].any(axis=1, keepdims=True)
+        off = abs(response.played.mean[origin]) > SAFE * self.tolerance
+        misses, stuck = response.played.mean[origin], (direct & off[:, None]).any(axis=0)
+        options = [self._options(response, origin, *unit) for unit in zip(self.units, stuck, strict=True)]
+        changes, found = response.changes(origin, options), []
+        worst = int(abs(misses[:-1]).argmax())
+        for number, boldness in enumerate(np.linspace(0, 1, count)):
+            drawn = []
+            for own, bad, (mean, variance) in zip(direct.T, stuck, changes, strict=True):
+                luck = boldness * (1.2 if bad else 0.6) * self.random.standard_normal(mean.shape)
+                caution = 0.6 * (1 - boldness) ** 2 + 0.05 * (not bad)
+                drawn.append(Belief(mean + own * luck * np.sqrt(variance), caution * variance))
+            if off[worst] and number % 2 and direct[worst].sum() == 1:
+                # Mend the worst goal whatever that does to the rest, and let them adapt.
+                unit = int(direct[worst].argmax())
+                left = abs(misses[worst] + drawn[unit].mean[:, worst]) / self.tolerance
+                left += self.price(options[unit], self.own[self.units[unit]])
+                barred = np.arange(len(left)) != left.argmin()
+            else:
+                unit, barred = 0, np.zeros(len(options[0]), bool)
+            prices = [self.price(rows, self.own[own]) for own, rows in zip(self.units, options, strict=True)]
+            prices[unit] = prices[unit] + _BARRED * barred
+            price = dearness * self.random.choice([1, 1, 2, 4])
+            for _ in range(_PRICE_RISES):
+                version = self._descent(response, origin, options, drawn, [price * own for own in prices])
+                if len(self.patch(version)) <= self.max_changes:
+                    break
+                price *= 1.5
+            found.append(self._legal(version, response.versions[origin]))
+        return found
+
+    def _descent(
+        self,
+        response: Response,
+        origin: int,
+        options: Sequence[Array],
+        changes: Sequence[Belief],
+        prices: Sequence[Array],
+    ) -> Array:
+        """Each unit in turn takes its best option, given the others'."""
+        version = response.versions[origin].copy()
+        picks = [
+            int((rows == version[unit]).all(axis=1).argmax())
+            for unit, rows in zip(self.units, options, strict=True)
+        ]
+        mean, variance = (part[origin] for part in response.played)
+        for _ in range(3):
+            for number in self.random.permutation(len(picks)):
+                effects, doubts = changes[number]
+                means = mean - effects[picks[number]] + effects
+                variances = np.maximum(variance - doubts[picks[number]], 0) + doubts
+                picks[number] = pick = int((self.shortfall(means, variances) + prices[number]).argmin())
+                mean, variance, version[self.units[number]] = (
+                    means[pick],
+                    variances[pick],
+                    options[number][pick],
+                )
+        return version
+
+    def _legal(self, version: Array, origin: Array) -> Array:
+        """With the origin's values for each item whose numbers the game refuses."""
+        for unit in self.units:
+            if (version[unit] != origin[unit]).any() and not all(self.levers[n].varies for n in unit):
+                alone = origin.copy()
+                alone[unit] = version[unit]
+                try:
+                    self.setup.with_numbers(self.patch(alone))
+                except InputError:
+                    self._illegal.add((unit[0], *version[unit].tolist()))
+                    version[unit] = origin[unit]
+        return version if len(self.patch(version)) <= self.max_changes else origin
