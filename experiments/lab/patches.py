@@ -60,7 +60,7 @@ class Patches:
         rows = np.unique(
             [*neighbours(levers, now, self.typical[unit], stuck), *response.versions[:, unit]], axis=0
         )
-        return rows[[(unit[0], *values) not in self._illegal for values in rows.tolist()]]
+        return np.array([values for values in rows.tolist() if (unit[0], *values) not in self._illegal])
 
     def proposals(self, response: Response, origin: int, dearness: float, count: int) -> list[Array]:
         """Versions that would be best if the doubt were small, and the own effects were as drawn."""
@@ -117,11 +117,8 @@ class Patches:
                 means = mean - effects[picks[number]] + effects
                 variances = np.maximum(variance - doubts[picks[number]], 0) + doubts
                 picks[number] = pick = int((self.shortfall(means, variances) + prices[number]).argmin())
-                mean, variance, version[self.units[number]] = (
-                    means[pick],
-                    variances[pick],
-                    options[number][pick],
-                )
+                mean, variance = means[pick], variances[pick]
+                version[self.units[number]] = options[number][pick]
         return version
 
     def _legal(self, version: Array, origin: Array) -> Array:
