@@ -1,8 +1,10 @@
 """From the names and objects that a user gives to who plays."""
 
+import hashlib
 import os
 import re
 from collections.abc import Mapping, Sequence
+from types import CodeType
 from typing import NamedTuple, TypeAlias
 
 from game_core.errors import Faults, InputError, quoted, unknown
@@ -37,8 +39,24 @@ class Lineup(NamedTuple):
 
     def described(self) -> dict[str, str]:
         """What tells these agents from others: their names, and any weights or code behind the names."""
-        digests = [str(getattr(agent, "digest", None) or "") for agent in self.agents]
-        return {"agents": ",".join(self.names), "agents_digest": "".join(digests)}
+        return {
+            "agents": ",".join(self.names),
+            "agent_code_digest": "".join(map(digest_of, self.agents)),
+        }
+
+
+def digest_of(agent: object) -> str:
+    """An agent's own `digest`, or else that of the code of a user's `act`."""
+
+    def text(code: object) -> str:
+        if not isinstance(code, CodeType):
+            return repr(sorted(map(repr, code)) if isinstance(code, frozenset) else code)
+        return repr((code.co_code, code.co_names, [text(constant) for constant in code.co_consts]))
+
+    code = getattr(getattr(agent, "act", None), "__code__", None)
+    if hasattr(agent, "digest") or code is None or type(agent).__module__ == "agents.search":
+        return str(getattr(agent, "digest", None) or "")
+    return hashlib.sha256(text(code).encode()).hexdigest()[:16]
 
 
 def agent_named(game: Game, name: str, threads: int | None = None) -> str | Agent:

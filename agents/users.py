@@ -77,7 +77,10 @@ class UserAgent:
 
 
 def _same_agent(name: str, digest: str | None) -> UserAgent:
-    agent = UserAgent(name)
+    try:
+        agent = UserAgent(name)
+    except InputError as error:
+        raise InputError(f"on a worker, {error}") from None
     if agent.digest != digest:
         raise InputError(f"the agent {name} has other code on a worker than here. Copy it there again")
     return agent

@@ -176,6 +176,9 @@ class DEI(Setup):
         files = dict(zip(FILES, [part.to_toml() for part in self.box], strict=True))
         return files | {SETTINGS_FILE: self._played.to_toml()}
 
+    def content_files(self) -> dict[str, str]:
+        return self.files() | {SETTINGS_FILE: self._settings.to_toml()}
+
     @property
     def digest(self) -> str:
         """Of what the files say, so that neither comments nor layout count."""

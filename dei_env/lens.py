@@ -24,13 +24,15 @@ _RESTRICTIONS = (
 
 def lens(setup: DEI) -> Lens:
     items, every = setup.items, range(len(setup.items))
-    fixed = {*AUTOMA_NAMES.values(), *setup.settings["factions"]}
-    factions = [n for n in every if items[n].kind == "faction" and items[n].name not in fixed]
+    factions = [n for n in every if items[n].kind == "faction" and items[n].name not in AUTOMA_NAMES.values()]
+    fixed = [n for n in factions if items[n].name in setup.settings["factions"]]
+    drawn = [n for n in factions if n not in fixed] if len(fixed) < setup.automas.count(None) else []
     places = [str(place + 1) for place in range(setup.seats)]
     kinds, priority = [Happened.PRIORITY], Axis("place", Reads.AMOUNT, places)
     return Lens(
         bout=Happened.PHASE,
-        dealt=factions + [n for n in every if items[n].kind == "Advantage"],
+        fixed=fixed,
+        dealt=drawn + [n for n in every if items[n].kind == "Advantage"],
         bannable=[n for n in every if items[n].kind == "Market card"],
         automas={deck.automa: deck.name for deck in setup.decks_in_play},
         facets=[

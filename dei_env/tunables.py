@@ -24,6 +24,10 @@ def _copies(card: schema.StartingCard) -> str:
     return f"copies of {card.name}"
 
 
+def _amount(ability: str) -> str:
+    return _AMOUNT.sub(r"\g<1>N", ability, count=1)
+
+
 def numbers(box: Box, decks: Iterable[schema.AutomaDeck]) -> Iterator[Number]:
     """`decks` are those of the Automas that play."""
     for part, fields in _PLAIN.items():
@@ -31,9 +35,9 @@ def numbers(box: Box, decks: Iterable[schema.AutomaDeck]) -> Iterator[Number]:
             for name, (high, helps) in fields.items():
                 yield Number(entry.name, name, getattr(entry, name), 0, high, helps)
     for faction in box.factions:
-        for place, text in enumerate(faction.abilities, 1):
+        for text in dict.fromkeys(faction.abilities):
             if found := _AMOUNT.search(text):
-                yield Number(faction.name, f"ability {place}", int(found[2]), 1, MAX_AMOUNT, 1, varies=False)
+                yield Number(faction.name, _amount(text), int(found[2]), 1, MAX_AMOUNT, 1, varies=False)
         for card in faction.cards:
             yield Number(faction.name, _copies(card), card.copies, 1, MAX_STARTING_CARDS, varies=False)
     for deck in decks:
@@ -59,8 +63,8 @@ def changed(box: Box, changes: Mapping[tuple[str, str], int]) -> Box:
 def _faction(faction: schema.Faction, changes: Mapping[tuple[str, str], int]) -> dict[str, Any]:
     own = {name: value for (item, name), value in changes.items() if item == faction.name}
     abilities = [
-        _AMOUNT.sub(rf"\g<1>{own[name]}", text, count=1) if (name := f"ability {place}") in own else text
-        for place, text in enumerate(faction.abilities, 1)
+        _AMOUNT.sub(rf"\g<1>{own[name]}", text, count=1) if (name := _amount(text)) in own else text
+        for text in faction.abilities
     ]
     cards = [
         card.model_copy(update={"copies": own.get(_copies(card), card.copies)}) for card in faction.cards

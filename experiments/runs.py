@@ -6,7 +6,7 @@ import math
 import numbers
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -30,6 +30,10 @@ _PROBED_GAMES = 16
 
 
 def fraction(name: str, value: object, low: float, high: float) -> float:
+    """Also from text, such as 0.015 or 1.5%."""
+    if isinstance(value, str):
+        with suppress(ValueError):
+            value = round(float(value.strip().removesuffix("%")) / (100 if "%" in value else 1), 12)
     if isinstance(value, numbers.Real) and not isinstance(value, bool) and low <= float(value) <= high:
         return float(value)
     raise InputError(
@@ -81,7 +85,7 @@ def prepare(
     options: dict[str, Any],
     *,
     games: int | None,
-    precision: float | None = None,
+    precision: float | str | None = None,
     agents: Agents,
     seed: int,
     threads: int | None,
@@ -92,7 +96,7 @@ def prepare(
     with faults:
         games = None if games is None else whole_number("games", games, 1, MAX_GAMES)
     with faults:
-        precision = None if precision is None else fraction("precision", precision, FINEST_PRECISION, 0.1)
+        reach = None if precision is None else fraction("precision", precision, FINEST_PRECISION, 0.1)
     with faults:
         seed = whole_number("seed", seed, 0, MAX_SEED)
     with faults:
@@ -104,7 +108,7 @@ def prepare(
         if table is not None:
             setup, lineup = line_up(setup, table)
     faults.raise_any()
-    return Run(setup, lineup, games, precision, seed, workers)
+    return Run(setup, lineup, games, reach, seed, workers)
 
 
 def _warn(note: str) -> None:
@@ -133,7 +137,11 @@ class Venue:
                 yield Engine(workers)
             else:
                 store = opened(folder, command, lambda: _play_digest(workers, run), self.note)
-                yield Engine(workers, stack.enter_context(store))
+                try:
+                    yield Engine(workers, stack.enter_context(store))
+                except KeyboardInterrupt:
+                    self.note(f"Interrupted. The same command resumes the run in {folder}.")
+                    raise
 
 
 def _play_digest(workers: Workers, run: Run) -> str:

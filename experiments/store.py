@@ -60,7 +60,9 @@ def read_manifest(folder: Path) -> dict[str, Any]:
     try:
         manifest = json.loads(read_text(path, []))
     except (json.JSONDecodeError, RecursionError) as error:
-        raise InputError(f"{path}: cut short or damaged: it is not valid JSON: {error}") from None
+        raise InputError(
+            f"{path}: it is not valid JSON: {error}. Restore it, or choose another folder"
+        ) from None
     if isinstance(manifest, dict) and (problem := format_problem(manifest.get("format", 1), RUN_FORMAT)):
         raise InputError(f"{path}: {problem}")
     if not isinstance(manifest, dict) or not all(

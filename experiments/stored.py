@@ -18,6 +18,8 @@ from game_core.errors import InputError, quoted, unknown
 from game_core.files import as_path
 from game_core.game import FilePath
 
+_SUMS = ["count", "share", "games", "deals"]
+
 
 @dataclass(frozen=True)
 class StoredRun:
@@ -44,16 +46,18 @@ class StoredRun:
 
     def items(self, where: str | None = None) -> pd.DataFrame:
         """Each item's win rate, over the games that a pandas query picks, such as `"decisions > 70"`."""
-        total = pd.DataFrame(columns=["count", "share", "games", "deals"], dtype=float)
+        total: pd.DataFrame | None = None
         for table in self._tables():
             picked = table.filter(_picked(table, where)) if where else table
             if len(picked):
-                total = total.add(_item_sums(picked), fill_value=0)
+                total = _item_sums(picked) if total is None else total.add(_item_sums(picked), fill_value=0)
+        sums = pd.DataFrame(columns=["name", *_SUMS]) if total is None else total.sort_index().reset_index()
         rows = [
-            (name, int(games), *statistics.wilson(share / count, deals))
-            for name, count, share, games, deals in total.sort_index().itertuples()
+            (*labels, int(games), *statistics.wilson(share / count, deals))
+            for *labels, count, share, games, deals in sums.itertuples(index=False)
         ]
-        frame = pd.DataFrame(rows, columns=["name", "games", "win_rate", "ci_low", "ci_high"])
+        columns = [*sums.columns.drop(_SUMS), "games", "win_rate", "ci_low", "ci_high"]
+        frame = pd.DataFrame(rows, columns=columns)
         frame.attrs["notice"] = self.manifest["notice"]
         return frame
 
@@ -85,17 +89,25 @@ def _picked(table: pa.Table, where: str) -> Any:
 
 def _item_sums(table: pa.Table) -> pd.DataFrame:
     """A deal's games count as one in the interval, however they went."""
-    parts = []
+    parts, labels = [], table.column_names[: table.column_names.index("game")]
     for player in range(sum(name.startswith("items_") for name in table.column_names)):
         held = table[f"items_{player}"]
         rows = pc.list_parent_indices(held)
-        columns = {"game": "game", "deal": "deal", "share": f"share_{player}"}
+        columns = {"game": "game", "deal": "deal", "share": f"share_{player}"} | {
+            name: name for name in labels
+        }
         own = {name: table[column].take(rows) for name, column in columns.items()}
         parts.append(pa.table(own | {"name": pc.list_flatten(held)}))
     counts = [("share", "count"), ("share", "sum"), ("game", "count_distinct"), ("deal", "count_distinct")]
-    sums = pa.concat_tables(parts).group_by("name").aggregate(counts).to_pandas().set_index("name")
+    sums = (
+        pa.concat_tables(parts)
+        .group_by([*labels, "name"])
+        .aggregate(counts)
+        .to_pandas()
+        .set_index([*labels, "name"])
+    )
     frame: pd.DataFrame = sums[["_".join(count) for count in counts]]
-    return frame.set_axis(["count", "share", "games", "deals"], axis=1)
+    return frame.set_axis(_SUMS, axis=1)
 
 
 def open_run(folder: FilePath) -> StoredRun:

@@ -68,9 +68,6 @@ class Tournament:
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
         ratings, rates = records(self.ratings), self.matrix.to_numpy().tolist()
-        for record in ratings:
-            for name in ("elo", "nash"):
-                record[f"{name}_ci95"] = [record.pop(f"{name}_low"), record.pop(f"{name}_high")]
         return {
             "format": TOURNAMENT_FORMAT,
             "wildlab": version("wildlab"),

@@ -132,13 +132,16 @@ def find_files(folder: object, names: Collection[str], notes: list[str]) -> dict
     except OSError as error:
         raise InputError(f"{path}: cannot be read as a content folder: {error.strerror}") from None
     found: dict[str, Path] = {}
+    results = path / "manifest.json" in present  # A run's tables lie beside the content that it wrote.
     for file in present:
         name = file.name.casefold()
         if name in found:
             raise InputError(f"{path}: both {found[name].name} and {file.name} are there; remove one")
         if name in names:
             found[name] = file
-        elif file.suffix.casefold() in (".csv", ".toml", ".txt", ".xlsx") and not name.startswith("."):
+        elif file.suffix.casefold() in (".csv", ".toml", ".txt", ".xlsx") and not (
+            name.startswith(".") or results
+        ):
             near = closest(name, names)
             notes.append(f"{file} is not read." + (f" Should it be named {near}?" if near else ""))
     if not found:

@@ -155,6 +155,10 @@ class Setup(ABC):
     def files(self) -> dict[str, str]:
         """The content as editable files: their names and texts."""
 
+    def content_files(self) -> dict[str, str]:
+        """`files`, without what `seated` has added to the settings."""
+        return self.files()
+
     def seated(self, automas: Sequence[str | None]) -> Setup:
         """The same, for these players: each an Automa's name, or None for one who makes their own choices."""
         if len(automas) != self.seats:

@@ -84,6 +84,7 @@ class Lens:
     # The items that chance hands out, and those that players choose and can be banned from taking.
     dealt: Sequence[int] = ()
     bannable: Sequence[int] = ()
+    fixed: Sequence[int] = ()  # Items that could be dealt, but that one player has in every game.
     # By Automa: the `item` of the numbers that set its strength.
     automas: Mapping[str, str] = field(default_factory=dict)
     # Ways to sort the dealt items: by name, and then by group.

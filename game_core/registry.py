@@ -34,6 +34,8 @@ def load_game(name: str) -> Game:
 def as_game(game: str | Game) -> Game:
     from game_core.game import Game
 
+    if hasattr(game, "itertuples") or str(game).casefold().endswith((".csv", ".xlsx")):
+        raise InputError("the game's name comes first, and a deck after it, as in ('biowild', deck=...)")
     return game if isinstance(game, Game) else load_game(game)
 
 
@@ -44,7 +46,10 @@ def as_setup(game: str | Game | Setup, options: dict[str, Any]) -> Setup:
     if not isinstance(game, Setup):
         return as_game(game).setup(**options)
     if options:
-        raise InputError(f"this game is already set up, so {', '.join(options)} cannot be given with it")
+        raise InputError(
+            f"this game is already set up, so {', '.join(options)} cannot be given with it. "
+            "Check the spelling, or use with_settings"
+        )
     return game
 
 

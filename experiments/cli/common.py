@@ -32,7 +32,7 @@ Players = Annotated[
     str, typer.Option("--agents", metavar="A,B", help=f"One for each seat, or one for all: {AGENT_NAMES}.")
 ]
 Precision = Annotated[
-    float | None,
+    str | None,
     typer.Option(metavar="P", help="In place of --games: play until rates are known to ±P, such as 0.002."),
 ]
 Scheduler = Annotated[

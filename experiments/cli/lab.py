@@ -31,7 +31,7 @@ from game_core.errors import InputError, printable
 if TYPE_CHECKING:
     from experiments.lab.study import Study
 
-Tolerance = Annotated[float, typer.Option(metavar="P", help="How far a win rate may be off.")]
+Tolerance = Annotated[str, typer.Option(metavar="P", help="How far a win rate may be off.")]
 
 
 def _print(study: "Study", noted: tuple[str, ...], out: str | None, as_json: bool) -> None:
@@ -53,7 +53,7 @@ def balance(
     ] = None,
     precision: Precision = None,
     agents: Players = "heuristic",
-    tolerance: Tolerance = 0.015,
+    tolerance: Tolerance = "0.015",
     stronger: Annotated[
         str | None,
         typer.Option(metavar="AGENT", help="Who rechecks the findings. By default ppo or mcts:10."),
@@ -123,7 +123,9 @@ def compare(
 
     paths = versions or []
     if len(paths) > 2 or not (paths or after_set):
-        raise InputError("compare takes AFTER, or BEFORE AFTER, or --after-set NAME=VALUE")
+        raise InputError(
+            "compare takes AFTER, or BEFORE AFTER, or --after-set NAME=VALUE, as in: compare biowild new.csv"
+        )
     if len(paths) == 2 and (deck or content):
         raise InputError("BEFORE and --deck or --content both name the version before. Remove one")
     options = game_options(settings, factions=factions, modules=modules, difficulty=difficulty)
@@ -142,10 +144,10 @@ def tune(
             metavar="WHAT", help="cards, factions, or NAME=RATE as in automa:fauns=0.4. May be repeated."
         ),
     ] = None,
-    tolerance: Tolerance = 0.015,
+    tolerance: Tolerance = "0.015",
     more_draws: Annotated[
-        float, typer.Option(metavar="P", help="How far the share of draws may rise.")
-    ] = 0.02,
+        str, typer.Option(metavar="P", help="How far the share of draws may rise.")
+    ] = "0.02",
     lock: Annotated[
         list[str] | None, typer.Option(metavar="A,B", help="Items or fields to leave alone. May be repeated.")
     ] = None,

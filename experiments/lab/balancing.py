@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from agents.lineup import Agents
+from agents.lineup import Agents, digest_of
 from experiments.lab.examination import PARTS, Examination
 from experiments.lab.rivals import one_agent, usual_games
 from experiments.lab.study import Section, Statement, Study
@@ -46,9 +46,7 @@ class Balance(Study):
         if found:
             return found
         widest = (self.items["edge_high"] - self.items["edge_low"]).max() / 2
-        doubt = f"But edges are only known to ±{100 * widest:.1f}: play more games." * bool(
-            widest > self.tolerance
-        )
+        doubt = "But the intervals are wider than that: play more games." * (not widest <= self.tolerance)
         return [
             Statement(
                 f"Nothing is shown to be off by more than {100 * self.tolerance:g} percentage points.", doubt
@@ -70,9 +68,8 @@ class Balance(Study):
         def items(frame: pd.DataFrame) -> Any:
             kinds = self.setup.game.featured
             shown = frame["kind"].isin(kinds) | (frame["evidence"] != OBSERVED) | (not kinds)
-            return forest(
-                frame[shown], "win_rate", ["name"], "The holder's win rate (%)", 100 / self.setup.seats
-            )
+            average = 100 * (frame["win_rate"] - frame["edge"]).mean()  # That of the dealt items.
+            return forest(frame[shown], "win_rate", ["name"], "The holder's win rate (%)", average)
 
         def dots(name: str, *names: str) -> Any:
             return partial(forest, name=name, names=names, axis=f"{name.capitalize()} (percentage points)")
@@ -82,9 +79,7 @@ class Balance(Study):
 
         even, lens = 100 / self.setup.seats, self.setup.lens()
         text = "How the holder of each item fared. The edge is over the average dealt item of its kind."
-        yield Section(
-            "items", "Items", text, items, len(self.items) <= 60, ("mean_margin", "margin", "source")
-        )
+        yield Section("items", "Items", text, items, True, ("mean_margin", "margin", "source"))
         text = "What the holder loses if the item does nothing, or a player loses who may never take it."
         yield Section("removals", "Items taken away", text, dots("worth", "name"))
         yield Section(
@@ -113,7 +108,9 @@ class Balance(Study):
                 )
                 plot = grid(facet.rows.name, facet.columns.name, *scale)
             yield Section(facet.name, facet.title, f"{text}.", plot)
-        yield Section("players", "Agents", "Agents take the seats in rotation.")
+        yield Section(
+            "players", "Agents", "Agents take the seats in rotation.", brief=len(set(self.agents)) > 1
+        )
         yield Section("seats", "Seats", "A draw counts as a shared win.")
         text = "A level score leaves the lead where it was."
         yield Section("course", "Draws and lead changes", text, brief=True)
@@ -162,14 +159,14 @@ def _skipped(skip: str | Collection[str]) -> list[str]:
 def balanced(
     run: Run,
     venue: Venue,
-    tolerance: float,
+    tolerance: float | str,
     stronger: Agents | None,
     stronger_games: int | None,
     skip: str | Collection[str],
 ) -> Balance:
     faults = Faults()
     with faults:
-        tolerance = checked_tolerance(tolerance)
+        limit = checked_tolerance(tolerance)
     with faults:
         rival = None if stronger is None else one_agent(run, "stronger", stronger)
     with faults:
@@ -180,15 +177,15 @@ def balanced(
         skipped = _skipped(skip)
     faults.raise_any()
     arguments = run.described(usual_games(run.setup.lens(), run.lineup)) | {
-        "tolerance": tolerance,
+        "tolerance": limit,
         "stronger": rival and rival.name,
-        "stronger_digest": rival and getattr(rival.agent, "digest", None),
+        "stronger_digest": rival and digest_of(rival.agent),
         "stronger_games": games,
         "skip": ",".join(skipped),
     }
     command = Command("balance", arguments, {"content": run.setup})
     with venue.opened(command, run) as engine, status_bar(venue.progress) as show:
-        done = Examination(run, engine, show, tolerance, skipped, rival, games)
+        done = Examination(run, engine, show, limit, skipped, rival, games)
         used = done.stronger.name if done.stronger and "stronger" not in skipped else None
         about = (
             run.setup,
@@ -198,6 +195,6 @@ def balanced(
             done.frames,
             (*run.notes, *done.notes),
         )
-        result = Balance(*about, tolerance, used, done.played)
+        result = Balance(*about, limit, used, done.played)
         engine.finish(result.files)
     return result

@@ -19,7 +19,7 @@ from game_core.lens import Ability, Facet
 RARE = 0.02  # What is used less often than this is unused.
 # Near an even game, a standard deviation of margin is worth 0.4 of a win.
 _DEVIATIONS_A_WIN = 2.5
-_MOST_SYNERGIES = 3
+_MOST_SYNERGIES, _COUNTERED = 3, 1 / 3
 SYNERGY, IDLE = "synergy", "idle ability"
 
 
@@ -209,9 +209,9 @@ def findings_among(claims: Sequence[Claim], dealt: int) -> tuple[list[Finding], 
         if not claim.stands(estimate := claim.estimate(len(claims))):
             continue
         if claim.kind == SYNERGY:
-            # If the other way round has the other sign, one counters the other.
-            back = [other.estimate(1) for other in claims if other.items == claim.items[::-1]]
-            if not any(high < 0 if estimate.value > 0 else low > 0 for _, low, high in back):
+            # Where the other way round takes much of it back, one item counters the other.
+            back = sum(other.estimate(1).value for other in claims if other.items == claim.items[::-1])
+            if not back / estimate.value < -_COUNTERED:
                 synergies.append(Finding(claim, estimate))
         elif not claim.scarce:
             found.append(Finding(claim, estimate))

@@ -39,7 +39,7 @@ class Comparison(Study):
     before: Setup
 
     def versions(self) -> Mapping[str, Setup]:
-        return {"After": self.setup, "Before": self.before}
+        return {"Before": self.before, "After": self.setup}
 
     def facts(self) -> dict[str, Any]:
         return {"before": {"settings": dict(self.before.settings), "content_digest": self.before.digest}}
@@ -67,7 +67,11 @@ class Comparison(Study):
             found[_MOST_STATEMENTS:] = [
                 Statement(f"The tables have {len(found) - _MOST_STATEMENTS} more changes.")
             ]
-        return found or [Statement("No win rate is shown to have changed.")]
+        widest = 50 * (self.players["change_high"] - self.players["change_low"]).max()
+        doubt = f"An agent's could be {widest:.1f} percentage points off, and an item's more." * bool(
+            widest > 0
+        )
+        return found or [Statement("No win rate is shown to have changed.", doubt)]
 
     def layout(self) -> Iterator[Section]:
         from experiments.lab.plots import before_and_after
@@ -79,8 +83,8 @@ class Comparison(Study):
         yield Section(
             "edits", "What differs", "Items and settings that are not the same in both.", brief=True
         )
-        text = "The holder's win rate. A change is measured deal by deal, and so is surer than the two rates."
-        yield Section("items", "Items", text, plot, len(self.items) <= 60, _WIDE)
+        text = "The holder's win rate. A change is measured deal by deal."
+        yield Section("items", "Items", text, plot, True, _WIDE)
         yield Section("players", "Agents", "Agents take the seats in rotation.", None, True, _WIDE)
         yield Section("seats", "Seats", "A draw counts as a shared win.")
         yield Section("draws", "Draws", "The share of drawn games, and the change in the winner's margin.")
@@ -120,13 +124,14 @@ def compare(
 
     `options` hold for both versions.
     """
+    played = game.game if isinstance(game, Setup) else as_game(game)
     given = [version for version in (game, before, *versions, after) if version is not None]
     given = given if isinstance(game, Setup) else given[1:]
     if not 1 + isinstance(game, Setup) <= len(given) <= 2:
         raise InputError(f"compare takes the version after, or those before and after, not {len(given)}")
     pair: list[Any] = given if len(given) == 2 else [None, *given] if before is None else [*given, None]
     common = {"games": games, "precision": precision, "agents": agents, "seed": seed, "threads": threads}
-    runs = prepare_versions(game.game if isinstance(game, Setup) else game, pair, options, common)
+    runs = prepare_versions(played, pair, options, common)
     return compared(*runs, Venue(out, scheduler, progress))
 
 
@@ -176,6 +181,10 @@ def _matched(before: Setup, after: Setup) -> list[tuple[int, int]]:
     return [(old.get(key, n), n) for key, n in new.items() if key in old or (key[0], n) in gone]
 
 
+def _setting(value: object) -> str:
+    return (",".join(map(str, value)) or "none") if isinstance(value, list) else str(value)
+
+
 def _edits(before: Setup, after: Setup) -> pd.DataFrame:
     pairs = _matched(before, after)
     rows = [
@@ -183,11 +192,17 @@ def _edits(before: Setup, after: Setup) -> pd.DataFrame:
         for old, new in ((before.items[i], after.items[j]) for i, j in pairs)
         if (old.name, old.text) != (new.name, new.text)
     ]
+    told, numbers = {row[0] for row in rows}, {number[:2]: number.value for number in before.numbers()}
+    rows += [
+        (item, "number", f"{name} {numbers[item, name]}", f"{name} {value}")
+        for item, name, value, *_ in after.numbers()
+        if numbers.get((item, name), value) != value and item not in told
+    ]
     kept, came = ({pair[side] for pair in pairs} for side in range(2))
     rows += [(item.name, item.kind, item.text, "") for n, item in enumerate(before.items) if n not in kept]
     rows += [(item.name, item.kind, "", item.text) for n, item in enumerate(after.items) if n not in came]
     rows += [
-        (k, "setting", str(v), str(after.settings[k]))
+        (k, "setting", _setting(v), _setting(after.settings[k]))
         for k, v in before.settings.items()
         if after.settings[k] != v
     ]

@@ -45,23 +45,18 @@ def misses(goals: Sequence[Goal], table: Standings) -> Figures:
     return Figures.of(table.rates(rows) - targets_of(goals, table), table.games(rows), 1, (-1, 1))
 
 
-def _listed(value: str | Iterable[str]) -> list[str]:
-    return [str(text).strip() for text in ([value] if isinstance(value, str) else value)]
-
-
-def _rate(name: str, value: object) -> float:
-    if isinstance(value, str) and (found := re.fullmatch(r"\s*([0-9]*\.?[0-9]+)\s*(%?)\s*", value)):
-        value = float(found[1]) / (100 if found[2] else 1)
-    return fraction(f"the target of {name}", value, 0.01, 0.99)
+def listed(value: object) -> list[str]:
+    several = isinstance(value, Iterable) and not isinstance(value, str)
+    return [str(text).strip() for text in (value if several else [value])]  # type: ignore[attr-defined]
 
 
 def goals_for(run: Run, targets: Targets) -> list[Goal]:
     setup, lens = run.setup, run.setup.lens()
     kinds: dict[str, list[int]] = {}
-    for item in lens.dealt:
+    for item in (items := sorted([*lens.dealt, *lens.fixed])):
         kinds.setdefault(setup.items[item].kind, []).append(item)
     owners = {AUTOMA + automa: owner for automa, owner in lens.automas.items()}
-    named = {setup.items[n].name: Goal(setup.items[n].name, setup.items[n].name, n) for n in lens.dealt}
+    named = {setup.items[n].name: Goal(setup.items[n].name, setup.items[n].name, n) for n in items}
     for player, name in enumerate(run.lineup.names):
         automa = AUTOMA + str(setup.automas[player]) if setup.automas else ""
         if run.lineup.names.count(name) == 1:
@@ -71,13 +66,16 @@ def goals_for(run: Run, targets: Targets) -> list[Goal]:
     if isinstance(targets, Mapping):
         wanted = targets.items()
     else:
-        texts = _listed(targets) if targets else list(kinds)[:1]
+        texts = listed(targets) if targets else list(kinds)[:1]
         wanted = [(text, None) if "=" not in text else text.rpartition("=")[::2] for text in texts]
-    faults, goals = Faults(), dict[str, Goal]()
+    faults, goals, seen = Faults(), dict[str, Goal](), set[str]()
     for name, rate in sorted(wanted, key=lambda pair: pair[1] is not None):
         key = str(name).strip().casefold()
-        level = [items for kind, items in kinds.items() if key in (kind.casefold(), f"{kind}s".casefold())]
+        level = [own for kind, own in kinds.items() if key in (kind.casefold(), f"{kind}s".casefold())]
         alone = [goal for own, goal in named.items() if own.casefold() in (key, AUTOMA + key)]
+        if key in seen:
+            faults.add(f"the target {quoted(name)} is given twice. Remove one")
+        seen.add(key)
         with faults:
             if level and rate is None and len(level[0]) > 1:
                 goals |= {
@@ -85,7 +83,10 @@ def goals_for(run: Run, targets: Targets) -> list[Goal]:
                 }
             elif (level or alone) and rate is not None:
                 own = [goal for goal in named.values() if goal.item in level[0]] if level else alone[:1]
-                goals |= {goal.name: goal._replace(rate=_rate(name, rate)) for goal in own}
+                goals |= {
+                    goal.name: goal._replace(rate=fraction(f"the target of {name}", rate, 0.01, 0.99))
+                    for goal in own
+                }
             elif alone:
                 raise InputError(f"the target {quoted(name)} needs its win rate, as in '{alone[0].name}=0.4'")
             elif key.removeprefix(AUTOMA) in setup.game.automas:
@@ -120,7 +121,7 @@ def _ranges(bounds: Bounds) -> Iterator[tuple[str, object]]:
     if isinstance(bounds, Mapping):
         yield from bounds.items()
         return
-    for text in _listed(bounds or ()):
+    for text in listed(bounds or ()):
         name, _, ends = text.rpartition("=")
         found = re.fullmatch(r"\s*([0-9]{1,9})\s*(?:\.\.|-|:|,)\s*([0-9]{1,9})\s*", ends)
         if not found:
@@ -134,7 +135,7 @@ def levers_for(setup: Setup, lock: str | Collection[str], bounds: Bounds) -> lis
     if not numbers:
         raise InputError(f"{setup.game.title} has no numbers to tune")
     items, levers = {number.item.casefold() for number in numbers}, list(numbers)
-    for text in _listed(lock):
+    for text in listed(lock):
         for name in [text] if text.casefold() in items else filter(str.strip, text.split(",")):
             with faults:
                 locked.update(_selected(numbers, "lock", name))

@@ -10,6 +10,7 @@ from game_core.game import Number
 from game_core.jit import Array
 
 _STEPS = (1, 2, 3, 5)
+_FURTHEST = 6  # From both the user's value and the typical one, unless the bounds lie further off.
 _MOST_RESTORED = 6  # Levers whose every subset is tried at its typical value.
 
 
@@ -21,6 +22,8 @@ def typical_values(numbers: Sequence[Number]) -> dict[str, int]:
 def neighbours(levers: Sequence[Number], now: Array, typical: Array, stuck: bool) -> Array:
     """Rows of values for `levers`, whose own `value` is the user's. One out of bounds may stay as it is."""
     own, low, high = (np.array(column) for column in zip(*(n[2:5] for n in levers), strict=True))
+    low = np.maximum(low, np.minimum(np.minimum(own, typical) - _FURTHEST, high))
+    high = np.minimum(high, np.maximum(np.maximum(own, typical) + _FURTHEST, low))
     rows = np.array([now, own, *_moved(now, own, typical, stuck)])
     return np.unique(np.where(rows == own, own, np.clip(rows, low, high)), axis=0)
 

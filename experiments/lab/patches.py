@@ -105,7 +105,7 @@ class Patches:
         prices: Sequence[Array],
     ) -> Array:
         """Each unit in turn takes its best option, given the others'."""
-        version = response.versions[origin].copy()
+        version: Array = response.versions[origin].copy()
         picks = [
             int((rows == version[unit]).all(axis=1).argmax())
             for unit, rows in zip(self.units, options, strict=True)

@@ -14,7 +14,7 @@ from game_core.errors import printable
 
 _BLUE, _GREY, _ORANGE = "#1f5fa8", "#8a8f98", "#d9731a"
 _WIDTH, _LINE = 8.0, 0.22  # Inches.
-_LONGEST_LABEL = 52
+_LONGEST_LABEL = 48
 _FEWEST_GAMES = 30  # A cell of a heat map with fewer is left grey.
 
 
@@ -26,11 +26,11 @@ def _labels(names: Iterable[object]) -> list[str]:
 
 
 def _rows(frame: pd.DataFrame, names: Sequence[str], axis: str, mark: float | None) -> tuple[Figure, Any]:
-    figure = Figure(figsize=(_WIDTH, 1.3 + _LINE * len(frame)), layout="constrained")
+    labels = _labels(map(": ".join, frame[list(names)].astype(str).to_numpy()))
+    width = max(_WIDTH, 5 + 0.11 * max(map(len, labels), default=0))
+    figure = Figure(figsize=(width, 1.3 + _LINE * len(frame)), layout="constrained")
     axes = figure.subplots()
-    axes.set_yticks(
-        range(len(frame)), _labels(map(": ".join, frame[list(names)].astype(str).to_numpy())), size=9
-    )
+    axes.set_yticks(range(len(frame)), labels, size=9)
     axes.set(xlabel=axis, ylim=(-0.7, len(frame) - 0.3))
     axes.grid(alpha=0.25)
     axes.spines[["top", "right"]].set_visible(False)
@@ -45,8 +45,15 @@ def _dots(axes: Any, frame: pd.DataFrame, name: str, rows: Any, colour: str, lab
     axes.plot(value, rows, "o", color=colour, markersize=4, label=label)
 
 
+def _bounded(frame: pd.DataFrame, name: str) -> pd.DataFrame:
+    """A dot without an interval would look the surest of all."""
+    known = frame[column_names(name)[1]].notna()
+    return frame[known] if known.any() else frame
+
+
 def forest(frame: pd.DataFrame, name: str, names: Sequence[str], axis: str, mark: float | None = 0) -> Figure:
     """Each row's figure with its interval. Mere correlations are grey, and come last."""
+    frame = _bounded(frame, name)
     causal = frame.get("evidence", pd.Series("", frame.index)) != OBSERVED
     kinds = pd.factorize(frame["kind"])[0] if "kind" in frame else 0
     frame = frame.assign(causal=causal, order=-kinds).sort_values(["causal", "order", name], kind="stable")
@@ -60,7 +67,7 @@ def forest(frame: pd.DataFrame, name: str, names: Sequence[str], axis: str, mark
 
 
 def before_and_after(frame: pd.DataFrame, band: tuple[float, float] | None = None) -> Figure:
-    frame = frame.sort_values("before", kind="stable")
+    frame = _bounded(frame, "before").sort_values("before", kind="stable")
     figure, axes = _rows(frame, ["name"], "Win rate (%)", None)
     if band:
         axes.axvspan(100 * band[0], 100 * band[1], color="#2e9e5b", alpha=0.12, label="target")

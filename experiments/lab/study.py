@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 import pandas as pd
 
 from experiments.frames import SUMMARY_FORMAT, frame_csv, records, workbook
-from experiments.lab.wording import shown
+from experiments.lab.wording import OBSERVED, shown
 from game_core.errors import InputError, unknown
 from game_core.files import write_files
 from game_core.game import FilePath, Setup
@@ -21,6 +21,8 @@ from game_core.game import FilePath, Setup
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
     from rich.console import RenderableType
+
+_MOST_ROWS = 40  # Of a longer table, a terminal shows the causal rows.
 
 
 class Section(NamedTuple):
@@ -155,6 +157,8 @@ class Study(ABC):
         for section in self.sections():
             if section.brief:
                 frame = self.frames[section.name]
+                if len(frame) > _MOST_ROWS and "evidence" in frame:
+                    frame = frame[frame["evidence"] != OBSERVED]
                 kept = [name for name in frame.columns if not name.startswith(section.left_out)]
                 headings, rows, numeric, labels = shown(frame[kept])
                 title = f"{section.title}. {labels}".strip(". ")

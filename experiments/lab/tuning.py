@@ -8,18 +8,18 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from agents.lineup import Agents, Entrant
+from agents.lineup import Agents, Entrant, digest_of
 from experiments.lab.balancing import TOLERANCE, checked_tolerance
 from experiments.lab.comparing import Paired, versions_job
-from experiments.lab.goals import Bounds, Goal, Targets, goals_for, levers_for, misses, targets_of
+from experiments.lab.goals import Bounds, Goal, Targets, goals_for, levers_for, listed, misses, targets_of
 from experiments.lab.rivals import choosers, one_agent, replaced, usual_games, usual_rivals
 from experiments.lab.study import Section, Statement, Study
 from experiments.lab.trials import fresh_seed
 from experiments.lab.tuner import Tuner
 from experiments.progress import status_bar
 from experiments.runs import MAX_GAMES, Run, Venue, fraction, prepare
-from experiments.store import Command, digest
-from game_core.errors import Faults, printable, whole_number
+from experiments.store import Command
+from game_core.errors import Faults, InputError, printable, whole_number
 from game_core.game import FilePath, Game, Setup
 
 _BUDGET = 30  # Times the game's usual number of games.
@@ -36,14 +36,15 @@ class Tuning(Study):
     more_draws: float
     searched_games: int
     second: str
+    second_games: int
 
     @property
     def met(self) -> bool:
         """Whether, on the fresh deals, every goal is within the tolerance and draws are not much commoner."""
-        return bool(self.goals["met"].all() and self.draws["change"].iloc[0] <= self.more_draws)
+        return bool(self.goals["met"].all() and self.draws["change"].iloc[0].round(12) <= self.more_draws)
 
     def versions(self) -> Mapping[str, Setup]:
-        return {"After": self.setup, "Before": self.before}
+        return {"Before": self.before, "After": self.setup}
 
     def facts(self) -> dict[str, Any]:
         return {
@@ -57,17 +58,19 @@ class Tuning(Study):
 
     def _tally(self, frame: pd.DataFrame) -> str:
         off = frame[~frame["met"]].sort_values("miss", key=abs, ascending=False).to_dict("records")
-        names = ", ".join(f"{row['name']} {row['after']:.1%}" for row in off[:_NAMED]) + ", ..." * (
+        names = ", ".join(f"{row['name']} {row['after']:.1%}" for row in off[:_NAMED]) + " and others" * (
             len(off) > _NAMED
         )
         within = f"{len(frame) - len(off)} of {len(frame)} within {100 * self.tolerance:g} percentage points"
         sure = ((frame["miss_low"] >= -self.tolerance) & (frame["miss_high"] <= self.tolerance)).sum()
-        return f"{within}, {sure} with the whole interval" + f". Outside: {names}" * bool(off) + "."
+        return f"{within}, {sure} of them beyond doubt" + f". Outside: {names}" * bool(off) + "."
 
     def statements(self) -> list[Statement]:
         size = f"{len(self.changes)} of the {len(self.before.numbers())} numbers"
         if not self.met:
             advice = "Unlock items, widen the bounds or the tolerance, or raise a limit or the budget."
+            if not (self.goals["miss_high"] - self.goals["miss_low"]).max() / 2 < self.tolerance / 2:
+                advice = "The confirmation has too few games to tell at this tolerance. Raise games."
             verdict = Statement(f"The target was not met. The best patch found changes {size}.", advice)
         else:
             verdict = Statement(
@@ -82,7 +85,7 @@ class Tuning(Study):
             verdict,
             Statement(f"On {self.games:,} fresh games: {self._tally(self.goals)}"),
             Statement(
-                f"With {self.second}, on {other['games'].max():,} games: {self._tally(other)}",
+                f"With {self.second}, on {self.second_games:,} games: {self._tally(other)}",
                 f"The mean miss goes from {100 * other['miss_before'].abs().mean():.1f} to "
                 f"{100 * other['miss'].abs().mean():.1f} percentage points. "
                 "The search did not aim at this agent.",
@@ -101,7 +104,7 @@ class Tuning(Study):
         yield Section(
             "goals", "Goals", "Win rates on deals that the search never saw.", plot, True, ("games", "miss")
         )
-        text = f"The same, with {self.second} in every seat but an Automa's."
+        text = f"The same, with {self.second} for each agent that is no Automa and has no target."
         yield Section("second_opinion", "A second agent", text, plot)
         yield Section("draws", "Draws", "The share of drawn games, and the change in the winner's margin.")
 
@@ -119,7 +122,7 @@ class Tuning(Study):
             *(f"{_literal(' '.join(statement).strip())}\n" for statement in self.statements()),
             self.notice,
         ]
-        return {**self.setup.files(), "changes.md": "\n".join(lines).strip() + "\n"} | super().files()
+        return {**self.setup.content_files(), "changes.md": "\n".join(lines).strip() + "\n"} | super().files()
 
 
 def _literal(text: str) -> str:
@@ -129,8 +132,8 @@ def _literal(text: str) -> str:
 
 class Limits(NamedTuple):
     target: Targets
-    tolerance: float
-    more_draws: float
+    tolerance: float | str
+    more_draws: float | str
     lock: str | Collection[str]
     bounds: Bounds
     max_changes: int | None
@@ -171,6 +174,11 @@ def _second(run: Run, given: Agents | None) -> Entrant:
     return next(others, Entrant("heuristic", "heuristic"))
 
 
+def _given(value: Targets | Bounds) -> str | None:
+    parts = [f"{name}={own}" for name, own in value.items()] if isinstance(value, Mapping) else value
+    return "; ".join(listed(parts)) if parts else None
+
+
 def _goal_frame(goals: Sequence[Goal], both: Paired, tolerance: float) -> pd.DataFrame:
     rows, miss = [goal.row(both.after) for goal in goals], misses(goals, both.after)
     about = {
@@ -180,7 +188,7 @@ def _goal_frame(goals: Sequence[Goal], both: Paired, tolerance: float) -> pd.Dat
     }
     rates = both.before.rate(rows).columns("before") | both.after.rate(rows).columns("after")
     rates |= misses(goals, both.before).columns("miss_before") | miss.columns("miss")
-    return pd.DataFrame(about | rates | {"met": abs(miss.value) <= tolerance})
+    return pd.DataFrame(about | rates | {"met": abs(miss.value).round(12) <= tolerance})
 
 
 def tuned(run: Run, venue: Venue, limits: Limits) -> Tuning:
@@ -204,15 +212,20 @@ def tuned(run: Run, venue: Venue, limits: Limits) -> Tuning:
     with faults:
         second = _second(run, limits.second)
     faults.raise_any()
+    # An agent that has a target of its own keeps its seat.
+    seconded = set(choosers(setup)) - {goal.player for goal in goals if goal.item is None}
+    if choosers(setup) and not seconded:
+        raise InputError("leave one agent without a target, so that the second agent can take its seat")
     arguments = run.described(usual) | {
-        "target_digest": digest(repr(goals).encode())[:16],
-        "lock or bounds_digest": digest(repr([lever[:5] for lever in levers]).encode())[:16],
+        "target": _given(limits.target),
+        "lock": _given(sorted(listed(limits.lock))),
+        "bounds": _given(limits.bounds),
         "tolerance": tolerance,
         "more_draws": more_draws,
         "max_changes": most,
         "budget": budget,
         "second": second.name,
-        "second_digest": getattr(second.agent, "digest", None),
+        "second_digest": digest_of(second.agent),
     }
     with (
         venue.opened(Command("tune", arguments, {"content": setup}), run) as engine,
@@ -229,11 +242,10 @@ def tuned(run: Run, venue: Venue, limits: Limits) -> Tuning:
             piece = engine.run(name, versions_job(setup, after, run), games, report, rows=name == "games")
             return Paired(piece.sums, setup.seats)
 
-        games, lineup = run.games or usual, replaced(run.lineup, choosers(setup), second)
+        games, lineup = run.games or usual, replaced(run.lineup, seconded, second)
         own = confirmed("games", fresh, games)
-        other = confirmed(
-            "second", replace(fresh, lineup=lineup), min(usual_games(lens, lineup), -(-games // 10))
-        )
+        fewer = min(usual_games(lens, lineup), -(-games // 10))
+        other = confirmed("second", replace(fresh, lineup=lineup), fewer)
         changes = [(*n[:3], patch[n[:2]]) for n in levers if n[:2] in patch]
         frames = {
             "changes": pd.DataFrame(changes, columns=["name", "field", "old", "new"]),
@@ -241,7 +253,8 @@ def tuned(run: Run, venue: Venue, limits: Limits) -> Tuning:
             "second_opinion": _goal_frame(goals, other, tolerance),
             "draws": pd.DataFrame(own.columns(own.after.DRAWS, own.after.DRAWS)),
         }
-        about = after, run.lineup.names, games, run.seed, frames, run.notes
-        result = Tuning(*about, setup, tolerance, more_draws, tuner.played, second.name)
+        idle = ["No number that bears on the target may move."] * (not tuner.played)
+        about = after, run.lineup.names, games, run.seed, frames, (*run.notes, *idle)
+        result = Tuning(*about, setup, tolerance, more_draws, tuner.played, second.name, fewer)
         engine.finish(result.files)
     return result

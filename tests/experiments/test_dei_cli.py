@@ -127,9 +127,9 @@ def test_a_sweep_as_a_table_as_json_and_as_files(wildlab, tmp_path):
     assert (result["swept"], len(result["rows"]), result["stand_ins"]) == (["agents", "modules"], 8, True)
     assert json.loads((tmp_path / "grid" / "sweep.json").read_text("utf-8")) == result
     shown = " ".join(lines(wildlab(*arguments)))
-    assert "not the published game" in shown and "10 games for each row" in shown
+    assert "not the published game" in shown
     for row in result["rows"]:
-        assert f"{row['modules']} {row['agent']} {row['win_rate']:.2%}" in shown
+        assert f"{row['modules']} {row['agent']} 10 {row['win_rate']:.2%}" in shown
 
 
 @pytest.mark.parametrize(
@@ -148,7 +148,7 @@ def test_a_sweep_as_a_table_as_json_and_as_files(wildlab, tmp_path):
         ("simulate dei --sweep difficulty", "--sweep takes NAME=VALUE"),
         ("simulate dei --sweep seats=2 --sweep seats=3", "swept twice"),
         ("simulate dei --sweep difficulty=easy --difficulty hard", "both swept and set"),
-        ("simulate dei --sweep seats=2 --set games=3", "games is not a setting"),
+        ("simulate dei --sweep seats=2 --set games=3", "unknown setting 'games'"),
         ("simulate biowild --agents random,automa:fauns", "unknown agent 'automa:fauns'"),
         ("simulate biowild --modules weather", "unknown setting 'modules'"),
     ],

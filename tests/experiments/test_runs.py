@@ -60,6 +60,13 @@ def test_the_rows_of_a_sweep_and_a_comparison_are_labelled(tmp_path):
     compare("biowild", {"hands": 2}, games=5, out=tmp_path / "compare")
     rows = pd.concat(open_run(tmp_path / "compare").rows())
     assert rows.groupby("version")["items_0"].first().map(len).to_dict() == {"after": 18, "before": 9}
+    assert open_run(tmp_path / "compare").items().groupby("version").size().tolist() == [18, 18]
+
+
+def test_another_function_of_the_same_name_is_another_agent(tmp_path):
+    simulate("biowild", games=2, agents=lambda turn: turn.masks.argmax(axis=1), out=tmp_path)
+    with pytest.raises(InputError, match="its agent code differs"):
+        simulate("biowild", games=2, agents=lambda turn: turn.masks.cumsum(1).argmax(axis=1), out=tmp_path)
 
 
 @pytest.mark.parametrize("damage", ["cut", "flip", "remove", "swap"])
@@ -121,7 +128,12 @@ def test_after_a_signal_the_same_command_gives_the_uninterrupted_files(how, tmp_
         flags = ["--games", "700000", "--agents", "random", "--threads", threads, "--out", tmp_path / folder]
         command = [sys.executable, "-m", "experiments", "simulate", "biowild", *flags]
         return subprocess.Popen(
-            command, cwd=ROOT, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
+            command,
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+            cwd=ROOT,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            text=True,
         )
 
     process = start("cut", "1")

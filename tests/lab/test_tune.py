@@ -3,7 +3,7 @@ import json
 import numpy as np
 import pytest
 
-from experiments import simulate, tune
+from experiments import compare, simulate, tune
 from experiments.lab.response import Belief, Prior, Response
 from game_core import InputError, load_game
 from tests.biowild.builder import setup_of
@@ -69,6 +69,7 @@ def test_a_deck_that_meets_the_target_is_left_alone():
 def test_with_everything_locked_nothing_is_searched(lopsided):
     result = tune(lopsided, lock="*", **QUICK | {"games": 2000})
     assert (result.met, result.searched_games, len(result.changes)) == (False, 0, 0)
+    assert "No number" in result.notes[-1]
 
 
 def test_a_card_can_be_given_a_rate_of_its_own(lopsided):
@@ -92,17 +93,31 @@ def test_an_automa_is_brought_to_a_rate_and_its_content_reads_back(wildlab):
     )
     result = json.loads(run.out)
     assert result["met"] and {change["name"] for change in result["changes"]} == {"Fauns, normal"}
-    assert load_game("dei").setup(content="new").digest == result["content_digest"]
+    again = load_game("dei").setup(content="new")
+    assert not any(again.automas) and not again.notes
+    assert again.seated([None, "fauns"]).digest == result["content_digest"]
+    edits = compare("dei", "new", agents="heuristic,automa:fauns", games=2).edits
+    assert len(edits) == len(result["changes"])
 
 
 def test_factions_have_numbers_that_stay_legal():
     setup = load_game("dei").setup()
-    stronger = setup.with_numbers({("Farm Z", "ability 1"): 3, ("Farm Z", "copies of Cull"): 2})
+    stronger = setup.with_numbers({("Farm Z", "leader strength +N"): 3, ("Farm Z", "copies of Cull"): 2})
     assert "leader strength +3" in next(item.text for item in stronger.items if item.name == "Farm Z")
     with pytest.raises(InputError, match="too many cards"):
         setup.with_numbers({("Farm Z", "copies of Cull"): 12})
     result = tune(setup, target="factions", budget=3000, games=100, second="random")
     assert len(result.goals) == 4 and set(result.changes["name"]) <= set(result.goals["name"])
+
+
+def test_fixed_factions_are_levelled_against_each_other():
+    result = tune("dei", factions="Auxilia,Ravagers", budget=100, games=40, second="random")
+    assert set(result.goals["name"]) == {"Auxilia", "Ravagers"} and (result.goals["games"] == 40).all()
+
+
+def test_an_agent_with_a_target_keeps_its_seat_in_the_second_opinion():
+    options = {"agents": "heuristic,ppo", "target": "heuristic=60%", "second": "random"}
+    assert tune("biowild", **options, max_changes=0, games=1000).second_opinion["after"][0] > 0.85
 
 
 def test_out_holds_the_deck_and_the_changes(wildlab, tmp_path, lopsided):
@@ -139,6 +154,8 @@ def test_the_response_learns_an_effect_and_doubts_what_it_has_not_seen():
         ({"bounds": "attack=9..1"}, "upper bound of attack"),
         ({"bounds": "attack"}, "NAME=LOW..HIGH"),
         ({"bounds": {"attack": 3}}, r"\(LOW, HIGH\)"),
+        ({"target": 0.5}, "unknown target '0.5'"),
+        ({"target": ["Ash Raven=.3", "ash raven=.7"]}, "given twice"),
         ({"max_changes": -1}, "max_changes must be"),
     ],
 )
