@@ -3,6 +3,9 @@
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import reduce
+from itertools import starmap
+from operator import and_
 from pathlib import Path
 from typing import Any
 
@@ -47,10 +50,10 @@ class StoredRun:
     def items(self, where: str | None = None) -> pd.DataFrame:
         """Each item's win rate, over the games that a pandas query picks, such as `"decisions > 70"`."""
         total: pd.DataFrame | None = None
-        for table in self._tables():
+        for table in self._tables(coded=True):
             picked = table.filter(_picked(table, where)) if where else table
-            if len(picked):
-                total = _item_sums(picked) if total is None else total.add(_item_sums(picked), fill_value=0)
+            for more in starmap(_item_sums, _by_label(picked)) if len(picked) else ():
+                total = more if total is None else total.add(more, fill_value=0)
         sums = pd.DataFrame(columns=["name", *_SUMS]) if total is None else total.sort_index().reset_index()
         rows = [
             (*labels, int(games), *statistics.wilson(share / count, deals))
@@ -61,14 +64,16 @@ class StoredRun:
         frame.attrs["notice"] = self.manifest["notice"]
         return frame
 
-    def _tables(self) -> Iterator[pa.Table]:
-        """A last chunk that was cut off before its ledger is left out."""
+    def _tables(self, coded: bool = False) -> Iterator[pa.Table]:
+        """A last chunk that was cut off before its ledger is left out. `coded` items are dictionaries."""
         ledgers, files = ({p.name.partition(".")[0] for p in self._files(part)} for part in (CHUNKS, GAMES))
         for name in sorted(ledgers | files if self.manifest["finished"] else ledgers):
             if (chunk := read_chunk(self.folder, name)) is None:
                 raise InputError(f"{self.folder}: the chunk {name} is damaged. The same command replays it")
             if chunk[1] is not None:
-                yield pq.read_table(pa.BufferReader(chunk[1]))
+                names = [column.path for column in pq.ParquetFile(pa.BufferReader(chunk[1])).schema]
+                coded_names = [name for name in names if coded and name.startswith("items_")]
+                yield pq.ParquetFile(pa.BufferReader(chunk[1]), read_dictionary=coded_names).read()
 
     def _files(self, part: str) -> Iterator[Path]:
         return (self.folder / part).glob("[!.]*-*")
@@ -87,27 +92,34 @@ def _picked(table: pa.Table, where: str) -> Any:
     return picked
 
 
-def _item_sums(table: pa.Table) -> pd.DataFrame:
+def _by_label(table: pa.Table) -> Iterator[tuple[dict[str, str], pa.Table]]:
+    labels = table.column_names[: table.column_names.index("game")]
+    if not labels:
+        yield {}, table
+        return
+    for own in table.group_by(labels).aggregate([]).to_pylist():
+        yield own, table.filter(reduce(and_, (pc.field(name) == value for name, value in own.items())))
+
+
+def _item_sums(labels: dict[str, str], table: pa.Table) -> pd.DataFrame:
     """A deal's games count as one in the interval, however they went."""
-    parts, labels = [], table.column_names[: table.column_names.index("game")]
-    for player in range(sum(name.startswith("items_") for name in table.column_names)):
-        held = table[f"items_{player}"]
-        rows = pc.list_parent_indices(held)
-        columns = {"game": "game", "deal": "deal", "share": f"share_{player}"} | {
-            name: name for name in labels
-        }
-        own = {name: table[column].take(rows) for name, column in columns.items()}
-        parts.append(pa.table(own | {"name": pc.list_flatten(held)}))
-    counts = [("share", "count"), ("share", "sum"), ("game", "count_distinct"), ("deal", "count_distinct")]
-    sums = (
-        pa.concat_tables(parts)
-        .group_by([*labels, "name"])
-        .aggregate(counts)
-        .to_pandas()
-        .set_index([*labels, "name"])
+    lists = [name for name in table.column_names if name.startswith("items_")]
+    held = [table[name].combine_chunks() for name in lists]
+    rows = [pc.list_parent_indices(own).to_numpy() for own in held]
+    shares = [
+        table[name.replace("items", "share")].to_numpy()[own] for name, own in zip(lists, rows, strict=True)
+    ]
+    items = pa.chunked_array([own.flatten() for own in held]).combine_chunks()
+    codes, games, size = items.indices.to_numpy(), np.concatenate(rows), len(items.dictionary)
+    sums = [np.bincount(codes, weights, size) for weights in (None, np.concatenate(shares))]
+    for places in (games, np.unique(table["deal"], return_inverse=True)[1][games]):
+        present = np.zeros((size, len(table)), bool)
+        present[codes, places] = True
+        sums.append(np.count_nonzero(present, axis=1))
+    frame = pd.DataFrame(
+        labels | {"name": items.dictionary.to_pylist()} | dict(zip(_SUMS, sums, strict=True))
     )
-    frame: pd.DataFrame = sums[["_".join(count) for count in counts]]
-    return frame.set_axis(_SUMS, axis=1)
+    return frame[frame["count"] > 0].set_index([*labels, "name"])
 
 
 def open_run(folder: FilePath) -> StoredRun:

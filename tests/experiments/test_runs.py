@@ -57,6 +57,7 @@ def test_the_rows_of_a_sweep_and_a_comparison_are_labelled(tmp_path):
     sweep("dei", {"seats": [2, 3]}, games=5, agents="random", out=tmp_path / "sweep")
     rows = pd.read_parquet(tmp_path / "sweep" / "games")
     assert rows.groupby("seats")["share_2"].count().to_dict() == {"2": 0, "3": 5}
+    assert set(open_run(tmp_path / "sweep").items()["seats"]) == {"2", "3"}
     compare("biowild", {"hands": 2}, games=5, out=tmp_path / "compare")
     rows = pd.concat(open_run(tmp_path / "compare").rows())
     assert rows.groupby("version")["items_0"].first().map(len).to_dict() == {"after": 18, "before": 9}
