@@ -172,7 +172,9 @@ class Examination:
                     break
         else:
             name = self.stronger.name if self.stronger else "No usual rival"
-            self.notes.append(f"{name} has not proved stronger than {own} here. Name another as stronger.")
+            self.notes.append(
+                f"{name} has not proved stronger than {own} here. Give it more games, or name another."
+            )
         self.frames["skill"] = pd.concat(frames, ignore_index=True)
 
     def _conditions(self) -> Iterator[tuple[str, str, Setup, Lineup, int]]:
