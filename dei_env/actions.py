@@ -1,57 +1,48 @@
 """What each answer does."""
 
-from dei_env.board import (
-    build,
-    collect,
-    free_ends,
-    has,
-    kill,
-    move,
-    only,
-    pair,
-    recount,
-    remove_resource,
-    rivals_present,
-    shift,
-    weather_is,
+from dei_env.abilities import fire, grant
+from dei_env.board import in_play, kill, only, opposed, recount, remove_resource, seat_after
+from dei_env.completing import (
+    airlift,
+    complete_build,
+    complete_buy,
+    complete_collect,
+    complete_enlist,
+    complete_flight,
+    complete_move,
+    finish,
 )
-from dei_env.board import enlist as enlist_scrapper
-from dei_env.effects import (
-    ask,
-    boost_options,
-    fire,
-    push,
-    push_program,
-    start_effect,
-    turn_frame,
-)
-from dei_env.markets import buy, buyable, free_places
-from dei_env.options import build_sites, destinations, drone_reach, groups, resources_in, seat_after
+from dei_env.deeds.citadel import ahab_options, play_ahab_card
+from dei_env.deeds.figures import enrol, release
+from dei_env.deeds.walking import Walk, answer_deed, next_way, set_out
+from dei_env.effects import ask_where_to_lose, boost_options, start_effect, take_effect, take_skill
+from dei_env.happenings import Happened
+from dei_env.links import free_ends
+from dei_env.markets import buyable, has_room
+from dei_env.options import build_sites, collectable, drone_reach, resources_in
+from dei_env.playing import program_of, push_card
+from dei_env.routes import destinations, groups
 from dei_env.scoring import score_mission
+from dei_env.stack import ask, blank, push, seek, turn_frame
 from dei_env.state import Content, Frame, State
-from dei_env.terms import (
-    CARDS_A_PHASE,
-    NONE,
-    NOWHERE,
-    Construction,
-    Group,
-    Happened,
-    Pick,
-    Play,
-    Task,
-    Trigger,
-    Weather,
-)
+from dei_env.terms import CARDS_A_PHASE, NONE, Construction, Group, Module, Pick, Play, Role, Task
+from dei_env.vocabulary import Primitive, Style, Trigger
 from game_core.events import NOTHING, Log, report
-from game_core.jit import inline_rule, lowest, members, rule
+from game_core.jit import inline_rule, lowest, members, rule, scratch
 
 
 @inline_rule
-def finish(state: State, content: Content, log: Log, frame: Frame, trigger: int, region: int) -> None:
-    """An action is over, and may fire its player's abilities."""
-    state.depth -= 1
-    if not frame.quiet:
-        fire(state, content, log, frame.seat, trigger, region)
+def begin_loot(frame: Frame, seat: int) -> None:
+    blank(frame, seat).primitive = Primitive.LOOT
+    seek(frame, 0)
+
+
+@rule
+def may_loot(state: State, content: Content, seat: int) -> bool:
+    walk = scratch(Walk)
+    begin_loot(walk.frame, seat)
+    set_out(state, content, walk)
+    return next_way(state, content, walk)
 
 
 @rule
@@ -59,9 +50,12 @@ def turn_options(state: State, content: Content, seat: int) -> int:
     """Two cards must be played, face up or down. Candy Boosts may be spent before, between and after."""
     player = state.players[seat]
     found = boost_options(state, seat)
+    if in_play(state, Module.CITADEL):
+        found |= int(may_loot(state, content, seat)) << Play.LOOT
+        found |= ahab_options(state, content, seat) if state.cards_played < CARDS_A_PHASE else 0
     if state.cards_played == CARDS_A_PHASE or not player.hand:
         return found | 1 << Play.DONE
-    may_buy = not (content.one_buy_a_phase and state.buys) and free_places(player) != 0
+    may_buy = not (content.one_buy_a_phase and state.buys) and has_room(player)
     if may_buy and buyable(state, content, seat):
         found |= 1 << Play.FACE_DOWN
     return found | player.hand << Play.CARD
@@ -69,6 +63,7 @@ def turn_options(state: State, content: Content, seat: int) -> int:
 
 @rule
 def enter(state: State, content: Content, log: Log, seat: int, region: int, scrappers: int) -> None:
+    """A faction's companions come with its Leader."""
     player = state.players[seat]
     scrappers = min(scrappers, player.reserve)
     player.leader = region
@@ -76,51 +71,30 @@ def enter(state: State, content: Content, log: Log, seat: int, region: int, scra
     player.scrappers[region] += scrappers
     recount(state, content, seat, region)
     report(log, Happened.ENTER, seat, NOTHING, scrappers, region)
-
-
-@rule
-def complete_build(state: State, content: Content, log: Log, frame: Frame, to: int) -> None:
-    seat, region, quiet = frame.seat, frame.here, frame.quiet
-    build(state, content, log, seat, frame.what, region, to)
-    state.depth -= 1
-    if not quiet:
-        # The builder's abilities come first, and then the rivals' in Priority order.
-        for turn in range(content.seats - 1, -1, -1):
-            if state.priority[turn] != seat:
-                fire(state, content, log, state.priority[turn], Trigger.AFTER_RIVAL_BUILD, region)
-        fire(state, content, log, seat, Trigger.AFTER_BUILD, region)
-
-
-@rule
-def airlift(state: State, content: Content, log: Log, frame: Frame, to: int) -> None:
-    """One Scrapper flies anywhere. If it lands on the Ground, a second may fly to the Ground too."""
-    source = lowest(frame.scope)
-    shift(state, content, frame.seat, source, to, 1, False)
-    report(log, Happened.AIRLIFT, frame.seat, NOTHING, 1, pair(source, to))
-    alone = frame.to != NOWHERE or weather_is(state, content, frame.seat, Weather.SNOWSTORM)
-    if not alone and has(state.board.ground, to) and state.players[frame.seat].scrappers[source]:
-        frame.to = to
-        ask(frame, Task.AIRLIFT_AGAIN, 1 << Play.AGAIN | 1 << Play.DONE)
-    else:
-        state.depth -= 1
+    if player.automa == NONE:
+        for figure in members(content.factions[player.faction].figures & content.roles[Role.COMPANION]):
+            enrol(state, content, log, seat, figure, region)
+        fire(state, content, log, seat, Trigger.ON_ENTRY, region)
 
 
 @inline_rule
 def take_region(state: State, content: Content, log: Log, frame: Frame, region: int) -> None:
     seat, task = frame.seat, frame.task
     if task == Task.ENLIST:
-        enlist_scrapper(state, content, log, seat, region)
-        finish(state, content, log, frame, Trigger.AFTER_ENLIST, region)
+        complete_enlist(state, content, log, frame, region)
     elif task == Task.MOVE_FROM:
         frame.here = region
-        rivals = rivals_present(state, content, seat)
-        ask(frame, Task.MOVE_TO, destinations(state, content, seat, frame.colour, region, rivals))
+        ask(
+            frame,
+            Task.MOVE_TO,
+            destinations(state, content, seat, frame.style, region, opposed(state, content, seat)),
+        )
     elif task == Task.MOVE_TO:
         frame.to = region
-        ask(frame, Task.MOVE_GROUP, groups(state, content, seat, frame.colour, frame.here, region))
+        ask(frame, Task.MOVE_GROUP, groups(state, content, seat, frame.style, frame.here, region))
     elif task == Task.COLLECT_IN:
         frame.here = region
-        ask(frame, Task.COLLECT_WHAT, resources_in(state, region, frame.colour))
+        ask(frame, Task.COLLECT_WHAT, collectable(state, content, seat, frame.style, region))
     elif task == Task.BUILD_IN:
         frame.here = region
         refuge = frame.what == Construction.REFUGE
@@ -129,14 +103,13 @@ def take_region(state: State, content: Content, log: Log, frame: Frame, region: 
         complete_build(state, content, log, frame, region)
     elif task == Task.LOSE_IN:
         kill(state, content, log, seat, region)
-        frame.seat = frame.what
-        finish(state, content, log, frame, Trigger.AFTER_KILL, region)
+        if frame.what == NONE:
+            state.depth -= 1
+        else:
+            frame.seat = frame.what
+            finish(state, content, log, frame, Trigger.AFTER_KILL, region)
     elif task == Task.DRONE_TO:
-        drone, quiet = content.drones[frame.what], frame.quiet
-        state.drone[frame.what] = region
-        report(log, Happened.DRONE, seat, drone.item, 0, region)
-        state.depth -= 1
-        push_program(state, content, seat, drone.program, region, quiet)
+        complete_flight(state, content, log, frame, region)
     elif task == Task.AIRLIFT_TO:
         airlift(state, content, log, frame, region)
     else:
@@ -146,10 +119,11 @@ def take_region(state: State, content: Content, log: Log, frame: Frame, region: 
 
 @inline_rule
 def play_card(state: State, content: Content, log: Log, frame: Frame, place: int) -> None:
-    """Face up, a card gives its effects. Face down, it gives a Buy."""
+    """Face up, a card gives its effects, and any abilities until the Refresh. Face down, a Buy."""
     seat = frame.seat
     player = state.players[seat]
-    card = content.cards[player.cards[place]]
+    number = player.cards[place]
+    card = content.cards[number]
     player.hand ^= 1 << place
     state.cards_played += 1
     if frame.task == Task.DISCARD:
@@ -160,7 +134,20 @@ def play_card(state: State, content: Content, log: Log, frame: Frame, place: int
     else:
         player.face_up |= 1 << place
         report(log, Happened.PLAY, seat, card.item)
-        push_program(state, content, seat, card.program, NOWHERE, False)
+        if card.abilities.length:
+            grant(state, content, seat, card.abilities)
+        push_card(state, content, log, seat, number, program_of(state, content, seat, number), False)
+
+
+@rule
+def spend_boost(state: State, content: Content, log: Log, seat: int, face: int) -> None:
+    state.players[seat].boosts[face] -= 1
+    state.bag[face] += 1
+    turn_frame(state).what += 1
+    report(log, Happened.SPEND_BOOST, seat, NOTHING, 1, face)
+    source = blank(scratch(Frame), seat)
+    source.style = Style.BOOST
+    start_effect(state, content, log, source, content.boost_effects[face])
 
 
 @inline_rule
@@ -168,52 +155,42 @@ def take_play(state: State, content: Content, log: Log, frame: Frame, choice: in
     seat = frame.seat
     if choice == Play.DONE:
         state.depth -= 1
+        if frame.style & Style.LOAN:
+            release(state, content, seat, lowest(content.roles[Role.ALLY]))
     elif choice < Play.EFFECT:
         play_card(state, content, log, frame, choice - Play.CARD)
     elif choice < Play.BOOST:
-        for index in members(frame.left):
-            effect = content.programs[frame.program].effects[index]
-            if effect.action == choice:
-                frame.left ^= 1 << index
-                if frame.what != NONE:  # An ability counts as used only once one of its effects is taken.
-                    state.players[seat].spent |= 1 << frame.what
-                start_effect(state, content, log, seat, effect, frame.here, frame.quiet)
-                break
+        take_effect(state, content, log, frame, choice)
     elif choice < Play.FACE_DOWN:
-        face = choice - Play.BOOST
-        state.players[seat].boosts[face] -= 1
-        state.bag[face] += 1
-        turn_frame(state).what += 1
-        report(log, Happened.SPEND_BOOST, seat, NOTHING, 1, face)
-        start_effect(state, content, log, seat, content.boost_effects[face], NOWHERE, False)
+        spend_boost(state, content, log, seat, choice - Play.BOOST)
     elif choice == Play.FACE_DOWN:
         push(state, Task.DISCARD, seat, state.players[seat].hand << Play.CARD)
-    else:
+    elif choice == Play.AGAIN:
         ask(frame, Task.AIRLIFT_TO, state.board.ground & ~frame.scope)
+    elif choice == Play.LOOT:
+        begin_loot(push(state, 0, seat, 0), seat)
+    else:
+        play_ahab_card(state, content, log, seat, choice - Play.AHAB)
 
 
 @inline_rule
 def take_pick(state: State, content: Content, log: Log, frame: Frame, choice: int) -> None:
     seat, task = frame.seat, frame.task
     if task == Task.COLLECT_WHAT:
-        collect(state, log, seat, frame.here, choice - Pick.RESOURCE)
-        finish(state, content, log, frame, Trigger.AFTER_COLLECT, frame.here)
+        complete_collect(state, content, log, frame, choice)
     elif task == Task.MOVE_GROUP:
-        move(state, content, log, seat, frame.here, frame.to, choice - Group.SCRAPPERS)
-        finish(state, content, log, frame, Trigger.AFTER_MOVE, frame.to)
+        complete_move(state, content, log, frame, choice)
     elif task == Task.BUILD_WHAT:
         frame.what = choice - Pick.CONSTRUCTION
         ask(frame, Task.BUILD_IN, build_sites(state, seat, frame.what, frame.scope))
     elif task == Task.BUY:
-        buy(state, content, log, seat, choice - Pick.SLOT)
-        finish(state, content, log, frame, Trigger.AFTER_BUY, NOWHERE)
+        complete_buy(state, content, log, frame, choice - Pick.SLOT)
     elif task == Task.MISSION:
         score_mission(state, content, log, seat, choice - Pick.MISSION)
         state.depth -= 1
     elif task == Task.KILL_WHOM:
-        # The target says in which of the shared Regions it takes a Scrapper back.
-        frame.what, frame.seat = seat, seat_after(content, seat, choice - Pick.RIVAL)
-        ask(frame, Task.LOSE_IN, 0)
+        frame.what = seat
+        ask_where_to_lose(state, frame, seat_after(content, seat, choice - Pick.RIVAL))
     elif task == Task.DRONE_WHICH:
         frame.what = choice - Group.DRONE
         ask(frame, Task.DRONE_TO, drone_reach(state, seat, frame.what))
@@ -230,7 +207,7 @@ def next_flare(state: State, frame: Frame) -> None:
     frame.options = 0
     if frame.scope:
         frame.here = lowest(frame.scope)
-        frame.options = resources_in(state, frame.here, 0)
+        frame.options = resources_in(state, frame.here)
 
 
 @inline_rule
@@ -240,5 +217,9 @@ def take(state: State, content: Content, log: Log, frame: Frame, choice: int) ->
         take_region(state, content, log, frame, choice)
     elif frame.task < Task.BUY:
         take_play(state, content, log, frame, choice)
-    else:
+    elif frame.task < Task.WHOSE:
         take_pick(state, content, log, frame, choice)
+    elif frame.primitive == Primitive.INSTEAD:
+        take_skill(state, content, log, frame, choice)
+    else:
+        answer_deed(state, content, log, frame, choice)

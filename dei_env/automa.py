@@ -20,8 +20,9 @@ from dei_env.board import (
     with_scrappers,
     withdraw,
 )
+from dei_env.happenings import Happened
 from dei_env.state import Content, State
-from dei_env.terms import NOWHERE, REGIONS, Group, Happened, Target, Weather
+from dei_env.terms import NOWHERE, REGIONS, Group, Target, Weather
 from game_core.events import NOTHING, Log, report
 from game_core.jit import Ints, Record, field, inline_rule, members, rule, scratch
 
@@ -60,32 +61,32 @@ def showing(state: State, target: int) -> int:
 
 
 @rule
-def fewest_units(state: State, seat: int, regions: int) -> int:
+def fewest_units(state: State, content: Content, seat: int, regions: int) -> int:
     tally = scratch(Tally)
     for region in members(regions):
-        tally.of[region] = units(state.players[seat], region)
+        tally.of[region] = units(state, content, seat, region)
     return extremes(tally, regions, False)
 
 
 @rule
-def free_by_majority(state: State, seat: int, free: Tally) -> None:
+def free_by_majority(state: State, content: Content, seat: int, free: Tally) -> None:
     """Units that can leave without losing Majority, and all Units of a Region with no Resource or Outpost."""
     player = state.players[seat]
     prized = stocked(state.board) | all_outposts(state.board)
     free.regions = 0
     for region in members(player.present):
         spare = player.strength[region] - rival_strength(state, seat, region) - 1
-        free.of[region] = spare if has(prized, region) else units(player, region)
+        free.of[region] = spare if has(prized, region) else units(state, content, seat, region)
         free.regions |= int(free.of[region] > 0) << region
 
 
 @rule
-def free_by_minority(state: State, seat: int, free: Tally) -> int:
+def free_by_minority(state: State, content: Content, seat: int, free: Tally) -> int:
     """Count as Free the Units of the remaining Regions without Majority. Returns those Regions."""
     player = state.players[seat]
     regions = player.present & ~player.majority & ~free.regions
     for region in members(regions):
-        free.of[region] = units(player, region)
+        free.of[region] = units(state, content, seat, region)
     return regions
 
 

@@ -1,24 +1,31 @@
-"""Regions, and what stands in them: Units and Majority, links and Constructions, Resources."""
+"""Regions, and what stands in them: Units, figures and Majority, Outposts and Resources."""
 
+from dei_env.happenings import Happened
 from dei_env.state import Board, Content, Player, State
 from dei_env.terms import (
     MAX_COLOURS,
-    NEUTRAL,
     NONE,
     NOWHERE,
     PAD,
     SEATS,
+    SIGNALS,
+    SIGNALS_EACH,
     Construction,
-    Happened,
-    Perk,
+    Lodged,
+    Outpost,
     Resource,
+    Role,
     Weather,
 )
+from dei_env.vocabulary import BOARD_PERKS, Perk
 from game_core.chance import draw
 from game_core.events import NOTHING, Log, report
 from game_core.jit import count, inline_rule, lowest, members, rule
 
 MAX_PAD = 100  # However many abilities enlarge it: its counts are single bytes.
+ENLIST = int(Happened.ENLIST)
+WOLF_PACK = 3
+UNDISPUTED = 10_000  # More strength than any other can reach.
 
 
 @inline_rule
@@ -59,8 +66,73 @@ def able(state: State, content: Content, seat: int) -> int:
 
 
 @inline_rule
-def units(player: Player, region: int) -> int:
-    return player.scrappers[region] + (player.leader == region)
+def in_play(state: State, module: int) -> bool:
+    return has(state.modules, module)
+
+
+@inline_rule
+def all_regions(board: Board) -> int:
+    return board.ground | board.roofs
+
+
+@inline_rule
+def seat_after(content: Content, seat: int, steps: int) -> int:
+    return seat + steps - content.seats * (seat + steps >= content.seats)
+
+
+@inline_rule
+def credit(state: State, log: Log, seat: int, perk: int) -> None:
+    """Report that a perk has made a difference, if the seat has it."""
+    if has(state.players[seat].traits, perk):
+        report(log, Happened.SKILL, seat, state.players[seat].perk_items[perk])
+
+
+@inline_rule
+def is_special(player: Player) -> bool:
+    """Whether the pack changes how this seat's strength is counted, or how its Units Move."""
+    return player.figures | player.traits & BOARD_PERKS != 0
+
+
+@inline_rule
+def figures_in(state: State, figures: int, region: int) -> int:
+    """Those of these figures that stand in a Region."""
+    for figure in members(figures):
+        figures ^= int(state.figure[figure] != region) << figure
+    return figures
+
+
+@inline_rule
+def regions_of(state: State, figures: int) -> int:
+    regions = 0
+    for figure in members(figures):
+        regions |= only(state.figure[figure])
+    return regions
+
+
+@inline_rule
+def leader_regions(player: Player) -> int:
+    return only(player.leader) | player.led
+
+
+@inline_rule
+def units(state: State, content: Content, seat: int, region: int) -> int:
+    player = state.players[seat]
+    figures = figures_in(state, player.figures & ~content.roles[Role.COMPANION], region)
+    return player.scrappers[region] + (player.leader == region) + count(figures)
+
+
+@inline_rule
+def symbols_of(signal: int) -> int:
+    return 1 + signal // SIGNALS_EACH
+
+
+@rule
+def symbols_at(player: Player, place: int) -> int:
+    """On a seat's Signal tokens in a Region, or in one of the places of `Lodged`."""
+    symbols = 0
+    for signal in range(SIGNALS):
+        symbols += symbols_of(signal) * (player.signals[signal] == place)
+    return symbols
 
 
 @inline_rule
@@ -76,13 +148,65 @@ def leader_strength(player: Player) -> int:
     return 1 + player.perks[Perk.LEADER_STRENGTH]
 
 
+@inline_rule
+def figure_strength(state: State, content: Content, player: Player, figure: int) -> int:
+    strength = content.figures[figure].strength + state.rallied[figure]
+    if has(content.bearers[Perk.CLOAK_STRENGTH], figure):
+        strength += player.perks[Perk.CLOAK_STRENGTH] * symbols_at(player, Lodged.CLOAK)
+    if has(content.bearers[Perk.RED_CUBE_STRENGTH], figure):
+        strength += player.perks[Perk.RED_CUBE_STRENGTH] * player.sacrificed[Outpost.RED]
+    return strength
+
+
+@rule
+def strength_with(
+    state: State, content: Content, seat: int, region: int, scrappers: int, leader: bool, figures: int
+) -> int:
+    """A seat's Majority value in a Region, if these of its pieces stood there."""
+    player = state.players[seat]
+    strength = scrappers + leader + player.perks[Perk.PACK_STRENGTH] * (scrappers >= WOLF_PACK)
+    if strength or figures & ~content.roles[Role.COMPANION]:
+        strength += place_bonus(state, seat, region)
+    if leader or figures & content.roles[Role.LEADER]:
+        strength += player.perks[Perk.LEADER_STRENGTH] + UNDISPUTED * player.undisputed
+    for figure in members(figures):
+        strength += figure_strength(state, content, player, figure)
+    if has(player.signalled, region):
+        strength += symbols_at(player, region)
+    for drone in range(state.drone_count if has(player.traits, Perk.DRONE_STRENGTH) else 0):
+        strength += player.perks[Perk.DRONE_STRENGTH] * (state.drone[drone] == region)
+    return strength
+
+
+@inline_rule
+def marked(regions: int, region: int, member: bool) -> int:
+    """A set, with a Region in it or not."""
+    return regions & ~(1 << region) | int(member) << region
+
+
+@rule
+def recount_special(state: State, content: Content, seat: int, region: int) -> None:
+    player = state.players[seat]
+    scrappers, leader = player.scrappers[region], player.leader == region
+    figures = figures_in(state, player.figures, region)
+    player.strength[region] = strength_with(state, content, seat, region, scrappers, leader, figures)
+    figures &= ~content.roles[Role.COMPANION]
+    player.present = marked(player.present, region, scrappers + leader + figures > 0)
+    player.led = marked(player.led, region, figures & content.roles[Role.LEADER] != 0)
+    player.bare = marked(player.bare, region, figures != 0 and scrappers == 0)
+    state.felt |= int(player.strength[region] > 0) << region & ~player.present
+
+
 @rule
 def recount(state: State, content: Content, seat: int, region: int) -> None:
     """Bring a Region up to date. A seat has Majority there only if it is ahead of every other."""
     player = state.players[seat]
-    strength = player.scrappers[region] + (player.leader == region) * leader_strength(player)
-    player.strength[region] = strength + place_bonus(state, seat, region) * (strength > 0)
-    player.present = player.present & ~(1 << region) | int(strength > 0) << region
+    if is_special(player):
+        recount_special(state, content, seat, region)
+    else:
+        strength = player.scrappers[region] + (player.leader == region) * leader_strength(player)
+        player.strength[region] = strength + place_bonus(state, seat, region) * (strength > 0)
+        player.present = marked(player.present, region, strength > 0)
     highest = second = 0
     for other in range(SEATS):  # An empty seat has no strength, and a fixed count unrolls.
         value = state.players[other].strength[region]
@@ -90,7 +214,13 @@ def recount(state: State, content: Content, seat: int, region: int) -> None:
     state.highest[region], state.second[region] = highest, second
     for other in range(SEATS):
         holder = state.players[other]
-        holder.majority = holder.majority & ~(1 << region) | int(holder.strength[region] > second) << region
+        holder.majority = marked(holder.majority, region, holder.strength[region] > second)
+
+
+@rule
+def recount_all(state: State, content: Content, seat: int, regions: int) -> None:
+    for region in members(regions):
+        recount(state, content, seat, region)
 
 
 @inline_rule
@@ -109,6 +239,17 @@ def rivals_present(state: State, content: Content, seat: int) -> int:
 
 
 @inline_rule
+def opposed(state: State, content: Content, seat: int) -> int:
+    """Outside these Regions, no rival has any strength."""
+    return rivals_present(state, content, seat) | state.felt
+
+
+@inline_rule
+def supremacy(state: State, content: Content, seat: int) -> int:
+    return state.players[seat].majority & rivals_present(state, content, seat)
+
+
+@inline_rule
 def arrivals_needed(state: State, content: Content, seat: int, region: int) -> int:
     """The least strength that may Move into a Region: enough for Majority there, counting the arrivals."""
     own = max(state.players[seat].strength[region], place_bonus(state, seat, region))
@@ -116,11 +257,11 @@ def arrivals_needed(state: State, content: Content, seat: int, region: int) -> i
 
 
 @rule
-def enlist(state: State, content: Content, log: Log, seat: int, region: int) -> None:
+def enlist(state: State, content: Content, log: Log, seat: int, region: int, kind: int = ENLIST) -> None:
     state.players[seat].reserve -= 1
     state.players[seat].scrappers[region] += 1
     recount(state, content, seat, region)
-    report(log, Happened.ENLIST, seat, NOTHING, 1, region)
+    report(log, kind, seat, NOTHING, 1, region)
 
 
 @rule
@@ -159,95 +300,35 @@ def move(state: State, content: Content, log: Log, seat: int, source: int, to: i
     report(log, kind, seat, NOTHING, group & 15, pair(source, to))
 
 
+@rule
+def move_party(
+    state: State, content: Content, log: Log, seat: int, source: int, to: int, group: int, party: int
+) -> None:
+    """Like `move`, with a set of figures. The group may be empty."""
+    for figure in members(party):
+        state.figure[figure] = to
+        report(log, Happened.MOVE_FIGURE, seat, content.figures[figure].powers.item, 0, pair(source, to))
+    if group:
+        move(state, content, log, seat, source, to, group)
+    else:
+        recount_all(state, content, seat, 1 << source | 1 << to)
+
+
+@rule
+def land_drone(state: State, content: Content, log: Log, drone: int, region: int) -> None:
+    regions = 1 << state.drone[drone] | 1 << region
+    state.drone[drone] = region
+    for seat in range(content.seats):
+        if has(state.players[seat].traits, Perk.DRONE_STRENGTH):
+            recount_all(state, content, seat, regions)
+            credit(state, log, seat, Perk.DRONE_STRENGTH)
+
+
 @inline_rule
 def with_scrappers(player: Player) -> int:
     """The Regions in which a seat has a Scrapper."""
     alone = player.leader != NOWHERE and player.scrappers[player.leader] == 0
-    return player.present & ~(only(player.leader) if alone else 0)
-
-
-@inline_rule
-def uses_all(state: State, content: Content, seat: int) -> bool:
-    return content.rival_constructions or state.players[seat].perks[Perk.RIVAL_CONSTRUCTIONS] > 0
-
-
-@inline_rule
-def anyones(board: Board, construction: int) -> int:
-    regions = 0
-    for owner in range(NEUTRAL + 1):
-        regions |= board.constructions[owner, construction]
-    return regions
-
-
-@inline_rule
-def refuges(state: State, content: Content, seat: int) -> int:
-    """The Refuges that a seat may use."""
-    board = state.board
-    if uses_all(state, content, seat):
-        return anyones(board, Construction.REFUGE)
-    return board.constructions[seat, Construction.REFUGE] | board.constructions[NEUTRAL, Construction.REFUGE]
-
-
-@inline_rule
-def other_level(board: Board, region: int) -> int:
-    """The adjacent Roofs of a Ground Region, or the adjacent Ground of a Roof."""
-    return board.adjacent[region] & (board.roofs if has(board.ground, region) else board.ground)
-
-
-@inline_rule
-def linked(state: State, content: Content, seat: int, region: int) -> int:
-    """Where a plain Move leads: over the Ground, by Elevator and by Bridge. Black Ice closes the last two."""
-    board = state.board
-    walks = board.adjacent[region] & board.ground * has(board.ground, region)
-    if weather_is(state, content, seat, Weather.BLACK_ICE):
-        return walks
-    if uses_all(state, content, seat):
-        return walks | board.joined[region]
-    return walks | board.joined_by[seat, region] | board.joined_by[NEUTRAL, region]
-
-
-@inline_rule
-def around(board: Board, regions: int) -> int:
-    near = 0
-    for region in members(regions):
-        near |= board.adjacent[region]
-    return near
-
-
-@inline_rule
-def free_ends(board: Board, construction: int, region: int) -> int:
-    """Where a new Elevator or Bridge from this Region could lead. A Bridge spans one Ground Region."""
-    if construction == Construction.ELEVATOR:
-        return other_level(board, region) & ~board.joined[region]
-    if not has(board.roofs, region):
-        return 0
-    return around(board, other_level(board, region)) & board.roofs & ~(board.joined[region] | 1 << region)
-
-
-@rule
-def construct(board: Board, owner: int, construction: int, region: int, to: int) -> None:
-    ends = 1 << region | 1 << to
-    board.constructions[owner, construction] |= ends & (
-        board.ground if construction == Construction.ELEVATOR else -1
-    )
-    if construction != Construction.REFUGE:
-        board.joined[region] |= 1 << to
-        board.joined[to] |= 1 << region
-        board.joined_by[owner, region] |= 1 << to
-        board.joined_by[owner, to] |= 1 << region
-    if construction == Construction.BRIDGE:
-        board.bridged |= 1 << lowest(board.adjacent[region] & board.adjacent[to] & board.ground)
-
-
-@rule
-def build(
-    state: State, content: Content, log: Log, seat: int, construction: int, region: int, to: int
-) -> None:
-    """For a Refuge, `to` is its own Region."""
-    state.players[seat].built[construction] += 1
-    construct(state.board, seat, construction, region, to)
-    recount(state, content, seat, region)
-    report(log, Happened.BUILD, seat, NOTHING, construction, pair(region, to))
+    return player.present & ~player.bare & ~(only(player.leader) if alone else 0)
 
 
 @inline_rule
@@ -281,7 +362,8 @@ def held(player: Player) -> int:
 
 @inline_rule
 def pad_room(player: Player) -> int:
-    return min(PAD + player.perks[Perk.PAD_SIZE], MAX_PAD) - held(player)
+    size = PAD + player.perks[Perk.PAD_SIZE] + MAX_PAD * has(player.traits, Perk.NO_PAD_LIMIT)
+    return max(min(size, MAX_PAD) - held(player), 0)
 
 
 @inline_rule
@@ -309,6 +391,6 @@ def collect(state: State, log: Log, seat: int, region: int, what: int) -> None:
 @inline_rule
 def drone_regions(state: State, content: Content) -> int:
     regions = 0
-    for drone in range(content.drone_count):
+    for drone in range(state.drone_count):
         regions |= 1 << state.drone[drone]
     return regions

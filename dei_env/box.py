@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from dei_env import schema
+from dei_env import pack_schema, schema
 from dei_env.maps import check_map, check_tiles
-from dei_env.phrases import Ability, parse_ability, parse_effects, parse_measure, parse_orders
-from dei_env.settings import RANDOM
+from dei_env.pack_schema import MAX_STARTING_CARDS
+from dei_env.phrases import MOVED, Ability, Context, parse_ability, parse_effects, parse_measure, parse_orders
+from dei_env.settings import BASE, RANDOM
 from dei_env.terms import (
     CARDS_A_PHASE,
     MAX_ADVANTAGES,
@@ -22,12 +23,11 @@ from dei_env.terms import (
     SCRAPPERS,
     SEATS,
     Automa,
-    Trigger,
 )
+from dei_env.vocabulary import Trigger
 from game_core.entries import KEEP_SHIPPED, Entries, Named, read_entries
 from game_core.errors import Faults, InputError, quoted
 
-MAX_STARTING_CARDS = 12
 _DATA = Path(__file__).parent / "data"
 # By file: the key of its entries, and their model.
 FILES: dict[str, tuple[str, type[Named]]] = {
@@ -39,6 +39,15 @@ FILES: dict[str, tuple[str, type[Named]]] = {
     "advantages.toml": ("advantage", schema.Advantage),
     "missions.toml": ("mission", schema.Mission),
     "automas.toml": ("deck", schema.AutomaDeck),
+    "pack-factions.toml": ("faction", pack_schema.Faction),
+    "pack-markets.toml": ("card", pack_schema.MarketCard),
+    "pack-advantages.toml": ("advantage", pack_schema.Advantage),
+    "pack-missions.toml": ("mission", pack_schema.Mission),
+    "pack-drones.toml": ("drone", schema.Drone),
+    "figures.toml": ("figure", pack_schema.Figure),
+    "ahab.toml": ("card", pack_schema.AhabCard),
+    "yeager.toml": ("card", pack_schema.YeagerCard),
+    "retribution.toml": ("card", pack_schema.Penalty),
 }
 
 
@@ -53,10 +62,24 @@ class Box(NamedTuple):
     advantages: Entries[schema.Advantage]
     missions: Entries[schema.Mission]
     automas: Entries[schema.AutomaDeck]
+    pack_factions: Entries[pack_schema.Faction]
+    pack_markets: Entries[pack_schema.MarketCard]
+    pack_advantages: Entries[pack_schema.Advantage]
+    pack_missions: Entries[pack_schema.Mission]
+    pack_drones: Entries[schema.Drone]
+    figures: Entries[pack_schema.Figure]
+    ahab: Entries[pack_schema.AhabCard]
+    yeager: Entries[pack_schema.YeagerCard]
+    retribution: Entries[pack_schema.Penalty]
 
     @property
-    def drone_names(self) -> list[str]:
-        return [drone.name for drone in self.drones]
+    def context(self) -> Context:
+        """For the base game's cards, which name only its Drones."""
+        return Context(drones=tuple((drone.name.casefold(), n) for n, drone in enumerate(self.drones)))
+
+    @property
+    def faction_names(self) -> list[str]:
+        return [faction.name for faction in (*self.factions, *self.pack_factions)]
 
 
 def read_box(found: Mapping[str, Path], notes: list[str]) -> Box:
@@ -81,7 +104,7 @@ def read_box(found: Mapping[str, Path], notes: list[str]) -> Box:
 
 
 def _check_phrases(box: Box, faults: Faults) -> None:
-    drones = box.drone_names
+    context = box.context
     for drone in box.drones:
         with box.drones.checking(faults, drone, "name"):
             if drone.name.casefold() == "any" or set(drone.name) & set(",;") or drone.name.endswith("."):
@@ -90,22 +113,22 @@ def _check_phrases(box: Box, faults: Faults) -> None:
                     "or no card could activate it"
                 )
         with box.drones.checking(faults, drone, "effects"):
-            parse_effects(drone.effects, None, placed=True)
+            parse_effects(drone.effects, MOVED)
     for faction in box.factions:
-        _check_abilities(box.factions, faction, drones, faults)
+        _check_abilities(box.factions, faction, context, faults)
         for starter in faction.cards:
             with box.factions.checking(faults, faction, f"card {quoted(starter.name)}"):
-                parse_effects(starter.effects, drones, placed=False)
+                parse_effects(starter.effects, context)
                 if sum(other.name.casefold() == starter.name.casefold() for other in faction.cards) > 1:
                     raise InputError("the name is there twice. Use copies = 2")
     for card in box.markets:
         with box.markets.checking(faults, card, "effects"):
-            parse_effects(card.effects, drones, placed=False)
+            parse_effects(card.effects, context)
         with box.markets.checking(faults, card, "outposts"):
             if card.market == "black" and card.outposts:
                 raise InputError("there are no black Outposts, so nobody could buy this card")
     for advantage in box.advantages:
-        _check_abilities(box.advantages, advantage, drones, faults)
+        _check_abilities(box.advantages, advantage, context, faults)
     for mission in box.missions:
         with box.missions.checking(faults, mission, "counts"):
             parse_measure(mission.counts)
@@ -116,12 +139,12 @@ def _check_phrases(box: Box, faults: Faults) -> None:
 
 
 def _check_abilities(
-    file: Entries[Any], entry: schema.Faction | schema.Advantage, drones: list[str], faults: Faults
+    file: Entries[Any], entry: schema.Faction | schema.Advantage, context: Context, faults: Faults
 ) -> None:
     triggers: list[Trigger] = []
     for text in entry.abilities:
         with file.checking(faults, entry, "abilities"):
-            ability = parse_ability(text, drones)
+            ability = parse_ability(text, context)
             triggers += [ability.trigger] if isinstance(ability, Ability) else []
             if triggers.count(Trigger.AFTER_RIVAL_BUILD) > 1:
                 raise InputError("only one ability may be 'after rival build'. Join their effects")
@@ -129,44 +152,52 @@ def _check_abilities(
                 raise InputError("only an Advantage is revealed, so 'on reveal' would never fire")
 
 
-def _within(what: str, number: int, low: int, high: int, if_few: str = "") -> None:
+def check_count(what: str, number: int, low: int, high: int, if_few: str = "") -> None:
     if number > high:
         raise InputError(f"too many {what}: there are {number}, and the limit is {high}")
     if number < low:
         raise InputError(f"too few {what}: it has {number}, and needs {low}{if_few}")
 
 
+def check_faction_name(name: str) -> None:
+    if name.casefold() in (RANDOM, BASE) or "," in name:
+        raise InputError(
+            "a faction's name cannot be 'random' or have a comma, nor be 'base', or it could not be chosen"
+        )
+
+
 def check_sizes(box: Box, faults: Faults) -> None:
     with box.drones.checking(faults):
-        _within("Drones", len(box.drones), 1, MAX_DRONES, KEEP_SHIPPED)
+        check_count("Drones", len(box.drones), 1, MAX_DRONES, KEEP_SHIPPED)
     with box.factions.checking(faults):
-        _within("factions", len(box.factions), 1, MAX_FACTIONS, KEEP_SHIPPED)
+        check_count("factions", len(box.factions), 1, MAX_FACTIONS, KEEP_SHIPPED)
     starters = [sum(card.copies for card in faction.cards) for faction in box.factions]
     for faction, cards in zip(box.factions, starters, strict=True):
         with box.factions.checking(faults, faction):
-            _within("cards", cards, CARDS_A_PHASE * PHASES, MAX_STARTING_CARDS)
+            check_count("cards", cards, CARDS_A_PHASE * PHASES, MAX_STARTING_CARDS)
         with box.factions.checking(faults, faction):
-            if faction.name.casefold() == RANDOM or "," in faction.name:
-                raise InputError(
-                    "a faction's name cannot be 'random' or have a comma, or it could not be chosen"
-                )
+            check_faction_name(faction.name)
     for market in ("red", "blue", "green", "black"):
         with box.markets.checking(faults):
-            _within(f"{market} cards", sum(c.copies for c in box.markets if c.market == market), 0, MAX_DECK)
+            check_count(
+                f"{market} cards", sum(c.copies for c in box.markets if c.market == market), 0, MAX_DECK
+            )
     with box.markets.checking(faults):
-        _within("cards, with the factions'", sum(c.copies for c in box.markets) + sum(starters), 0, MAX_CARDS)
+        check_count(
+            "cards, with the factions'", sum(c.copies for c in box.markets) + sum(starters), 0, MAX_CARDS
+        )
     with box.advantages.checking(faults):
-        _within("Advantages", len(box.advantages), 0, MAX_ADVANTAGES)
+        check_count("Advantages", len(box.advantages), 0, MAX_ADVANTAGES)
     for colour in ("red", "blue", "green"):
         with box.advantages.checking(faults):
             tokens = sum(advantage.colour == colour for advantage in box.advantages)
-            _within(f"{colour} Advantages", tokens, SEATS, MAX_ADVANTAGES, KEEP_SHIPPED)
+            check_count(f"{colour} Advantages", tokens, SEATS, MAX_ADVANTAGES, KEEP_SHIPPED)
     with box.missions.checking(faults):
-        _within("Missions", len(box.missions), MISSIONS_LAID, MAX_MISSIONS, KEEP_SHIPPED)
+        check_count("Missions", len(box.missions), MISSIONS_LAID, MAX_MISSIONS, KEEP_SHIPPED)
     decks = Counter((deck.automa, deck.difficulty) for deck in box.automas)
     for deck in box.automas:
         with box.automas.checking(faults, deck):
-            _within("Scrappers at the start", deck.scrappers + deck.bases * deck.garrison, 0, SCRAPPERS)
+            check_count("Scrappers at the start", deck.scrappers + deck.bases * deck.garrison, 0, SCRAPPERS)
         with box.automas.checking(faults, deck):
             if decks[deck.automa, deck.difficulty] > 1:
                 raise InputError(

@@ -1,5 +1,6 @@
 """The Chrono Cult Automa."""
 
+from dei_env.abilities import fire_for_rivals
 from dei_env.automa import (
     Routes,
     Tally,
@@ -15,22 +16,11 @@ from dei_env.automa import (
     richest,
     showing,
 )
-from dei_env.board import (
-    able,
-    build,
-    controlled,
-    free_ends,
-    has,
-    kill,
-    linked,
-    pair,
-    pick,
-    shift,
-    units,
-    weather_is,
-)
+from dei_env.board import able, controlled, has, kill, pair, pick, shift, units, weather_is
+from dei_env.gaining import score
+from dei_env.happenings import Happened
+from dei_env.links import build, free_ends, linked
 from dei_env.markets import buyable, pay_for, recycle_slot
-from dei_env.scoring import score
 from dei_env.state import Content, State
 from dei_env.terms import (
     COLOURS,
@@ -39,7 +29,6 @@ from dei_env.terms import (
     NOWHERE,
     SLOTS,
     Construction,
-    Happened,
     Order,
     Target,
     Weather,
@@ -79,11 +68,11 @@ def chrono_buy(state: State, content: Content, log: Log, seat: int, target: int)
 
 
 @rule
-def chrono_free(state: State, seat: int, free: Tally) -> None:
+def chrono_free(state: State, content: Content, seat: int, free: Tally) -> None:
     """Units are Free by Minority only while none on the board is Free by Majority."""
-    free_by_majority(state, seat, free)
+    free_by_majority(state, content, seat, free)
     if not free.regions:
-        free.regions = free_by_minority(state, seat, free)
+        free.regions = free_by_minority(state, content, seat, free)
 
 
 @rule
@@ -91,7 +80,7 @@ def reinforce(state: State, content: Content, log: Log, seat: int, regions: int)
     if not regions:
         return False
     free = scratch(Tally)
-    chrono_free(state, seat, free)
+    chrono_free(state, content, seat, free)
     return place_scrapper(state, content, log, seat, pick(state, log, regions), free)
 
 
@@ -99,12 +88,12 @@ def reinforce(state: State, content: Content, log: Log, seat: int, regions: int)
 def enlist_leader(state: State, content: Content, log: Log, seat: int) -> bool:
     """A Free Balthazar falls on the smallest force that has Supremacy over the Cult. A Scrapper joins him."""
     player, free, forces = state.players[seat], scratch(Tally), scratch(Tally)
-    chrono_free(state, seat, free)
+    chrono_free(state, content, seat, free)
     oppressed = 0
     if has(free.regions & able(state, content, seat), player.leader):
         for rival in range(content.seats):
             for region in members(state.players[rival].majority & player.present if rival != seat else 0):
-                forces.of[region] = units(state.players[rival], region)
+                forces.of[region] = units(state, content, rival, region)
                 oppressed |= 1 << region
     if oppressed:
         region = pick(state, log, extremes(forces, oppressed, False))
@@ -118,10 +107,10 @@ def enlist_leader(state: State, content: Content, log: Log, seat: int) -> bool:
 
 
 @rule
-def emptiest_refuges(state: State, seat: int) -> int:
+def emptiest_refuges(state: State, content: Content, seat: int) -> int:
     """The Cult's Refuges with the fewest Units, and of those the ones with the most needed Outpost."""
     regions, needs = (
-        fewest_units(state, seat, state.board.constructions[seat, Construction.REFUGE]),
+        fewest_units(state, content, seat, state.board.constructions[seat, Construction.REFUGE]),
         scratch(Tally),
     )
     for region in members(regions):
@@ -150,6 +139,7 @@ def pave(state: State, content: Content, log: Log, seat: int, source: int, to: i
     construction = Construction.BRIDGE if bridge else Construction.ELEVATOR
     if player.built[construction] < CONSTRUCTIONS_EACH:
         build(state, content, log, seat, construction, source, to)
+        fire_for_rivals(state, content, log, seat, source, to, False)
     else:
         score(state, log, Happened.SCORE_RESERVE_MOVE, seat, -min(player.supplies, 1))
 
@@ -158,9 +148,11 @@ def pave(state: State, content: Content, log: Log, seat: int, source: int, to: i
 def chrono_move(state: State, content: Content, log: Log, seat: int, target: int) -> bool:
     """Four steps, of which the first with a group that can Move is taken."""
     free, routes = scratch(Tally), scratch(Routes)
-    free_by_majority(state, seat, free)
+    free_by_majority(state, content, seat, free)
     by_minority = (
-        free_by_minority(state, seat, free) if content.minority_as_fallback or not free.regions else 0
+        free_by_minority(state, content, seat, free)
+        if content.minority_as_fallback or not free.regions
+        else 0
     )
     for clause in range(Happened.MOST_BY_MAJORITY, Happened.RESERVE_FEWEST_BY_MINORITY + 1):
         reserve = clause >= Happened.RESERVE_MOST_BY_MAJORITY
@@ -197,8 +189,8 @@ def chrono_act(state: State, content: Content, log: Log, seat: int, order: int, 
     if target == Target.LEADER:
         return enlist_leader(state, content, log, seat)
     if target == Target.ALTAR:
-        return reinforce(state, content, log, seat, fewest_units(state, seat, state.board.altars))
-    return reinforce(state, content, log, seat, emptiest_refuges(state, seat))
+        return reinforce(state, content, log, seat, fewest_units(state, content, seat, state.board.altars))
+    return reinforce(state, content, log, seat, emptiest_refuges(state, content, seat))
 
 
 @rule

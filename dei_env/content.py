@@ -1,6 +1,7 @@
 """D.E.I. with a box of content, settings, and who sits where."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -8,18 +9,23 @@ from dei_env import drawing, narration, schema, tunables
 from dei_env.box import FILES, Box, read_box
 from dei_env.invariants import check_invariants
 from dei_env.lens import lens
-from dei_env.packing import AUTOMA_NAMES, Packing
+from dei_env.packing import AUTOMA_NAMES, Packing, Seat
 from dei_env.rulings import rulings
-from dei_env.settings import RANDOM, Settings
+from dei_env.settings import ALL, BASE, MODULES, RANDOM, Settings
 from dei_env.state import State
-from dei_env.terms import NONE, SEATS
+from dei_env.terms import MAX_DRONES, SEATS
 from game_core.errors import Faults, InputError, quoted, unknown
 from game_core.files import find_files
-from game_core.game import Event, FilePath, Number, Setup, Source
+from game_core.game import Entry, Event, FilePath, Number, Setup, Source
 from game_core.jit import Array, row
 from game_core.lens import Lens
 from game_core.registry import load_game
 from game_core.settings import SETTINGS_FILE, folded
+
+_PACK_BLANKS: dict[str, dict[str, Any]] = {
+    "markets": {"effects": "", "supplies": 0, "moment": "", "moment_for": {}, "abilities": []},
+    "factions": {"skills": []},
+}
 
 
 def load(*, content: FilePath | None = None, **settings: Any) -> "DEI":
@@ -33,8 +39,26 @@ def load(*, content: FilePath | None = None, **settings: Any) -> "DEI":
     with faults:
         chosen = Settings.read(found.get(SETTINGS_FILE), settings, notes)
     faults.raise_any()
+    if found.keys() - {SETTINGS_FILE}:
+        _whole_pack(box)
+        notes += _unknown_moments(box)
     players = (chosen.seats or _implied_seats(chosen)) - len(chosen.automas)
     return DEI(box, chosen, [None] * players + list(chosen.automas), notes)
+
+
+def _whole_pack(box: Box) -> Packing:
+    """With every faction and module. This also checks the files that have no part in the game at hand."""
+    everyone = Seat(factions=frozenset(range(len(box.faction_names))), drawn=True)
+    crowded = len(box.drones) == MAX_DRONES  # That rules out Yeager, but is no fault until it is asked for.
+    return Packing(box, Settings(modules=(ALL, "citadel") if crowded else (ALL,)), [everyone] * SEATS, None)
+
+
+def _unknown_moments(box: Box) -> Iterator[str]:
+    known = set(map(str.casefold, box.faction_names))
+    for card in box.pack_markets:
+        for name in card.moment_for if card.source is Source.USER else ():
+            if name.casefold() not in known:
+                yield f"{quoted(card.name)} has a Moment for {quoted(name)}, which is no faction."
 
 
 def _implied_seats(settings: Settings) -> int:
@@ -56,15 +80,21 @@ class DEI(Setup):
         with faults:
             self._check_automas()
         with faults:
-            factions = self._factions()
+            names = self._faction_names()
+            seats = self._seats(names)
         with faults:
             self.map = self._map()
         faults.raise_any()
-        packing = Packing(box, settings, automas, factions, self.map)
+        packing = Packing(box, settings, seats, self.map)
         self._records, self.items = packing.records, packing.items
-        self._played = self._as_played(factions)
+        for (kind, name), times in Counter((item.kind, item.name) for item in self.items).items():
+            if times > 1:
+                faults.add(f"two entries of the kind '{kind}' are in play as {quoted(name)}. Rename one")
+        faults.raise_any()
+        self._played = self._as_played(names)
         self.settings = self._played.model_dump(mode="json") | {"seats": self.seats}
-        self.rules = rulings(settings)
+        seated = [box.faction_names[number] for seat in seats for number in seat.factions]
+        self.rules = rulings(settings, settings.possible_modules, seated)
         self.notes = [*notes, *self._idle()]
 
     def _idle(self) -> Iterator[str]:
@@ -75,14 +105,10 @@ class DEI(Setup):
         if "difficulty" in self._settings.model_fields_set and not any(self.automas):
             yield "No Automa is seated, so difficulty changes no game. Add an agent such as automa:fauns."
 
-    def _as_played(self, factions: Sequence[int]) -> Settings:
+    def _as_played(self, factions: Sequence[str]) -> Settings:
         """The settings that give this game without a word about agents, with names as the box has them."""
-        names = [
-            RANDOM if number == NONE else self.box.factions.entries[number].name
-            for number, automa in zip(factions, self.automas, strict=True)
-            if not automa
-        ]
-        while names[-1:] == [RANDOM]:
+        names = list(factions)
+        while names[-2:] == [RANDOM, RANDOM] or (names[-1:] == [BASE] and names[-2:-1] != [RANDOM]):
             names.pop()
         values = {
             "factions": tuple(names),
@@ -110,34 +136,52 @@ class DEI(Setup):
                     f"{self.box.automas.path}: there is no {self._settings.difficulty} deck for {name}"
                 )
 
-    def _factions(self) -> list[int]:
-        """By player: a faction's number, or NONE for an Automa and for a faction drawn at random."""
-        names = [folded(faction.name) for faction in self.box.factions]
-        players = self.automas.count(None)
-        valid = [*(faction.name for faction in self.box.factions), RANDOM]
-        spellings = {_letters(name): name for name in names if _letters(name)}
+    def _faction_names(self) -> list[str]:
+        """For each player who is no Automa: a faction as the box names it, RANDOM or BASE."""
+        valid = [*self.box.faction_names, RANDOM, BASE]
+        spellings = {_letters(name): name for name in valid if _letters(name)} | {
+            folded(name): name for name in valid
+        }
         given = [
-            name if name in (*names, RANDOM) else spellings.get(_letters(name), name)
-            for name in map(folded, self._settings.factions)
+            spellings.get(folded(name)) or spellings.get(_letters(name), name)
+            for name in self._settings.factions
         ]
-        if problems := [unknown("faction", name, valid) for name in given if name not in (*names, RANDOM)]:
+        if problems := [unknown("faction", name, valid) for name in given if name not in valid]:
             raise InputError(*problems)
-        if len(given) > players and given != [RANDOM]:
+        players = self.automas.count(None)
+        if len(given) > players and given not in ([RANDOM], [BASE]):
             raise InputError(
                 f"too many factions: {len(given)} were given, and the limit is {players}, "
                 "one for each seat that is not an Automa's"
             )
-        if players > len(names):
-            raise InputError(
-                f"{self.box.factions.path}: {players} players need a faction each, and it has {len(names)}. "
-                "Add factions, or name the Automas that play in the setting automas"
-            )
         for name in given:
-            if name != RANDOM and given.count(name) > 1:
-                raise InputError(f"two players cannot both be {valid[names.index(name)]}")
-        chosen = iter(given)
-        taken = [RANDOM if automa else next(chosen, RANDOM) for automa in self.automas]
-        return [NONE if name == RANDOM else names.index(name) for name in taken]
+            if name not in (RANDOM, BASE) and given.count(name) > 1:
+                raise InputError(f"two players cannot both be {name}")
+        return [*given, *[RANDOM if given[-1:] == [RANDOM] else BASE] * players][:players]
+
+    def _seats(self, names: Sequence[str]) -> list[Seat]:
+        box, every = self.box, self.box.faction_names
+        barred = {f.name: f.automa for f in box.pack_factions if f.automa and f.automa in self.automas}
+        for name in barred.keys() & names:
+            raise InputError(
+                f"the {name} cannot play against the {AUTOMA_NAMES[barred[name]]}: "
+                "they share one set of pieces"
+            )
+        base, unbarred = every[: len(box.factions)], [name for name in every if name not in barred]
+        for needed, have in ((sum(name in (*base, BASE) for name in names), base), (len(names), unbarred)):
+            if needed > len(have):
+                raise InputError(
+                    f"{box.factions.path}: {needed} players need a faction each, and it has {len(have)}. "
+                    "Add factions, or name the Automas that play in the setting automas"
+                )
+        pools, chosen = {RANDOM: unbarred, BASE: base}, iter(names)
+        seats = [(automa, "" if automa else next(chosen)) for automa in self.automas]
+        return [
+            Seat(automa)
+            if automa
+            else Seat(None, frozenset(map(every.index, pools.get(name, [name]))), name in pools)
+            for automa, name in seats
+        ]
 
     def _map(self) -> schema.Map | None:
         maps = {folded(board.name): board for board in self.box.maps}
@@ -190,6 +234,18 @@ class DEI(Setup):
         level = self._settings.difficulty
         return [deck for deck in self.box.automas if deck.automa in self.automas and deck.difficulty == level]
 
+    def shelved(self) -> list[Entry]:
+        in_play = {(entry.kind, entry.name) for entry in (*self.items, *self.rules)}
+        items = [item for item in _whole_pack(self.box).items if item.kind not in ("tile", "Automa card")]
+        rules = rulings(self._settings, MODULES, self.box.faction_names)
+        rest = [entry for entry in (*rules, *items) if (entry.kind, entry.name) not in in_play]
+        return [entry for entry in rest if entry.name not in AUTOMA_NAMES.values()]
+
+    @property
+    def modules(self) -> set[str]:
+        """Those that a game can have."""
+        return self._settings.possible_modules
+
     def lens(self) -> Lens:
         return lens(self)
 
@@ -210,6 +266,11 @@ class DEI(Setup):
         box = self.box._replace(**{part: getattr(self.box, part).changed({name: values})})
         return DEI(box, self._settings, self.automas, self._file_notes)
 
+    def _without_token(self, name: str) -> "DEI":
+        faction = next(f for f in self.box.pack_factions if name in [token.name for token in f.tokens])
+        tokens = [t.model_copy(update={"abilities": []}) if t.name == name else t for t in faction.tokens]
+        return self.with_entry("pack_factions", faction.name, {"tokens": tokens})
+
     def _blank(self, item: int) -> "DEI":
         blanks: dict[str, tuple[str, dict[str, Any]]] = {
             "Market card": ("markets", {"effects": "", "supplies": 0}),
@@ -222,4 +283,8 @@ class DEI(Setup):
         if entry.kind not in blanks or entry.name in AUTOMA_NAMES.values():
             raise InputError(f"{entry.name} cannot be blanked. These can: {', '.join(blanks)}")
         part, values = blanks[entry.kind]
+        if entry.name not in [each.name for each in getattr(self.box, part)]:
+            part, values = f"pack_{part}", _PACK_BLANKS.get(part, values)
+        if entry.name not in [each.name for each in getattr(self.box, part)]:  # It is a faction's own token.
+            return self._without_token(entry.name)
         return self.with_entry(part, entry.name, values)

@@ -1,51 +1,38 @@
 """A position of D.E.I. as text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from dei_env import schema
 from dei_env.narration import region_name
+from dei_env.questions import Question
+from dei_env.settings import MODULES
 from dei_env.terms import (
     COLOURS,
+    MARKETS,
     MISSIONS_A_ROUND,
     MISSIONS_LAID,
     NEUTRAL,
     NONE,
+    SIGNALS_EACH,
     TILE_REGIONS,
     Automa,
     Construction,
+    Lodged,
     Market,
-    Primitive,
-    Task,
+    Module,
+    Outpost,
 )
+from dei_env.vocabulary import Perk, Primitive
 from game_core.game import Entry
-from game_core.jit import members
+from game_core.jit import count, members
 
 _SIDES = ("north", "east", "south", "west")
-_QUESTIONS = {
-    Task.ENTER: "choose a Neutral Refuge to enter at",
-    Task.ENLIST: "choose where to Enlist",
-    Task.MOVE_FROM: "choose where to Move from",
-    Task.MOVE_TO: "choose where to Move to from {here}",
-    Task.MOVE_GROUP: "choose who Moves from {here} to {to}",
-    Task.COLLECT_IN: "choose where to Collect",
-    Task.COLLECT_WHAT: "choose what to Collect in {here}",
-    Task.BUILD_WHAT: "choose what to Build",
-    Task.BUILD_IN: "choose where to Build",
-    Task.BUILD_TO: "choose where the link from {here} leads",
-    Task.LOSE_IN: "choose where to lose a Scrapper",
-    Task.KILL_WHOM: "choose the target of a Kill",
-    Task.DRONE_WHICH: "choose a Drone",
-    Task.DRONE_TO: "choose where the Drone stops",
-    Task.AIRLIFT_TO: "choose where to send a Scrapper",
-    Task.AIRLIFT_AGAIN: "say whether a second Scrapper goes",
-    Task.TURN: "play a card, spend a Candy Boost or end the turn",
-    Task.EFFECTS: "choose an effect",
-    Task.DISCARD: "choose the card to play face down",
-    Task.BUY: "choose a Market card",
-    Task.MISSION: "choose a Mission",
-    Task.SOLAR_FLARE: "choose what the Solar Flare takes from {here}",
-}
+
+
+def _signals(player: Any, place: int) -> str:
+    """The symbols of a seat's tokens in a place, as in '1+2'."""
+    return "+".join(str(1 + n // SIGNALS_EACH) for n, lodged in enumerate(player.signals) if lodged == place)
 
 
 class Drawing:
@@ -59,7 +46,7 @@ class Drawing:
 
     def text(self, stand_ins: bool) -> str:
         title = f"D.E.I.{' (stand-in content)' * stand_ins}. "
-        sections = [self._status(), self._board(), self._markets(), self._missions()]
+        sections = [self._status(), self._board(), self._markets(), self._missions(), *self._citadel()]
         sections += [self._player(seat) for seat in range(len(self.players))]
         return title + "\n\n".join("\n".join(line.rstrip() for line in lines) for lines in sections)
 
@@ -81,9 +68,12 @@ class Drawing:
                 *lines,
                 f"Won by seat {' and '.join(str(s) for s, r in enumerate(ranks) if r == max(ranks))}.",
             ]
-        frame = state.stack[state.depth - 1]
-        question = _QUESTIONS[frame.task].format(here=self._region(frame.here), to=self._region(frame.to))
-        return [*lines, f"Seat {state.to_move} to {question}."]
+        if self.content.pack:
+            lines.append(f"Modules: {', '.join(MODULES[m] for m in members(state.modules))}.")
+        question = Question(self.content, self.items, state)
+        lines.append(f"Seat {state.to_move} to {question.text(self._region)}.")
+        answers = question.answers() if self.viewer in (state.to_move, None) else {}
+        return lines + [f"  action {action} is {name}" for action, name in answers.items()]
 
     def _board(self) -> list[str]:
         board, columns = self.state.board, self.content.columns
@@ -108,11 +98,7 @@ class Drawing:
 
     def _things(self, region: int) -> str:
         state, board = self.state, self.state.board
-        things = [
-            f"{Market(c).name.lower()} Outpost"
-            for c in range(COLOURS)
-            if int(board.outposts[c]) >> region & 1
-        ]
+        things = [f"{c.name.lower()} Outpost" for c in Outpost if int(board.outposts[c]) >> region & 1]
         for owner in (*range(len(self.players)), NEUTRAL):
             whose = "Neutral" if owner == NEUTRAL else f"seat {owner}'s"
             if int(board.constructions[owner, Construction.REFUGE]) >> region & 1:
@@ -120,24 +106,95 @@ class Drawing:
             for other in members(board.joined_by[owner, region]):
                 kind = "Elevator" if (1 << region | 1 << other) & board.ground else "Bridge"
                 things.append(f"{whose} {kind} to {other}")
-        drones = range(self.content.drone_count)
+        drones = range(state.drone_count)
         things += [self.items[self.content.drones[d].item].name for d in drones if state.drone[d] == region]
         things += ["Lair"] * (state.lairs >> region & 1)
+        things += self._pack_things(region)
         if any(player.automa == Automa.CHRONO for player in self.players):
             things += ["Altar"] * (board.altars >> region & 1)
         if self.map is not None:
             things.append(f"next to {' '.join(map(str, members(board.adjacent[region])))}")
         return ", ".join(things)
 
+    def _pack_things(self, region: int) -> Iterator[str]:
+        state, content = self.state, self.content
+        for figure in (number for number, place in enumerate(state.figure) if place == region):
+            owners = [f"seat {s}'s " for s, player in enumerate(self.players) if player.figures >> figure & 1]
+            yield "".join(owners) + self.items[content.figures[figure].powers.item].name
+        for seat, player in enumerate(self.players):
+            yield from [f"seat {seat}'s Lair"] * (player.lairs >> region & 1)
+            if symbols := _signals(player, region):
+                yield f"seat {seat}'s Signals {symbols}"
+        if state.modules >> Module.CITADEL & 1 and content.wall_regions >> region & 1:
+            yield f"Citadel wall {content.walls.tolist().index(region) + 1}"
+            yield from ["Yeager"] * int(content.walls[state.yeager] == region)
+        if state.modules >> Module.RETRIBUTION & 1 and content.big_ben == region:
+            yield "Big Ben"
+
+    def _marks(self, card: int) -> str:
+        signals = [_signals(player, Lodged.CARD + card) for player in self.players]
+        return "".join(f" [Signal {symbols}]" for symbols in signals if symbols)
+
+    def _citadel(self) -> Iterator[list[str]]:
+        if self.state.modules >> Module.CITADEL & 1:
+            walls = [count(player.majority & self.content.wall_regions) for player in self.players]
+            holder = f"seat {walls.index(max(walls))}" if walls.count(max(walls)) == 1 else "nobody"
+            cards = {
+                p: self.items[self.content.ahab_cards[c].item]
+                for p, c in enumerate(self.state.ahab_row)
+                if c != NONE
+            }
+            yield [
+                f"The Citadel, controlled by {holder}",
+                *(f"  {p:2} {c.name}: {c.text}" for p, c in cards.items()),
+            ]
+
+    def _order(self, place: int) -> str:
+        state = self.state
+        if not state.orders[place]:
+            return ""
+        shown = state.orders_shown >> place & 1
+        sign = (" +" if state.orders[place] > 0 else " −") * (shown or self.viewer in (state.commander, None))
+        return f" [Order{sign}{', face down' * (not shown)}]"
+
+    def _pack_pad(self, seat: int) -> Iterator[str]:
+        player, content = self.players[seat], self.content
+        faction = content.factions[player.faction]
+        rows: dict[str, Iterable[Any]] = {
+            "Leader": [content.advantages[player.chosen_leader]] * (player.chosen_leader != NONE),
+            "Open missions": (content.goals[faction.goals.first + goal] for goal in members(player.goals)),
+            "Spare cards": (content.cards[faction.spares.first + spare] for spare in members(player.spares)),
+            f"Retribution track {player.retribution}": (
+                content.penalties[c] for c in player.penalties if c != NONE
+            ),
+        }
+        for label, records in rows.items():
+            if entries := [self.items[record.item] for record in records]:
+                yield f"  {label}:"
+                yield from (f"     {entry.name}: {entry.text}" for entry in entries)
+        if player.perks[Perk.SIGNALS]:
+            places = {
+                "in supply": Lodged.SUPPLY,
+                "on a Leader": Lodged.CLOAK,
+                "on Market boards": Lodged.MARKET_BOARD,
+            }
+            yield "  Signals " + ", ".join(
+                f"{name}: {_signals(player, place) or 'none'}" for name, place in places.items()
+            )
+        if self.state.commander == seat and self.state.orders[MISSIONS_LAID]:
+            yield f"  To lay:{self._order(MISSIONS_LAID)}"
+
     def _markets(self) -> list[str]:
         lines = ["Markets"]
         for slot, card in enumerate(self.state.market):
             if card != NONE:
                 face = "(captured)" if self.state.captured >> slot & 1 else self._card(card).text
-                lines.append(f"  {slot:2} {self._card(card).name}: {face}")
+                marks = self._marks(card) + " [Energy Cell]" * (self.state.sponsored >> slot & 1)
+                lines.append(f"  {slot:2} {self._card(card).name}: {face}{marks}")
         if any(player.automa == Automa.CHRONO for player in self.players):
             lines.append(
-                "  Chrono needs: " + ", ".join(f"{m.name.lower()} {self.state.need[m]}" for m in Market)
+                "  Chrono needs: "
+                + ", ".join(f"{m.name.lower()} {self.state.need[m]}" for m in list(Market)[:MARKETS])
             )
         return lines
 
@@ -146,6 +203,7 @@ class Drawing:
         for place in range(MISSIONS_LAID):
             mission = self.items[self.content.missions[self.state.missions[place]].item]
             lines.append(f"  {place:2} round {place // MISSIONS_A_ROUND + 1}, {mission.name}: {mission.text}")
+            lines[-1] += self._order(place)
         return lines
 
     def _player(self, seat: int) -> list[str]:
@@ -163,10 +221,10 @@ class Drawing:
             f"{player.reserve} Scrappers in reserve, "
             f"{player.bought} Market cards worth {player.card_supplies}"
         ]
-        if player.automa == Automa.FAUNS:
+        if player.automa == Automa.FAUNS or player.sacrificed.any():
+            colours = [colour for colour in Outpost if colour < COLOURS or player.sacrificed[colour]]
             lines.append(
-                "  Sacrificed: "
-                + ", ".join(f"{player.sacrificed[c]} {Market(c).name.lower()}" for c in range(COLOURS))
+                "  Sacrificed: " + ", ".join(f"{player.sacrificed[c]} {c.name.lower()}" for c in colours)
             )
         if player.automa != NONE:
             return lines
@@ -176,13 +234,14 @@ class Drawing:
         advantages = [
             self.items[content.advantages[player.advantage[colour]].item].name
             + ("" if shown else " (face down)")
-            for colour in range(COLOURS)
-            if (shown := player.revealed >> colour & 1) or own
+            for colour in Outpost
+            if ((shown := player.revealed >> colour & 1) or own) and player.advantage[colour] != NONE
         ]
         columns = ", ".join(str(column + 1) for column in members(player.columns_used))
         boosts = ", ".join(faces) if own and faces else len(faces)
         lines.append(f"  Candy Boosts: {boosts}. Mission columns used: {columns or 'none'}")
         lines.append(f"  Advantages: {', '.join(advantages) or 'none revealed'}")
+        lines += self._pack_pad(seat)
         for label, places in (
             ("in hand", player.hand),
             ("played", player.face_up),
@@ -190,9 +249,9 @@ class Drawing:
         ):
             for place in members(places):
                 card = self._card(player.cards[place])
-                if card.kind == "faction card":
+                if card.kind != "Market card":
                     name, effects = card.name.removeprefix(f"{faction}: "), card.text
                 else:  # Less the two sentences on its price and its Supplies.
                     name, effects = card.name, card.text.rsplit(". ", 2)[0]
-                lines.append(f"  {place:2} {label:9} {name}: {effects}")
+                lines.append(f"  {place:2} {label:9} {name}: {effects}{self._marks(player.cards[place])}")
         return lines

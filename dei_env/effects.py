@@ -1,17 +1,24 @@
-"""The interpreter: a stack of questions, the effects that ask them, and the abilities that actions fire."""
+"""The interpreter: which of some effects can be taken, and starting the one that is."""
 
-from dei_env.board import gain_resource, has, pad_room, recount
-from dei_env.options import first_options, possible, regions_for, scope_of
-from dei_env.scoring import measure, score
-from dei_env.state import Content, Effect, Frame, Powers, State
-from dei_env.terms import BOOSTS, BOOSTS_EACH, NONE, NOWHERE, PERKS, Happened, Play, Primitive, Task, Where
-from game_core.chance import draw
-from game_core.events import NOTHING, Log, report
-from game_core.jit import clear, copy, inline_rule, members, rule
+from dei_env.abilities import begin_ability, fire, may_chain, point_at_bearer
+from dei_env.board import has, opposed
+from dei_env.deeds.figures import can_act
+from dei_env.deeds.walking import deed_possible, prepare_deed
+from dei_env.gaining import gain
+from dei_env.measures import holds, measure
+from dei_env.options import build_sites, first_options, regions_for, style_for
+from dei_env.routes import destinations, movable
+from dei_env.stack import blank, push, push_deed, top, turn_frame
+from dei_env.state import Content, Effect, Frame, State
+from dei_env.terms import BOOSTS, BOOSTS_EACH, NONE, Construction, Pick, Play, Task
+from dei_env.vocabulary import FIRST_DEED, Measure, Perk, Primitive, Style, Trigger
+from game_core.events import Log
+from game_core.jit import inline_rule, members, rule, scratch
 
 BOOSTS_A_TURN = BOOSTS * BOOSTS_EACH  # An ability that wins spent Boosts back must not make a turn endless.
+ITSELF = 1 << Pick.OPTION  # Among the skills that could replace an action: the action.
 
-# By primitive, up to the gains, which ask nothing.
+# By primitive, up to the deeds.
 FIRST_TASK = tuple(
     int(task)
     for task in (
@@ -24,159 +31,215 @@ FIRST_TASK = tuple(
         Task.DRONE_WHICH,
         Task.LOSE_IN,
         Task.AIRLIFT_TO,
+        Task.LOSE_IN,
     )
 )
 
 
 @inline_rule
-def top(state: State) -> Frame:
-    return state.stack[state.depth - 1]
-
-
-@inline_rule
-def turn_frame(state: State) -> Frame:
-    """It lies under all else while a seat plays its cards, and its `what` counts the Candy Boosts spent."""
-    return state.stack[0]
-
-
-@inline_rule
-def push(state: State, task: int, seat: int, options: int) -> Frame:
-    state.depth += 1
-    frame = top(state)
-    clear(frame)
-    frame.task, frame.seat, frame.options = task, seat, options
-    frame.here = frame.to = NOWHERE
-    return frame
-
-
-@inline_rule
-def ask(frame: Frame, task: int, options: int) -> None:
-    """The next question of the same action."""
-    frame.task, frame.options = task, options
-
-
-@inline_rule
-def push_program(state: State, content: Content, seat: int, program: int, here: int, quiet: bool) -> None:
-    """Its effects may be taken in any order, and any may be left."""
-    frame = push(state, Task.EFFECTS, seat, 0)
-    frame.program, frame.left = program, (1 << content.programs[program].length) - 1
-    frame.here, frame.quiet = here, quiet
-    frame.what = NONE  # The ability that gives these effects, if one does.
+def is_deed(primitive: int) -> bool:
+    return FIRST_DEED <= primitive < Primitive.GAIN_SUPPLIES
 
 
 @inline_rule
 def boost_options(state: State, seat: int) -> int:
     """Any Candy Boost may be spent in one's own turn, even to no effect, so asking betrays no face."""
-    found = 0
+    player, found = state.players[seat], 0
     for face in range(BOOSTS):
-        found |= int(state.players[seat].boosts[face] > 0) << Play.BOOST + face
+        found |= int(player.boosts[face] > player.held_boosts[face]) << Play.BOOST + face
     return found if state.priority[state.turn] == seat and turn_frame(state).what < BOOSTS_A_TURN else 0
 
 
 @rule
+def possible(state: State, content: Content, source: Frame, effect: Effect) -> bool:
+    """Whether an effect itself can be had. It stops at the first way that it finds."""
+    seat, regions = source.seat, regions_for(state, content, source, effect)
+    if effect.primitive in (Primitive.ENLIST, Primitive.COLLECT):
+        return regions != 0
+    if effect.primitive == Primitive.MOVE:
+        rivals, style = opposed(state, content, seat), style_for(source, effect)
+        for start in members(movable(state, content, seat, regions)):
+            if destinations(state, content, seat, style, start, rivals):
+                return True
+        return False
+    if effect.primitive == Primitive.BUILD and build_sites(state, seat, Construction.REFUGE, regions):
+        return True
+    if is_deed(effect.primitive):
+        return deed_possible(state, content, source, effect, regions)
+    return first_options(state, content, source, effect, regions) != 0
+
+
+@inline_rule
+def replaceable(state: State, source: Frame, effect: Effect) -> bool:
+    """Whether the seat has a skill to take instead. What a skill gives cannot be replaced in its turn."""
+    if effect.primitive > Primitive.MOVE or (source.style | effect.style) & (Style.SKILL | Style.CARRIED):
+        return False
+    return has(state.players[source.seat].listening, Trigger.INSTEAD_OF_ENLIST + effect.primitive)
+
+
+@rule
+def skill_frame(state: State, content: Content, frame: Frame, seat: int, index: int) -> Frame:
+    """Make the frame of the effects of one of a seat's skills."""
+    ability = content.abilities[state.players[seat].abilities[index]]
+    blank(frame, seat)
+    frame.task, frame.what, frame.style, frame.quiet = Task.EFFECTS, index, Style.SKILL, True
+    frame.program, frame.left = ability.program, (1 << content.programs[ability.program].length) - 1
+    point_at_bearer(state, frame, ability.bearer)
+    return frame
+
+
+@rule
+def usable_skills(state: State, content: Content, seat: int, primitive: int) -> int:
+    """The places, among a seat's abilities, of the skills that it could take instead of an action."""
+    player, places = state.players[seat], 0
+    for index in range(player.ability_count if may_chain(state) else 0):
+        if player.abilities[index] == NONE:
+            continue
+        ability = content.abilities[player.abilities[index]]
+        if ability.trigger != Trigger.INSTEAD_OF_ENLIST + primitive or (
+            ability.once and has(player.spent, index)
+        ):
+            continue
+        if ability.bearer != NONE and not can_act(state, content, seat, ability.bearer):
+            continue
+        frame = skill_frame(state, content, scratch(Frame), seat, index)
+        for position in members(frame.left * holds(state, content, seat, ability.condition)):
+            effect = content.programs[frame.program].effects[position]
+            if not effect.needs and possible(state, content, frame, effect):
+                places |= 1 << index
+                break
+    return places
+
+
+@inline_rule
+def available(state: State, content: Content, source: Frame, effect: Effect) -> bool:
+    if possible(state, content, source, effect):
+        return True
+    return (
+        replaceable(state, source, effect)
+        and usable_skills(state, content, source.seat, effect.primitive) != 0
+    )
+
+
+@inline_rule
+def is_due(state: State, content: Content, frame: Frame, effect: Effect) -> bool:
+    """Whether what comes before an effect has been taken, and it has repeats left if it goes by a count."""
+    if effect.needs & frame.left:
+        return False
+    repeated = effect.per != Measure.ONE and effect.primitive < Primitive.GAIN_SUPPLIES
+    return not repeated or frame.times < measure(state, content, frame.seat, effect.per, frame.here)
+
+
+@rule
 def effect_options(state: State, content: Content, frame: Frame) -> int:
-    found, tried = 1 << Play.DONE, 0
+    """A seat cannot be done while an effect that it must take can be had."""
+    program = content.programs[frame.program]
+    found, tried, bound = 0, 0, False
     for index in members(frame.left):
-        effect = content.programs[frame.program].effects[index]
-        if not has(tried, effect.action):
+        effect = program.effects[index]
+        if not has(tried, effect.action) and (program.simple or is_due(state, content, frame, effect)):
             tried |= 1 << effect.action
-            regions = regions_for(state, content, frame.seat, effect, frame.here)
-            found |= int(possible(state, content, frame.seat, effect, regions)) << effect.action
+            if available(state, content, frame, effect):
+                found |= 1 << effect.action
+                bound |= effect.must
+    # A skill that was chosen is not then left.
+    if (bound and not frame.style & Style.WAIVED) or (
+        found and frame.style & (Style.SKILL | Style.BEGUN) == Style.SKILL
+    ):
+        return found
+    found |= 1 << Play.DONE
     return found | boost_options(state, frame.seat) if frame.left and not frame.quiet else found
 
 
 @rule
-def draw_boost(state: State, log: Log) -> int:
-    """Take a Candy Boost blind from the bag. -1 if it is empty."""
-    left = 0
-    for face in range(BOOSTS):
-        left += state.bag[face]
-    drawn = draw(state.chance, log, left) if left else 0
-    for face in range(BOOSTS):
-        drawn -= state.bag[face]
-        if drawn < 0:
-            state.bag[face] -= 1
-            return face
-    return -1
+def ask_where_to_lose(state: State, frame: Frame, victim: int) -> None:
+    """The target of a Kill says where it takes a Scrapper back, unless it declines a Drone's effect."""
+    frame.task, frame.seat = Task.LOSE_IN, victim
+    if frame.style & Style.DRONE and has(state.players[victim].traits, Perk.DRONE_IMMUNITY):
+        push_deed(state, victim, Primitive.SHIELD, frame.scope)
 
 
 @rule
-def gain(state: State, content: Content, log: Log, seat: int, effect: Effect) -> None:
-    player = state.players[seat]
-    amount = effect.amount * measure(state, content, seat, effect.per)
-    if effect.primitive == Primitive.GAIN_SUPPLIES:
-        score(state, log, Happened.SCORE_EFFECT, seat, amount)
-    elif effect.primitive == Primitive.GAIN_BOOST:
-        for _ in range(amount):
-            face = draw_boost(state, log)
-            if face < 0:
-                break
-            player.boosts[face] += 1
-            report(log, Happened.GAIN_BOOST, seat, NOTHING, 1)
-            report(log, Happened.BOOST_FACE, seat, NOTHING, 1, face, 1 << seat)
+def kill_each(state: State, content: Content, source: Frame, regions: int, everyone: bool) -> None:
+    """The targets answer in Priority order. A Kill on everyone is nobody's."""
+    for turn in range(content.seats - 1, -1, -1):
+        if everyone or state.priority[turn] != source.seat:
+            frame = push(state, Task.LOSE_IN, source.seat, 0)
+            frame.what = NONE if everyone else source.seat
+            frame.scope, frame.quiet, frame.style = regions, source.quiet, source.style
+            ask_where_to_lose(state, frame, state.priority[turn])
+
+
+@rule
+def start_effect(state: State, content: Content, log: Log, source: Frame, effect: Effect) -> None:
+    """`source` is the frame of the effects that it is among."""
+    seat, primitive = source.seat, effect.primitive
+    if primitive >= Primitive.GAIN_SUPPLIES:
+        gain(state, content, log, source, effect)
+        return
+    regions = regions_for(state, content, source, effect)
+    if primitive >= FIRST_DEED:
+        prepare_deed(push(state, 0, seat, 0), source, effect, regions)
+    elif primitive in (Primitive.KILL_EACH, Primitive.KILL_EVERYONE):
+        kill_each(state, content, source, regions, primitive == Primitive.KILL_EVERYONE)
     else:
-        resource, amount = effect.primitive - Primitive.GAIN_TECHNOLOGY, min(amount, pad_room(player))
-        gain_resource(state, seat, resource, amount)
-        report(log, Happened.GAIN_RESOURCE, seat, NOTHING, amount, resource)
+        frame = push(
+            state, FIRST_TASK[primitive], seat, first_options(state, content, source, effect, regions)
+        )
+        frame.primitive, frame.style, frame.figure = primitive, style_for(source, effect), source.figure
+        frame.scope, frame.quiet = regions, source.quiet
+        if replaceable(state, source, effect):
+            push_deed(state, seat, Primitive.INSTEAD, 0).amount = primitive
 
 
 @rule
-def start_effect(
-    state: State, content: Content, log: Log, seat: int, effect: Effect, here: int, quiet: bool
-) -> None:
-    if effect.primitive >= Primitive.GAIN_SUPPLIES:
-        gain(state, content, log, seat, effect)
-        return
-    regions = regions_for(state, content, seat, effect, here)
-    options = first_options(state, content, seat, effect, regions)
-    if effect.primitive == Primitive.KILL_EACH:
-        # Each rival says where it loses a Scrapper, the first in Priority first.
-        for turn in range(content.seats - 1, -1, -1):
-            victim = state.priority[turn]
-            if victim != seat:
-                frame = push(state, Task.LOSE_IN, victim, 0)
-                frame.what, frame.scope, frame.quiet = seat, regions, quiet
-    else:
-        frame = push(state, FIRST_TASK[effect.primitive], seat, options)
-        frame.colour, frame.scope, frame.quiet = effect.colour, regions, quiet
+def skill_options(state: State, content: Content, frame: Frame) -> int:
+    """The frame of the action itself lies just under this one."""
+    player, found = state.players[frame.seat], ITSELF * (state.stack[state.depth - 2].options != 0)
+    for index in members(usable_skills(state, content, frame.seat, frame.amount)):
+        found |= ITSELF << content.abilities[player.abilities[index]].option
+    return found
 
 
 @rule
-def fire_ability(state: State, content: Content, log: Log, seat: int, index: int, region: int) -> None:
-    player = state.players[seat]
-    ability = player.abilities[index]
-    if ability.once and has(player.spent, index):
+def skill_named(state: State, content: Content, frame: Frame, choice: int) -> int:
+    """Its place among the seat's abilities. NONE for the action itself."""
+    player = state.players[frame.seat]
+    for index in range(player.ability_count if choice != Pick.OPTION else 0):
+        if (
+            player.abilities[index] != NONE
+            and content.abilities[player.abilities[index]].option == choice - Pick.OPTION
+        ):
+            return index
+    return NONE
+
+
+@rule
+def take_skill(state: State, content: Content, log: Log, frame: Frame, choice: int) -> None:
+    """The skill's effects replace the action's frame. A Candy Boost is spent where its bearer is."""
+    seat, index = frame.seat, skill_named(state, content, frame, choice)
+    state.depth -= 1
+    if index == NONE:
         return
-    if ability.where != Where.ANYWHERE and not (
-        region != NOWHERE and has(scope_of(state, seat, ability.where, region), region)
-    ):
-        return
-    if measure(state, content, seat, ability.measure) >= ability.at_least:
-        report(log, Happened.ABILITY, seat, ability.item, 0, region)
-        push_program(state, content, seat, ability.program, region, True)
-        top(state).what = index
+    state.firings += 1
+    boosted, quiet = top(state).style & Style.BOOST, top(state).quiet
+    skill = skill_frame(state, content, top(state), seat, index)
+    if boosted and skill.figure != NONE:
+        fire(state, content, log, seat, Trigger.AFTER_BOOST, skill.here, quiet)
 
 
 @inline_rule
-def fire(
-    state: State, content: Content, log: Log, seat: int, trigger: int, region: int, first: int = 0
-) -> None:
-    """Offer a seat its abilities for this trigger, the oldest first."""
-    player = state.players[seat]
-    if has(player.listening, trigger):
-        for index in range(player.ability_count - 1, first - 1, -1):
-            if player.abilities[index].trigger == trigger:
-                fire_ability(state, content, log, seat, index, region)
-
-
-@rule
-def grant(state: State, content: Content, seat: int, powers: Powers) -> None:
-    player = state.players[seat]
-    for perk in range(PERKS):
-        player.perks[perk] += powers.perks[perk]
-    for index in range(powers.length):
-        copy(player.abilities[player.ability_count], powers.abilities[index])
-        player.ability_count += 1
-        player.listening |= 1 << powers.abilities[index].trigger
-    for region in members(player.present):
-        recount(state, content, seat, region)
+def take_effect(state: State, content: Content, log: Log, frame: Frame, choice: int) -> None:
+    program = content.programs[frame.program]
+    for index in members(frame.left):
+        effect = program.effects[index]
+        if effect.action == choice and (program.simple or is_due(state, content, frame, effect)):
+            repeated = effect.per != Measure.ONE and effect.primitive < Primitive.GAIN_SUPPLIES
+            frame.times += repeated
+            frame.left &= ~effect.excludes
+            if not repeated and effect.primitive != Primitive.DEMOLISH:
+                frame.left &= ~(1 << index)
+            if frame.what != NONE:
+                begin_ability(state, content, log, frame)
+            start_effect(state, content, log, frame, effect)
+            break

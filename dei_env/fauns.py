@@ -13,20 +13,20 @@ from dei_env.automa import (
     showing,
 )
 from dei_env.board import gain_resource, has, pair, pick
-from dei_env.markets import affordable, pay_for, recycle_slot, refill_markets
+from dei_env.happenings import Happened
+from dei_env.markets import affordable, capture, recycle_captures, refill_markets
 from dei_env.state import Content, State
-from dei_env.terms import COLOURS, NOWHERE, SLOTS, Happened, Order, Resource
+from dei_env.terms import MAX_COLOURS, NOWHERE, SLOTS, Order, Resource
 from game_core.events import NOTHING, Log, report
 from game_core.jit import members, rule, scratch
 
 
 @rule
-def capture(state: State, content: Content, log: Log, seat: int, market: int) -> bool:
+def fauns_capture(state: State, content: Content, log: Log, seat: int, market: int) -> bool:
     """The rightmost card that it can pay for is turned face down. It needs no Outposts."""
     for slot in range((market + 1) * SLOTS - 1, market * SLOTS - 1, -1):
         if affordable(state, content, seat, slot):
-            pay_for(state, content, log, Happened.CAPTURE, seat, slot)
-            state.captured |= 1 << slot
+            capture(state, content, log, seat, slot)
             return True
     return False
 
@@ -35,7 +35,7 @@ def capture(state: State, content: Content, log: Log, seat: int, market: int) ->
 def fauns_move(state: State, content: Content, log: Log, seat: int, target: int) -> bool:
     """Free Units step to an adjacent Region with the object. Going up to a Roof costs a Technology."""
     player, board, free, routes = state.players[seat], state.board, scratch(Tally), scratch(Routes)
-    free_by_majority(state, seat, free)
+    free_by_majority(state, content, seat, free)
     for source in members(free.regions):
         regions = board.adjacent[source] & showing(state, target)
         if has(board.ground, source) and not player.resources[Resource.TECHNOLOGY]:
@@ -63,7 +63,7 @@ def fauns_enlist(state: State, content: Content, log: Log, seat: int, target: in
     if not showing(state, target):
         return False
     free = scratch(Tally)
-    free_by_majority(state, seat, free)
+    free_by_majority(state, content, seat, free)
     return place_scrapper(state, content, log, seat, pick(state, log, showing(state, target)), free)
 
 
@@ -73,7 +73,7 @@ def fauns_act(state: State, content: Content, log: Log, seat: int, order: int, t
     if order == Order.COLLECT:
         return automa_collect(state, content, log, seat, target)
     if order == Order.CAPTURE:
-        return capture(state, content, log, seat, target)
+        return fauns_capture(state, content, log, seat, target)
     if order == Order.MOVE:
         return fauns_move(state, content, log, seat, target)
     return fauns_enlist(state, content, log, seat, target)
@@ -82,13 +82,11 @@ def fauns_act(state: State, content: Content, log: Log, seat: int, order: int, t
 @rule
 def fauns_mission(state: State, content: Content, log: Log, seat: int) -> None:
     """Captured cards are recycled, Outposts under Majority are sacrificed, and their Lairs move on."""
-    for slot in members(state.captured):
-        recycle_slot(state, seat, slot)
-    state.captured = 0
+    recycle_captures(state, seat)
     refill_markets(state, content, log)
     player, outposts = state.players[seat], state.board.outposts
     stranded = state.lairs & player.majority
-    for colour in range(COLOURS):
+    for colour in range(MAX_COLOURS):
         taken = outposts[colour] & player.majority
         outposts[colour] ^= taken
         for region in members(taken):

@@ -1,9 +1,10 @@
 """D.E.I., as the rest of Wildlab sees it."""
 
-from dei_env import content, heuristic, narration, observation, rules, scoring
+from dei_env import content, narration, observation, rules, scoring
+from dei_env.advice import heuristic
+from dei_env.happenings import Happened
 from dei_env.settings import AUTOMAS
 from dei_env.state import State
-from dei_env.terms import Happened
 from game_core.contract import Rules
 from game_core.game import Game
 

@@ -1,8 +1,10 @@
 """Laying the tiles: shuffled, each turned at random, in rows."""
 
-from dei_env.board import construct, has, pick
+from dei_env.board import has, pick
+from dei_env.happenings import Happened
+from dei_env.links import construct
 from dei_env.state import Board, Content, State, Tile
-from dei_env.terms import MAX_COLOURS, NEUTRAL, RESOURCES, TILE_REGIONS, Construction, Happened
+from dei_env.terms import MAX_COLOURS, NEUTRAL, RESOURCES, TILE_REGIONS, Construction
 from game_core.chance import draw
 from game_core.events import NOBODY, Log, report
 from game_core.jit import inline_rule, rule

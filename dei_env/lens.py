@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
+from dei_env.happenings import Happened
 from dei_env.packing import AUTOMA_NAMES, FIRST_PLAYER_SCRAPPERS
 from dei_env.phrases import Lasting, parse_ability
-from dei_env.terms import SEATS, Happened
+from dei_env.terms import SEATS
 from game_core.lens import Ability, Alternative, Axis, Facet, Lens, Reads, Restriction, item_axis
 
 if TYPE_CHECKING:
@@ -42,7 +43,7 @@ def lens(setup: DEI) -> Lens:
         ],
         restrictions=_RESTRICTIONS,
         abilities=list(_abilities(setup)),
-        firings=Facet("firings", "", [Happened.ABILITY], item_axis("item", setup, every)),
+        firings=Facet("firings", "", [Happened.ABILITY, Happened.SKILL], item_axis("item", setup, every)),
         alternatives=list(_alternatives(setup)),
         games=60_000,
         searched_games=200,
@@ -56,19 +57,20 @@ def _abilities(setup: DEI) -> Iterator[Ability]:
             for place, text in enumerate(entry.abilities):
                 rest = entry.abilities[:place] + entry.abilities[place + 1 :]
                 without = partial(setup.with_entry, part, entry.name, {"abilities": rest})
-                lasting = isinstance(parse_ability(text, setup.box.drone_names), Lasting)
+                lasting = isinstance(parse_ability(text, setup.box.context), Lasting)
                 item = numbers[kind, entry.name]
                 yield Ability(item, f"ability {place + 1}", text, without, None if lasting else 0)
 
 
 def _alternatives(setup: DEI) -> Iterator[Alternative]:
-    now, automas, weather = setup.settings, any(setup.automas), "weather" in setup.settings["modules"]
+    now, automas, weather = setup.settings, any(setup.automas), "weather" in setup.modules
     for ruling, name, applies in (
         ("Rivals' Constructions", "rival_constructions", True),
         ("Majority on arrival", "tie_is_enough", True),
         ("Buys in a phase", "one_buy_a_phase", True),
         ("Automa Majority", "automa_needs_majority", automas),
         ("Weather and Automas", "weather_binds_automa", automas and weather),
+        ("Vending Machine's Boosts", "boosts_are_held", "equipment" in setup.modules),
     ):
         if applies:
             yield Alternative(ruling, {name: not now[name]})

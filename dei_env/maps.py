@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from dei_env import schema
-from dei_env.terms import NEUTRAL, Construction, Market
+from dei_env.terms import NEUTRAL, TILE_REGIONS, WALLS, Construction, Outpost
 from game_core.entries import KEEP_SHIPPED, Entries
 from game_core.errors import Faults, InputError, quoted, unknown
 from game_core.jit import count, lowest, members
@@ -21,7 +21,7 @@ def as_bits(numbers: Iterable[int]) -> int:
 
 
 def outpost_bits(plot: schema.Plot) -> int:
-    return as_bits(Market[colour.upper()] for colour in plot.outposts)
+    return as_bits(Outpost[colour.upper()] for colour in plot.outposts)
 
 
 def _missing(plots: Sequence[schema.Plot]) -> list[str]:
@@ -74,6 +74,8 @@ class _Graph:
                 self.adjacent[other] |= 1 << number
         self.elevators = [ends for pair in board.elevators if len(ends := self._find("elevators", pair)) == 2]
         self.bridges = [ends for pair in board.bridges if len(ends := self._find("bridges", pair)) == 2]
+        self.walls = self._find("walls", board.walls)
+        self.big_ben = self._find("big_ben", filter(None, [board.big_ben]))
 
     def _find(self, place: str, names: Iterable[str]) -> list[int]:
         found = []
@@ -113,6 +115,10 @@ def check_map(board: schema.Map) -> None:
         if not graph.spanned(one, other):
             ends = f"{quoted(graph.names[one])} and {quoted(graph.names[other])}"
             problems.append(f"bridges: {ends} are not two Roofs adjacent to one Ground Region")
+    if 0 < len(board.walls) < WALLS:
+        problems.append(f"walls: the Citadel has {WALLS}, and {len(board.walls)} are named")
+    if len(set(graph.walls)) < len(graph.walls):
+        problems.append("walls: a Region is named twice")
     start = next((number for number, region in enumerate(board.regions) if region.refuge), 0)
     reached = graph.reachable(start)
     for number, name in enumerate(graph.names):
@@ -123,6 +129,21 @@ def check_map(board: schema.Map) -> None:
             )
     if problems:
         raise InputError(*problems)
+
+
+def landmarks(board: schema.Map | None, seats: int) -> tuple[list[int], int]:
+    """The Citadel's walls, clockwise, and Big Ben. A map that names none has them where most Grounds meet."""
+    if board is None:
+        columns = COLUMNS[seats]
+        corner = (DISTRICTS[seats] // columns - 1) // 2 * columns + (columns - 1) // 2
+        ring = (corner, corner + 1, corner + columns + 1, corner + columns)
+        return [TILE_REGIONS * district for district in ring], TILE_REGIONS * (columns // 2)
+    graph = _Graph(board)
+    central = sorted(
+        range(len(graph.names)),
+        key=lambda n: (not graph.ground >> n & 1, -count(graph.adjacent[n] & graph.ground)),
+    )
+    return graph.walls or central[:WALLS], (graph.big_ben or central)[0]
 
 
 def write_map(record: Any, board: schema.Map) -> None:

@@ -3,15 +3,20 @@
 from collections.abc import Sequence
 
 from dei_env import schema
+from dei_env.happenings import Happened
 from dei_env.phrases import words
+from dei_env.settings import MODULES
 from dei_env.terms import (
     ACTIONS,
+    AHAB_ROW,
     BLOCK,
     BOOSTS,
     HAND,
     MAX_DRONES,
     MAX_EFFECTS,
+    MAX_FIGURES,
     MAX_MARKETS,
+    MAX_OPTIONS,
     MISSIONS_LAID,
     REGIONS,
     SEATS,
@@ -20,14 +25,14 @@ from dei_env.terms import (
     Colour,
     Construction,
     Group,
-    Happened,
     Market,
     Order,
+    Outpost,
     Pick,
     Play,
-    Primitive,
     Target,
 )
+from dei_env.vocabulary import Primitive
 from game_core.game import Action, Entry, Event
 
 RESOURCE_NAMES = ("Technology", "Energy Cell", "Technology, as an Energy Cell")
@@ -42,6 +47,13 @@ SCORES = {
     Happened.SCORE_OUTPOSTS: "Outposts",
     Happened.SCORE_ADVANTAGES: "Advantages",
     Happened.SCORE_SACRIFICES: "sacrificed Outposts",
+    Happened.SCORE_GOAL: "faction missions",
+    Happened.SCORE_LOOT: "Looting the Citadel",
+    Happened.SCORE_TOLL: "rivals' use of Constructions",
+    Happened.SCORE_PENALTY: "penalties",
+    Happened.SCORE_MERCENARY: "Mercenaries",
+    Happened.SCORE_GROWTH: "Growth",
+    Happened.SCORE_RETRIBUTION: "the Retribution track",
 }
 _SENTENCES: dict[int, str] = {
     **{kind: f"scores {{amount}} for {what}" for kind, what in SCORES.items()},
@@ -88,6 +100,36 @@ _SENTENCES: dict[int, str] = {
     Happened.SACRIFICE_OUTPOST: "sacrifices the {colour} Outpost in {region}",
     Happened.LAIR: "puts a Lair in {region}",
     Happened.NEED: "needs the {market} Market, for a bonus of {amount}",
+    Happened.MODULE: "This game has the module {module}",
+    Happened.OUTPOST_LAID: "{region} has a {colour} Outpost",
+    Happened.SKILL: "uses {item}",
+    Happened.LEADER: "is led by {item}",
+    Happened.PLACE: "places a Scrapper in {region}",
+    Happened.FIGURE_SET_UP: "{item} stands in {region}",
+    Happened.FIGURE: "is joined by {item} in {region}",
+    Happened.MOVE_FIGURE: "has {item} go from {source} to {region}",
+    Happened.DRONE_PLACED: "puts {item} in {region}",
+    Happened.SIGNAL: "puts a Signal of {amount} in {region}",
+    Happened.SIGNAL_LIFTED: "takes a Signal of {amount} from {region}",
+    Happened.SIGNAL_ON: "puts a Signal of {amount} on {item}",
+    Happened.PAY_RESOURCE: "gives up {amount} {gained}",
+    Happened.SPOIL: "sacrifices in {region}: {resource}",
+    Happened.DEMOLISH: "loses in {source}: {construction}",
+    Happened.LAIR_LOST: "loses the Lair in {region}",
+    Happened.MOMENT: "has the Moment of {item}",
+    Happened.CARD_GONE: "puts {item} in the {bin}",
+    Happened.BORROW: "has the effects of {item}",
+    Happened.GOAL_SHOWN: "turns up the mission {item}",
+    Happened.GOAL: "completes {item}",
+    Happened.ORDER_DRAWN: "sees that the next Order {sign} a reward",
+    Happened.ORDER: "lays an Order on Mission {detail}",
+    Happened.ORDER_SHOWN: "turns up the Order on Mission {detail}, which {sign} its reward",
+    Happened.AHAB_SHOWN: "Ahab's card {detail} is {item}",
+    Happened.AHAB_CARD: "plays {item}",
+    Happened.YEAGER_CARD: "Yeager's card is {item}",
+    Happened.YEAGER: "Yeager goes on to {region}",
+    Happened.PENALTY: "draws the Retribution card {item}",
+    Happened.DENOUNCE: "denounces {item}, for {amount} on the track",
 }
 
 
@@ -118,7 +160,10 @@ def narrate(items: Sequence[Entry], board: schema.Map | None, event: Event) -> s
         construction=construction + f" to {region}" * (source != region),
         face=Primitive(detail % BOOSTS).name.title(),
         order=f"{words(Order(amount % len(Order)))} {words(Target(detail % len(Target)))}",
-        colour=Market(amount % len(Market)).name.lower(),
+        colour=Outpost(amount % len(Outpost)).name.lower(),
+        module=MODULES[detail % len(MODULES)],
+        bin="Recycle Bin" if amount else "box",
+        sign="increases" if amount > 0 else "reduces",
         market=Market(detail % len(Market)).name.lower(),
     )
     return f"Seat {event.seat} {sentence}." if event.seat >= 0 else f"{sentence}."
@@ -138,7 +183,14 @@ def _actions() -> tuple[Action, ...]:
             Action("play a card face down", ("buy",)),
             Action("send a second Scrapper", ("drone",)),
             Action("done", ("pass",)),
+            *(Action(f"Ahab's card {place}", ("card", "ahab")) for place in range(AHAB_ROW)),
+            Action("Loot the Citadel", ("loot",)),
         ],
+        2 * BLOCK + Pick.RIVAL: [Action("one's own", ("rival",))],
+        2 * BLOCK + Pick.FROM_SUPPLY: [Action("Technology, from the supply", ("resource",))],
+        2 * BLOCK + Pick.OPTION: [Action(f"option {n}", ("option",)) for n in range(MAX_OPTIONS)],
+        3 * BLOCK + Group.SCRAPPERS: [Action("nobody else", ("group",))],
+        3 * BLOCK + Group.FIGURE: [Action(f"figure {n}", ("figure",)) for n in range(MAX_FIGURES)],
         2 * BLOCK + Pick.SLOT: [Action(f"Market slot {n}", ("slot",)) for n in range(MAX_MARKETS * SLOTS)],
         2 * BLOCK + Pick.MISSION: [Action(f"Mission {n}", ("mission",)) for n in range(MISSIONS_LAID)],
         2 * BLOCK + Pick.RIVAL + 1: [Action(f"the rival {n} seats on", ("rival",)) for n in range(1, SEATS)],

@@ -1,64 +1,66 @@
-"""What each action allows. Every function gives a set: the answers to one question."""
+"""What the base game's actions allow. Every function gives a set: the answers to one question."""
 
 from dei_env.board import (
     able,
-    anyones,
-    arrivals_needed,
+    all_regions,
     drone_regions,
-    free_ends,
     has,
-    leader_strength,
-    linked,
-    only,
-    other_level,
+    held,
+    leader_regions,
     pad_room,
-    refuges,
-    rivals_present,
+    seat_after,
     stocked,
+    supremacy,
     weather_is,
     with_scrappers,
 )
-from dei_env.markets import buyable, free_places
-from dei_env.state import Content, Effect, State
+from dei_env.links import anyones, drone_range, free_ends, own_or_neutral, refuges, within
+from dei_env.markets import buyable, has_room
+from dei_env.places import granted, scope_of
+from dei_env.routes import move_sources
+from dei_env.state import Content, Effect, Frame, Player, State
 from dei_env.terms import (
     CONSTRUCTIONS_EACH,
-    DRONE_RANGE,
     EXCHANGED,
     NONE,
     RESOURCES,
     Colour,
     Construction,
     Group,
-    Perk,
     Pick,
-    Primitive,
     Resource,
     Weather,
-    Where,
+)
+from dei_env.vocabulary import (
+    ARGUMENT,
+    COLLECT_PERKS,
+    ENLIST_PERKS,
+    FIRST_DEED,
+    ITS_DRONE,
+    Perk,
+    Primitive,
+    Style,
 )
 from game_core.jit import inline_rule, members, rule
 
 
-@inline_rule
-def scope_of(state: State, seat: int, where: int, here: int) -> int:
-    if where == Where.ANYWHERE:
-        return -1
-    if where <= Where.AT_LEADER:
-        return only(here if where == Where.HERE else state.players[seat].leader)
-    return state.board.roofs if where == Where.ON_ROOF else state.board.ground
-
-
-@inline_rule
-def granted(state: State, content: Content, seat: int, where: int) -> int:
-    """An action 'here' or 'at leader' needs no Refuge or Majority. The Leader must be able to act."""
-    if where == Where.HERE:
-        return -1
-    return able(state, content, seat) if where == Where.AT_LEADER else 0
+@rule
+def odd_enlist_regions(state: State, content: Content, seat: int, style: int, regions: int) -> int:
+    """What a seat's perks and an effect's style make of the usual Regions."""
+    player = state.players[seat]
+    leaders = leader_regions(player) & able(state, content, seat)
+    if has(player.traits, Perk.ENLISTS_ONLY_AT_LEADER_LAIR):
+        return leaders & player.lairs
+    if has(player.traits, Perk.ENLISTS_ONLY_AT_LEADER):
+        return leaders
+    if style & Style.BRIDGES and not weather_is(state, content, seat, Weather.BLACK_ICE):
+        regions |= own_or_neutral(state.board, seat, Construction.BRIDGE)
+    return regions | leaders * has(player.traits, Perk.LEADER_ENLISTS)
 
 
 @rule
-def enlist_regions(state: State, content: Content, seat: int, colour: int) -> int:
-    regions = refuges(state, content, seat)
+def enlist_regions(state: State, content: Content, seat: int, style: int) -> int:
+    regions, colour = refuges(state, content, seat), style & Style.COLOUR
     if colour == Colour.TACTIC:
         regions |= state.players[seat].present & able(state, content, seat)
     elif colour == Colour.LOGISTIC and not weather_is(state, content, seat, Weather.BLACK_ICE):
@@ -66,89 +68,84 @@ def enlist_regions(state: State, content: Content, seat: int, colour: int) -> in
         regions |= state.board.constructions[seat, Construction.BRIDGE]
     elif colour == Colour.MACHINERY:
         regions |= drone_regions(state, content)
+    if state.players[seat].traits & ENLIST_PERKS or style & Style.BRIDGES:
+        return odd_enlist_regions(state, content, seat, style, regions)
     return regions
 
 
 @inline_rule
-def paths(state: State, content: Content, seat: int, colour: int, source: int) -> int:
-    """Where a Move of this colour can take any group."""
-    regions = linked(state, content, seat, source)
-    if colour == Colour.LOGISTIC:
-        regions |= other_level(state.board, source)
-    elif colour == Colour.MACHINERY:
-        regions |= state.board.adjacent[source] & drone_regions(state, content)
-    return regions
+def subjugates(player: Player, style: int) -> bool:
+    """A Drone's Collects are its own, and not the faction's."""
+    return has(player.traits, Perk.SUBJUGATES) and not style & Style.DRONE
 
 
 @inline_rule
-def leader_paths(state: State, seat: int, source: int) -> int:
-    """Where else a Move can take a group that has the Leader in it."""
+def detectable(state: State, seat: int) -> int:
     player = state.players[seat]
-    return (
-        other_level(state.board, source)
-        if player.leader == source and player.perks[Perk.LEADER_CLIMBS]
-        else 0
-    )
-
-
-@inline_rule
-def destinations(state: State, content: Content, seat: int, colour: int, source: int, rivals: int) -> int:
-    """Where some group from this Region may go. `rivals` is where other seats have Units."""
-    player = state.players[seat]
-    regions = paths(state, content, seat, colour, source) | leader_paths(state, seat, source)
-    if colour != Colour.TACTIC and regions & rivals:
-        leader = leader_strength(player) * (player.leader == source)
-        alone = weather_is(state, content, seat, Weather.SNOWSTORM)
-        most = max(leader, 1) if alone else leader + player.scrappers[source]
-        for region in members(regions & rivals):
-            regions ^= int(most < arrivals_needed(state, content, seat, region)) << region
-    return regions
-
-
-@inline_rule
-def movable(state: State, content: Content, seat: int, scope: int) -> int:
-    return state.players[seat].present & able(state, content, seat) & scope
+    return leader_regions(player) & state.board.ground * has(player.traits, Perk.LEADER_DETECTS)
 
 
 @rule
-def move_sources(state: State, content: Content, seat: int, colour: int, scope: int) -> int:
-    rivals, sources = rivals_present(state, content, seat), 0
-    for region in members(movable(state, content, seat, scope)):
-        sources |= int(destinations(state, content, seat, colour, region, rivals) != 0) << region
-    return sources
+def plunderable(state: State, content: Content, seat: int, style: int, rival: int) -> int:
+    """The bare Regions in which a Collect may take from this rival's pad."""
+    player, victim = state.players[seat], state.players[rival]
+    if rival == seat or not (
+        subjugates(player, style) and has(player.traits, Perk.PLUNDERS) and held(victim)
+    ):
+        return 0
+    return player.majority & victim.present & ~stocked(state.board)
+
+
+@rule
+def odd_collect_regions(state: State, content: Content, seat: int, style: int, regions: int) -> int:
+    if style & Style.ELEVATORS and not weather_is(state, content, seat, Weather.BLACK_ICE):
+        regions |= own_or_neutral(state.board, seat, Construction.ELEVATOR)
+    if subjugates(state.players[seat], style):
+        regions &= supremacy(state, content, seat)
+    yielding = stocked(state.board) | detectable(state, seat)
+    for rival in range(content.seats):
+        yielding |= plunderable(state, content, seat, style, rival)
+    return regions & yielding
 
 
 @inline_rule
-def groups(state: State, content: Content, seat: int, colour: int, source: int, to: int) -> int:
-    """Any number of Units may Move, if they bring Majority. In a Snowstorm only one."""
-    player = state.players[seat]
-    needed = 0 if colour == Colour.TACTIC else arrivals_needed(state, content, seat, to)
-    alone = weather_is(state, content, seat, Weather.SNOWSTORM)
-    numbers = (2 << player.scrappers[source]) - 1
-    found = 0
-    if has(paths(state, content, seat, colour, source), to):
-        found |= numbers & -1 << min(max(needed, 1), 16) & (3 if alone else -1)
-    if player.leader == source:
-        escort = min(max(needed - leader_strength(player), 0), 16)
-        found |= (numbers & -1 << escort & (1 if alone else -1)) << Group.WITH_LEADER
-    return found
+def collect_regions(state: State, content: Content, seat: int, style: int, regions: int) -> int:
+    """`regions` are those that need no Majority."""
+    player, colour = state.players[seat], style & Style.COLOUR
+    held_regions = player.majority | player.present * (colour == Colour.TACTIC)
+    regions |= held_regions & able(state, content, seat)
+    if colour == Colour.MACHINERY:
+        regions |= drone_regions(state, content)
+    if player.traits & COLLECT_PERKS or style & Style.ELEVATORS:
+        return odd_collect_regions(state, content, seat, style, regions)
+    return regions & stocked(state.board)
 
 
 @inline_rule
-def collect_regions(state: State, content: Content, seat: int, colour: int) -> int:
-    player = state.players[seat]
-    regions = (player.present if colour == Colour.TACTIC else player.majority) & able(state, content, seat)
-    return regions | drone_regions(state, content) if colour == Colour.MACHINERY else regions
-
-
-@inline_rule
-def resources_in(state: State, region: int, colour: int) -> int:
+def resources_in(state: State, region: int, exchanges: bool = False) -> int:
     found = 0
     for resource in range(RESOURCES):
         found |= int(has(state.board.stocked[resource], region)) << resource
-    if colour == Colour.LOGISTIC and has(found, Resource.TECHNOLOGY):
+    if exchanges and has(found, Resource.TECHNOLOGY):
         found |= 1 << EXCHANGED
     return found << Pick.RESOURCE
+
+
+@rule
+def collectable(state: State, content: Content, seat: int, style: int, region: int) -> int:
+    """What a Collect may take in a Region, or the rivals from whom it may."""
+    player = state.players[seat]
+    exchanges = style & Style.COLOUR == Colour.LOGISTIC
+    if not player.traits & COLLECT_PERKS:
+        return resources_in(state, region, exchanges)
+    exchanges |= has(player.traits, Perk.LEADER_EXCHANGES) and has(leader_regions(player), region)
+    found = (
+        resources_in(state, region, exchanges) | int(has(detectable(state, seat), region)) << Pick.FROM_SUPPLY
+    )
+    for steps in range(1, content.seats):
+        bare = plunderable(state, content, seat, style, seat_after(content, seat, steps))
+        found |= int(has(bare, region)) << Pick.RIVAL + steps
+    return found
 
 
 @rule
@@ -167,81 +164,82 @@ def build_sites(state: State, seat: int, construction: int, scope: int) -> int:
 @inline_rule
 def drone_reach(state: State, seat: int, drone: int) -> int:
     """A Drone flies from a Region to an adjacent one, and may stay where it is."""
-    reached = edge = 1 << state.drone[drone]
-    for _ in range(DRONE_RANGE + state.players[seat].perks[Perk.DRONE_RANGE]):
-        before = reached
-        for region in members(edge):
-            reached |= state.board.adjacent[region]
-        edge = reached ^ before
-    return reached
-
-
-@inline_rule
-def seat_after(content: Content, seat: int, steps: int) -> int:
-    return seat + steps - content.seats * (seat + steps >= content.seats)
-
-
-@inline_rule
-def regions_for(state: State, content: Content, seat: int, effect: Effect, here: int) -> int:
-    """The Regions in which an effect may be carried out."""
-    player = state.players[seat]
-    regions = granted(state, content, seat, effect.where)
-    if effect.primitive == Primitive.ENLIST:
-        regions = regions | enlist_regions(state, content, seat, effect.colour) if player.reserve else 0
-    elif effect.primitive == Primitive.COLLECT:
-        regions |= collect_regions(state, content, seat, effect.colour)
-        regions &= stocked(state.board) if pad_room(player) > 0 else 0
-    elif effect.primitive == Primitive.BUILD:
-        regions |= player.majority & able(state, content, seat)
-    else:
-        regions |= player.present & able(state, content, seat)
-    return regions & scope_of(state, seat, effect.where, here)
+    return within(state.board, state.drone[drone], drone_range(state, seat))
 
 
 @rule
-def first_options(state: State, content: Content, seat: int, effect: Effect, regions: int) -> int:
-    """The answers to an effect's first question. There are none if the effect cannot be had."""
-    player, found = state.players[seat], 0
-    if effect.primitive in (Primitive.ENLIST, Primitive.COLLECT):
-        found = regions
-    elif effect.primitive == Primitive.MOVE:
-        found = move_sources(state, content, seat, effect.colour, regions)
-    elif effect.primitive == Primitive.BUILD:
-        for construction in range(Construction.BRIDGE + 1):
-            found |= (
-                int(build_sites(state, seat, construction, regions) != 0) << Pick.CONSTRUCTION + construction
-            )
-    elif effect.primitive == Primitive.BUY:
-        found = buyable(state, content, seat) if free_places(player) else 0
-    elif effect.primitive in (Primitive.KILL, Primitive.KILL_EACH):
-        for steps in range(1, content.seats):
-            exposed = with_scrappers(state.players[seat_after(content, seat, steps)]) & regions
-            found |= int(exposed != 0) << Pick.RIVAL + steps
-    elif effect.primitive == Primitive.ACTIVATE:
-        found = (
-            (1 << content.drone_count) - 1 if effect.amount == NONE else 1 << effect.amount
-        ) << Group.DRONE
-    elif effect.primitive == Primitive.AIRLIFT:
-        if regions & with_scrappers(player) & able(state, content, seat):
-            found = (state.board.ground | state.board.roofs) & ~regions
-    elif effect.primitive in (Primitive.GAIN_TECHNOLOGY, Primitive.GAIN_ENERGY):
-        found = pad_room(player) > 0
-    else:
-        found = 1
+def drones_for(state: State, content: Content, source: Frame, drone: int, regions: int) -> int:
+    """The Drones in these Regions that an effect names."""
+    if drone == ITS_DRONE:
+        drone = content.cards[source.card].drone if source.card != NONE else NONE
+        if drone == NONE:
+            return 0
+    found = 0
+    for other in range(state.drone_count):
+        found |= int(drone in (NONE, other) and has(regions, state.drone[other])) << Group.DRONE + other
     return found
 
 
 @inline_rule
-def possible(state: State, content: Content, seat: int, effect: Effect, regions: int) -> bool:
-    """Whether there are any `first_options`. It stops at the first that it finds."""
-    if effect.primitive in (Primitive.ENLIST, Primitive.COLLECT):
-        return regions != 0
-    if effect.primitive == Primitive.MOVE:
-        rivals = rivals_present(state, content, seat)
-        for source in members(movable(state, content, seat, regions)):
-            if destinations(state, content, seat, effect.colour, source, rivals):
-                return True
-        return False
-    if effect.primitive == Primitive.BUILD and build_sites(state, seat, Construction.REFUGE, regions):
-        return True
-    return first_options(state, content, seat, effect, regions) != 0
+def style_for(source: Frame, effect: Effect) -> int:
+    """An effect's style, with what it takes from the frame that it is among."""
+    style = effect.style | source.style & ~(Style.LOAN | Style.BEGUN)
+    if style & (Style.SAME | Style.BORNE | Style.CARRIED):
+        argument = (
+            source.unit if style & Style.SAME else source.figure if style & Style.BORNE else source.here
+        )
+        style |= (argument & 63) << ARGUMENT
+    return style
+
+
+@inline_rule
+def regions_for(state: State, content: Content, source: Frame, effect: Effect) -> int:
+    """The Regions in which an effect may be carried out."""
+    seat, primitive = source.seat, effect.primitive
+    player = state.players[seat]
+    regions = granted(state, content, seat, effect.where)
+    if primitive == Primitive.ENLIST:
+        regions = regions | enlist_regions(state, content, seat, effect.style) if player.reserve else 0
+    elif primitive == Primitive.COLLECT:
+        style = effect.style | source.style
+        regions = collect_regions(state, content, seat, style, regions) if pad_room(player) > 0 else 0
+    elif primitive == Primitive.BUILD:
+        regions |= player.majority & able(state, content, seat)
+        regions *= not has(player.traits, Perk.NO_BUILDING)
+    elif primitive == Primitive.ACTIVATE or primitive >= FIRST_DEED:
+        regions = all_regions(state.board)
+    else:
+        regions |= player.present & able(state, content, seat)
+    return regions & scope_of(state, content, source, effect.where)
+
+
+@rule
+def first_options(state: State, content: Content, source: Frame, effect: Effect, regions: int) -> int:
+    """The answers to the first question of an effect that is no deed. There are none if it cannot be had."""
+    seat, primitive = source.seat, effect.primitive
+    player, found = state.players[seat], 0
+    if primitive in (Primitive.ENLIST, Primitive.COLLECT):
+        found = regions
+    elif primitive == Primitive.MOVE:
+        found = move_sources(state, content, seat, style_for(source, effect), regions)
+    elif primitive == Primitive.BUILD:
+        for construction in range(Construction.BRIDGE + 1):
+            found |= (
+                int(build_sites(state, seat, construction, regions) != 0) << Pick.CONSTRUCTION + construction
+            )
+    elif primitive == Primitive.BUY:
+        found = buyable(state, content, seat) if has_room(player) else 0
+    elif primitive in (Primitive.KILL, Primitive.KILL_EACH, Primitive.KILL_EVERYONE):
+        for steps in range(int(primitive != Primitive.KILL_EVERYONE), content.seats):
+            exposed = with_scrappers(state.players[seat_after(content, seat, steps)]) & regions
+            found |= int(exposed != 0) << Pick.RIVAL + steps
+    elif primitive == Primitive.ACTIVATE:
+        found = drones_for(state, content, source, effect.amount, regions)
+    elif primitive == Primitive.AIRLIFT:
+        if regions & with_scrappers(player) & able(state, content, seat):
+            found = all_regions(state.board) & ~regions
+    elif primitive in (Primitive.GAIN_TECHNOLOGY, Primitive.GAIN_ENERGY):
+        found = pad_room(player) > 0
+    else:
+        found = 1
+    return found

@@ -1,19 +1,26 @@
 """The flow of D.E.I.: turns, phases and rounds, and the loop that plays on to the next choice."""
 
+from dei_env.abilities import fire, reveal_advantages
 from dei_env.actions import take, turn_options
-from dei_env.board import controlled, pick, with_scrappers
+from dei_env.board import has, in_play, is_special, pick, with_scrappers
 from dei_env.chrono import chrono_act, chrono_mission, shuffle_needs
-from dei_env.effects import effect_options, fire, grant, push, top
+from dei_env.deeds.citadel import show_ahab_cards
+from dei_env.deeds.figures import stand_down
+from dei_env.deeds.retribution import deal_penalties
+from dei_env.deeds.signals import refresh_signals
+from dei_env.deeds.walking import deed_options
+from dei_env.effects import effect_options, skill_options
 from dei_env.fauns import fauns_act, fauns_mission
+from dei_env.happenings import Happened
 from dei_env.markets import refill_markets, take_back_cards
 from dei_env.opening import redraw_secrets, set_up
 from dei_env.scoring import final_count, open_missions
+from dei_env.stack import push, push_deed, top
 from dei_env.state import Content, Frame, State
 from dei_env.terms import (
     BLOCK,
     BLOCK_OF,
     CARDS_A_PHASE,
-    COLOURS,
     NEUTRAL,
     NONE,
     NOWHERE,
@@ -21,18 +28,18 @@ from dei_env.terms import (
     ROUNDS,
     Automa,
     Construction,
-    Happened,
+    Module,
     Pick,
+    Role,
     Step,
     Task,
-    Trigger,
 )
+from dei_env.vocabulary import Perk, Primitive, Trigger
 from dei_env.weather import turn_weather, weather_strikes
 from game_core.contract import Choices, offer
 from game_core.events import NOTHING, Log, report
-from game_core.jit import inline_rule, lowest, members, rule
+from game_core.jit import clear, inline_rule, lowest, members, rule
 
-OUTPOSTS_FOR_ADVANTAGE = 2
 ADVANTAGE_PHASE = 1
 MISSION_PHASE = 2
 
@@ -43,21 +50,30 @@ def start_round(state: State, content: Content, log: Log) -> None:
     for seat in range(content.seats):
         if state.players[seat].automa == Automa.CHRONO:
             shuffle_needs(state, log, seat)
+    if in_play(state, Module.CITADEL):
+        show_ahab_cards(state, content, log)
+    if in_play(state, Module.RETRIBUTION):
+        deal_penalties(state, content, log)
 
 
 @rule
 def start_turn(state: State, content: Content, log: Log, seat: int) -> None:
     """In the game's first phase, a seat's Units enter at a Neutral Refuge."""
     player = state.players[seat]
-    state.cards_played = state.buys = 0
+    state.cards_played = state.buys = state.firings = 0
+    state.looted = False
     report(log, Happened.PHASE, seat, NOTHING, state.round, state.phase)
-    if player.leader == NOWHERE:
-        frame = push(state, Task.ENTER, seat, state.board.constructions[NEUTRAL, Construction.REFUGE])
-        frame.what = (
-            content.entering[state.turn]
-            if player.automa == NONE
-            else content.automas[player.automa].scrappers
-        )
+    if state.phase == 0:
+        fire(state, content, log, seat, Trigger.START_OF_ROUND)
+    if player.leader != NOWHERE:
+        return
+    neutral = state.board.constructions[NEUTRAL, Construction.REFUGE]
+    if player.automa != NONE:
+        push(state, Task.ENTER, seat, neutral).what = content.automas[player.automa].scrappers
+    elif not content.factions[player.faction].figures & content.roles[Role.LEADER]:
+        push(state, Task.ENTER, seat, neutral).what = content.entering[state.turn]
+        if content.factions[player.faction].leaders.length:
+            push_deed(state, seat, Primitive.CHOOSE_LEADER, 0)
 
 
 @rule
@@ -81,32 +97,39 @@ def play_automa_card(state: State, content: Content, log: Log, seat: int) -> Non
 
 
 @rule
-def reveal_advantages(state: State, content: Content, log: Log, seat: int) -> None:
-    """A token turns up, and stays up, once its owner controls a pair of Outposts in its colour."""
-    player, earned = state.players[seat], 0
-    for colour in range(COLOURS):
-        earned |= int(controlled(state, seat, colour) >= OUTPOSTS_FOR_ADVANTAGE) << colour
-    known = player.ability_count
-    for colour in members(earned & ~player.revealed):
-        player.revealed |= 1 << colour
-        report(log, Happened.ADVANTAGE, seat, content.advantages[player.advantage[colour]].item, 0, colour)
-        grant(state, content, seat, content.advantages[player.advantage[colour]])
-    fire(state, content, log, seat, Trigger.ON_REVEAL, NOWHERE, known)
+def fire_end_of_phase(state: State, content: Content, log: Log, seat: int) -> None:
+    """What is pushed last comes first: every phase's abilities, and then this one's."""
+    if state.phase == MISSION_PHASE:
+        fire(state, content, log, seat, Trigger.END_OF_ROUND)
+    elif state.phase == ADVANTAGE_PHASE:
+        fire(state, content, log, seat, Trigger.END_OF_PHASE_2)
+    fire(state, content, log, seat, Trigger.END_OF_PHASE)
 
 
 @rule
 def end_turn(state: State, content: Content, log: Log, seat: int) -> None:
-    if state.players[seat].automa != NONE:
+    """A Denunciation is the last thing in a turn."""
+    player = state.players[seat]
+    if player.automa != NONE:
         return
+    if in_play(state, Module.RETRIBUTION):
+        push_deed(state, seat, Primitive.DENOUNCE, 0)
     if state.phase == ADVANTAGE_PHASE:
         reveal_advantages(state, content, log, seat)
+    elif state.phase == MISSION_PHASE and has(player.traits, Perk.OWN_MISSIONS):
+        push_deed(state, seat, Primitive.GOAL, 0)
     elif state.phase == MISSION_PHASE:
         push(state, Task.MISSION, seat, open_missions(state, seat) << Pick.MISSION)
 
 
 @rule
 def end_phase(state: State, content: Content, log: Log) -> None:
-    """Once all seats have had phase 3, the Automas take their mission step, and then the Weather strikes."""
+    """Once all seats have had phase 3, the Automas take their mission step, and then the Weather strikes.
+
+    Yeager acts last, after every phase.
+    """
+    if in_play(state, Module.CITADEL):
+        push_deed(state, state.priority[0], Primitive.ALARM, 0)
     for turn in range(content.seats if state.phase == MISSION_PHASE else 0):
         seat = state.priority[turn]
         if state.players[seat].automa == Automa.FAUNS:
@@ -121,8 +144,11 @@ def end_phase(state: State, content: Content, log: Log) -> None:
 def refresh(state: State, content: Content, log: Log) -> None:
     """Cards come back, and a stable sort by Supplies puts the poorest seat first."""
     for seat in range(content.seats):
-        take_back_cards(state, seat)
+        take_back_cards(state, content, seat)
     state.round += 1
+    for seat in range(content.seats):
+        if has(state.players[seat].traits, Perk.SIGNALS):
+            refresh_signals(state, content, log, seat)
     priority = state.priority
     for end in range(content.seats - 1, 0, -1):
         for turn in range(end):
@@ -144,9 +170,21 @@ def next_phase(state: State, content: Content, log: Log) -> None:
     state.phase = (state.phase + 1) % PHASES
     state.turn, state.step = 0, Step.START_TURN
     for seat in range(content.seats):
-        state.players[seat].spent = 0
+        player = state.players[seat]
+        player.spent, player.compensated = 0, False
+        clear(player.held_boosts)
     if state.phase == 0:
         refresh(state, content, log)
+
+
+@rule
+def next_seat(state: State, content: Content, log: Log, seat: int) -> None:
+    if is_special(state.players[seat]):
+        stand_down(state, content, seat)
+    if state.turn + 1 < content.seats:
+        state.turn, state.step = state.turn + 1, Step.START_TURN
+    else:
+        end_phase(state, content, log)
 
 
 @rule
@@ -162,28 +200,28 @@ def next_step(state: State, content: Content, log: Log) -> None:
             for _ in range(CARDS_A_PHASE):
                 play_automa_card(state, content, log, seat)
     elif step == Step.END_ABILITIES:
-        if state.phase == MISSION_PHASE:
-            fire(state, content, log, seat, Trigger.END_OF_ROUND, NOWHERE)
-        fire(state, content, log, seat, Trigger.END_OF_PHASE, NOWHERE)
+        fire_end_of_phase(state, content, log, seat)
     elif step == Step.END_TURN:
         end_turn(state, content, log, seat)
     elif step == Step.NEXT_PHASE:
         next_phase(state, content, log)
-    elif state.turn + 1 < content.seats:
-        state.turn, state.step = state.turn + 1, Step.START_TURN
     else:
-        end_phase(state, content, log)
+        next_seat(state, content, log, seat)
 
 
 @inline_rule
 def update_options(state: State, content: Content, frame: Frame) -> None:
-    """Three questions may wait while other things happen, and so are worked out when their time comes."""
+    """Some questions may wait while other things happen, and so are worked out when their time comes."""
     if frame.task == Task.TURN:
         frame.options = turn_options(state, content, frame.seat)
     elif frame.task == Task.EFFECTS:
         frame.options = effect_options(state, content, frame)
     elif frame.task == Task.LOSE_IN:
         frame.options = with_scrappers(state.players[frame.seat]) & frame.scope
+    elif frame.task >= Task.WHOSE and frame.primitive == Primitive.INSTEAD:
+        frame.options = skill_options(state, content, frame)
+    elif frame.task >= Task.WHOSE:
+        frame.options = deed_options(state, content, frame)
 
 
 @rule

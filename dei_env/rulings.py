@@ -1,5 +1,8 @@
 """Every rule that the engine follows, with its source."""
 
+from collections.abc import Collection
+
+from dei_env.pack_rulings import ANY, PACK_RULES
 from dei_env.settings import Settings
 from dei_env.terms import Weather
 from game_core.game import Entry, Source
@@ -134,14 +137,20 @@ _SETTINGS = {
     "Weather timing": ("weather_strikes",),
     "Later seats": ("later_scrappers",),
     "Weather and Automas": ("weather_binds_automa",),
+    "Vending Machine's Boosts": ("boosts_are_held",),
 }
 
 
-def rulings(settings: Settings) -> list[Entry]:
+def rulings(settings: Settings, modules: Collection[str], factions: Collection[str]) -> list[Entry]:
     texts = {
         Source.PUBLISHED: _PUBLISHED,
         Source.REPORTED: _REPORTED,
         Source.INFERRED: _INFERRED,
         Source.STAND_IN: _STAND_IN,
     }
-    return rule_entries(texts, _SETTINGS, settings)
+    entries = rule_entries(texts, _SETTINGS, settings)
+    parts = [part for part in PACK_RULES if part in modules or part in factions]
+    for part in [ANY, *parts] if parts else []:
+        for name, source, text in PACK_RULES[part]:
+            entries += rule_entries({source: {name: text}}, _SETTINGS, settings)
+    return entries

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
-from dei_env.terms import CONSTRUCTIONS_EACH, MAX_DECK, MAX_POWERS, REGIONS, SEATS
+from dei_env.terms import CONSTRUCTIONS_EACH, MAX_DECK, MAX_POWERS, REGIONS, SEATS, WALLS
 from game_core.entries import Named, Part
 
 
@@ -22,10 +22,11 @@ def _joined(value: Any) -> Any:
 
 
 Lower = BeforeValidator(_lower)
+Several = BeforeValidator(_several)
 OutpostColour = Annotated[Literal["red", "blue", "green"], Lower]
 Phrase = Annotated[str, Field(max_length=300)]
 Effects = Annotated[Phrase, BeforeValidator(_joined)]  # One text with commas, or a list.
-Phrases = Annotated[list[Phrase], BeforeValidator(_several), Field(max_length=MAX_POWERS)]
+Phrases = Annotated[list[Phrase], Several, Field(max_length=MAX_POWERS)]
 Pair = Annotated[list[str], Field(min_length=2, max_length=2)]
 
 
@@ -36,7 +37,7 @@ def number(default: int, high: int, low: int = 0) -> Any:
 class Plot(Part):
     technology: int = number(0, 20)
     energy: int = number(0, 20)
-    outposts: Annotated[list[OutpostColour], BeforeValidator(_several)] = Field(default=[], max_length=3)
+    outposts: Annotated[list[OutpostColour], Several] = Field(default=[], max_length=3)
     refuge: bool = False
     drone: bool = False
     altar: bool = False
@@ -58,13 +59,15 @@ class Region(Plot):
     name: str = Field(min_length=1, max_length=60)
     district: str = Field(min_length=1, max_length=60)
     roof: bool = False
-    adjacent: Annotated[list[str], BeforeValidator(_several)] = Field(default=[], max_length=REGIONS)
+    adjacent: Annotated[list[str], Several] = Field(default=[], max_length=REGIONS)
 
 
 class Map(Named):
     regions: list[Region] = Field(min_length=2, max_length=REGIONS)
     elevators: list[Pair] = Field(default=[], max_length=REGIONS)
     bridges: list[Pair] = Field(default=[], max_length=REGIONS)
+    walls: list[str] = Field(default=[], max_length=WALLS)
+    big_ben: str = Field(default="", max_length=60)
 
 
 class Drone(Named):
@@ -83,14 +86,17 @@ class Faction(Named):
     cards: list[StartingCard] = Field(max_length=12)
 
 
-class MarketCard(Named):
-    market: Annotated[Literal["red", "blue", "green", "black"], Lower]
+class Ware(Named):
     effects: Effects
     technology: int = number(0, 20)
     energy: int = number(0, 20)
     outposts: int = number(0, 5)
     supplies: int = number(0, 30)
     copies: int = number(1, MAX_DECK, 1)
+
+
+class MarketCard(Ware):
+    market: Annotated[Literal["red", "blue", "green", "black"], Lower]
 
 
 class Advantage(Named):

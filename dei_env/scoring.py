@@ -1,19 +1,12 @@
-"""Counting things, Missions, and the final count."""
+"""Missions, and the final count."""
 
-from dei_env.board import controlled, has, held, rivals_present
+from dei_env.board import has, held, in_play
+from dei_env.gaining import score, total_of
+from dei_env.happenings import Happened
+from dei_env.measures import holds, measure
 from dei_env.state import Content, State
-from dei_env.terms import (
-    COLOURS,
-    MISSIONS_A_ROUND,
-    NONE,
-    ROUNDS,
-    SCRAPPERS,
-    Automa,
-    Construction,
-    Happened,
-    Measure,
-    Resource,
-)
+from dei_env.terms import MAX_COLOURS, MISSIONS_A_ROUND, NONE, PAD, ROUNDS, Automa, Module, Resource, Role
+from dei_env.vocabulary import Measure, Perk
 from game_core.contract import Outcome
 from game_core.events import NOTHING, Log, report
 from game_core.jit import count, inline_rule, members, rule
@@ -21,55 +14,6 @@ from game_core.jit import count, inline_rule, members, rule
 SUPPLIES_FOR_OUTPOST = 2
 SUPPLIES_FOR_ADVANTAGE = 3
 SUPPLIES_FOR_SACRIFICES = (0, 5, 15, 30)  # By how many Outposts of one colour the Fauns Automa has taken.
-
-
-@rule
-def measure(state: State, content: Content, seat: int, what: int) -> int:
-    player, board = state.players[seat], state.board
-    total = 0
-    if what == Measure.ONE:
-        total = 1
-    elif what <= Measure.GREEN_OUTPOST:
-        total = controlled(state, seat, what - Measure.RED_OUTPOST)
-    elif what <= Measure.OUTPOST_COLOUR:
-        for colour in range(COLOURS):
-            outposts = controlled(state, seat, colour)
-            total += outposts if what == Measure.OUTPOST else min(outposts, 1)
-    elif what == Measure.MAJORITY:
-        total = count(player.majority)
-    elif what <= Measure.GROUND_MAJORITY:
-        total = count(player.majority & (board.roofs if what == Measure.ROOF_MAJORITY else board.ground))
-    elif what == Measure.SUPREMACY:
-        total = count(player.majority & rivals_present(state, content, seat))
-    elif what == Measure.DISTRICT:
-        districts = 0
-        for region in members(player.majority):
-            districts |= 1 << board.district[region]
-        total = count(districts)
-    elif what == Measure.SCRAPPER:
-        total = SCRAPPERS - player.reserve
-    elif what <= Measure.BRIDGE:
-        total = player.built[what - Measure.REFUGE]
-    elif what == Measure.CONSTRUCTION:
-        for construction in range(Construction.BRIDGE + 1):
-            total += player.built[construction]
-    elif what <= Measure.ENERGY_CELL:
-        total = player.resources[what - Measure.TECHNOLOGY]
-    elif what == Measure.RESOURCE:
-        total = held(player)
-    elif what == Measure.MARKET_CARD:
-        total = player.bought
-    else:
-        total = count(player.revealed)
-    return total
-
-
-@inline_rule
-def score(
-    state: State, log: Log, kind: int, seat: int, supplies: int, item: int = NOTHING, detail: int = 0
-) -> None:
-    state.players[seat].supplies += supplies
-    report(log, kind, seat, item, supplies, detail)
 
 
 @rule
@@ -88,20 +32,62 @@ def is_late(state: State, place: int) -> bool:
 
 
 @rule
-def mission_supplies(state: State, content: Content, seat: int, place: int, late: bool) -> int:
+def mission_count(state: State, content: Content, seat: int, what: int) -> int:
+    """Resources beyond the usual limit of a pad count for no Mission."""
+    counted = measure(state, content, seat, what)
+    if Measure.TECHNOLOGY <= what <= Measure.RESOURCE:
+        return min(counted, PAD + state.players[seat].perks[Perk.PAD_SIZE])
+    return counted
+
+
+@rule
+def mission_supplies(
+    state: State, content: Content, seat: int, place: int, late: bool, order: int = 0
+) -> int:
+    """An increased reward is both values, or if late the upper one. A reduced reward is the lower one."""
     mission = content.missions[state.missions[place]]
-    return measure(state, content, seat, mission.measure) // mission.every * mission.supplies[int(late)]
+    if mission.condition.length and not holds(state, content, seat, mission.condition):
+        return 0
+    counted = mission_count(state, content, seat, mission.measure)
+    if not order:
+        return counted // mission.every[int(late)] * mission.supplies[int(late)]
+    upper, lower = (
+        counted // mission.every[0] * mission.supplies[0],
+        counted // mission.every[1] * mission.supplies[1],
+    )
+    return lower if order < 0 else upper + lower * (not late)
+
+
+@inline_rule
+def known_order(state: State, seat: int, place: int) -> int:
+    """The sign of the Order on a Mission, if the seat knows it."""
+    return state.orders[place] * (seat == state.commander or has(state.orders_shown, place))
 
 
 @rule
 def score_mission(state: State, content: Content, log: Log, seat: int, place: int) -> None:
     """A Mission is late, and pays less, once the round of its column is past."""
-    late = is_late(state, place)
+    late, order = is_late(state, place), state.orders[place]
     state.players[seat].columns_used |= 1 << place // MISSIONS_A_ROUND
-    supplies = mission_supplies(state, content, seat, place, late)
+    if order and not has(state.orders_shown, place):
+        state.orders_shown |= 1 << place
+        report(log, Happened.ORDER_SHOWN, seat, NOTHING, order, place)
+    supplies = mission_supplies(state, content, seat, place, late, order)
     score(
         state, log, Happened.SCORE_MISSION, seat, supplies, content.missions[state.missions[place]].item, late
     )
+
+
+@rule
+def count_pack(state: State, content: Content, log: Log, seat: int) -> None:
+    player = state.players[seat]
+    for figure in members(player.figures & content.roles[Role.MERCENARY]):
+        score(state, log, Happened.SCORE_MERCENARY, seat, content.figures[figure].supplies)
+    if has(player.traits, Perk.CUBE_SUPPLIES):
+        cubes = total_of(player.sacrificed)
+        score(state, log, Happened.SCORE_GROWTH, seat, player.perks[Perk.CUBE_SUPPLIES] * cubes)
+    if in_play(state, Module.RETRIBUTION):
+        score(state, log, Happened.SCORE_RETRIBUTION, seat, player.retribution)
 
 
 @rule
@@ -115,9 +101,10 @@ def final_count(state: State, content: Content, log: Log, seat: int) -> None:
         outposts = measure(state, content, seat, Measure.OUTPOST)
         score(state, log, Happened.SCORE_OUTPOSTS, seat, SUPPLIES_FOR_OUTPOST * outposts)
         score(state, log, Happened.SCORE_ADVANTAGES, seat, SUPPLIES_FOR_ADVANTAGE * count(player.revealed))
+        count_pack(state, content, log, seat)
     elif player.automa == Automa.FAUNS:
         supplies = 0
-        for colour in range(COLOURS):
+        for colour in range(MAX_COLOURS):
             supplies += SUPPLIES_FOR_SACRIFICES[min(player.sacrificed[colour], 3)]
         score(state, log, Happened.SCORE_SACRIFICES, seat, supplies)
 

@@ -4,14 +4,21 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, field_validator
 
-from dei_env.terms import SCRAPPERS, SEATS
+from dei_env.terms import SCRAPPERS, SEATS, Module
 from game_core.errors import unknown
 from game_core.settings import BaseSettings
 
-MODULES = ("weather",)
+MODULES = tuple(module.name.lower().replace("_", "-") for module in Module)
+ALL = "all"
+# Modules that rule each other out, and why.
+EITHER = {
+    ("industrial", "black"): "they are two Markets for one place on the table",
+    ("citadel", "yeager"): "in Citadel mode Yeager guards the walls, and is no ordinary Drone",
+}
 AUTOMAS = ("fauns", "chrono")
 DIFFICULTIES = ("easy", "normal", "hard")
 RANDOM = "random"
+BASE = "base"
 
 
 def _listed(value: Any) -> Any:
@@ -33,7 +40,8 @@ class Settings(BaseSettings):
     )
     factions: Names = Field(
         default=(),
-        description="One for each player who is no Automa, by name or 'random'. All random if empty.",
+        description="One for each player who is no Automa: a name, 'base' for any of the base game's, or "
+        "'random' for any at all. Those left out are 'base', or 'random' after a 'random'.",
     )
     automas: Names = Field(
         default=(), description="Automas that play, after the other players: fauns, chrono."
@@ -41,7 +49,9 @@ class Settings(BaseSettings):
     difficulty: Literal["easy", "normal", "hard"] = Field(
         default="normal", description="The Automas' decks: easy, normal or hard."
     )
-    modules: Names = Field(default=(), description="Modules to play with: weather, all or none.")
+    modules: Names = Field(
+        default=(), description=f"Modules to play with: {', '.join(MODULES)}; or all, or none."
+    )
     map: str = Field(default="", description="A map's name in maps.toml. If empty, the tiles are shuffled.")
 
     later_scrappers: Counts = Field(
@@ -62,6 +72,25 @@ class Settings(BaseSettings):
         default="round",
         description="Whether Weather strikes after each round's last phase, or after every phase.",
     )
+    boosts_are_held: bool = Field(
+        default=True, description="Whether a Candy Boost from the Vending Machine waits for the next phase."
+    )
+
+    @property
+    def either(self) -> list[tuple[str, str]]:
+        """The pairs of modules from which each game draws one."""
+        return [pair for pair in EITHER if ALL in self.modules and not set(pair) & set(self.modules)]
+
+    @property
+    def certain_modules(self) -> set[str]:
+        """Those that every game has."""
+        rest = set(MODULES).difference(*EITHER) if ALL in self.modules else set()
+        black = {"black"} if ALL not in self.modules and "industrial" not in self.modules else set()
+        return set(self.modules) - {ALL} | rest | black
+
+    @property
+    def possible_modules(self) -> set[str]:
+        return self.certain_modules.union(*self.either)
 
     @field_validator("later_scrappers")
     @classmethod
@@ -73,12 +102,16 @@ class Settings(BaseSettings):
     @field_validator("modules")
     @classmethod
     def _known_modules(cls, names: tuple[str, ...]) -> tuple[str, ...]:
+        names = tuple(name.replace("_", "-").replace(" ", "-") for name in names)
         for name in names:
-            if name not in (*MODULES, "all", "none"):
-                raise ValueError(unknown("module", name, (*MODULES, "all", "none")))
+            if name not in (*MODULES, ALL, "none"):
+                raise ValueError(unknown("module", name, (*MODULES, ALL, "none")))
+        for pair, reason in EITHER.items():
+            if set(pair) <= set(names):
+                raise ValueError(f"{' and '.join(pair)} cannot be combined: {reason}")
         if "none" in names and set(names) != {"none"}:
             raise ValueError("'none' cannot be combined with a module")
-        return tuple(name for name in MODULES if name in names or "all" in names)
+        return tuple(name for name in (ALL, *MODULES) if name in names)
 
     @field_validator("automas")
     @classmethod

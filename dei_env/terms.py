@@ -1,8 +1,6 @@
-"""D.E.I.'s words and sizes. Sizes leave room for the rest of the Candy Boost Pack."""
+"""D.E.I.'s sizes, the words for its pieces, and its questions and actions."""
 
 from enum import IntEnum
-
-from game_core.events import HAS_ITEM, USES_ITEM
 
 SEATS = 4
 NEUTRAL = SEATS  # The owner of the Neutral Constructions.
@@ -17,6 +15,15 @@ CONSTRUCTIONS_EACH = 3
 PAD = 10
 BOOSTS_EACH = 4
 DRONE_RANGE = 2
+BOOSTS = 4  # Their faces are the first four primitives.
+SIGNALS_EACH = 4  # Of one, two and three symbols.
+SIGNALS = 3 * SIGNALS_EACH
+OUTPOSTS_FOR_ADVANTAGE = 2
+LAIRS = 8
+WALLS = 4
+AHAB_ROW = 4
+PENALTIES_HELD = 2
+PENALTIES_DRAWN = 3
 
 COLOURS = 3  # Of Outposts and Advantages in the base game.
 MAX_COLOURS = 5
@@ -30,26 +37,53 @@ HAND = 20  # Places for the cards that a player has in hand or has played this r
 MAX_CARDS = 256
 MAX_DECK = 48
 MAX_EFFECTS = 8
-MAX_PROGRAMS = 512
 MAX_FACTIONS = 12
 MAX_DRONES = 8
 MAX_MISSIONS = 32
 MAX_ADVANTAGES = 48
 MAX_POWERS = 3  # Of one faction or Advantage.
-MAX_ABILITIES = MAX_POWERS * (1 + MAX_COLOURS)
-MAX_FRAMES = 48  # A turn, a card, two Drones, and every ability that one Build can fire at the table.
+MAX_ABILITIES = 60  # The triggered ones that a player has at one time.
+MAX_FRAMES = 72
+
+# What the pack's files may add to the limits above.
+PACK_FACTIONS = 8
+PACK_CARDS = 192
+PACK_ADVANTAGES = 16
+PACK_MISSIONS = 16
+MAX_MARKET = 62
+MAX_TOKENS = 8  # Of one faction, here and in the next three.
+MAX_LEADERS = 4
+MAX_SPARES = 8
+MAX_GOALS = 24
+MAX_FIGURES = 24
+MAX_PILE = 32  # Ahab's cards, Yeager's and the Retribution cards.
+MAX_MOMENTS = 32
+MAX_OPTIONS = 27
+MAX_PROGRAMS = 1024
+MAX_POOL = 1024  # Abilities of all kinds.
 
 NOWHERE = -1
 NONE = -1
+BOXED = -1
 
 
 class Market(IntEnum):
-    """The first three are also the colours of Outposts and Advantages."""
+    RED = 0
+    BLUE = 1
+    GREEN = 2
+    BLACK = 3  # Or the Industrial Market, in its place.
+    INFORMANT = 4
+    EQUIPMENT = 5
+
+
+class Outpost(IntEnum):
+    """The colours of Outposts and Advantages. Each is a Market's, and none is black."""
 
     RED = 0
     BLUE = 1
     GREEN = 2
-    BLACK = 3
+    YELLOW = 3
+    PURPLE = 4
 
 
 class Colour(IntEnum):
@@ -93,95 +127,46 @@ class Automa(IntEnum):
     CHRONO = 1
 
 
-class Primitive(IntEnum):
-    """The first four are also the faces of the Candy Boosts."""
-
-    ENLIST = 0
-    MOVE = 1
-    COLLECT = 2
-    BUILD = 3
-    BUY = 4
-    KILL = 5
-    ACTIVATE = 6
-    KILL_EACH = 7
-    AIRLIFT = 8
-    GAIN_SUPPLIES = 9
-    GAIN_TECHNOLOGY = 10
-    GAIN_ENERGY = 11
-    GAIN_BOOST = 12
+class Module(IntEnum):
+    WEATHER = 0
+    INFORMANT = 1
+    INDUSTRIAL = 2
+    EQUIPMENT = 3
+    MERCENARIES = 4
+    CITADEL = 5
+    RETRIBUTION = 6
+    BOOST_MARKET = 7
+    YEAGER = 8
+    BLACK = 9  # The base game's black Market, which is in play unless the Industrial one is.
 
 
-BOOSTS = Primitive.BUILD + 1
-PRIMITIVES = len(Primitive)
+class Role(IntEnum):
+    """What a figure is. All but a companion are Units."""
+
+    LEADER = 0
+    MERCENARY = 1
+    ALLY = 2
+    MACHINE = 3
+    COMPANION = 4
 
 
-class Where(IntEnum):
-    ANYWHERE = 0
-    HERE = 1  # Where the Drone stopped, or where the action that fired the ability took place.
-    AT_LEADER = 2
-    ON_ROOF = 3
-    ON_GROUND = 4
+class Gait(IntEnum):
+    """How a figure goes when a card activates it."""
+
+    ADJACENT = 0
+    BRIDGES = 1
+    TUNNEL = 2  # As ADJACENT, but it stops on the Ground.
+    LINKS = 3  # But for Elevators.
 
 
-class Measure(IntEnum):
-    """What Missions, 'per' and 'if' count, always for one seat."""
+class Lodged(IntEnum):
+    """Where a Signal token is, if not in a Region."""
 
-    ONE = 0
-    RED_OUTPOST = 1
-    BLUE_OUTPOST = 2
-    GREEN_OUTPOST = 3
-    OUTPOST = 4
-    OUTPOST_COLOUR = 5
-    MAJORITY = 6
-    ROOF_MAJORITY = 7
-    GROUND_MAJORITY = 8
-    SUPREMACY = 9
-    DISTRICT = 10
-    SCRAPPER = 11
-    REFUGE = 12
-    ELEVATOR = 13
-    BRIDGE = 14
-    CONSTRUCTION = 15
-    TECHNOLOGY = 16
-    ENERGY_CELL = 17
-    RESOURCE = 18
-    MARKET_CARD = 19
-    ADVANTAGE = 20
-
-
-MEASURES = len(Measure)
-
-
-class Trigger(IntEnum):
-    """The first six follow the primitives of the same number."""
-
-    AFTER_ENLIST = 0
-    AFTER_MOVE = 1
-    AFTER_COLLECT = 2
-    AFTER_BUILD = 3
-    AFTER_BUY = 4
-    AFTER_KILL = 5
-    AFTER_RIVAL_BUILD = 6
-    END_OF_PHASE = 7
-    END_OF_ROUND = 8
-    ON_REVEAL = 9
-
-
-class Perk(IntEnum):
-    """A lasting change to a rule, by some amount."""
-
-    LEADER_STRENGTH = 0
-    REFUGE_STRENGTH = 1
-    ROOF_STRENGTH = 2
-    PAD_SIZE = 3
-    TECHNOLOGY_DISCOUNT = 4
-    OUTPOST_DISCOUNT = 5
-    DRONE_RANGE = 6
-    RIVAL_CONSTRUCTIONS = 7
-    LEADER_CLIMBS = 8
-
-
-PERKS = len(Perk)
+    BOX = REGIONS
+    SUPPLY = BOX + 1
+    CLOAK = BOX + 2  # On a Leader's token.
+    MARKET_BOARD = BOX + 3
+    CARD = BOX + 4  # + the card
 
 
 class Order(IntEnum):
@@ -249,11 +234,20 @@ class Task(IntEnum):
     MOVE_GROUP = 20
     DRONE_WHICH = 21
 
+    # A deed of the pack asks some of these, and its primitive says what they mean.
+    WHOSE = 22
+    SOURCE = 23
+    TARGET = 24
+    UNIT = 25
+    OPTION = 26
+    CARD = 27
+
 
 # The action space is four blocks of 64, so that the answers to any question are the bits of one integer.
 BLOCK = 64
 ACTIONS = 4 * BLOCK
-BLOCK_OF = (0,) * 10 + (1,) * 4 + (2,) * 6 + (3,) * 2  # By task. Block 0 is the Regions.
+# By task. Block 0 is the Regions.
+BLOCK_OF = (0,) * 10 + (1,) * 4 + (2,) * 6 + (3,) * 2 + (2, 0, 0, 3, 2, 1)
 
 
 class Play(IntEnum):
@@ -267,6 +261,8 @@ class Play(IntEnum):
     FACE_DOWN = BOOST + BOOSTS
     AGAIN = FACE_DOWN + 1
     DONE = AGAIN + 1
+    AHAB = DONE + 1  # + its place in the row
+    LOOT = AHAB + AHAB_ROW
 
 
 class Pick(IntEnum):
@@ -277,6 +273,8 @@ class Pick(IntEnum):
     RIVAL = MISSION + MISSIONS_LAID  # + how many seats after one's own
     RESOURCE = RIVAL + SEATS
     CONSTRUCTION = RESOURCE + RESOURCES + 1
+    FROM_SUPPLY = CONSTRUCTION + len(Construction)
+    OPTION = FROM_SUPPLY + 1  # + its number
 
 
 class Group(IntEnum):
@@ -285,65 +283,4 @@ class Group(IntEnum):
     SCRAPPERS = 0  # + how many
     WITH_LEADER = SCRAPPERS + 16  # + how many Scrappers
     DRONE = WITH_LEADER + 16
-
-
-class Happened(IntEnum):
-    """The kinds of event. Unless noted, `detail` is a Region; two Regions are 64 × one + the other."""
-
-    FACTION = 0 | HAS_ITEM | USES_ITEM
-    HOLDS = 1 | HAS_ITEM  # A card that a player starts with or buys, or in secret an Advantage.
-    TILE = 2 | USES_ITEM  # detail: the District. amount: its quarter turns.
-    MISSION_LAID = 3  # detail: its place.
-    MARKET_CARD = 4  # detail: its slot.
-    PRIORITY = 5  # amount: the seat's place in the order.
-    PHASE = 6  # amount: the round. detail: the phase.
-    ENTER = 7
-    PLAY = 8 | USES_ITEM
-    DISCARD = 9
-    ENLIST = 10
-    MOVE = 11  # amount: the Scrappers.
-    MOVE_LEADER = 12
-    COLLECT = 13  # amount: the Resource.
-    BUILD = 14  # amount: the Construction.
-    BUY = 15
-    KILL = 16  # The seat is the victim.
-    DRONE = 17 | HAS_ITEM | USES_ITEM
-    AIRLIFT = 18
-    GAIN_RESOURCE = 19  # detail: the Resource.
-    GAIN_BOOST = 20
-    BOOST_FACE = 21  # In secret. detail: the face, here and next.
-    SPEND_BOOST = 22
-    ABILITY = 23 | USES_ITEM
-    ADVANTAGE = 24 | USES_ITEM
-
-    # Supplies, by where they come from.
-    SCORE_MISSION = 25 | HAS_ITEM | USES_ITEM  # detail: 1 if late.
-    SCORE_EFFECT = 26
-    SCORE_NEED = 27
-    SCORE_NEED_OUTPOSTS = 28
-    SCORE_RESERVE_MOVE = 29
-    SCORE_CARDS = 30
-    SCORE_RESOURCES = 31
-    SCORE_OUTPOSTS = 32
-    SCORE_ADVANTAGES = 33
-    SCORE_SACRIFICES = 34
-
-    FORECAST = 35
-    WEATHER = 36 | USES_ITEM
-    LOST_TO_WEATHER = 37
-    SOLAR_FLARE = 38  # amount: the Resource.
-
-    # The Automas, clause by clause.
-    AUTOMA_CARD = 39 | USES_ITEM
-    CANNOT = 40  # amount: the order. detail: the target.
-    CAPTURE = 41
-    MOST_BY_MAJORITY = 42
-    FEWEST_BY_MINORITY = 43
-    RESERVE_MOST_BY_MAJORITY = 44
-    RESERVE_FEWEST_BY_MINORITY = 45
-    PAY_TO_CLIMB = 46
-    REDEPLOY = 47
-    BALTHAZAR = 48
-    SACRIFICE_OUTPOST = 49  # amount: the colour.
-    LAIR = 50
-    NEED = 51  # amount: the bonus. detail: the Market.
+    FIGURE = DRONE + MAX_DRONES

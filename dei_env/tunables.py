@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from dei_env import schema
-from dei_env.box import MAX_STARTING_CARDS, Box, check_sizes
+from dei_env.box import Box, check_sizes
+from dei_env.pack_schema import MAX_STARTING_CARDS
 from dei_env.phrases import MAX_AMOUNT
 from dei_env.terms import CONSTRUCTIONS_EACH, SCRAPPERS
 from game_core.errors import Faults

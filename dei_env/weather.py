@@ -1,13 +1,15 @@
 """The Weather deck, and the three cards that strike at the end of a phase.
 
-Snowstorm, Black Ice and Gusty Wind limit actions, and so stand with those in `board.py` and `options.py`.
+Snowstorm, Black Ice and Gusty Wind limit actions, and so stand with the rules of those.
 """
 
 from dei_env.actions import next_flare
-from dei_env.board import all_outposts, anyones, pick, stocked, weather_is, with_scrappers, withdraw
-from dei_env.effects import push
+from dei_env.board import all_outposts, pick, stocked, weather_is, with_scrappers, withdraw
+from dei_env.happenings import Happened
+from dei_env.links import anyones, own_or_neutral
+from dei_env.stack import push
 from dei_env.state import Content, State
-from dei_env.terms import NEUTRAL, NONE, ROUNDS, Construction, Happened, Task, Weather
+from dei_env.terms import NONE, ROUNDS, Construction, Task, Weather
 from game_core.events import NOBODY, NOTHING, Log, report
 from game_core.jit import members, rule
 
@@ -29,10 +31,7 @@ def deadly(state: State, content: Content, seat: int) -> int:
     """The Regions in which the Weather will take a seat's Scrappers."""
     board = state.board
     if weather_is(state, content, seat, Weather.ACID_RAIN):
-        refuges = (
-            board.constructions[seat, Construction.REFUGE] | board.constructions[NEUTRAL, Construction.REFUGE]
-        )
-        return ~(all_outposts(board) | refuges)
+        return ~(all_outposts(board) | own_or_neutral(board, seat, Construction.REFUGE))
     if weather_is(state, content, seat, Weather.HEAVY_SNOWFALL):
         return anyones(board, Construction.REFUGE) | anyones(board, Construction.ELEVATOR) | board.bridged
     return 0

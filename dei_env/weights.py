@@ -4,7 +4,7 @@ They were fitted by simultaneous perturbation, in games against itself and again
 without Weather. They weigh kinds of things, never a card by name, and so carry over to other content.
 """
 
-from dei_env.terms import Colour, Primitive, Where
+from dei_env.vocabulary import FIRST_DEED, Primitive, Where
 
 # The share of a Mission's rate that one more of its thing is worth.
 MISSION_OPEN = 0.26
@@ -59,12 +59,43 @@ EARLY_BUY = 0.21  # For each card still to be played this round.
 BOOST_RESERVE = 0.32
 PREPARATION = 0.55
 
+# The rest of the Candy Boost Pack. These were set by trial, one faction or module at a time.
+GOAL_OPEN = 0.2
+GOAL_CHOSEN = 0.4
+UNMET = 0.3  # The share of a Mission's rate that counts while its condition does not hold.
+WALL = 0.9
+BIG_BEN = 0.5  # For each rank of the highest penalty held.
+PREY = 1.6  # Of Supremacy over a Region with Resources, to a faction that Collects only so.
+GROWTH = 1.0  # More for an Outpost, to a faction that grows.
+LAIR = 3.0
+HIRE = 2.0  # Beyond the Mercenary's Supplies.
+SIGNAL = 0.5
+PASSING = 0.5  # The share of its worth that a Majority has if it lasts only for this turn.
+RIVALS_OUTPOST = 0.5
+LASTING = 0.25  # Of a card's lasting ability, for each card still to be played this round.
+PLAIN_VALUE = 3.2  # What `card_value` gives a starting card.
+PACK_UPGRADE = 0.45
+FIGURE = 2.0
 
-def usual(primitive: int, colour: int, where: int) -> float:
+# What a deed is worth before any look at the board.
+_DEEDS = {
+    Primitive.SIGNAL: 3.0,
+    Primitive.HACK: 2.4,
+    Primitive.CLOAK: 1.8,
+    Primitive.CONTROL_COLLECT: 1.0,
+    Primitive.OPERATE: 2.5,
+    Primitive.PLACE: 1.5,
+}
+_ANY_DEED = 0.5
+
+
+def usual(primitive: int, style: int, where: int) -> float:
     """What an action gives as a rule. It is packed into the content with each effect."""
+    if primitive >= FIRST_DEED:
+        return _DEEDS.get(Primitive(primitive), _ANY_DEED)
     if primitive == Primitive.ACTIVATE:
         return USUAL_DRONE
     worth = USUAL_OTHER
     if primitive in (Primitive.MOVE, Primitive.COLLECT):
         worth = USUAL_MOVE if primitive == Primitive.MOVE else USUAL_COLLECT
-    return worth * (USUAL_COLOURED if colour != Colour.PLAIN or where == Where.AT_LEADER else 1.0)
+    return worth * (USUAL_COLOURED if style or where == Where.AT_LEADER else 1.0)

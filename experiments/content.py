@@ -12,9 +12,12 @@ from game_core.registry import as_setup
 
 
 def rules(game: str | Game | Setup, **options: Any) -> pd.DataFrame:
-    """Every rule, ruling and item: its name, kind, source and text."""
+    """Every rule, ruling and item: its name, kind, source and text, and whether it is in play."""
     setup = as_setup(game, options)
-    return _frame(setup, (*setup.rules, *setup.items))
+    in_play = (*setup.rules, *setup.items)
+    frame = _frame(setup, (*in_play, *setup.shelved()))
+    frame["in_play"] = frame.index < len(in_play)
+    return frame
 
 
 def check(game: str | Game | Setup, **options: Any) -> pd.DataFrame:

@@ -181,8 +181,8 @@ def _rows(frame: pd.DataFrame) -> Iterable[Any]:
     return frame.itertuples(index=False)
 
 
-def entry_table(frame: pd.DataFrame) -> Table:
-    return table("", ("Name", "Kind", "Source", "Text"), (), _rows(frame))
+def entry_table(frame: pd.DataFrame, title: str = "") -> Table:
+    return table(title, ("Name", "Kind", "Source", "Text"), (), _rows(frame[["name", "kind", "source", "text"]]))
 
 
 def as_text(parts: Iterable[RenderableType]) -> str:

@@ -174,6 +174,10 @@ class Setup(ABC):
                 f"no seat is left for the learner: automa:{self.automas[0]} is player 0. Give more seats"
             )
 
+    def shelved(self) -> Sequence[Entry]:
+        """The rules and items that the content has, but that these settings leave out of play."""
+        return ()
+
     def lens(self) -> Lens:
         """How the balance lab is to look at it. By default, chance hands out all that is not chosen."""
         chosen = [entry.kind in self.game.chosen for entry in self.items]

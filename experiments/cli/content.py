@@ -47,7 +47,10 @@ def rules(
     if as_json:
         print_json(frame.to_dict("records"))
     else:
-        terminal.show(terminal.entry_table(frame), terminal.text(setup.stand_in_notice, "yellow"))
+        titles = {True: "", False: "Not in play with these settings"}
+        parts = [(frame[frame["in_play"] == in_play], title) for in_play, title in titles.items()]
+        tables = [terminal.entry_table(part, title) for part, title in parts if len(part)]
+        terminal.show(*tables, terminal.text(setup.stand_in_notice, "yellow"))
 
 
 def export(

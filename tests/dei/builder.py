@@ -10,25 +10,39 @@ the Regions that it touches. The board starts bare of Units, and the seats have 
 import numpy as np
 import tomli_w
 
-from dei_env import board, rules
-from dei_env.terms import NONE, NOWHERE, REGIONS, SCRAPPERS, Construction, Happened, Step, Task, Weather
+from dei_env import abilities, board, links, rules
+from dei_env.deeds import figures, signals
+from dei_env.happenings import Happened
+from dei_env.state import Pile
+from dei_env.terms import NONE, NOWHERE, REGIONS, SCRAPPERS, Construction, Step, Task, Weather
 from game_core import load_game
 from game_core.game import Event
-from game_core.jit import kernel, row
+from game_core.jit import kernel, row, scratch
 from game_core.match import Match
 
-RECOUNT, CONSTRUCT, RUN, AUTOMA_CARD = range(4)
+RECOUNT, CONSTRUCT, RUN, AUTOMA_CARD, GRANT, REVOKE, ENROL, LODGE = range(8)
 
 
 @kernel("built positions")
 def poke(states, contents, logs, job, seat, kind, region, to):
     state, content, log = row(states, 0), row(contents, 0), row(logs, 0)
     if job == CONSTRUCT:
-        board.construct(state.board, seat, kind, region, to)
+        links.construct(state.board, seat, kind, region, to)
     elif job == RUN:
         rules.run(state, content, log, NONE)
     elif job == AUTOMA_CARD:
         rules.play_automa_card(state, content, log, seat)
+    elif job == ENROL:
+        figures.enrol(state, content, log, seat, kind, region)
+    elif job == LODGE:
+        signals.lodge(state, content, log, seat, kind, region)
+    elif job in (GRANT, REVOKE):
+        pile = scratch(Pile)
+        pile.first, pile.length = kind, region
+        if job == GRANT:
+            abilities.grant(state, content, seat, pile)
+        else:
+            abilities.revoke(state, content, seat, pile)
     else:
         for place in range(REGIONS):
             for other in range(content.seats):
@@ -70,14 +84,19 @@ class Table:
         bridges=(),
         files=None,
         seed=0,
+        factions=None,
+        landmarks=None,
         **settings,
     ):
         self.names = list(regions)
         entries = [region_entry(name, description) for name, description in regions.items()]
         hand = [{"name": f"card {n}", "effects": text} for n, text in enumerate([*cards, *[""] * 8][:8])]
-        links = {"elevators": [list(pair) for pair in elevators], "bridges": [list(pair) for pair in bridges]}
+        joined = {
+            "elevators": [list(pair) for pair in elevators],
+            "bridges": [list(pair) for pair in bridges],
+        }
         tables = {
-            "maps": {"map": [{"name": "test", "regions": entries, **links}]},
+            "maps": {"map": [{"name": "test", "regions": entries, **joined, **(landmarks or {})}]},
             "factions": {
                 "faction": [
                     {"name": f"f{seat}", "abilities": (abilities or {}).get(seat, []), "cards": hand}
@@ -93,7 +112,7 @@ class Table:
         } | (files or {})
         for name, table in tables.items():
             (folder / f"{name}.toml").write_text(tomli_w.dumps(table), "utf-8")
-        factions = [f"f{seat}" for seat, automa in enumerate(players) if not automa]
+        factions = factions or [f"f{seat}" for seat, automa in enumerate(players) if not automa]
         setup = load_game("dei").setup(
             content=folder, map="test", factions=factions, seats=len(players), **settings
         )
@@ -113,9 +132,9 @@ class Table:
         state.priority = range(4)
         for seat in range(self.setup.seats):
             player = state.players[seat]
-            player.leader, player.reserve = NOWHERE, SCRAPPERS
+            player.leader, player.reserve = NOWHERE, SCRAPPERS - player.lacking
             player.scrappers = player.resources = player.built = 0
-            player.supplies = player.card_supplies = player.bought = 0
+            player.supplies = player.card_supplies = player.bought = player.captured = 0
         self._poke(RECOUNT)
 
     def _poke(self, job, seat=0, kind=0, region=0, to=0, chance=()):
@@ -247,6 +266,7 @@ class BaseGame(Table):
     """
 
     def __init__(self, folder, regions=CITY, *, seats=2, wares=(), advantages=None, missions=None, **options):
+        options.setdefault("players", (None,) * seats)
         tokens = [
             {"name": f"{colour} {n}", "colour": colour, "abilities": (advantages or {}).get(colour, [])}
             for colour in COLOURS
@@ -258,7 +278,7 @@ class BaseGame(Table):
             "advantages": {"advantage": tokens},
             "missions": {"mission": [{"name": f"m{n}", **missions[n % len(missions)]} for n in range(8)]},
         }
-        super().__init__(folder, regions, players=(None,) * seats, files=files, **options)
+        super().__init__(folder, regions, files=files | options.pop("files", {}), **options)
         self.state.missions = range(8)
 
     def boost(self, seat, *faces):

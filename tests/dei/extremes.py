@@ -9,7 +9,7 @@ import pytest
 import tomli_w
 
 from dei_env.phrases import words
-from dei_env.terms import Measure, Perk, Trigger
+from dei_env.vocabulary import Measure, Perk, Trigger
 from experiments import simulate
 from game_core import load_game
 

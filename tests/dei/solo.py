@@ -1,6 +1,7 @@
 """Built positions for the Automas and the Weather, on content that owes nothing to the shipped files."""
 
-from dei_env.terms import MARKETS, NONE, SLOTS, Happened, Market, Step
+from dei_env.happenings import Happened
+from dei_env.terms import MARKETS, NONE, SLOTS, Market, Step
 from tests.dei.builder import Table
 
 PLAYER, AUTOMA = 0, 1

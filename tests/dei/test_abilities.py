@@ -2,8 +2,10 @@
 
 import pytest
 
+from dei_env.happenings import Happened
 from dei_env.phrases import parse_measure
-from dei_env.terms import Happened, Measure, Task
+from dei_env.terms import Task
+from dei_env.vocabulary import Measure
 from tests.dei.builder import CITY, COLOURS, BaseGame, ware
 
 FIRST = "effect 0 of the card"

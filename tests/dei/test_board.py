@@ -6,7 +6,8 @@ from itertools import combinations
 import pytest
 import tomli_w
 
-from dei_env.terms import NEUTRAL, NONE, Construction, Happened, Task
+from dei_env.happenings import Happened
+from dei_env.terms import NEUTRAL, NONE, Construction, Task
 from game_core import load_game
 from game_core.jit import count, members
 from game_core.match import Match

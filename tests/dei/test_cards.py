@@ -2,7 +2,8 @@
 
 import pytest
 
-from dei_env.terms import Happened, Task
+from dei_env.happenings import Happened
+from dei_env.terms import Task
 from game_core.jit import count
 from tests.dei.builder import CITY, COLOURS, FACES, BaseGame, ware
 

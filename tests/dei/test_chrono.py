@@ -2,7 +2,7 @@
 
 import pytest
 
-from dei_env.terms import Happened
+from dei_env.happenings import Happened
 from tests.dei.solo import AUTOMA, COLOURS, PLAYER, Solo, card
 
 MARKETS = (*COLOURS, "black")

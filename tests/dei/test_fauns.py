@@ -2,7 +2,7 @@
 
 import pytest
 
-from dei_env.terms import Happened
+from dei_env.happenings import Happened
 from tests.dei.solo import AUTOMA, COLOURS, PLAYER, Solo, card
 
 OBJECTS = {"red": "red", "blue": "blue", "green": "green", "technology": "1t", "energy": "1e"}

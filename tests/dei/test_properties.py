@@ -9,7 +9,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from dei_env.terms import BLOCK, NONE, Happened, Perk, Play, Resource
+from dei_env.happenings import Happened
+from dei_env.terms import BLOCK, NONE, Play, Resource
+from dei_env.vocabulary import Perk
 from experiments import simulate
 from game_core import Batch, load_game
 from game_core.jit import row

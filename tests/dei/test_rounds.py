@@ -4,7 +4,8 @@ from itertools import product
 
 import pytest
 
-from dei_env.terms import Happened, Step, Task
+from dei_env.happenings import Happened
+from dei_env.terms import Step, Task
 from game_core import load_game
 from tests.dei.builder import CITY, BaseGame, ware
 

@@ -2,7 +2,8 @@
 
 import pytest
 
-from dei_env.terms import NONE, Happened, Weather
+from dei_env.happenings import Happened
+from dei_env.terms import NONE, Weather
 from tests.dei.solo import AUTOMA, PLAYER, Solo
 
 RIVAL = 1

@@ -6,29 +6,44 @@ from dei_env import weights
 from dei_env.board import (
     all_outposts,
     controlled,
+    drone_regions,
     has,
     held,
-    linked,
+    in_play,
+    leader_regions,
+    opposed,
+    pad_room,
+    regions_of,
     rival_strength,
     rivals_present,
+    stocked,
 )
-from dei_env.scoring import is_late, measure, open_missions
+from dei_env.deeds.figures import for_hire
+from dei_env.deeds.retribution import penalties_held
+from dei_env.links import around, built_up, linked
+from dei_env.measures import holds, measure, yeagers_reach
+from dei_env.scoring import is_late, open_missions
 from dei_env.state import Board, Content, State
 from dei_env.terms import (
     COLOURS,
-    MEASURES,
+    MARKETS,
+    MAX_COLOURS,
     MISSIONS_A_ROUND,
+    PAD,
     PHASES,
     REGIONS,
     RESOURCES,
     ROUNDS,
     Automa,
-    Measure,
+    Module,
     Resource,
+    Role,
 )
+from dei_env.vocabulary import MEASURES, Measure, Perk
 from dei_env.weather import deadly
-from game_core.jit import Floats, Ints, Record, Table, clear, field, inline_rule, members, rule
+from game_core.jit import Floats, Ints, Record, Table, clear, count, field, inline_rule, members, rule
 
+ZONES = 8
 STRENGTHS = 16  # More strength than this, less one, is taken to add nothing.
 
 
@@ -56,6 +71,7 @@ class Outlook(Record):
     rounds_ahead: float = field(np.float64)  # After this one.
     time_left: float = field(np.float64)  # From 1 in the first phase to 0 in the last.
     rivals: int = field(np.int64)  # Where other seats have Units.
+    opposed: int = field(np.int64)  # Where they may have strength.
     exposed: int = field(np.int64)  # Where they have Units, or can Enlist.
     doomed: int = field(np.int64)  # Where the Weather will take Scrappers.
     fauns: int = field(np.int64)  # The Outposts that the Fauns Automa controls.
@@ -68,22 +84,114 @@ class Outlook(Record):
     toll: Floats = field(np.float32, 2)  # Of a Unit's standing where it is safe, and where it is doomed.
     pull: Floats = field(np.float32, 4)  # Far from any target, nearby, beside one, and next door.
     level: Floats = field(np.float64, 2)  # Of any Majority: on the Ground, and on a Roof.
-    prize: Floats = field(np.float64, 1 << COLOURS)  # Of each set of Outposts.
+    prize: Floats = field(np.float64, 1 << MAX_COLOURS)  # Of each set of Outposts.
     resource: Floats = field(np.float64, RESOURCES)
     best_resource: Floats = field(np.float64, 1 << RESOURCES)  # Of each set but the empty one.
     # What the open Missions will pay for one more of each thing.
     wanted: Floats = field(np.float64, MEASURES)
+    colours: int = field(np.int64)  # How many kinds of Outpost there may be.
+    # Sets of Regions where the pack makes Majority worth more, and then those where it rewards a Leader.
+    zone_count: int = field(np.int64)
+    lure_count: int = field(np.int64)
+    zones: Ints = field(np.int64, 2, ZONES)
+    zone_worth: Floats = field(np.float64, 2, ZONES)
+
+
+@rule
+def weigh_goals(state: State, content: Content, outlook: Outlook) -> None:
+    """Any of a faction's open missions may be the next, and the most promising counts most."""
+    player = state.players[outlook.seat]
+    chosen, chosen_rate, best = 0, 0.0, -1.0
+    for number in members(player.goals):
+        goal = content.goals[content.factions[player.faction].goals.first + number]
+        outlook.wanted[goal.measure] += goal.rate * weights.GOAL_OPEN * min(1.0, 3 / count(player.goals))
+        promise = goal.rate * (measure(state, content, outlook.seat, goal.measure) + 1)
+        if promise > best:
+            chosen, chosen_rate, best = goal.measure, goal.rate, promise
+    outlook.wanted[chosen] += chosen_rate * (weights.GOAL_CHOSEN + weights.MISSION_CLOSING * state.phase)
+    outlook.wanted[Measure.OUTPOST] += outlook.wanted[Measure.REACHED_OUTPOST]
+    outlook.wanted[Measure.MAJORITY] += outlook.wanted[Measure.SIGNAL_MAJORITY]
+    outlook.wanted[Measure.SUPREMACY] += (
+        outlook.wanted[Measure.SUBDUED_UNIT_HERE] + outlook.wanted[Measure.UNIT_HERE]
+    )
+    outlook.wanted[Measure.RESOURCE] += (
+        outlook.wanted[Measure.RESOURCE_AHEAD] + outlook.wanted[Measure.SCARCER_RESOURCE] / 2
+    )
+
+
+@inline_rule
+def add_zone(outlook: Outlook, regions: int, worth: float) -> None:
+    if regions and worth:
+        outlook.zones[0, outlook.zone_count], outlook.zone_worth[0, outlook.zone_count] = regions, worth
+        outlook.zone_count += 1
+
+
+@inline_rule
+def add_lure(outlook: Outlook, regions: int, worth: float) -> None:
+    if regions and worth:
+        outlook.zones[1, outlook.lure_count], outlook.zone_worth[1, outlook.lure_count] = regions, worth
+        outlook.lure_count += 1
+
+
+@inline_rule
+def lure(outlook: Outlook, region: int) -> float:
+    worth = 0.0
+    for zone in range(outlook.lure_count):
+        worth += outlook.zone_worth[1, zone] * has(outlook.zones[1, zone], region)
+    return worth
+
+
+@rule
+def survey_pack(state: State, content: Content, outlook: Outlook) -> None:
+    seat, wanted, board = outlook.seat, outlook.wanted, state.board
+    player = state.players[seat]
+    add_zone(outlook, built_up(state), wanted[Measure.CONSTRUCTION_MAJORITY])
+    add_zone(outlook, drone_regions(state, content), wanted[Measure.DRONE_MAJORITY])
+    if in_play(state, Module.CITADEL):
+        add_zone(outlook, yeagers_reach(state, content, seat), wanted[Measure.YEAGER_MAJORITY])
+        add_zone(
+            outlook,
+            content.wall_regions,
+            weights.WALL + wanted[Measure.CITADEL] + wanted[Measure.WALL_SCRAPPER],
+        )
+    rank = 0
+    for place in members(penalties_held(player)):
+        rank = max(rank, content.penalties[player.penalties[place]].rank)
+    add_zone(outlook, 1 << content.big_ben, weights.BIG_BEN * rank)
+    if has(player.traits, Perk.SUBJUGATES) and pad_room(player):
+        add_zone(outlook, outlook.rivals & stocked(board), weights.PREY)
+        add_lure(
+            outlook,
+            outlook.rivals & stocked(board),
+            weights.PREY * has(player.traits, Perk.LEADER_UNDISPUTED),
+        )
+    if has(player.traits, Perk.ENLISTS_ONLY_AT_LEADER_LAIR):
+        add_lure(outlook, player.lairs | all_outposts(board), weights.LAIR * outlook.time_left)
+    add_lure(outlook, board.roofs, wanted[Measure.LEADER_ON_ROOF])
+    add_lure(outlook, regions_of(state, content.roles[Role.ALLY]), wanted[Measure.LEADER_WITH_ALLY])
+    willing, supplies = 0, 0
+    for region in members(regions_of(state, content.roles[Role.MERCENARY])):
+        for figure in members(for_hire(state, content, seat, region)):
+            willing, supplies = willing | 1 << region, max(supplies, content.figures[figure].supplies)
+    add_lure(outlook, willing & ~leader_regions(player), supplies + weights.HIRE)
+    add_lure(outlook, around(board, willing) & board.ground & ~willing, weights.HIRE)
 
 
 @rule
 def weigh_missions(state: State, content: Content, outlook: Outlook) -> None:
     """Each open Mission counts by how soon it is due, and the most promising one that is due counts most."""
     clear(outlook.wanted)
+    if has(state.players[outlook.seat].traits, Perk.OWN_MISSIONS):
+        weigh_goals(state, content, outlook)
+        return
     places, due = open_missions(state, outlook.seat), (1 << MISSIONS_A_ROUND * (state.round + 1)) - 1
     chosen, chosen_rate, best = 0, 0.0, -1.0
     for place in members(places & due):
         mission = content.missions[state.missions[place]]
         rate = mission.rate[int(is_late(state, place))]
+        if mission.condition.length:
+            outlook.wanted[mission.condition.measure[0]] += rate * weights.MISSION_OPEN
+            rate *= 1.0 if holds(state, content, outlook.seat, mission.condition) else weights.UNMET
         outlook.wanted[mission.measure] += rate * weights.MISSION_OPEN
         promise = rate * (measure(state, content, outlook.seat, mission.measure) + 1)
         if promise > best:
@@ -98,26 +206,33 @@ def weigh_missions(state: State, content: Content, outlook: Outlook) -> None:
 def survey(state: State, content: Content, outlook: Outlook) -> None:
     seat = outlook.seat = state.to_move
     player, board, wanted = state.players[seat], state.board, outlook.wanted
-    outlook.known = 0
+    outlook.known = outlook.zone_count = outlook.lure_count = 0
+    outlook.colours = COLOURS if state.market_count == MARKETS else MAX_COLOURS
     outlook.rounds_ahead = ROUNDS - 1 - state.round
     outlook.time_left = 1 - (state.round * PHASES + state.phase) / (ROUNDS * PHASES - 1)
     weigh_missions(state, content, outlook)
     outlook.unit = weights.UNIT * outlook.time_left + wanted[Measure.SCRAPPER]
     outlook.prize[0] = 0.0
-    for colour in range(COLOURS):
+    for colour in range(outlook.colours):
         mine = controlled(state, seat, colour)
+        of_colour = (
+            Measure.RED_OUTPOST + colour if colour < COLOURS else Measure.YELLOW_OUTPOST + colour - COLOURS
+        )
         worth = (
             weights.OUTPOST
             + weights.OUTPOST_EARLY * outlook.time_left
             + wanted[Measure.OUTPOST]
-            + wanted[Measure.RED_OUTPOST + colour]
+            + wanted[of_colour]
         )
+        worth += weights.GROWTH * has(player.traits, Perk.CUBE_SUPPLIES)
         if not has(player.revealed, colour) and (outlook.rounds_ahead or state.phase < PHASES - 1):
             worth += weights.TOWARDS_ADVANTAGE if mine else weights.FIRST_OF_COLOUR
         worth += wanted[Measure.OUTPOST_COLOUR] * (mine <= 1)
         for others in range(1 << colour):
             outlook.prize[1 << colour | others] = outlook.prize[others] + worth
-    spending = weights.SPENDING * (outlook.time_left > 0) * (1 - held(player) * weights.SPENDING_FALL)
+    spending = (
+        weights.SPENDING * (outlook.time_left > 0) * (1 - min(held(player), 2 * PAD) * weights.SPENDING_FALL)
+    )
     for resource in range(RESOURCES):
         worth = 1.0 if resource == Resource.ENERGY else 0.5
         worth += wanted[Measure.RESOURCE] + wanted[Measure.TECHNOLOGY + resource]
@@ -137,6 +252,7 @@ def survey(state: State, content: Content, outlook: Outlook) -> None:
 
     outposts = all_outposts(board)
     outlook.exposed = outlook.rivals = rivals_present(state, content, seat)
+    outlook.opposed = opposed(state, content, seat)
     outlook.doomed = deadly(state, content, seat)
     outlook.fauns = 0
     for rival in members(((1 << content.seats) - 1) ^ 1 << seat):
@@ -150,6 +266,8 @@ def survey(state: State, content: Content, outlook: Outlook) -> None:
         beside |= board.adjacent[region]
     outlook.next_door, outlook.beside = next_door, beside
     outlook.approaches = (next_door | beside) & board.ground
+    if content.pack:
+        survey_pack(state, content, outlook)
 
 
 @inline_rule
@@ -168,12 +286,14 @@ def appraise(state: State, outlook: Outlook, region: int) -> None:
     board, spot = state.board, outlook.spots[region]
     rival = spot.rival = rival_strength(state, outlook.seat, region)
     contested, colours = min(rival, 1), 0
-    for colour in range(COLOURS):
+    for colour in range(MAX_COLOURS):
         colours |= (board.outposts[colour] >> region & 1) << colour
     prize = outlook.prize[colours]
     worth = outlook.level[int(has(board.roofs, region))] + outlook.wanted[Measure.SUPREMACY] * contested
     worth += weights.ENERGY_IN_REACH * min(board.resources[region, Resource.ENERGY], 3)
     worth += prize
+    for zone in range(outlook.zone_count):
+        worth += outlook.zone_worth[0, zone] * has(outlook.zones[0, zone], region)
     spot.denial = contested * (
         weights.DENIAL * prize + weights.DENIAL_OF_FAUNS * (outlook.fauns >> region & 1)
     )

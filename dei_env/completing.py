@@ -1,0 +1,313 @@
+"""The last step of each of the base game's actions, and what it sets off."""
+
+from dei_env.abilities import fire, fire_for_rivals
+from dei_env.board import (
+    collect,
+    credit,
+    enlist,
+    figures_in,
+    has,
+    land_drone,
+    leader_regions,
+    move,
+    move_party,
+    pad_room,
+    pair,
+    recount_all,
+    seat_after,
+    shift,
+    stock,
+    weather_is,
+    with_scrappers,
+)
+from dei_env.deeds.displacing import offer_hire
+from dei_env.deeds.resources import clear_out
+from dei_env.gaining import pay, receive, score
+from dei_env.happenings import Happened
+from dei_env.links import build, other_level, tunnels, under_bridge, uses_all, walks
+from dei_env.markets import buy
+from dei_env.options import subjugates
+from dei_env.routes import (
+    LONE_SCRAPPER,
+    coloured_paths,
+    common_paths,
+    is_led,
+    is_odd,
+    lone_unit,
+    majority_with,
+    odd_groups,
+)
+from dei_env.stack import ask, push_program
+from dei_env.state import Content, Frame, State
+from dei_env.terms import (
+    NEUTRAL,
+    NONE,
+    NOWHERE,
+    SLOTS,
+    Construction,
+    Group,
+    Market,
+    Pick,
+    Play,
+    Resource,
+    Task,
+    Weather,
+)
+from dei_env.vocabulary import COLLECT_PERKS, ENLIST_PERKS, PARTY, Manner, Perk, Style, Trigger
+from game_core.events import NOTHING, Log, report
+from game_core.jit import copy, inline_rule, lowest, rule, scratch
+
+SUPPLIES_FOR_TOLL = 1
+
+
+@rule
+def react(
+    state: State,
+    content: Content,
+    log: Log,
+    frame: Frame,
+    trigger: int,
+    region: int,
+    manner: int,
+    subject: int,
+) -> None:
+    seat, quiet, boosted, began = frame.seat, frame.quiet, frame.style & Style.BOOST, frame.here
+    if frame.style & Style.FIGURE:
+        manner |= 1 << PARTY + frame.figure
+    also = frame.to if manner & Manner.BRIDGE else NOWHERE
+    if trigger == Trigger.AFTER_ENLIST:
+        fire(state, content, log, seat, Trigger.AFTER_PLACE, region, quiet, 0, NOWHERE, LONE_SCRAPPER)
+    fire(state, content, log, seat, trigger, region, quiet, manner, also, subject)
+    if boosted:
+        fire(state, content, log, seat, Trigger.AFTER_BOOST, region, quiet, 0, began)
+
+
+@inline_rule
+def finish(
+    state: State,
+    content: Content,
+    log: Log,
+    frame: Frame,
+    trigger: int,
+    region: int,
+    manner: int = 0,
+    subject: int = NONE,
+) -> None:
+    """An action is over, and may fire its player's abilities."""
+    state.depth -= 1
+    if state.players[frame.seat].listening & (
+        1 << trigger | 1 << Trigger.AFTER_PLACE | 1 << Trigger.AFTER_BOOST
+    ):
+        react(state, content, log, frame, trigger, region, manner, subject)
+
+
+@rule
+def pay_toll(state: State, log: Log, seat: int, owner: int) -> None:
+    if has(state.players[seat].traits, Perk.PAYS_TOLLS) and owner != seat:
+        score(state, log, Happened.SCORE_TOLL, owner, SUPPLIES_FOR_TOLL)
+        credit(state, log, seat, Perk.PAYS_TOLLS)
+
+
+@rule
+def account_for_enlist(state: State, content: Content, log: Log, frame: Frame, region: int) -> None:
+    """A plain Enlist at a rival's Refuge is a use of that Construction."""
+    seat = frame.seat
+    credit(state, log, seat, Perk.ENLISTS_ONLY_AT_LEADER)
+    credit(state, log, seat, Perk.ENLISTS_ONLY_AT_LEADER_LAIR)
+    if uses_all(state, content, seat) and not frame.style & (Style.COLOUR | Style.DRONE | Style.FIGURE):
+        for owner in range(content.seats):
+            if has(state.board.constructions[owner, Construction.REFUGE], region):
+                pay_toll(state, log, seat, owner)
+
+
+@inline_rule
+def complete_enlist(state: State, content: Content, log: Log, frame: Frame, region: int) -> None:
+    if state.players[frame.seat].traits & (ENLIST_PERKS | 1 << Perk.PAYS_TOLLS):
+        account_for_enlist(state, content, log, frame, region)
+    enlist(state, content, log, frame.seat, region)
+    finish(state, content, log, frame, Trigger.AFTER_ENLIST, region, 0, LONE_SCRAPPER)
+
+
+@rule
+def account_for_route(state: State, content: Content, log: Log, frame: Frame, group: int) -> None:
+    """Pay for a rival's link, and credit the perk that opened the way, if no free way leads there."""
+    seat, source, to, board = frame.seat, frame.here, frame.to, state.board
+    player, led = state.players[seat], is_led(content, group >= Group.WITH_LEADER, frame.party)
+    free = walks(board, source) | coloured_paths(state, content, frame.style, source)
+    if not has(
+        majority_with(
+            state, content, seat, 1 << to, group % Group.WITH_LEADER, group >= Group.WITH_LEADER, frame.party
+        ),
+        to,
+    ):
+        credit(
+            state,
+            log,
+            seat,
+            Perk.PROWLS if frame.party & content.bearers[Perk.PROWLS] else Perk.LEADER_IGNORES_MAJORITY,
+        )
+    if has(free | other_level(board, source) * (led and has(player.traits, Perk.LEADER_CLIMBS)), to):
+        return
+    if has(tunnels(state, seat, source), to):
+        credit(state, log, seat, Perk.LAIRS_LINKED)
+    elif not has(common_paths(state, content, seat, frame.style, source, led), to):
+        level = (
+            Perk.LONE_JUMP
+            if has(board.roofs, source)
+            else Perk.LONE_CLIMB
+            if has(board.roofs, to)
+            else Perk.LONE_RUN
+        )
+        credit(state, log, seat, Perk.LEVITATES if frame.party else level)
+    else:
+        credit(state, log, seat, Perk.LINKS_NEED_LEADER)
+        for owner in range(content.seats):
+            if has(board.joined_by[owner, source], to):
+                pay_toll(state, log, seat, owner)
+
+
+@rule
+def complete_odd_move(state: State, content: Content, log: Log, frame: Frame, group: int) -> None:
+    seat, source, to, party, style = frame.seat, frame.here, frame.to, frame.party, frame.style
+    player, board, quiet = state.players[seat], state.board, frame.quiet
+    led, lone = is_led(content, group >= Group.WITH_LEADER, party), lone_unit(group, party)
+    if not style & Style.CARRIED:
+        account_for_route(state, content, log, frame, group)
+        if led and has(player.traits, Perk.LEADER_UNDISPUTED):
+            player.undisputed = True
+            credit(state, log, seat, Perk.LEADER_UNDISPUTED)
+    move_party(state, content, log, seat, source, to, group, party)
+    if player.undisputed:
+        recount_all(state, content, seat, leader_regions(player))
+    if party & content.bearers[Perk.PROWLS]:
+        state.stack[state.depth - 2].style &= ~Style.CARD  # A card moves it only once.
+    if style & Style.CARRIED:
+        state.depth -= 1
+    else:
+        manner = Manner.ONE_UNIT * (lone != NONE) | Manner.LEADER * led | party << PARTY
+        finish(state, content, log, frame, Trigger.AFTER_MOVE, to, manner, lone)
+    if led:
+        offer_hire(state, content, seat, to)
+    bridges = board.joined_by[seat, source] | board.joined_by[NEUTRAL, source]
+    if style & Style.SCAVENGING and has(board.roofs, source) and has(bridges & board.roofs, to):
+        push_program(state, content, seat, content.scavenging, under_bridge(board, source, to), quiet)
+
+
+@inline_rule
+def complete_move(state: State, content: Content, log: Log, frame: Frame, choice: int) -> None:
+    seat, to = frame.seat, frame.to
+    if choice >= Group.FIGURE:
+        frame.party |= 1 << choice - Group.FIGURE
+        frame.options = odd_groups(state, content, seat, frame.style, frame.here, to, frame.party)
+    elif is_odd(state, seat, frame.style):
+        complete_odd_move(state, content, log, frame, choice)
+    else:
+        move(state, content, log, seat, frame.here, to, choice)
+        lone, led = lone_unit(choice, 0), choice >= Group.WITH_LEADER
+        finish(
+            state,
+            content,
+            log,
+            frame,
+            Trigger.AFTER_MOVE,
+            to,
+            Manner.ONE_UNIT * (lone != NONE) | Manner.LEADER * led,
+            lone,
+        )
+        if led:
+            offer_hire(state, content, seat, to)
+
+
+@rule
+def complete_odd_collect(state: State, content: Content, log: Log, frame: Frame, choice: int) -> None:
+    seat, region, what = frame.seat, frame.here, choice - Pick.RESOURCE
+    player = state.players[seat]
+    if choice < Pick.RESOURCE:
+        frame.whose = seat_after(content, seat, choice - Pick.RIVAL)
+        pad = state.players[frame.whose].resources
+        frame.options = (
+            int(pad[Resource.TECHNOLOGY] > 0) | int(pad[Resource.ENERGY] > 0) << 1
+        ) << Pick.RESOURCE
+        return
+    if choice == Pick.FROM_SUPPLY:
+        what = Resource.TECHNOLOGY
+        receive(state, log, seat, what, 1)
+    elif frame.whose != NONE:
+        pay(state, log, frame.whose, what)
+        receive(state, log, seat, what, 1)
+    else:
+        collect(state, log, seat, region, what)
+    if subjugates(player, frame.style):
+        receive(state, log, seat, min(what, Resource.ENERGY), 1)
+        credit(state, log, seat, Perk.SUBJUGATES)
+    rest = 0
+    if figures_in(state, player.figures & content.bearers[Perk.COLLECTS_ALL], region):
+        rest = min(stock(state.board, region), pad_room(player))
+        credit(state, log, seat, Perk.COLLECTS_ALL)
+    state.collected = 1 + rest
+    if frame.style & Style.PAID and has(state.board.constructions[seat, Construction.REFUGE], region):
+        score(state, log, Happened.SCORE_EFFECT, seat, state.collected)
+    chooses = rest < stock(state.board, region)
+    if rest and not chooses:
+        clear_out(state, log, seat, region)
+    finish(state, content, log, frame, Trigger.AFTER_COLLECT, region)
+    if rest and chooses:
+        clear_out(state, log, seat, region)
+
+
+@inline_rule
+def complete_collect(state: State, content: Content, log: Log, frame: Frame, choice: int) -> None:
+    if state.players[frame.seat].traits & COLLECT_PERKS or frame.style & Style.PAID:
+        complete_odd_collect(state, content, log, frame, choice)
+    else:
+        collect(state, log, frame.seat, frame.here, choice - Pick.RESOURCE)
+        state.collected = 1
+        finish(state, content, log, frame, Trigger.AFTER_COLLECT, frame.here)
+
+
+@rule
+def complete_build(state: State, content: Content, log: Log, frame: Frame, to: int) -> None:
+    """The builder's abilities come first, and then the rivals'."""
+    done = scratch(Frame)
+    copy(done, frame)
+    done.to = to
+    build(state, content, log, done.seat, done.what, done.here, to)
+    state.depth -= 1
+    fire_for_rivals(state, content, log, done.seat, done.here, to, done.quiet)
+    react(state, content, log, done, Trigger.AFTER_BUILD, done.here, Manner.REFUGE << done.what, NONE)
+
+
+@rule
+def complete_buy(state: State, content: Content, log: Log, frame: Frame, slot: int) -> None:
+    card = content.cards[state.market[slot]]
+    manner = Manner.DRONE_CARD * (card.drone != NONE) | Manner.LEFTMOST_CARD * (slot % SLOTS == 0)
+    manner |= Manner.INFORMANT_CARD * (card.market == Market.INFORMANT)
+    bought = state.market[slot]
+    buy(state, content, log, frame.seat, slot)
+    finish(state, content, log, frame, Trigger.AFTER_BUY, NOWHERE, manner, bought)
+
+
+@rule
+def complete_flight(state: State, content: Content, log: Log, frame: Frame, region: int) -> None:
+    """The Drone's own effects come before any ability that its flight fires."""
+    seat, drone, quiet, origin = frame.seat, content.drones[frame.what], frame.quiet, state.drone[frame.what]
+    report(log, Happened.DRONE, seat, drone.item, 0, region)
+    land_drone(state, content, log, frame.what, region)
+    finish(state, content, log, frame, Trigger.AFTER_DRONE, region)
+    effects = push_program(state, content, seat, drone.program, region, quiet)
+    effects.origin, effects.style = origin, Style.DRONE
+
+
+@rule
+def airlift(state: State, content: Content, log: Log, frame: Frame, to: int) -> None:
+    """One Scrapper flies anywhere. If it lands on the Ground, a second may fly to the Ground too."""
+    source = lowest(frame.scope & with_scrappers(state.players[frame.seat]))
+    frame.scope = 1 << source
+    shift(state, content, frame.seat, source, to, 1, False)
+    report(log, Happened.AIRLIFT, frame.seat, NOTHING, 1, pair(source, to))
+    alone = frame.to != NOWHERE or weather_is(state, content, frame.seat, Weather.SNOWSTORM)
+    if not alone and has(state.board.ground, to) and state.players[frame.seat].scrappers[source]:
+        frame.to = to
+        ask(frame, Task.AIRLIFT_AGAIN, 1 << Play.AGAIN | 1 << Play.DONE)
+    else:
+        state.depth -= 1

@@ -1,0 +1,86 @@
+"""Deeds with Resources that are no Collect action, and so fire no ability of one."""
+
+from dei_env.board import (
+    collect,
+    has,
+    leader_regions,
+    pad_room,
+    remove_resource,
+    stock,
+    stocked,
+    with_scrappers,
+)
+from dei_env.deeds.displacing import compensate
+from dei_env.gaining import effect_kind, keep_boost, pay, receive, score, total_of
+from dei_env.happenings import Happened
+from dei_env.options import resources_in
+from dei_env.routes import movable
+from dei_env.stack import NO, YES, push_deed, rivals_of, top
+from dei_env.state import Content, Frame, State
+from dei_env.terms import BOOSTS, RESOURCES, Pick, Resource, Task
+from dei_env.vocabulary import Primitive
+from game_core.events import NOTHING, Log, report
+from game_core.jit import lowest, rule
+
+
+@rule
+def clear_out(state: State, log: Log, seat: int, region: int) -> None:
+    """Take all of a Region's Resources. If the pad cannot hold them, the seat chooses which."""
+    if pad_room(state.players[seat]) < stock(state.board, region):
+        push_deed(state, seat, Primitive.TAKE, 1 << region).times = pad_room(state.players[seat])
+        return
+    for resource in range(RESOURCES):
+        for _ in range(state.board.resources[region, resource]):
+            collect(state, log, seat, region, resource)
+
+
+@rule
+def resource_answers(state: State, content: Content, frame: Frame) -> int:
+    primitive, player = frame.primitive, state.players[frame.seat]
+    if primitive == Primitive.EXCHANGE:
+        return player.resources[Resource.TECHNOLOGY] > 0
+    if primitive == Primitive.BRIBE:
+        return player.resources[Resource.TECHNOLOGY] > 0 and total_of(state.bag) > 0
+    if primitive == Primitive.PICK_BOOST:
+        found = NO  # It keeps the question open, whatever the bag holds: rivals learn nothing from it.
+        for face in range(BOOSTS):
+            found |= YES * (state.bag[face] > 0) << face
+        return found
+    if primitive != Primitive.OFFER and not pad_room(player):
+        return 0
+    if frame.task == Task.WHOSE:
+        return rivals_of(content)
+    if frame.task == Task.OPTION:
+        return resources_in(state, frame.here)
+    regions = frame.scope & stocked(state.board)
+    if primitive == Primitive.CONTROL_COLLECT:
+        rival = state.players[frame.whose]
+        units_there = with_scrappers(rival) | leader_regions(rival)
+        return movable(state, content, frame.whose, regions & rival.majority & units_there)
+    return regions & ~frame.used if primitive == Primitive.OFFER else regions
+
+
+@rule
+def handle_resource(state: State, content: Content, log: Log, frame: Frame) -> None:
+    primitive, seat, here, resource = frame.primitive, frame.seat, frame.here, frame.what - Pick.RESOURCE
+    if primitive == Primitive.TAKE_ALL:
+        clear_out(state, log, seat, here)
+    elif primitive == Primitive.OFFER:
+        top(state).used |= 1 << here
+        score(state, log, effect_kind(frame), seat, stock(state.board, here))
+        remove_resource(state, here, resource)
+        report(log, Happened.SPOIL, seat, NOTHING, resource, here)
+    elif primitive == Primitive.EXCHANGE:
+        pay(state, log, seat, Resource.TECHNOLOGY)
+        receive(state, log, seat, Resource.ENERGY, 1)
+    elif primitive == Primitive.BRIBE:
+        pay(state, log, seat, Resource.TECHNOLOGY)
+        push_deed(state, seat, Primitive.PICK_BOOST, 0)
+    elif primitive == Primitive.PICK_BOOST:
+        if not has(NO, frame.what):
+            state.bag[frame.what - lowest(YES)] -= 1
+            keep_boost(state, log, seat, frame.what - lowest(YES))
+    else:
+        collect(state, log, seat, here, resource)
+        if primitive == Primitive.CONTROL_COLLECT:
+            compensate(state, log, frame.whose)

@@ -1,0 +1,208 @@
+"""The rules of the pack's factions and modules that are in no card's own text, with their sources."""
+
+from game_core.game import Source
+
+PUBLISHED, REPORTED, INFERRED, STAND_IN = Source.PUBLISHED, Source.REPORTED, Source.INFERRED, Source.STAND_IN
+ANY = ""
+
+# By the faction or module that brings them: each rule's name, source and text.
+PACK_RULES: dict[str, tuple[tuple[str, Source, str], ...]] = {
+    ANY: (
+        (
+            "Pack prices",
+            STAND_IN,
+            "The price, Outposts and Supplies of every one of the pack's Market cards.",
+        ),
+        ("Pack abilities", INFERRED, "They also answer what other abilities give, though never themselves."),
+        ("Drone cards", INFERRED, "Those that name a Drone, a faction's own included."),
+        (
+            "Placing and taking",
+            INFERRED,
+            "Where a text does not say Enlist or Collect, it is no such action.",
+        ),
+        (
+            "Forced moves",
+            INFERRED,
+            "They ignore Majority unless they say so, and leave Machines where they are.",
+        ),
+        ("End of a phase", INFERRED, "For a player's abilities, it is the end of that player's own turn."),
+        ("Boosts for an Automa", STAND_IN, "It takes none where a rival's skill would give it one."),
+        ("Chains of abilities", STAND_IN, "A turn has at most 200 skills and abilities that always fire."),
+    ),
+    "Psionics": (
+        (
+            "Signal tokens",
+            PUBLISHED,
+            "The weakest is placed first. Round 3 boxes those of 1, and round 4 of 2.",
+        ),
+        (
+            "Signals on cards",
+            PUBLISHED,
+            "A bought card leaves its token on the Market. All return at the Refresh.",
+        ),
+        ("Psionic Units", REPORTED, "Five Leaders and Signal tokens, and no Scrappers."),
+        ("Psionic Building", INFERRED, "They never Build, as the Informant's starter cards imply."),
+        ("Psionic missions", INFERRED, "One takes the place of the round's Mission, and is then used up."),
+        ("A Psionic's Leader", INFERRED, "Where a text says 'your Leader', any of them will do."),
+        ("Signals alone", INFERRED, "They give Majority without a Unit, and so allow a Collect."),
+        (
+            "Mind Control's Collect",
+            INFERRED,
+            "The Psionics keep the Resource. Kit need not be near the Unit.",
+        ),
+        ("Kit B's opponent", INFERRED, "It is the one with the fewest Resources."),
+        ("Psionic Impulse's cards", INFERRED, "Those on a pad are the ones played face up in this round."),
+        ("Signal supply", STAND_IN, "Four tokens of each strength. One that Instills Fear returns to it."),
+    ),
+    "Wild": (
+        (
+            "Wolves' Enlist",
+            INFERRED,
+            "With Nikita, Refuge or not. A Drone's or Banner's Enlist keeps its place.",
+        ),
+        ("Tolstoy", INFERRED, "He is no Unit, and has no strength but from Fierce Roar."),
+        ("Training and Sniff", INFERRED, "A Wolf that Training puts with Nikita is placed, and so may Move."),
+        ("Tolstoy cards played", INFERRED, "A Moment counts those face up in this round."),
+        ("Natural Advantages", STAND_IN, "2, 4 and 6 Wolves on the board reveal them, after phase 2."),
+        ("Tolstoy's start", STAND_IN, "He enters with Nikita."),
+    ),
+    "Fauns": (
+        (
+            "Capture as a Buy",
+            PUBLISHED,
+            "Whatever answers a purchase, or counts cards bought, counts a Capture.",
+        ),
+        ("Capture's Outposts", INFERRED, "It needs none, as for the Automa."),
+        (
+            "Altar's actions",
+            INFERRED,
+            "It may Collect too. A Move or a Collect needs Majority, an Enlist none.",
+        ),
+        ("Fauns' Advantages", INFERRED, "They have Growth instead. Its track takes no purple cube."),
+        ("Free Life's Mission", INFERRED, "It is not completed, so it uses no column and ignores any Order."),
+        ("Sacrifice of Souls' Kills", INFERRED, "One on each rival, who chooses among those Regions."),
+        ("Fauns' pieces", STAND_IN, "Eight Lairs. The Altar and the first Lair enter with Lilith."),
+    ),
+    "Purebred": (
+        (
+            "Subjugation and Drones",
+            INFERRED,
+            "A Drone's Collect needs no Supremacy, and yields nothing more.",
+        ),
+        ("Motivation's yield", INFERRED, "A Resource taken from a rival also brings Subjugation's second."),
+        ("Tolls", INFERRED, "None is due if the Move had a way that needed no rival's Construction."),
+        ("Undisputed Power's end", INFERRED, "It lasts through the turn's Advantages and Mission."),
+        ("Bribe's price", INFERRED, "The Technology is paid before looking into the supply."),
+        ("Purebred set-up", STAND_IN, "One Leader, Boris in Citadel mode, and three of the eight tokens."),
+        (
+            "Barracks' places",
+            STAND_IN,
+            "Two, each with a Scrapper, on Grounds with no Outpost, Refuge or rival.",
+        ),
+        (
+            "Order tokens",
+            STAND_IN,
+            "Two of each sign. The Purebred lay them on entering, and alone know which.",
+        ),
+    ),
+    "informant": (
+        ("Informant Outposts", REPORTED, "They are yellow."),
+        ("Moments", INFERRED, "One is tested as its card is played, and replaces the plain effects."),
+        ("Dominance", INFERRED, "It is Supremacy."),
+        ("Informant cards held", INFERRED, "A Moment counts those in hand or face up."),
+        (
+            "Informant set-up",
+            STAND_IN,
+            "A starter card and a token each, and Outposts for the seats and one more.",
+        ),
+    ),
+    "industrial": (
+        (
+            "Machines",
+            PUBLISHED,
+            "One takes a Scrapper's place, counts 2, and ignores Majority and Elevators.",
+        ),
+        ("Machines' moves", INFERRED, "Only its card moves one, and may do so on the play that places it."),
+        ("Industrial Market", STAND_IN, "It stands in the black Market's place, for the Automas too."),
+    ),
+    "equipment": (
+        ("Equipment effects", INFERRED, "They last while the card lies face up, until the Refresh."),
+        ("Leader actions", INFERRED, "All but the Banner's need their usual Refuge or Majority."),
+        ("Equipment set-up", STAND_IN, "A token each, and purple Outposts for the seats and one more."),
+        ("Vending Machine's Boosts", STAND_IN, "One that it gives back cannot be spent in the same phase."),
+    ),
+    "mercenaries": (
+        ("Hiring", PUBLISHED, "A Leader that moves to a Mercenary may hire it, if its terms are met."),
+        (
+            "Hired Units",
+            INFERRED,
+            "A player has one at most. It is a Unit of strength 1 that no Kill removes.",
+        ),
+        (
+            "Identical symbols",
+            INFERRED,
+            "Actions of one kind, in any colour, among one's own plain face-up effects.",
+        ),
+        ("Snow Hunter's Moves", INFERRED, "Only a card's Move will do, and not a Candy Boost's."),
+        ("Mercenaries' start", STAND_IN, "Each on a random Ground without a Refuge."),
+    ),
+    "citadel": (
+        (
+            "Looting",
+            PUBLISHED,
+            "Once a phase, the controller takes a wall Scrapper to a Neutral Refuge for 3.",
+        ),
+        ("Citadel Missions", REPORTED, "One of each round's two."),
+        (
+            "Ahab's cards",
+            REPORTED,
+            "Four show each round. One whose condition is met replaces a card from hand.",
+        ),
+        (
+            "Ahab's actions",
+            INFERRED,
+            "He is the player's Unit for the card. It acts in his Region, or Moves him.",
+        ),
+        ("Ahab's Capture", INFERRED, "It is a Buy, except for the Fauns."),
+        ("Alliance's Scrappers", INFERRED, "The player's own."),
+        (
+            "Control of the Citadel",
+            STAND_IN,
+            "It goes with Majority in more wall Regions than any other seat.",
+        ),
+        (
+            "Citadel layout",
+            STAND_IN,
+            "Its walls are four central Grounds. Yeager and Ahab start on opposite ones.",
+        ),
+        (
+            "Yeager's deck",
+            STAND_IN,
+            "A card follows each phase, after any Weather. An empty deck is shuffled.",
+        ),
+    ),
+    "yeager": (
+        (
+            "Yeager's passengers",
+            INFERRED,
+            "Any Units that could Move, from its start and one Region between.",
+        ),
+    ),
+    "retribution": (
+        ("Retribution cards", STAND_IN, "Each round begins with two a player. An Automa has none."),
+        (
+            "Denunciation",
+            STAND_IN,
+            "With Majority at Big Ben, a turn may end by discarding one for its rank.",
+        ),
+        ("Retreat", STAND_IN, "As many Units as the rank then leave Big Ben, each for a Linked Region."),
+        ("Retribution track", STAND_IN, "Each space is a Supply at the end."),
+    ),
+    "boost-market": (
+        (
+            "Mixed Markets",
+            PUBLISHED,
+            "A coloured Market keeps 8 at random of its old and new cards, and its Drones.",
+        ),
+    ),
+}
