@@ -26,6 +26,7 @@ SECTIONS: dict[str, Callable[[Schedule], Iterator[Row]]] = {
     "biowild.long": lab.long_run,
     "biowild.tune": lab.tuning,
     "dei.games": dei.games,
+    "dei.modules": dei.modules,
     "dei.memory": dei.memory,
     "dei.start": dei.start,
     "dei.training": lambda _: skill.training_memory("dei"),

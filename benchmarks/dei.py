@@ -9,6 +9,7 @@ from benchmarks.simulating import simulation
 from benchmarks.timing import Schedule
 
 HEARTS = "OpenSpiel Hearts"
+BASE = "the base game"
 
 
 def games(schedule: Schedule) -> Iterator[Row]:
@@ -26,6 +27,22 @@ def games(schedule: Schedule) -> Iterator[Row]:
     yield compared(
         "Heuristic against the Chrono Cult, games/s, two threads", chrono, HEARTS, hearts, target=0.5
     )
+
+
+def modules(schedule: Schedule) -> Iterator[Row]:
+    """Every module on, beside the base game. The pack's factions are raced as well."""
+    for name, agents, games in (
+        ("Random", "random,random", 20_000),
+        ("Heuristic against the Chrono Cult", "heuristic,automa:chrono", 4000),
+        ("Heuristic against itself", "heuristic,heuristic", 3000),
+    ):
+        base, every, whole = schedule.race(
+            simulation("dei", agents, games, threads=1),
+            simulation("dei", agents, games, threads=1, modules="all"),
+            simulation("dei", agents, games, threads=1, modules="all", factions="random"),
+        )
+        yield compared(f"{name}, all modules, games/s, one thread", every, BASE, base, target=0.5)
+        yield compared(f"{name}, all modules and factions, games/s, one thread", whole, BASE, base)
 
 
 def memory(schedule: Schedule) -> Iterator[Row]:

@@ -234,4 +234,5 @@ def reveal_advantages(state: State, content: Content, log: Log, seat: int) -> No
         token = content.advantages[player.advantage[colour]]
         report(log, Happened.ADVANTAGE, seat, token.item, 0, colour)
         places |= grant(state, content, seat, token.abilities)
-    fire_among(state, content, log, Trigger.ON_REVEAL, blank(scratch(Frame), seat), places)
+    if places:
+        fire_among(state, content, log, Trigger.ON_REVEAL, blank(scratch(Frame), seat), places)

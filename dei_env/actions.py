@@ -51,7 +51,9 @@ def turn_options(state: State, content: Content, seat: int) -> int:
     player = state.players[seat]
     found = boost_options(state, seat)
     if in_play(state, Module.CITADEL):
-        found |= int(may_loot(state, content, seat)) << Play.LOOT
+        found |= (
+            int(player.majority & content.wall_regions != 0 and may_loot(state, content, seat)) << Play.LOOT
+        )
         found |= ahab_options(state, content, seat) if state.cards_played < CARDS_A_PHASE else 0
     if state.cards_played == CARDS_A_PHASE or not player.hand:
         return found | 1 << Play.DONE

@@ -53,6 +53,7 @@ from game_core.jit import count
 N = TypeVar("N", bound=Named)
 _MODULE_OF_ROLE = {"machine": "industrial", "mercenary": "mercenaries", "ally": "citadel"}
 _MODULE_OF_COLOUR = {"yellow": "informant", "purple": "equipment"}
+_YEAGERS = {Primitive.ADVANCE, Primitive.DRIVE, Primitive.KILL_EVERYONE}
 _PLACE_OF_MARKET = {market.name.lower(): market for market in Market} | {"industrial": Market.BLACK}
 
 
@@ -91,7 +92,7 @@ class BoostPack:
         drones = [*self._box.drones, *self._box.pack_drones]
         figures = list(self._box.figures)[:MAX_FIGURES]
         named = [tuple((e.name.casefold(), n) for n, e in enumerate(each)) for each in (drones, figures)]
-        return Context(drones=named[0], figures=named[1])
+        return Context(drones=named[0], figures=named[1], passing=True)
 
     @cached_property
     def _shipped(self) -> dict[tuple[type, str], Source]:
@@ -381,6 +382,10 @@ class BoostPack:
             content.ahab_decks[int(card.rounds == "late")] |= 1 << index
 
         def yeager(_: int, card: pack_schema.YeagerCard) -> None:
+            if {effect.primitive for effect in parse_effects(card.effects, MOVED)} - _YEAGERS:
+                raise InputError(
+                    "no player takes its effects, so they can only be advance, drive and kill everyone"
+                )
             item = writer.item(card.name, "Yeager card", card.source, card.effects)
             for _ in range(card.copies):
                 record = content.yeager_cards[count(content.yeager_deck)]

@@ -7,7 +7,7 @@ from typing import Any
 
 from dei_env import drawing, narration, schema, tunables
 from dei_env.box import FILES, Box, read_box
-from dei_env.invariants import check_invariants
+from dei_env.invariants import describe_flaws, first_flaws
 from dei_env.lens import lens
 from dei_env.packing import AUTOMA_NAMES, Packing, Seat
 from dei_env.rulings import rulings
@@ -17,7 +17,7 @@ from dei_env.terms import MAX_DRONES, SEATS
 from game_core.errors import Faults, InputError, quoted, unknown
 from game_core.files import find_files
 from game_core.game import Entry, Event, FilePath, Number, Setup, Source
-from game_core.jit import Array, row
+from game_core.jit import Array, as_array, row
 from game_core.lens import Lens
 from game_core.registry import load_game
 from game_core.settings import SETTINGS_FILE, folded
@@ -214,7 +214,8 @@ class DEI(Setup):
 
     def check_state(self, state: State) -> None:
         super().check_state(state)
-        check_invariants(state, row(self.content, 0))
+        flaws = self.game.bind(first_flaws)(as_array(state), self.content)
+        assert not flaws, describe_flaws(flaws)
 
     def files(self) -> dict[str, str]:
         files = dict(zip(FILES, [part.to_toml() for part in self.box], strict=True))

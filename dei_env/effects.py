@@ -50,8 +50,8 @@ def boost_options(state: State, seat: int) -> int:
     return found if state.priority[state.turn] == seat and turn_frame(state).what < BOOSTS_A_TURN else 0
 
 
-@rule
-def possible(state: State, content: Content, source: Frame, effect: Effect) -> bool:
+@inline_rule
+def possible_now(state: State, content: Content, source: Frame, effect: Effect) -> bool:
     """Whether an effect itself can be had. It stops at the first way that it finds."""
     seat, regions = source.seat, regions_for(state, content, source, effect)
     if effect.primitive in (Primitive.ENLIST, Primitive.COLLECT):
@@ -67,6 +67,12 @@ def possible(state: State, content: Content, source: Frame, effect: Effect) -> b
     if is_deed(effect.primitive):
         return deed_possible(state, content, source, effect, regions)
     return first_options(state, content, source, effect, regions) != 0
+
+
+@rule
+def possible(state: State, content: Content, source: Frame, effect: Effect) -> bool:
+    """The same, for callers that need no copy of their own."""
+    return possible_now(state, content, source, effect)
 
 
 @inline_rule
@@ -113,7 +119,7 @@ def usable_skills(state: State, content: Content, seat: int, primitive: int) -> 
 
 @inline_rule
 def available(state: State, content: Content, source: Frame, effect: Effect) -> bool:
-    if possible(state, content, source, effect):
+    if possible_now(state, content, source, effect):
         return True
     return (
         replaceable(state, source, effect)
@@ -134,6 +140,8 @@ def is_due(state: State, content: Content, frame: Frame, effect: Effect) -> bool
 def effect_options(state: State, content: Content, frame: Frame) -> int:
     """A seat cannot be done while an effect that it must take can be had."""
     program = content.programs[frame.program]
+    if not frame.left:
+        return 1 << Play.DONE
     found, tried, bound = 0, 0, False
     for index in members(frame.left):
         effect = program.effects[index]
@@ -148,7 +156,7 @@ def effect_options(state: State, content: Content, frame: Frame) -> int:
     ):
         return found
     found |= 1 << Play.DONE
-    return found | boost_options(state, frame.seat) if frame.left and not frame.quiet else found
+    return found | boost_options(state, frame.seat) if not frame.quiet else found
 
 
 @rule

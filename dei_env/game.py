@@ -32,5 +32,6 @@ GAME = Game(
     variants=(
         {"seats": 3, "modules": "weather", "automas": "chrono", "map": "Crossroads"},
         {"seats": 4, "modules": "weather", "automas": "fauns", "weather_strikes": "phase"},
+        {"seats": 4, "modules": "all", "factions": "Psionics, Wild, Fauns, Purebred"},
     ),
 )

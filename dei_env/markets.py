@@ -5,7 +5,7 @@ from dei_env.board import controlled, credit, gain_resource, has, pick
 from dei_env.gaining import receive
 from dei_env.happenings import Happened
 from dei_env.state import Card, Content, Player, State
-from dei_env.terms import HAND, NONE, REGIONS, SIGNALS, SLOTS, Lodged, Market, Resource
+from dei_env.terms import HAND, MARKETS, MAX_MARKETS, NONE, REGIONS, SIGNALS, SLOTS, Lodged, Market, Resource
 from dei_env.vocabulary import Perk
 from game_core.events import NOBODY, Log, report
 from game_core.jit import inline_rule, lowest, members, rule
@@ -50,19 +50,32 @@ def affordable(state: State, content: Content, seat: int, slot: int) -> bool:
     return technology & (player.resources[Resource.ENERGY] >= card.cost[Resource.ENERGY])
 
 
+@inline_rule
+def buyable_in(state: State, content: Content, seat: int, market: int, spared: int) -> int:
+    """`spared` is how many of the Outposts that a card asks for need not be controlled."""
+    slots, outposts = (
+        0,
+        spared + (controlled(state, seat, colour_of(market)) if market != Market.BLACK else 0),
+    )
+    for slot in range(market * SLOTS, (market + 1) * SLOTS):
+        if affordable(state, content, seat, slot):
+            slots |= int(content.cards[state.market[slot]].outposts <= outposts) << slot
+    return slots
+
+
 @rule
 def buyable(state: State, content: Content, seat: int) -> int:
     """The slots that a seat can pay for, and for whose card it controls enough Outposts."""
     slots, traits = 0, state.players[seat].traits
-    for market in range(state.market_count):
-        outposts = controlled(state, seat, colour_of(market)) if market != Market.BLACK else 0
-        outposts += state.players[seat].perks[Perk.OUTPOST_DISCOUNT]
-        if has(traits, Perk.CAPTURES) or (has(traits, Perk.NO_OUTPOST_NEEDS) and market < Market.BLACK):
-            outposts = REGIONS
-        for slot in range(market * SLOTS, (market + 1) * SLOTS):
-            if affordable(state, content, seat, slot):
-                slots |= int(content.cards[state.market[slot]].outposts <= outposts) << slot
-    return slots & ~SLOTS_OF_BLACK if has(traits, Perk.NO_BLACK_MARKET) else slots
+    spared = state.players[seat].perks[Perk.OUTPOST_DISCOUNT] + REGIONS * has(traits, Perk.CAPTURES)
+    for market in range(MARKETS):
+        slots |= buyable_in(
+            state, content, seat, market, spared + REGIONS * has(traits, Perk.NO_OUTPOST_NEEDS)
+        )
+    if state.market_count > MARKETS:
+        for market in range(MARKETS, MAX_MARKETS):
+            slots |= buyable_in(state, content, seat, market, spared)
+    return slots & ~(SLOTS_OF_BLACK * has(traits, Perk.NO_BLACK_MARKET))
 
 
 @inline_rule

@@ -117,13 +117,11 @@ def measure_cards(content: Content, player: Player, what: int) -> int:
         for place in members(player.face_up):
             total += content.cards[player.cards[place]].companion
     elif what == Measure.LIKE_SYMBOL:
+        symbols = 0
+        for place in members(player.face_up):
+            symbols += content.programs[content.cards[player.cards[place]].program].symbols
         for primitive in range(Primitive.KILL + 1):
-            symbols = 0
-            for place in members(player.face_up):
-                program = content.programs[content.cards[player.cards[place]].program]
-                for index in range(program.length):
-                    symbols += program.effects[index].primitive == primitive
-            total = max(total, symbols)
+            total = max(total, symbols >> 8 * primitive & 255)
     return total
 
 

@@ -154,7 +154,9 @@ def deal_advantages(state: State, content: Content, log: Log, knower: int) -> No
     dealt = own = 0
     for seat in range(content.seats):
         player = state.players[seat]
-        if player.automa == NONE and not has(player.traits, Perk.NO_ADVANTAGES):
+        if player.automa == NONE and (
+            player.advantage[0] != NONE or not has(player.traits, Perk.NO_ADVANTAGES)
+        ):
             dealt |= 1 << seat
             own |= int(content.factions[player.faction].tokens.length > 0) << seat
     for colour in range(MAX_COLOURS):

@@ -210,6 +210,7 @@ def regions_for(state: State, content: Content, source: Frame, effect: Effect) -
         regions = all_regions(state.board)
     else:
         regions |= player.present & able(state, content, seat)
+        regions *= not (effect.style & Style.CARRIED and source.here == NOWHERE)
     return regions & scope_of(state, content, source, effect.where)
 
 

@@ -63,6 +63,14 @@ _GAINS = {
 _WHERE = {words(where): where for where in Where if where}
 _MEASURES = {words(measure): measure for measure in Measure if measure}
 _SHORT = {"energy": "energy cell", "boost": "candy boost", "outpost color": "outpost colour"}
+_FOR_GOOD = (
+    Perk.PAD_SIZE,
+    Perk.NO_PAD_LIMIT,
+    Perk.SIGNALS,
+    Perk.NO_ADVANTAGES,
+    Perk.DRONE_STRENGTH,
+    Perk.LEADER_UNDISPUTED,
+)
 _POINTING = (Primitive.CHOOSE, Primitive.OPERATE, Primitive.ADVANCE)
 _BORROWING = (Primitive.USE_CARD, Primitive.USE_MOMENT, Primitive.SPONSOR)
 IN_A_REGION = {t for t in Trigger if t.name.startswith("AFTER")} - {Trigger.AFTER_BUY} | {Trigger.ON_ENTRY}
@@ -101,6 +109,7 @@ class Context(NamedTuple):
     moved: bool = False  # It is what a Drone, a figure or Yeager does, and so sets off none of those.
     ability: bool = False
     borne: bool = False  # It belongs to a figure.
+    passing: bool = False  # Its holder may lose it.
     allied: bool = False  # Its actions involve the figure at hand.
     compulsory: bool = False
 
@@ -343,6 +352,10 @@ def _lasting(text: str, context: Context) -> Lasting:
     perk = _look_up("lasting ability", name.strip(), {words(perk): perk for perk in Perk})
     if perk >= Perk.LEVITATES and not context.borne:
         raise InputError(f"'{words(perk)}' is a figure's. Give it among the skills of one")
+    if perk in _FOR_GOOD and context.passing:
+        raise InputError(
+            f"'{words(perk)}' cannot be lost again, so only a faction or an Advantage may give it"
+        )
     return Lasting(perk, _amount(amount.strip() or "1"))
 
 

@@ -15,7 +15,7 @@ from game_core.jit import inline_rule, members, rule
 @inline_rule
 def moment_of(state: State, content: Content, seat: int, card: int) -> Offer:
     """A faction may have a Moment of its own on a card."""
-    return content.moments[content.cards[card].moment, state.players[seat].faction]
+    return content.moments[content.cards[card].moment, max(state.players[seat].faction, 0)]
 
 
 @rule

@@ -112,7 +112,7 @@ def end_turn(state: State, content: Content, log: Log, seat: int) -> None:
     player = state.players[seat]
     if player.automa != NONE:
         return
-    if in_play(state, Module.RETRIBUTION):
+    if in_play(state, Module.RETRIBUTION) and has(player.majority, content.big_ben):
         push_deed(state, seat, Primitive.DENOUNCE, 0)
     if state.phase == ADVANTAGE_PHASE:
         reveal_advantages(state, content, log, seat)

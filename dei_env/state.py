@@ -74,6 +74,7 @@ class Program(Record):
     simple: bool = field(np.bool_)  # Each effect may be taken once, at any time, or left.
     automatic: bool = field(np.bool_)  # It is only gains that must be taken.
     usual: float = field(np.float64)  # The sum of theirs.
+    symbols: int = field(np.int64)  # A byte for each primitive up to a Kill: how many it has.
     effects: Table[Effect] = field(Effect, MAX_EFFECTS)
 
 

@@ -59,6 +59,7 @@ class Writer:
             program.simple = not any(
                 e.needs or (e.per and not gain) for e, gain in zip(effects, gains, strict=True)
             )
+            program.symbols = sum(1 << 8 * e.primitive for e in effects if e.primitive <= Primitive.KILL)
             program.automatic = all(gains) and all(e.must and not e.excludes for e in effects)
             for index, effect in enumerate(effects):
                 self.records["programs"]["effects"][0, number, index] = _packed(effect)

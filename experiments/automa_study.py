@@ -3,20 +3,16 @@
 Run `python -m experiments.automa_study --out DIR` for a table and a heat map.
 """
 
-import argparse
-import io
-import sys
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from experiments import terminal
 from experiments.frames import frame_csv
+from experiments.studies import add_note, as_png, draw_rates, run_study
 from experiments.sweeps import sweep
-from game_core import InputError, load_game
+from game_core import load_game
 from game_core.files import write_files
 
 GAMES = 21_000  # For each of the 48 cells: a million in all.
@@ -50,62 +46,21 @@ def heat_map(frame: pd.DataFrame) -> Figure:
     panels = figure.subplots(len(automas), len(WEATHER), sharey=True, squeeze=False)
     for automa, axes in zip(automas, panels, strict=True):
         for (modules, label), panel in zip(WEATHER.items(), axes, strict=True):
-            _draw(panel, frame[(frame["agent"] == automa) & (frame["modules"] == modules)])
+            cells = frame[(frame["agent"] == automa) & (frame["modules"] == modules)]
+            draw_rates(panel, cells, "factions", "difficulty")
             panel.set_title(f"{automa}, {label}")
     figure.colorbar(panels[0, 0].images[0], ax=panels, label="The Automa's win rate (%)", shrink=0.7)
     figure.suptitle("D.E.I. Automas' win rates, by difficulty and the heuristic's faction", fontweight="bold")
-    note = f"{frame['games'].iloc[0]:,} games a cell, with 95% intervals."
-    if frame["stand_ins"].any():
-        note += " Stand-in decks and content: this is not the published game."
-    figure.supxlabel(note, fontsize="medium")
+    add_note(figure, frame)
     return figure
 
 
-def _draw(panel: Axes, cells: pd.DataFrame) -> None:
-    factions = list(cells["factions"].unique())
-    rates = cells.pivot(index="factions", columns="difficulty", values="win_rate")
-    panel.imshow(
-        100 * rates.loc[factions, list(DIFFICULTIES)], cmap="RdBu_r", vmin=0, vmax=100, aspect="auto"
-    )
-    panel.set_xticks(range(len(DIFFICULTIES)), DIFFICULTIES)
-    panel.set_yticks(range(len(factions)), factions, parse_math=False)
-    for cell in cells.to_dict("records"):
-        panel.text(
-            DIFFICULTIES.index(cell["difficulty"]),
-            factions.index(cell["factions"]),
-            f"{cell['win_rate']:.1%}\n{100 * cell['ci_low']:.1f}–{100 * cell['ci_high']:.1f}",
-            ha="center",
-            va="center",
-            fontsize="small",
-            color="white" if abs(cell["win_rate"] - 0.5) > 0.3 else "black",
-        )
-
-
 def save(frame: pd.DataFrame, out: str | Path) -> list[Path]:
-    picture = io.BytesIO()
-    heat_map(frame).savefig(picture, format="png", dpi=110, metadata={"Software": None})
-    return write_files(out, dict(zip(FILES, (frame_csv(frame), picture.getvalue()), strict=True)))
+    return write_files(out, dict(zip(FILES, (frame_csv(frame), as_png(heat_map(frame))), strict=True)))
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m experiments.automa_study", description=__doc__)
-    parser.add_argument(
-        "--out", default="automa-study", metavar="DIR", help="where the two files go (default: automa-study)"
-    )
-    parser.add_argument("--games", type=int, default=GAMES, metavar="N", help="for each cell")
-    parser.add_argument("--seed", type=int, default=0, metavar="S")
-    parser.add_argument("--content", metavar="DIR", help="your own content files")
-    args = parser.parse_args()
-    try:
-        for path in (Path(args.out, name) for name in FILES):
-            if path.exists():
-                raise InputError(f"{path} exists. Choose another folder with --out")
-        frame = study(args.games, args.seed, progress=True, content=args.content)
-        terminal.show(terminal.sweep_table(frame), terminal.text(frame.attrs["notice"], "yellow"))
-        terminal.show(*(terminal.text(f"Wrote {path}") for path in save(frame, args.out)))
-    except InputError as error:
-        print(*(f"Error: {problem}" for problem in error.problems), sep="\n", file=sys.stderr)
-        sys.exit(2)
+    run_study("automa_study", __doc__, GAMES, FILES, study, save)
 
 
 if __name__ == "__main__":

@@ -182,7 +182,9 @@ def _rows(frame: pd.DataFrame) -> Iterable[Any]:
 
 
 def entry_table(frame: pd.DataFrame, title: str = "") -> Table:
-    return table(title, ("Name", "Kind", "Source", "Text"), (), _rows(frame[["name", "kind", "source", "text"]]))
+    return table(
+        title, ("Name", "Kind", "Source", "Text"), (), _rows(frame[["name", "kind", "source", "text"]])
+    )
 
 
 def as_text(parts: Iterable[RenderableType]) -> str:

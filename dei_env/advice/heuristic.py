@@ -23,7 +23,6 @@ from dei_env.advice.landing_gains import Payload, landing_gain, load_drone
 from dei_env.advice.move_gains import (
     group_gain,
     move_gain,
-    needs_care,
     odd_route_gain,
     party_gain,
     plan_moves,
@@ -38,6 +37,7 @@ from dei_env.effects import skill_named
 from dei_env.markets import buyable
 from dei_env.measures import measure
 from dei_env.playing import program_of
+from dei_env.routes import is_odd
 from dei_env.scoring import is_late, known_order, mission_supplies
 from dei_env.stack import blank, top
 from dei_env.state import Content, Effect, Frame, State
@@ -244,7 +244,7 @@ def score_move(state: State, content: Content, outlook: Outlook, frame: Frame, c
         plan_moves(state, content, outlook, style, frame.options)
     else:
         size_up(state, outlook, 1 << source | (frame.options if frame.task == Task.MOVE_TO else 1 << to))
-    careful, led = needs_care(state, outlook, style, source), state.players[outlook.seat].leader == source
+    careful, led = is_odd(state, outlook.seat, style), state.players[outlook.seat].leader == source
     for index in range(choices.count):
         choice = choices.action[index] % BLOCK
         if frame.task == Task.MOVE_FROM:

@@ -36,7 +36,8 @@ def net_gain(state: State, outlook: Outlook, source: int, to: int, after: float)
 @inline_rule
 def group_gain(state: State, outlook: Outlook, source: int, to: int, group: int) -> float:
     after = stakes_after(state, outlook, source, to, group % Group.WITH_LEADER, group >= Group.WITH_LEADER)
-    return net_gain(state, outlook, source, to, after)
+    lured = (lure(outlook, to) - lure(outlook, source)) * (group >= Group.WITH_LEADER)
+    return net_gain(state, outlook, source, to, after + lured)
 
 
 @inline_rule
@@ -69,12 +70,12 @@ def route_gain(
     if led:
         fewest, most = max(needed - leader_strength(player), 0), 0 if alone else player.scrappers[source]
         spare = max(spare - leader_strength(player), 0)
-        best = max(
-            best,
+        with_leader = max(
             stakes_after(state, outlook, source, to, most if unled and fewest else fewest, True),
             stakes_after(state, outlook, source, to, min(spare, most) if spare >= fewest else most, True),
             stakes_after(state, outlook, source, to, most, True),
         )
+        best = max(best, with_leader + (lure(outlook, to) - lure(outlook, source)))
     return net_gain(state, outlook, source, to, best)
 
 
@@ -130,13 +131,6 @@ def odd_route_gain(
     return best
 
 
-@inline_rule
-def needs_care(state: State, outlook: Outlook, style: int, source: int) -> bool:
-    """Whether the short way would misjudge a Move."""
-    lured = outlook.lure_count != 0 and state.players[outlook.seat].leader == source
-    return lured or is_odd(state, outlook.seat, style)
-
-
 @rule
 def plan_moves(state: State, content: Content, outlook: Outlook, style: int, sources: int) -> int:
     """Find the routes from these Regions, and size up their ends. Returns the Regions that have any."""
@@ -155,7 +149,7 @@ def plan_moves(state: State, content: Content, outlook: Outlook, style: int, sou
 def source_gain(state: State, content: Content, outlook: Outlook, style: int, source: int) -> float:
     """The best of the routes that `plan_moves` found from a Region."""
     regions, best = outlook.routes[source], HOPELESS
-    if needs_care(state, outlook, style, source):
+    if is_odd(state, outlook.seat, style):
         for to in members(regions):
             best = max(best, odd_route_gain(state, content, outlook, style, source, to))
     elif state.players[outlook.seat].leader == source:

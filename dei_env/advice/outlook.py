@@ -11,6 +11,7 @@ from dei_env.board import (
     held,
     in_play,
     leader_regions,
+    only,
     opposed,
     pad_room,
     regions_of,
@@ -18,7 +19,6 @@ from dei_env.board import (
     rivals_present,
     stocked,
 )
-from dei_env.deeds.figures import for_hire
 from dei_env.deeds.retribution import penalties_held
 from dei_env.links import around, built_up, linked
 from dei_env.measures import holds, measure, yeagers_reach
@@ -84,12 +84,11 @@ class Outlook(Record):
     toll: Floats = field(np.float32, 2)  # Of a Unit's standing where it is safe, and where it is doomed.
     pull: Floats = field(np.float32, 4)  # Far from any target, nearby, beside one, and next door.
     level: Floats = field(np.float64, 2)  # Of any Majority: on the Ground, and on a Roof.
-    prize: Floats = field(np.float64, 1 << MAX_COLOURS)  # Of each set of Outposts.
+    prize: Table[Floats] = field(np.float64, 2, 1 << COLOURS)  # Of each set of Outposts.
     resource: Floats = field(np.float64, RESOURCES)
     best_resource: Floats = field(np.float64, 1 << RESOURCES)  # Of each set but the empty one.
     # What the open Missions will pay for one more of each thing.
     wanted: Floats = field(np.float64, MEASURES)
-    colours: int = field(np.int64)  # How many kinds of Outpost there may be.
     # Sets of Regions where the pack makes Majority worth more, and then those where it rewards a Leader.
     zone_count: int = field(np.int64)
     lure_count: int = field(np.int64)
@@ -145,10 +144,13 @@ def lure(outlook: Outlook, region: int) -> float:
 def survey_pack(state: State, content: Content, outlook: Outlook) -> None:
     seat, wanted, board = outlook.seat, outlook.wanted, state.board
     player = state.players[seat]
-    add_zone(outlook, built_up(state), wanted[Measure.CONSTRUCTION_MAJORITY])
-    add_zone(outlook, drone_regions(state, content), wanted[Measure.DRONE_MAJORITY])
-    if in_play(state, Module.CITADEL):
+    if wanted[Measure.CONSTRUCTION_MAJORITY]:
+        add_zone(outlook, built_up(state), wanted[Measure.CONSTRUCTION_MAJORITY])
+    if wanted[Measure.DRONE_MAJORITY]:
+        add_zone(outlook, drone_regions(state, content), wanted[Measure.DRONE_MAJORITY])
+    if wanted[Measure.YEAGER_MAJORITY]:
         add_zone(outlook, yeagers_reach(state, content, seat), wanted[Measure.YEAGER_MAJORITY])
+    if in_play(state, Module.CITADEL):
         add_zone(
             outlook,
             content.wall_regions,
@@ -169,10 +171,16 @@ def survey_pack(state: State, content: Content, outlook: Outlook) -> None:
         add_lure(outlook, player.lairs | all_outposts(board), weights.LAIR * outlook.time_left)
     add_lure(outlook, board.roofs, wanted[Measure.LEADER_ON_ROOF])
     add_lure(outlook, regions_of(state, content.roles[Role.ALLY]), wanted[Measure.LEADER_WITH_ALLY])
-    willing, supplies = 0, 0
-    for region in members(regions_of(state, content.roles[Role.MERCENARY])):
-        for figure in members(for_hire(state, content, seat, region)):
-            willing, supplies = willing | 1 << region, max(supplies, content.figures[figure].supplies)
+    willing = supplies = 0
+    waiting = content.roles[Role.MERCENARY] * in_play(state, Module.MERCENARIES)
+    for rival in range(content.seats):
+        waiting &= ~state.players[rival].figures
+    for figure in members(waiting * (not player.figures & content.roles[Role.MERCENARY])):
+        if holds(state, content, seat, content.figures[figure].hire):
+            willing, supplies = (
+                willing | only(state.figure[figure]),
+                max(supplies, content.figures[figure].supplies),
+            )
     add_lure(outlook, willing & ~leader_regions(player), supplies + weights.HIRE)
     add_lure(outlook, around(board, willing) & board.ground & ~willing, weights.HIRE)
 
@@ -207,13 +215,12 @@ def survey(state: State, content: Content, outlook: Outlook) -> None:
     seat = outlook.seat = state.to_move
     player, board, wanted = state.players[seat], state.board, outlook.wanted
     outlook.known = outlook.zone_count = outlook.lure_count = 0
-    outlook.colours = COLOURS if state.market_count == MARKETS else MAX_COLOURS
     outlook.rounds_ahead = ROUNDS - 1 - state.round
     outlook.time_left = 1 - (state.round * PHASES + state.phase) / (ROUNDS * PHASES - 1)
     weigh_missions(state, content, outlook)
     outlook.unit = weights.UNIT * outlook.time_left + wanted[Measure.SCRAPPER]
-    outlook.prize[0] = 0.0
-    for colour in range(outlook.colours):
+    outlook.prize[0][0] = outlook.prize[1][0] = 0.0
+    for colour in range(COLOURS if state.market_count == MARKETS else MAX_COLOURS):
         mine = controlled(state, seat, colour)
         of_colour = (
             Measure.RED_OUTPOST + colour if colour < COLOURS else Measure.YELLOW_OUTPOST + colour - COLOURS
@@ -228,8 +235,10 @@ def survey(state: State, content: Content, outlook: Outlook) -> None:
         if not has(player.revealed, colour) and (outlook.rounds_ahead or state.phase < PHASES - 1):
             worth += weights.TOWARDS_ADVANTAGE if mine else weights.FIRST_OF_COLOUR
         worth += wanted[Measure.OUTPOST_COLOUR] * (mine <= 1)
-        for others in range(1 << colour):
-            outlook.prize[1 << colour | others] = outlook.prize[others] + worth
+        # The pack's colours have a table of their own, which starts with the empty set too.
+        table, bit = outlook.prize[int(colour >= COLOURS)], 1 << colour % COLOURS
+        for others in range(bit):
+            table[bit | others] = table[others] + worth
     spending = (
         weights.SPENDING * (outlook.time_left > 0) * (1 - min(held(player), 2 * PAD) * weights.SPENDING_FALL)
     )
@@ -288,7 +297,7 @@ def appraise(state: State, outlook: Outlook, region: int) -> None:
     contested, colours = min(rival, 1), 0
     for colour in range(MAX_COLOURS):
         colours |= (board.outposts[colour] >> region & 1) << colour
-    prize = outlook.prize[colours]
+    prize = outlook.prize[0][colours % (1 << COLOURS)] + outlook.prize[1][colours >> COLOURS]
     worth = outlook.level[int(has(board.roofs, region))] + outlook.wanted[Measure.SUPREMACY] * contested
     worth += weights.ENERGY_IN_REACH * min(board.resources[region, Resource.ENERGY], 3)
     worth += prize
@@ -297,7 +306,7 @@ def appraise(state: State, outlook: Outlook, region: int) -> None:
     spot.denial = contested * (
         weights.DENIAL * prize + weights.DENIAL_OF_FAUNS * (outlook.fauns >> region & 1)
     )
-    spot.safety = weights.SAFETY * outlook.prize[colours * threatened(board, outlook, region)]
+    spot.safety = weights.SAFETY * prize * threatened(board, outlook, region)
     spot.worth, spot.pull = worth, pull_of(board, outlook, region)
     spot.garrison = (rival + 1) * (worth > weights.WORTH_HOLDING)
     spot.foothold = 0.2 * spot.worth / (rival + 1)

@@ -3,6 +3,7 @@
 from dei_env.abilities import fire
 from dei_env.board import (
     able,
+    figures_in,
     has,
     in_play,
     leader_regions,
@@ -30,7 +31,7 @@ SUPPLIES_FOR_LOOT = 3
 @rule
 def offer_hire(state: State, content: Content, seat: int, region: int) -> None:
     """A seat has moved its Leader into this Region."""
-    if in_play(state, Module.MERCENARIES):
+    if in_play(state, Module.MERCENARIES) and figures_in(state, content.roles[Role.MERCENARY], region):
         push_deed(state, seat, Primitive.HIRE, 1 << region)
 
 

@@ -108,7 +108,7 @@ def signal_answers(state: State, content: Content, frame: Frame) -> int:
             else state.board.adjacent[frame.here]
         )
     if frame.primitive == Primitive.FRIGHTEN:
-        return signals_offered(player, Lodged.CLOAK)
+        return signals_offered(player, Lodged.CLOAK) if frame.scope else 0
     if signal_at(player, Lodged.SUPPLY) == NONE:
         return 0
     if frame.primitive == Primitive.HACK:
@@ -136,5 +136,5 @@ def send_signal(state: State, content: Content, log: Log, frame: Frame) -> None:
     else:
         lodge(state, content, log, seat, signal_at(player, Lodged.CLOAK, symbols), Lodged.SUPPLY)
         for turn in range(content.seats - 1, -1, -1):
-            if state.priority[turn] != seat and frame.scope:
+            if state.priority[turn] != seat:
                 push_deed(state, state.priority[turn], Primitive.FLEE, 0).here = lowest(frame.scope)

@@ -2,7 +2,7 @@
 
 from game_core.jit.bits import count, lowest, members
 from game_core.jit.compiler import Kernel, Rule, inline_rule, kernel, per_game, rule
-from game_core.jit.memory import absent, clear, copy, optional_row, overlay, present, row, scratch
+from game_core.jit.memory import absent, as_array, clear, copy, optional_row, overlay, present, row, scratch
 from game_core.jit.records import Array, Flags, Floats, Ints, Record, Table, field
 
 __all__ = [
@@ -15,6 +15,7 @@ __all__ = [
     "Rule",
     "Table",
     "absent",
+    "as_array",
     "clear",
     "copy",
     "count",

@@ -1,4 +1,4 @@
-"""Getting, copying and clearing records in compiled code. Only `row` also runs in Python."""
+"""Getting, copying and clearing records in compiled code. `row` and `as_array` run in Python."""
 
 from typing import Any, TypeVar
 
@@ -18,6 +18,11 @@ _COMPILED_ONLY = "this function can only be called from a @rule or a @kernel"
 def row(records: Array, index: int) -> Any:
     """One record of an array, in place."""
     return Fields(records[index])
+
+
+def as_array(record: Any) -> Array:
+    """A copy of what `row` gave in Python, as an array of one."""
+    return np.array([record._data])
 
 
 def optional_row(records: Array, index: int) -> Any:

@@ -12,14 +12,18 @@ from dei_env.phrases import words
 from dei_env.vocabulary import Measure, Perk, Trigger
 from experiments import simulate
 from game_core import load_game
+from tests.dei.random_pack import write_random_pack
+from tests.dei.soak import play_through, soak
 
 COLOURS = ("red", "blue", "green")
-MEASURES = [words(measure) for measure in Measure if measure]
+MEASURES = [words(measure) for measure in Measure if 0 < measure <= Measure.ADVANTAGE]
 BASIC = [f"{colour} {action}" for colour in ("", *COLOURS) for action in ("enlist", "move", "collect")]
 PLACED = [*BASIC, "build", "kill", "kill each"]
 GAINS = ("supplies", "technology", "energy cells", "candy boosts")
 # A box for each trigger, which nearly all its abilities have. Then lasting abilities, and then mixtures.
-THEMES = (*Trigger, "lasting", "lasting", "mixed", "mixed")
+TRIGGERS = [trigger for trigger in Trigger if trigger <= Trigger.ON_REVEAL]
+PERKS = [perk for perk in Perk if perk <= Perk.LEADER_CLIMBS]
+THEMES = (*TRIGGERS, "lasting", "lasting", "mixed", "mixed")
 LINEUPS = [
     *(",".join(islice(cycle(("heuristic", "random")), seats)) for seats in (2, 3, 4)),
     "heuristic,automa:fauns",
@@ -51,8 +55,8 @@ def effects(rng, placed=False, drones=True):
 
 def abilities(rng, theme, advantage):
     if theme == "lasting":
-        return [f"{words(rng.choice([*Perk, *[Perk.PAD_SIZE] * 9]))} +30"] * 3
-    triggers = [rng.choice(list(Trigger)) if theme == "mixed" else theme for _ in range(3)]
+        return [f"{words(rng.choice([*PERKS, *[Perk.PAD_SIZE] * 9]))} +30"] * 3
+    triggers = [rng.choice(TRIGGERS) if theme == "mixed" else theme for _ in range(3)]
     for index, trigger in enumerate(triggers):
         repeated = trigger is Trigger.AFTER_RIVAL_BUILD and trigger in triggers[:index]
         if repeated or (trigger is Trigger.ON_REVEAL and not advantage):
@@ -181,3 +185,17 @@ def test_extreme_content(tmp_path, seed):
         setup = load_game("dei").setup(content=tmp_path, map=board, **(BENT if (seed + number) % 2 else {}))
         for agents in LINEUPS:
             assert play(setup, agents, 12).decisions > 0
+
+
+def test_a_slice_of_the_soak():
+    assert soak(games=6000, seed=0) == 6000
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_pack_of_random_phrases(tmp_path, seed):
+    write_random_pack(tmp_path, seed)
+    for seats, automas in ((2, ""), (4, ""), (3, "chrono")):
+        setup = load_game("dei").setup(
+            content=tmp_path, modules="all", factions="random", seats=seats, automas=automas
+        )
+        play_through(setup, games=24, seed=seed, every=1)

@@ -158,7 +158,7 @@ def test_the_settings_the_digest_and_an_export_are_of_the_game_as_seated(tmp_pat
 
 
 def test_the_digest_ignores_a_setting_at_its_default_and_follows_any_other():
-    assert load().digest == load(difficulty="normal", seats=2, factions="random").digest
+    assert load().digest == load(difficulty="normal", seats=2, factions="base").digest
     assert load().digest != load(difficulty="hard").digest
 
 

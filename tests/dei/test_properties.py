@@ -9,9 +9,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import experiments
 from dei_env.happenings import Happened
 from dei_env.terms import BLOCK, NONE, Play, Resource
-from dei_env.vocabulary import Perk
+from dei_env.vocabulary import LASTING, Perk
 from experiments import simulate
 from game_core import Batch, load_game
 from game_core.jit import row
@@ -32,9 +33,15 @@ LINEUPS = [
 ]
 everywhere = pytest.mark.parametrize(
     ("seats", "automas", "modules"),
-    [(seats, automas, modules) for seats, automas in LINEUPS for modules in ("none", "weather")],
+    [(seats, automas, modules) for seats, automas in LINEUPS for modules in ("none", "weather", "all")],
     ids=lambda value: "+".join(value) or "players" if isinstance(value, tuple) else None,
 )
+
+
+def table_of(seats, automas, modules):
+    """With all modules, the pack's factions play too."""
+    factions = "random" if modules == "all" else "base"
+    return load_game("dei").setup(seats=seats, automas=automas, modules=modules, factions=factions)
 
 
 def positions(match, seed):
@@ -53,7 +60,7 @@ def positions(match, seed):
 
 @everywhere
 def test_every_position_is_sound_and_every_game_ends(seats, automas, modules):
-    setup = load_game("dei").setup(seats=seats, automas=automas, modules=modules)
+    setup = table_of(seats, automas, modules)
     for seed in range(2):
         match = Match(setup, seed)
         for _ in positions(match, seed):
@@ -114,10 +121,10 @@ class Ledger:
         self.tiles = {content.tiles[n].item: content.tiles[n] for n in range(content.tile_count)}
         cards = [content.cards[p.first + n] for p in content.markets for n in range(p.length)]
         self.costs = {card.item: card.cost.tolist() for card in cards}
-        powers = [content.factions[n].powers for n in range(content.faction_count)] + list(content.advantages)
         self.rebates = Counter()
-        for power in powers:
-            self.rebates[power.item] += int(power.perks[Perk.TECHNOLOGY_DISCOUNT])
+        for ability in content.abilities:
+            if (ability.trigger, ability.perk) == (LASTING, Perk.TECHNOLOGY_DISCOUNT):
+                self.rebates[ability.item] += ability.amount
         self.discounts = Counter()
 
     def enter(self, event):
@@ -139,13 +146,15 @@ class Ledger:
             self.pads[seat] -= max(technology - self.discounts[seat], 0), energy
         elif kind is Happened.PAY_TO_CLIMB:
             self.pads[seat, Resource.TECHNOLOGY] -= 1
-        elif kind is Happened.SOLAR_FLARE:
+        elif kind is Happened.PAY_RESOURCE:
+            self.pads[seat, detail] -= amount
+        elif kind in (Happened.SOLAR_FLARE, Happened.SPOIL):
             self.board[detail, amount] -= 1
 
 
 @everywhere
 def test_resources_and_supplies_change_only_as_the_events_say(seats, automas, modules):
-    setup = load_game("dei").setup(seats=seats, automas=automas, modules=modules)
+    setup = table_of(seats, automas, modules)
     for seed in range(2, 6):
         match = Match(setup, seed)
         ledger, scores = Ledger(match), [0] * seats
@@ -171,6 +180,7 @@ def sweep():
     setup = load_game("dei").setup(seats=4)
     prices = {(n.item, n.field): 0 for n in setup.numbers() if n.field in ("technology", "energy")}
     yield simulate(setup.with_numbers(prices), games=10_000, agents="random", threads=1)
+    yield simulate("dei", games=2000, agents="heuristic,random,heuristic", modules="all", factions="random")
 
 
 def test_a_sweep_fires_every_kind_of_event_and_uses_every_item():
@@ -181,6 +191,15 @@ def test_a_sweep_fires_every_kind_of_event_and_uses_every_item():
             uses[item.kind, item.name] += item.uses
     assert fired == {kind.name.lower() for kind in Happened}
     assert [item for item, number in uses.items() if not number] == []
+
+
+def test_all_modules_and_random_factions_use_everything_that_the_rules_list():
+    options = {"modules": "all", "factions": "random", "seats": 4}
+    result = simulate("dei", games=20_000, agents="heuristic,heuristic,heuristic,random", **options)
+    uses = {(item.kind, item.name): item.uses for item in result.items.itertuples()}
+    listed = experiments.rules("dei").query("not in_play and kind not in ('rule', 'ruling')")
+    assert len(listed) > 200
+    assert [item.name for item in listed.itertuples() if not uses[item.kind, item.name]] == []
 
 
 def secrets(state, seat):
