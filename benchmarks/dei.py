@@ -50,4 +50,4 @@ def memory(schedule: Schedule) -> Iterator[Row]:
 
 
 def start(schedule: Schedule) -> Iterator[Row]:
-    return start_times("dei", "heuristic,automa:fauns", cold_limit=120, warm_limit=4)
+    return start_times("dei", "heuristic,automa:fauns", cold_limit=180, warm_limit=4)

@@ -257,7 +257,7 @@ class DEI(Setup):
         return DEI(self.box, chosen, self.automas, self._file_notes)
 
     def numbers(self) -> list[Number]:
-        return list(tunables.numbers(self.box, self.decks_in_play))
+        return list(tunables.numbers(self.box, self.decks_in_play, self.items))
 
     def _with_numbers(self, changes: Mapping[tuple[str, str], int]) -> "DEI":
         return DEI(tunables.changed(self.box, changes), self._settings, self.automas, self._file_notes)

@@ -52,9 +52,13 @@ def lens(setup: DEI) -> Lens:
 
 def _abilities(setup: DEI) -> Iterator[Ability]:
     numbers = {(item.kind, item.name): number for number, item in enumerate(setup.items)}
-    for kind, part in (("faction", "factions"), ("Advantage", "advantages")):
+    for kind, part in (
+        ("faction", "factions"),
+        ("Advantage", "advantages"),
+        ("Advantage", "pack_advantages"),
+    ):
         for entry in getattr(setup.box, part):
-            for place, text in enumerate(entry.abilities):
+            for place, text in enumerate(entry.abilities if (kind, entry.name) in numbers else ()):
                 rest = entry.abilities[:place] + entry.abilities[place + 1 :]
                 without = partial(setup.with_entry, part, entry.name, {"abilities": rest})
                 lasting = isinstance(parse_ability(text, setup.box.context), Lasting)

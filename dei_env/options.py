@@ -23,6 +23,7 @@ from dei_env.terms import (
     CONSTRUCTIONS_EACH,
     EXCHANGED,
     NONE,
+    NOWHERE,
     RESOURCES,
     Colour,
     Construction,

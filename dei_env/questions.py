@@ -88,7 +88,7 @@ class Question:
         return {action: name for action, name in names.items() if name}
 
     def _of(self, record: Any) -> str:
-        return self._items[record.item].name
+        return self._items[int(record.item)].name
 
     def _name(self, block: int, choice: int) -> str:
         content, frame = self._content, self.frame

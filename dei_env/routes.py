@@ -144,7 +144,8 @@ def ends_for(
     elif lone != NONE and party & content.bearers[Perk.LEVITATES]:
         regions |= other_level(state.board, source)
     regions &= among & (state.board.ground if prowling else -1)
-    heedless = led and player.traits & (1 << Perk.LEADER_IGNORES_MAJORITY | 1 << Perk.LEADER_UNDISPUTED) != 0
+    undisputed = has(player.traits, Perk.LEADER_UNDISPUTED) and state.priority[state.turn] == seat
+    heedless = led and (undisputed or has(player.traits, Perk.LEADER_IGNORES_MAJORITY))
     if prowling or heedless or style & Style.COLOUR == Colour.TACTIC:
         return regions
     return majority_with(state, content, seat, regions, scrappers, leader, party)

@@ -67,7 +67,7 @@ _INFERRED = {
     "Rivals' Constructions": "They cannot be used.",
     "Majority value": "Units and bonuses. Supremacy is Majority where the other faction has a Unit.",
     "Majority on arrival": "The arrivals count towards it, and a tie is too little.",
-    "Skipping effects": "Any effect of a card, a Drone or an ability may be left.",
+    "Skipping effects": "Any effect of a card, a Drone or an ability may be left, unless it says 'must'.",
     "Buys in a phase": "One card a phase may go face down.",
     "Advantage colours": "A player has one of each.",
     "Where links stand": "An Elevator is in its Ground Region, and a Bridge in both its Roofs.",

@@ -6,22 +6,21 @@ from typing import Any
 
 from dei_env import schema
 from dei_env.box import Box, check_sizes
-from dei_env.pack_schema import MAX_STARTING_CARDS
+from dei_env.pack_schema import MAX_STARTING_CARDS, Faction, FactionCard
 from dei_env.phrases import MAX_AMOUNT
 from dei_env.terms import CONSTRUCTIONS_EACH, SCRAPPERS
 from game_core.errors import Faults
-from game_core.game import Number
+from game_core.game import Entry, Number
 
 # By part of the box: its entries' tunable fields, with their highest values and whether they help.
-_PLAIN = {
-    "markets": {"technology": (20, -1), "energy": (20, -1), "supplies": (30, 1)},
-    "missions": {"supplies": (30, 1), "late": (30, 1)},
-}
+_CARD = {"technology": (20, -1), "energy": (20, -1), "supplies": (30, 1)}
+_MISSION = {"supplies": (30, 1), "late": (30, 1)}
+_PLAIN = {"markets": _CARD, "missions": _MISSION, "pack_markets": _CARD, "pack_missions": _MISSION}
 _AUTOMA = {"scrappers": SCRAPPERS, "bases": CONSTRUCTIONS_EACH, "garrison": 5}
 _AMOUNT = re.compile(r"(\+\s*|gain\s+)([0-9]+)", re.IGNORECASE)
 
 
-def _copies(card: schema.StartingCard) -> str:
+def _copies(card: schema.StartingCard | FactionCard) -> str:
     return f"copies of {card.name}"
 
 
@@ -29,14 +28,16 @@ def _amount(ability: str) -> str:
     return _AMOUNT.sub(r"\g<1>N", ability, count=1)
 
 
-def numbers(box: Box, decks: Iterable[schema.AutomaDeck]) -> Iterator[Number]:
-    """`decks` are those of the Automas that play."""
+def numbers(box: Box, decks: Iterable[schema.AutomaDeck], items: Iterable[Entry]) -> Iterator[Number]:
+    """Of the `items` in play, and of the `decks` of the Automas that play."""
+    in_play = {(item.kind, item.name) for item in items}
     for part, fields in _PLAIN.items():
         for entry in getattr(box, part):
-            for name, (high, helps) in fields.items():
-                yield Number(entry.name, name, getattr(entry, name), 0, high, helps)
-    for faction in box.factions:
-        for text in dict.fromkeys(faction.abilities):
+            if ("Market card" if fields is _CARD else "Mission", entry.name) in in_play:
+                for name, (high, helps) in fields.items():
+                    yield Number(entry.name, name, getattr(entry, name), 0, high, helps)
+    for faction in (*box.factions, *(f for f in box.pack_factions if ("faction", f.name) in in_play)):
+        for text in dict.fromkeys(faction.abilities if isinstance(faction, schema.Faction) else ()):
             if found := _AMOUNT.search(text):
                 yield Number(faction.name, _amount(text), int(found[2]), 1, MAX_AMOUNT, 1, varies=False)
         for card in faction.cards:
@@ -54,20 +55,32 @@ def changed(box: Box, changes: Mapping[tuple[str, str], int]) -> Box:
             if name in fields:
                 by_entry.setdefault(item, {})[name] = value
         box = box._replace(**{part: getattr(box, part).changed(by_entry)})
-    box = box._replace(factions=box.factions.changed({f.name: _faction(f, changes) for f in box.factions}))
+    box = box._replace(
+        factions=box.factions.changed(
+            {f.name: _abilities(f, changes) | _cards(f, changes) for f in box.factions}
+        ),
+        pack_factions=box.pack_factions.changed({f.name: _cards(f, changes) for f in box.pack_factions}),
+    )
     faults = Faults()
     check_sizes(box, faults)
     faults.raise_any()
     return box
 
 
-def _faction(faction: schema.Faction, changes: Mapping[tuple[str, str], int]) -> dict[str, Any]:
-    own = {name: value for (item, name), value in changes.items() if item == faction.name}
-    abilities = [
-        _AMOUNT.sub(rf"\g<1>{own[name]}", text, count=1) if (name := _amount(text)) in own else text
-        for text in faction.abilities
-    ]
-    cards = [
-        card.model_copy(update={"copies": own.get(_copies(card), card.copies)}) for card in faction.cards
-    ]
-    return {"abilities": abilities, "cards": cards}
+def _abilities(faction: schema.Faction, changes: Mapping[tuple[str, str], int]) -> dict[str, Any]:
+    amounts = [changes.get((faction.name, _amount(text))) for text in faction.abilities]
+    return {
+        "abilities": [
+            text if amount is None else _AMOUNT.sub(rf"\g<1>{amount}", text, count=1)
+            for text, amount in zip(faction.abilities, amounts, strict=True)
+        ]
+    }
+
+
+def _cards(faction: schema.Faction | Faction, changes: Mapping[tuple[str, str], int]) -> dict[str, Any]:
+    return {
+        "cards": [
+            card.model_copy(update={"copies": changes.get((faction.name, _copies(card)), card.copies)})
+            for card in faction.cards
+        ]
+    }

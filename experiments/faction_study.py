@@ -52,7 +52,7 @@ def _matches(options: dict[str, Any]) -> Iterator[tuple[str, str, tuple[str, ...
 
 
 def study(games: int = GAMES, seed: int = 0, progress: bool = False, **options: Any) -> pd.DataFrame:
-    """One row for each cell, with the win rate of the heuristic as `faction`. `options` may give `content`."""
+    """A row for each cell, with the win rate of the heuristic as `faction`. `options` may be `content`."""
     parts = []
     for faction, rival, modules in _matches(options):
         automa = rival.startswith("automa:")

@@ -326,8 +326,9 @@ COUNTS = {
 }
 
 
-def test_all_that_can_be_counted_is_tested():
-    assert set(map(parse_measure, COUNTS)) == set(Measure) - {Measure.ONE}
+def test_all_that_the_base_game_counts_is_tested():
+    """The pack's counts are tested with the cards and missions that use them."""
+    assert set(map(parse_measure, COUNTS)) == {m for m in Measure if Measure.ONE < m <= Measure.ADVANTAGE}
 
 
 @pytest.mark.parametrize(("thing", "number"), COUNTS.items())

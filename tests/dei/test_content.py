@@ -84,7 +84,7 @@ def holds(read, written):
     return read == written
 
 
-@pytest.mark.parametrize("name", [Path(name).stem for name in FILES])
+@pytest.mark.parametrize("name", [Path(name).stem for name in FILES if (V1 / name).exists()])
 def test_a_version_1_file_opens_whole(name):
     entries = getattr(load(content=V1).box, name)
     assert holds([entry.model_dump() for entry in entries if entry.source == "user"], tables(name))

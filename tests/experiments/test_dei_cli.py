@@ -23,7 +23,7 @@ def test_simulate_json_gives_the_game_as_played(wildlab):
     typed = faction.upper().replace(" ", "-")
     run = wildlab(*SOLO, "--factions", typed, "--modules", "all", "--difficulty", "Hard", "--json")
     result = json.loads(run.out, parse_constant=pytest.fail)
-    played = {"seats": 2, "factions": [faction], "automas": ["fauns"], "modules": ["weather"]}
+    played = {"seats": 2, "factions": [faction], "automas": ["fauns"], "modules": ["all"]}
     assert (run.code, result["games"], result["paired"], result["stand_ins"]) == (0, 60, True, True)
     assert result["settings"].items() >= (played | {"difficulty": "hard"}).items()
     assert result["content_digest"] == load_game("dei").setup(**result["settings"]).digest
@@ -143,7 +143,8 @@ def test_a_sweep_as_a_table_as_json_and_as_files(wildlab, tmp_path):
         ("simulate dei --agents random,random --set seats=3", "seats is 3, but 2 agents"),
         ("simulate dei --agents random,automa:fauns --factions random,random", "too many factions"),
         ("simulate dei --factions nobody", "unknown faction 'nobody'"),
-        ("simulate dei --modules citadel", "unknown module 'citadel'"),
+        ("simulate dei --modules castle", "unknown module 'castle'"),
+        ("simulate dei --agents random,automa:fauns --factions fauns", "share one set of pieces"),
         ("simulate dei --difficulty 3", "'easy', 'normal' or 'hard'"),
         ("simulate dei --sweep difficulty", "--sweep takes NAME=VALUE"),
         ("simulate dei --sweep seats=2 --sweep seats=3", "swept twice"),

@@ -161,6 +161,15 @@ def test_mind_controls_move_needs_majority_for_the_units_own_faction(psionics, t
     assert ("yard" in outcomes(table, lambda end: end.leader(RIVAL))) == can
 
 
+def test_a_controlled_ahab_needs_majority_since_it_is_not_his_action_phase(tmp_path):
+    table = (
+        Pack(tmp_path, "Psionics", "Purebred", None).led_by(RIVAL, "Ahab").figure(PSIONICS, "Kit", "spire")
+    )
+    table.put(RIVAL, "home", leader=True).put(THIRD, "yard", 2).hold(PSIONICS, "Psionics: Trance")
+    table.play().do("Enlist")
+    assert outcomes(table, lambda end: end.leader(RIVAL)) == {"home"}
+
+
 def test_the_psionics_own_majority_bars_a_controlled_move(psionics):
     assert "Enlist" not in psionics({"Kit": "yard"}).put(RIVAL, "home", 1).play().options()
 
