@@ -149,8 +149,8 @@ def test_growth_stops_at_three_outposts_of_a_colour(ripe, track, grows):
     [
         (["done"], "gate", {"Vine"}),
         ([BRING_ALTAR, "done"], "lane", {"Vine"}),
-        ([UPGRADE, "card 3", "Thorns", "done"], "gate", {"Thorns"}),
-        ([BRING_ALTAR, UPGRADE, "card 3", "Thorns"], "lane", {"Thorns"}),
+        ([UPGRADE, "card 4", "Thorns", "done"], "gate", {"Thorns"}),
+        ([BRING_ALTAR, UPGRADE, "card 4", "Thorns"], "lane", {"Thorns"}),
     ],
     ids=["neither", "Altar", "upgrade", "both"],
 )
@@ -161,13 +161,13 @@ def test_after_growth_the_altar_may_come_and_a_card_may_be_upgraded(ripe, answer
 
 
 def test_the_upgrade_of_a_played_card_comes_to_hand_at_the_refresh(ripe):
-    ripe.start_turn(FAUNS).do("card 3", "done").end_turn(FAUNS, phase=2)
-    assert not ripe.do("lane", UPGRADE, "card 3", "Thorns", "done").hand(FAUNS) & {"Vine", "Thorns"}
+    ripe.start_turn(FAUNS).do("card 4", "done").end_turn(FAUNS, phase=2)
+    assert not ripe.do("lane", UPGRADE, "card 4", "Thorns", "done").hand(FAUNS) & {"Vine", "Thorns"}
     assert end_round(ripe).hand(FAUNS) & {"Vine", "Thorns"} == {"Thorns"}
 
 
 def test_an_upgraded_card_is_neither_replaced_nor_taken_twice(ripe):
-    ripe.end_turn(FAUNS, phase=2).do("lane", UPGRADE, "card 3", "Thorns", "done")
+    ripe.end_turn(FAUNS, phase=2).do("lane", UPGRADE, "card 4", "Thorns", "done")
     ripe.outpost("red", "lane").end_turn(FAUNS, round=2, phase=2).do("yard", UPGRADE)
     assert set(ripe.options()) == {f"card {place}" for place in range(8) if place != 3}
     assert set(ripe.do("card 0").options()) == UPGRADED - {"Thorns"}
@@ -199,7 +199,7 @@ def test_nobody_can_buy_a_captured_card(fauns, seat):
 
 
 def test_the_refresh_returns_the_face_down_card_and_recycles_the_captured_one(fauns):
-    table = fauns(wares=[ware("Gift")]).start_turn(FAUNS).do(FACE_DOWN, "card 3")
+    table = fauns(wares=[ware("Gift")]).start_turn(FAUNS).do(FACE_DOWN, "card 4")
     assert "Vine" not in table.hand(FAUNS)
     assert end_round(table).hand(FAUNS) & {"Vine", "Gift"} == {"Vine"}
     assert (table.market(), table.state.recycled[table.card_number("Gift")]) == ({}, FAUNS + 1)

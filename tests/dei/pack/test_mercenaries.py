@@ -278,13 +278,13 @@ def test_madness_and_max_never_move_with_other_units(hired, group, figure, scrap
 
 
 def test_one_move_of_each_card_can_be_used_for_madness_and_max(hired):
-    table = hired(MAX, "home", "move, move", "move").play().do("Move", "done")
+    table = hired(MAX, "home", "move, move", "move").play().do("Move", "Technology")
     assert (table.where(MAX), table.question()) == ("yard", Task.TURN)
     assert table.do("card 1", "Move", "lane").where(MAX) == "lane"
 
 
 def test_the_cards_other_moves_remain_for_other_units(hired):
-    table = hired(MAX, "home", "move, move, move").put(PLAYER, "depot", 1).play().do("Move", "home", "done")
+    table = hired(MAX, "home", "move, move, move").put(PLAYER, "depot", 1).play().do("Move", "home", "Technology")
     assert (gives(table), table.ways("Move")) == ({"Move": 2}, {"depot>lane 1"})
 
 

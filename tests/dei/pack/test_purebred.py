@@ -192,7 +192,7 @@ def test_resources_above_ten_count_at_the_end(purebred):
 
 def test_drone_control_applies_a_bought_drone_card_which_still_joins_the_hand(purebred):
     table = purebred(wares=[ware("Probe", "red", "activate Masamune")]).token(PUREBRED, "Drone Control")
-    buy(table).do(FIRST, "Drone", "lane", FIRST)
+    buy(table).do("Drone", "lane", FIRST)
     assert (table.pad(PUREBRED), "Probe" in table.hand(PUREBRED)) == ((1, 0), True)
 
 
@@ -244,8 +244,7 @@ def test_a_bribe_needs_its_token_and_a_technology_beyond_the_price(purebred, rev
 def test_mechanical_arm_collects_one_resource_where_the_drone_stops(purebred, revealed, stop, pad):
     table = purebred("activate Fly").token(PUREBRED, "Mechanical Arm", revealed=revealed)
     table.put(RIVAL, stop, 5).play().do("Drone", stop)
-    while table.question() is Task.EFFECTS:
-        table.do(FIRST)
+    assert table.question() is Task.TURN
     assert (table.pad(PUREBRED), table.stock("depot")) == (pad, (3 - pad[0], 0))
 
 
