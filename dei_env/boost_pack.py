@@ -65,6 +65,10 @@ def _parts(entry: Any) -> Iterator[Any]:
             yield from _parts(part) if isinstance(part, Named) else ()
 
 
+def _note(part: pack_schema.Noted) -> str:
+    return f" ({part.note})" if part.note else ""
+
+
 def skill_numbers(box: Box) -> dict[tuple[str, str], int]:
     """The answers that take skills instead of an action, from 1, by the skill's name and its phrase."""
     parts = [part for file in box for entry in file for part in _parts(entry)]
@@ -227,7 +231,7 @@ class BoostPack:
         for skill in map(self._labelled, skills):
             with _naming("skill", skill.name):
                 item = self._writer.item(
-                    skill.name, "skill", skill.source, f"{owner}: {'; '.join(skill.abilities)}"
+                    skill.name, "skill", skill.source, f"{owner}{_note(skill)}: {'; '.join(skill.abilities)}"
                 )
                 self._writer.abilities(pile, item, skill.abilities, context, named=True, bearer=bearer)
 
@@ -302,7 +306,7 @@ class BoostPack:
         record.tokens.first, record.tokens.length = self._tokens, len(faction.tokens)
         for number, token in enumerate(map(self._labelled, faction.tokens)):
             with _naming("token", token.name):
-                text = faction.name + f", with {token.reveal}" * bool(token.reveal)
+                text = faction.name + f", with {token.reveal}" * bool(token.reveal) + _note(token)
                 written = self._writer.advantage(
                     self._tokens + number, column + number, token, text, context, named=True
                 )
@@ -315,7 +319,7 @@ class BoostPack:
             if leader.without:
                 written.barred = 1 << MODULES.index(leader.without)
             text = f"One of the {faction.name}'s" + f", but not with {leader.without}" * bool(leader.without)
-            written.item = self._writer.item(leader.name, "Leader", leader.source, text)
+            written.item = self._writer.item(leader.name, "Leader", leader.source, text + _note(leader))
             self._skills(written.abilities, leader.skills, leader.name, context)
             abilities.append(self._writer.triggered(written.abilities))
         return max(abilities)

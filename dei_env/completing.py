@@ -53,11 +53,10 @@ from dei_env.terms import (
     Task,
     Weather,
 )
+from dei_env.tolls import pay_for_link, pay_toll
 from dei_env.vocabulary import COLLECT_PERKS, ENLIST_PERKS, PARTY, Manner, Perk, Style, Trigger
 from game_core.events import NOTHING, Log, report
 from game_core.jit import copy, inline_rule, lowest, rule, scratch
-
-SUPPLIES_FOR_TOLL = 1
 
 
 @rule
@@ -102,13 +101,6 @@ def finish(
 
 
 @rule
-def pay_toll(state: State, log: Log, seat: int, owner: int) -> None:
-    if has(state.players[seat].traits, Perk.PAYS_TOLLS) and owner != seat:
-        score(state, log, Happened.SCORE_TOLL, owner, SUPPLIES_FOR_TOLL)
-        credit(state, log, seat, Perk.PAYS_TOLLS)
-
-
-@rule
 def account_for_enlist(state: State, content: Content, log: Log, frame: Frame, region: int) -> None:
     """A plain Enlist at a rival's Refuge is a use of that Construction."""
     seat = frame.seat
@@ -150,7 +142,7 @@ def account_for_route(state: State, content: Content, log: Log, frame: Frame, gr
         return
     if has(tunnels(state, seat, source), to):
         credit(state, log, seat, Perk.LAIRS_LINKED)
-    elif not has(common_paths(state, content, seat, frame.style, source, led), to):
+    elif not has(common_paths(state, content, seat, frame.style, source, led, group), to):
         level = (
             Perk.LONE_JUMP
             if has(board.roofs, source)
@@ -161,9 +153,7 @@ def account_for_route(state: State, content: Content, log: Log, frame: Frame, gr
         credit(state, log, seat, Perk.LEVITATES if frame.party else level)
     else:
         credit(state, log, seat, Perk.LINKS_NEED_LEADER)
-        for owner in range(content.seats):
-            if has(board.joined_by[owner, source], to):
-                pay_toll(state, log, seat, owner)
+        pay_for_link(state, content, log, seat, source, to)
 
 
 @rule

@@ -77,8 +77,9 @@ def possible(state: State, content: Content, source: Frame, effect: Effect) -> b
 
 @inline_rule
 def replaceable(state: State, source: Frame, effect: Effect) -> bool:
-    """Whether the seat has a skill to take instead. What a skill gives cannot be replaced in its turn."""
-    if effect.primitive > Primitive.MOVE or (source.style | effect.style) & (Style.SKILL | Style.CARRIED):
+    """Whether the seat has a skill to take instead. Not for a skill's own action, or a given Unit's Move."""
+    bound = Style.SKILL | Style.CARRIED | Style.SAME | Style.LED | Style.BORNE
+    if effect.primitive > Primitive.MOVE or (source.style | effect.style) & bound:
         return False
     return has(state.players[source.seat].listening, Trigger.INSTEAD_OF_ENLIST + effect.primitive)
 
@@ -224,7 +225,7 @@ def skill_named(state: State, content: Content, frame: Frame, choice: int) -> in
 
 @rule
 def take_skill(state: State, content: Content, log: Log, frame: Frame, choice: int) -> None:
-    """The skill's effects replace the action's frame. A Candy Boost is spent where its bearer is."""
+    """The skill's effects replace the action's frame. A Boost is spent at its bearer, or where it acts."""
     seat, index = frame.seat, skill_named(state, content, frame, choice)
     state.depth -= 1
     if index == NONE:
@@ -234,6 +235,8 @@ def take_skill(state: State, content: Content, log: Log, frame: Frame, choice: i
     skill = skill_frame(state, content, top(state), seat, index)
     if boosted and skill.figure != NONE:
         fire(state, content, log, seat, Trigger.AFTER_BOOST, skill.here, quiet)
+    else:
+        skill.style |= boosted
 
 
 @inline_rule

@@ -41,6 +41,7 @@ from dei_env.vocabulary import (
     Perk,
     Primitive,
     Style,
+    Where,
 )
 from game_core.jit import inline_rule, members, rule
 
@@ -209,6 +210,8 @@ def regions_for(state: State, content: Content, source: Frame, effect: Effect) -
         regions *= not has(player.traits, Perk.NO_BUILDING)
     elif primitive == Primitive.ACTIVATE or primitive >= FIRST_DEED:
         regions = all_regions(state.board)
+    elif primitive in (Primitive.KILL, Primitive.KILL_EACH) and effect.where == Where.UNDER_MAJORITY:
+        regions = all_regions(state.board)  # Majority is enough, with no Unit that can act.
     else:
         regions |= player.present & able(state, content, seat)
         regions *= not (effect.style & Style.CARRIED and source.here == NOWHERE)

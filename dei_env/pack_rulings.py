@@ -19,13 +19,18 @@ PACK_RULES: dict[str, tuple[tuple[str, Source, str], ...]] = {
         (
             "Placing and taking",
             INFERRED,
-            "Where a text does not say Enlist or Collect, it is no such action.",
+            "Only what a text calls an Enlist or a Collect action sets off what follows those. So "
+            "Excavation, Ripli, Madness and Max, the Mechanical Arm, Industrial No. 7 and the green cube do not.",
         ),
         (
             "Forced moves",
             INFERRED,
-            "They ignore Majority unless they say so, and leave Machines where they are.",
+            "They ignore Majority unless they say so. Machines stay, even where a text says 'all Units'.",
         ),
+        ("Order of abilities", INFERRED, "Those that fire together resolve in the order they were gained."),
+        ("Skills instead", INFERRED, "One replaces any Enlist, but no Move that is tied to a given Unit."),
+        ("A Drone's Enlist", INFERRED, "It is the Drone's own, so Alpha and Envoy of Gaia do not bind it."),
+        ("The Automa's Lairs", INFERRED, "Unlike a player's, they are no Constructions."),
         ("End of a phase", INFERRED, "For a player's abilities, it is the end of that player's own turn."),
         ("Boosts for an Automa", STAND_IN, "It takes none where a rival's skill would give it one."),
         ("Chains of abilities", STAND_IN, "A turn has at most 200 skills and abilities that always fire."),
@@ -44,7 +49,11 @@ PACK_RULES: dict[str, tuple[tuple[str, Source, str], ...]] = {
         ("Psionic Units", REPORTED, "Five Leaders and Signal tokens, and no Scrappers."),
         ("Psionic Building", INFERRED, "They never Build, as the Informant's starter cards imply."),
         ("Psionic missions", INFERRED, "One takes the place of the round's Mission, and is then used up."),
-        ("A Psionic's Leader", INFERRED, "Where a text says 'your Leader', any of them will do."),
+        (
+            "A Psionic's Leader",
+            INFERRED,
+            "Where a text says 'your Leader', it holds for each of them, the Banner's +2 included.",
+        ),
         ("Signals alone", INFERRED, "They give Majority without a Unit, and so allow a Collect."),
         (
             "Mind Control's Collect",
@@ -64,10 +73,14 @@ PACK_RULES: dict[str, tuple[tuple[str, Source, str], ...]] = {
         (
             "Wolves' Enlist",
             INFERRED,
-            "With Nikita, Refuge or not. A Drone's or Banner's Enlist keeps its place.",
+            "With Nikita, Refuge or not.",
         ),
         ("Tolstoy", INFERRED, "He is no Unit, and has no strength but from Fierce Roar."),
-        ("Training and Sniff", INFERRED, "A Wolf that Training puts with Nikita is placed, and so may Move."),
+        (
+            "Training and Sniff",
+            INFERRED,
+            "A Wolf that Training recalls is placed, and so may Move. One flown or carried is not.",
+        ),
         (
             "Feral Rule's Drones",
             INFERRED,
@@ -119,12 +132,17 @@ PACK_RULES: dict[str, tuple[tuple[str, Source, str], ...]] = {
     "informant": (
         ("Informant Outposts", REPORTED, "They are yellow."),
         ("Moments", INFERRED, "One is tested as its card is played, and replaces the plain effects."),
+        (
+            "Fewest Scrappers",
+            INFERRED,
+            "Signals count only in the Psionics' own Moment, so a rival of theirs never has it.",
+        ),
         ("Dominance", INFERRED, "It is Supremacy."),
         ("Informant cards held", INFERRED, "A Moment counts those in hand or face up."),
         (
             "Informant set-up",
             STAND_IN,
-            "A starter card and a token each, and Outposts for the seats and one more.",
+            "A starter card each, a token for all but the Fauns, and Outposts for the seats and one more.",
         ),
     ),
     "industrial": (
@@ -135,7 +153,7 @@ PACK_RULES: dict[str, tuple[tuple[str, Source, str], ...]] = {
         ),
         ("Machines' moves", INFERRED, "Only its card moves one, and may do so on the play that places it."),
         ("Machines' ways", INFERRED, "Eal crosses Bridges, Ripli Grounds and Bridges, Slizen any border."),
-        ("Passengers", INFERRED, "Slizen and Yeager carry no Machine."),
+        ("Passengers", INFERRED, "Slizen and Yeager carry no Machine, though their texts say any Units."),
         ("Collects at Elevators", INFERRED, "Card No. 5 needs neither a Unit nor Majority there."),
         ("Industrial Market", STAND_IN, "It stands in the black Market's place, for the Automas too."),
     ),
@@ -143,7 +161,11 @@ PACK_RULES: dict[str, tuple[tuple[str, Source, str], ...]] = {
         ("Equipment effects", INFERRED, "They last while the card lies face up, until the Refresh."),
         ("Leader actions", INFERRED, "All but the Banner's need their usual Refuge or Majority."),
         ("Metal Detector's Region", INFERRED, "It need hold no Resource."),
-        ("Equipment set-up", STAND_IN, "A token each, and purple Outposts for the seats and one more."),
+        (
+            "Equipment set-up",
+            STAND_IN,
+            "A token for all but the Fauns, and purple Outposts for the seats and one more.",
+        ),
         ("Vending Machine's Boosts", STAND_IN, "One that it gives back cannot be spent in the same phase."),
     ),
     "mercenaries": (
@@ -182,6 +204,12 @@ PACK_RULES: dict[str, tuple[tuple[str, Source, str], ...]] = {
         ("Ahab's Drone Action", INFERRED, "It activates any Drone, wherever it is."),
         ("Most Scrappers", INFERRED, "A tie is not enough, as for the Informant's 'fewest'."),
         ("Attack on Yeager's Regions", INFERRED, "His own needs Majority too."),
+        ("Looting's Scrapper", INFERRED, "It is the controller's own."),
+        (
+            "Yeager on the walls",
+            INFERRED,
+            "He is no Drone there, for any skill or mission that names Drones.",
+        ),
         ("Alliance's Scrappers", INFERRED, "The player's own."),
         (
             "Control of the Citadel",

@@ -14,19 +14,23 @@ MAX_STARTING_CARDS = 12
 _MOST_SKILLS = 12
 
 
-class Skill(Named):
+class Noted(Named):
+    note: Phrase = ""  # Shown with it, to say which of it the rulebook does not give.
+
+
+class Skill(Noted):
     abilities: Annotated[list[Phrase], Several, Field(max_length=8)]
 
 
 Skills = Annotated[list[Skill], Field(max_length=_MOST_SKILLS)]
 
 
-class Token(Named):
+class Token(Noted):
     abilities: Phrases
     reveal: Phrase = ""
 
 
-class Leader(Named):
+class Leader(Noted):
     skills: Skills = Field(default=[])
     without: Annotated[Literal["", "citadel"], Lower] = ""
 

@@ -15,7 +15,7 @@ from dei_env.board import (
 )
 from dei_env.links import around, crossings, linked, network, other_level, own_or_neutral, tunnels, walks
 from dei_env.state import Content, Player, State
-from dei_env.terms import NONE, Colour, Construction, Group, Role, Weather
+from dei_env.terms import NEUTRAL, NONE, Colour, Construction, Group, Role, Weather
 from dei_env.vocabulary import ARGUMENT, ODD_MOVES, Perk, Style
 from game_core.jit import count, inline_rule, lowest, members, rule
 
@@ -105,14 +105,19 @@ def lone_unit(group: int, party: int) -> int:
 
 
 @rule
-def common_paths(state: State, content: Content, seat: int, style: int, source: int, led: bool) -> int:
-    """Where a group of any size can go."""
+def common_paths(
+    state: State, content: Content, seat: int, style: int, source: int, led: bool, group: int
+) -> int:
+    """Where a group can go, apart from what is open to a single Unit."""
     player, board = state.players[seat], state.board
     regions = (
         walks(board, source) | tunnels(state, seat, source) | coloured_paths(state, content, style, source)
     )
-    if led or not has(player.traits, Perk.LINKS_NEED_LEADER):
-        regions |= crossings(state, content, seat, source)
+    if led or not (group and has(player.traits, Perk.LINKS_NEED_LEADER)):
+        usable = crossings(state, content, seat, source)
+        if not led and has(player.traits, Perk.RIVAL_LINKS_NEED_LEADER) and not content.rival_constructions:
+            usable &= board.joined_by[seat, source] | board.joined_by[NEUTRAL, source]
+        regions |= usable
         if style & Style.ELEVATORS and not weather_is(state, content, seat, Weather.BLACK_ICE):
             regions |= network(own_or_neutral(board, seat, Construction.ELEVATOR), source)
     return regions | other_level(board, source) * (led and has(player.traits, Perk.LEADER_CLIMBS))
@@ -138,7 +143,7 @@ def ends_for(
     among &= ~(1 << source)
     if style & Style.CARRIED:
         return among & 1 << argument if not prowling else 0
-    regions = common_paths(state, content, seat, style, source, led)
+    regions = common_paths(state, content, seat, style, source, led, group)
     if lone == LONE_SCRAPPER:
         regions |= lone_paths(state, content, seat, style, source, player.traits)
     elif lone != NONE and party & content.bearers[Perk.LEVITATES]:

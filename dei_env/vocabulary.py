@@ -296,6 +296,7 @@ class Perk(IntEnum):
     RIVAL_LINKS = auto()
     PAYS_TOLLS = auto()
     LINKS_NEED_LEADER = auto()
+    RIVAL_LINKS_NEED_LEADER = auto()
     LAIRS_LINKED = auto()
     REFUGES_LINKED = auto()
     # Moves.

@@ -15,13 +15,14 @@ from dei_env.board import (
 )
 from dei_env.gaining import gain_boosts, score
 from dei_env.happenings import Happened
-from dei_env.links import linked, own_or_neutral
+from dei_env.links import linked, own_or_neutral, tunnels, walks
 from dei_env.measures import controls_citadel
 from dei_env.routes import LONE_LEADER, LONE_SCRAPPER, ends_for, mobile, movable, whole_group
 from dei_env.stack import push_deed, rivals_of
 from dei_env.state import Content, Frame, State
 from dei_env.terms import NEUTRAL, NOWHERE, Construction, Group, Module, Pick, Role, Task
-from dei_env.vocabulary import Perk, Primitive, Trigger
+from dei_env.tolls import pay_for_link
+from dei_env.vocabulary import Perk, Primitive, Style, Trigger
 from game_core.events import Log
 from game_core.jit import inline_rule, rule
 
@@ -128,7 +129,9 @@ def displaced_to(state: State, content: Content, frame: Frame) -> int:
 def displacing_answers(state: State, content: Content, frame: Frame) -> int:
     seat = frame.seat
     if frame.primitive == Primitive.FLEE:
-        return state.board.adjacent[frame.here] if units_in(state, content, seat, frame.here) else 0
+        regions = state.board.adjacent[frame.here] if units_in(state, content, seat, frame.here) else 0
+        prowling = mobile(state, content, seat, frame.here) & content.bearers[Perk.PROWLS]
+        return (regions & state.board.ground or regions) if prowling else regions
     if frame.primitive == Primitive.HOWL:
         if frame.task == Task.TARGET:
             return linked(state, content, seat, frame.here)
@@ -157,6 +160,9 @@ def displace_unit(state: State, content: Content, log: Log, frame: Frame) -> Non
     move_party(state, content, log, frame.whose, frame.here, to, group_of(frame.unit), party_of(frame.unit))
     if primitive == Primitive.CONTROL_MOVE:
         compensate(state, log, frame.whose)
+    elif primitive in (Primitive.EVACUATE, Primitive.RETREAT):
+        if not has(walks(state.board, frame.here) | tunnels(state, seat, frame.here), to):
+            pay_for_link(state, content, log, seat, frame.here, to)
     elif primitive in (Primitive.TELEPORT, Primitive.JOIN):
         offer_hire(state, content, seat, to)
     elif primitive == Primitive.LOOT:
@@ -169,6 +175,8 @@ def displace_unit(state: State, content: Content, log: Log, frame: Frame) -> Non
 @rule
 def displace(state: State, content: Content, log: Log, frame: Frame) -> None:
     seat, here, to = frame.seat, frame.here, frame.to
+    if frame.style & Style.BOOST:
+        fire(state, content, log, seat, Trigger.AFTER_BOOST, here, frame.quiet)
     if frame.primitive == Primitive.HOWL:
         for turn in range(content.seats - 1, -1, -1):
             if state.priority[turn] != seat:

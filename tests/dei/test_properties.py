@@ -187,8 +187,8 @@ def test_a_sweep_fires_every_kind_of_event_and_uses_every_item():
     fired, uses = set(), Counter()
     for result in sweep():
         fired |= set(result.events.query("count > 0")["event"])
-        for item in result.items.itertuples():
-            uses[item.kind, item.name] += item.uses
+        for item in result.items.itertuples() if result.setup.settings["modules"] != ["all"] else ():
+            uses[item.kind, item.name] += item.uses  # The next test has the pack's.
     assert fired == {kind.name.lower() for kind in Happened}
     assert [item for item, number in uses.items() if not number] == []
 

@@ -101,7 +101,7 @@ def test_rules_labels_everything(wildlab):
     entries = json.loads(wildlab("rules", "dei", "--json").out)
     assert {entry["source"] for entry in entries} == {"published", "reported", "inferred", "stand-in"}
     made_up = {
-        entry["source"] for entry in entries if entry["kind"] in ("Automa card", "Market card", "tile")
+        entry["source"] for entry in entries if entry["in_play"] and entry["kind"] in ("Market card", "tile")
     }
     assert made_up == {"stand-in"} and "Stand-ins in use" in wildlab("rules", "dei").out
 

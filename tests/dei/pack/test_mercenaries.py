@@ -284,7 +284,9 @@ def test_one_move_of_each_card_can_be_used_for_madness_and_max(hired):
 
 
 def test_the_cards_other_moves_remain_for_other_units(hired):
-    table = hired(MAX, "home", "move, move, move").put(PLAYER, "depot", 1).play().do("Move", "home", "Technology")
+    table = (
+        hired(MAX, "home", "move, move, move").put(PLAYER, "depot", 1).play().do("Move", "home", "Technology")
+    )
     assert (gives(table), table.ways("Move")) == ({"Move": 2}, {"depot>lane 1"})
 
 
