@@ -20,7 +20,7 @@ PACK_RULES: dict[str, tuple[tuple[str, Source, str], ...]] = {
             "Placing and taking",
             INFERRED,
             "Only what a text calls an Enlist or a Collect action sets off what follows those. So "
-            "Excavation, Ripli, Madness and Max, the Mechanical Arm, Industrial No. 7 and the green cube do not.",
+            "Excavation, Ripli, Madness and Max, the Mechanical Arm, Industrial No. 7 and the cubes do not.",
         ),
         (
             "Forced moves",

@@ -169,7 +169,7 @@ def test_the_upgrade_of_a_played_card_comes_to_hand_at_the_refresh(ripe):
 def test_an_upgraded_card_is_neither_replaced_nor_taken_twice(ripe):
     ripe.end_turn(FAUNS, phase=2).do("lane", UPGRADE, "card 4", "Thorns", "done")
     ripe.outpost("red", "lane").end_turn(FAUNS, round=2, phase=2).do("yard", UPGRADE)
-    assert set(ripe.options()) == {f"card {place}" for place in range(8) if place != 3}
+    assert set(ripe.options()) == {f"card {place}" for place in range(8) if place != 4}
     assert set(ripe.do("card 0").options()) == UPGRADED - {"Thorns"}
 
 
