@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Iterator
 from importlib.util import find_spec
 
-from benchmarks import biowild, dei, lab, skill
+from benchmarks import biowild, dei, fateforge, lab, skill
 from benchmarks.report import Row, report
 from benchmarks.timing import Schedule
 from game_core import load_game
@@ -30,6 +30,9 @@ SECTIONS: dict[str, Callable[[Schedule], Iterator[Row]]] = {
     "dei.memory": dei.memory,
     "dei.start": dei.start,
     "dei.training": lambda _: skill.training_memory("dei"),
+    "fateforge.games": fateforge.games,
+    "fateforge.memory": fateforge.memory,
+    "fateforge.start": fateforge.start,
 }
 
 

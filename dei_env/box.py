@@ -27,6 +27,7 @@ from dei_env.terms import (
 from dei_env.vocabulary import Trigger
 from game_core.entries import KEEP_SHIPPED, Entries, Named, read_entries
 from game_core.errors import Faults, InputError, quoted
+from game_core.fields import check_count
 
 _DATA = Path(__file__).parent / "data"
 # By file: the key of its entries, and their model.
@@ -150,13 +151,6 @@ def _check_abilities(
                 raise InputError("only one ability may be 'after rival build'. Join their effects")
             if Trigger.ON_REVEAL in triggers and isinstance(entry, schema.Faction):
                 raise InputError("only an Advantage is revealed, so 'on reveal' would never fire")
-
-
-def check_count(what: str, number: int, low: int, high: int, if_few: str = "") -> None:
-    if number > high:
-        raise InputError(f"too many {what}: there are {number}, and the limit is {high}")
-    if number < low:
-        raise InputError(f"too few {what}: it has {number}, and needs {low}{if_few}")
 
 
 def check_faction_name(name: str) -> None:

@@ -15,6 +15,7 @@ from dei_env.settings import ALL, BASE, MODULES, RANDOM, Settings
 from dei_env.state import State
 from dei_env.terms import MAX_DRONES, SEATS
 from game_core.errors import Faults, InputError, quoted, unknown
+from game_core.fields import spelt
 from game_core.files import find_files
 from game_core.game import Entry, Event, FilePath, Number, Setup, Source
 from game_core.jit import Array, as_array, row
@@ -63,10 +64,6 @@ def _unknown_moments(box: Box) -> Iterator[str]:
 
 def _implied_seats(settings: Settings) -> int:
     return min(max(len(settings.factions) + len(settings.automas), 2), SEATS)
-
-
-def _letters(name: str) -> str:
-    return "".join(filter(str.isalnum, folded(name)))
 
 
 class DEI(Setup):
@@ -138,16 +135,7 @@ class DEI(Setup):
 
     def _faction_names(self) -> list[str]:
         """For each player who is no Automa: a faction as the box names it, RANDOM or BASE."""
-        valid = [*self.box.faction_names, RANDOM, BASE]
-        spellings = {_letters(name): name for name in valid if _letters(name)} | {
-            folded(name): name for name in valid
-        }
-        given = [
-            spellings.get(folded(name)) or spellings.get(_letters(name), name)
-            for name in self._settings.factions
-        ]
-        if problems := [unknown("faction", name, valid) for name in given if name not in valid]:
-            raise InputError(*problems)
+        given = spelt("faction", self._settings.factions, [*self.box.faction_names, RANDOM, BASE])
         players = self.automas.count(None)
         if len(given) > players and given not in ([RANDOM], [BASE]):
             raise InputError(

@@ -3,7 +3,7 @@
 from dei_env import content, narration, observation, rules, scoring
 from dei_env.advice import heuristic
 from dei_env.happenings import Happened
-from dei_env.settings import AUTOMAS
+from dei_env.settings import AUTOMAS, Settings
 from dei_env.state import State
 from game_core.contract import Rules
 from game_core.game import Game
@@ -25,6 +25,7 @@ GAME = Game(
     actions=narration.ACTION_NAMES,
     events=Happened,
     setup=content.load,
+    settings=Settings,
     automas=AUTOMAS,
     scores=narration.SCORES,
     featured=("faction", "Market card"),

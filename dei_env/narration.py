@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from dei_env import schema
 from dei_env.happenings import Happened
-from dei_env.phrases import words
 from dei_env.settings import MODULES
 from dei_env.terms import (
     ACTIONS,
@@ -33,6 +32,7 @@ from dei_env.terms import (
     Target,
 )
 from dei_env.vocabulary import Primitive
+from game_core.fields import words
 from game_core.game import Action, Entry, Event
 
 RESOURCE_NAMES = ("Technology", "Energy Cell", "Technology, as an Energy Cell")

@@ -1,21 +1,17 @@
 """The phrases of the content files: effects, abilities and Automa orders. docs/dei-content.md lists them."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from enum import IntEnum
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from dei_env.terms import MAX_EFFECTS, NONE, OUTPOSTS_FOR_ADVANTAGE, Automa, Colour, Order, Play, Target
 from dei_env.vocabulary import ITS_DRONE, Compare, Manner, Measure, Perk, Primitive, Style, Trigger, Where
-from game_core.errors import Faults, InputError, quoted, unknown
+from game_core.errors import InputError, quoted, unknown
+from game_core.fields import items_of, look_up, parse_each, tidy, words
 
 T = TypeVar("T")
 MAX_AMOUNT = 30
-
-
-def words(member: IntEnum) -> str:
-    return member.name.lower().replace("_", " ")
 
 
 class Action(NamedTuple):
@@ -154,32 +150,8 @@ class Lasting(NamedTuple):
     amount: int
 
 
-def tidy(text: str) -> str:
-    return " ".join(text.casefold().split()).rstrip(".")
-
-
-def _items(text: str) -> list[str]:
-    return [item.strip() for item in re.split(r"[,;]", tidy(text)) if item.strip()]
-
-
-def _each(items: Sequence[T], parse: Callable[[T], Any]) -> list[Any]:
-    """The items of a list, or the faults of them all."""
-    if len(items) > MAX_EFFECTS:
-        raise InputError(f"there are {len(items)} effects, and the limit is {MAX_EFFECTS}")
-    faults, parsed = Faults(), []
-    for item in items:
-        with faults:
-            parsed.append(parse(item))
-    faults.raise_any()
-    return parsed
-
-
 def _look_up(what: str, text: str, table: Mapping[str, T]) -> T:
-    for form in (text, text.removesuffix("s"), re.sub("ies$", "y", text), text.replace("s ", " ", 1)):
-        for name in (form, _SHORT.get(form, form)):
-            if name in table:
-                return table[name]
-    raise InputError(unknown(what, text, table))
+    return look_up(what, text, table, _SHORT)
 
 
 def _amount(text: str) -> int:
@@ -240,7 +212,7 @@ class _Item(NamedTuple):
 
 def _alternatives(text: str, context: Context) -> Iterator[_Item]:
     names = {f"activate {name}" for name, _ in context.drones}
-    for number, item in enumerate(_items(text)):
+    for number, item in enumerate(items_of(text)):
         then, mood, rest = re.fullmatch("(then )?(must |may )?(.*)", item).groups("")  # type: ignore[union-attr]
         for alternative in [rest] if rest in names else rest.split(" or "):
             yield _Item(alternative, number, bool(then), mood.strip())
@@ -256,7 +228,7 @@ def parse_effects(text: str, context: Context) -> tuple[Effect, ...]:
         context = context._replace(placed=context.placed or effect.primitive in _POINTING)
         return effect
 
-    plain: list[Effect] = _each(items, parse)
+    plain: list[Effect] = parse_each(items, parse, MAX_EFFECTS)
     if len({effect for effect in plain if effect.primitive is Primitive.ACTIVATE}) > 1:
         raise InputError("one list of effects cannot activate two different Drones. Write 'activate any'")
     if sum(effect.primitive < Primitive.GAIN_SUPPLIES for effect in plain if effect.per) > 1:
@@ -400,4 +372,4 @@ def parse_orders(text: str, automa: Automa) -> list[tuple[Order, Target]]:
         for order, targets in _TARGETS[automa].items()
         for target in targets
     }
-    return _each(_items(text), lambda item: _look_up("order", item, valid))
+    return parse_each(items_of(text), lambda item: _look_up("order", item, valid), MAX_EFFECTS)

@@ -1,37 +1,16 @@
 """The entries of D.E.I.'s content files, each checked by itself. docs/dei-content.md describes them."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
 from dei_env.terms import CONSTRUCTIONS_EACH, MAX_DECK, MAX_POWERS, REGIONS, SEATS, WALLS
 from game_core.entries import Named, Part
+from game_core.fields import Effects, Lower, Phrase, Several, number
 
-
-def _lower(value: Any) -> Any:
-    return value.strip().casefold() if isinstance(value, str) else value
-
-
-def _several(value: Any) -> Any:
-    return [value] if isinstance(value, str) else value
-
-
-def _joined(value: Any) -> Any:
-    listed = isinstance(value, list) and all(isinstance(item, str) for item in value)
-    return ", ".join(value) if listed else value
-
-
-Lower = BeforeValidator(_lower)
-Several = BeforeValidator(_several)
 OutpostColour = Annotated[Literal["red", "blue", "green"], Lower]
-Phrase = Annotated[str, Field(max_length=300)]
-Effects = Annotated[Phrase, BeforeValidator(_joined)]  # One text with commas, or a list.
 Phrases = Annotated[list[Phrase], Several, Field(max_length=MAX_POWERS)]
 Pair = Annotated[list[str], Field(min_length=2, max_length=2)]
-
-
-def number(default: int, high: int, low: int = 0) -> Any:
-    return Field(default=default, ge=low, le=high)
 
 
 class Plot(Part):

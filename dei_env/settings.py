@@ -1,11 +1,12 @@
 """The options of a game, and the rulings that a user can change."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
-from pydantic import BeforeValidator, Field, field_validator
+from pydantic import Field, field_validator
 
 from dei_env.terms import SCRAPPERS, SEATS, Module
 from game_core.errors import unknown
+from game_core.fields import Listed, Names
 from game_core.settings import BaseSettings
 
 MODULES = tuple(module.name.lower().replace("_", "-") for module in Module)
@@ -21,17 +22,7 @@ RANDOM = "random"
 BASE = "base"
 
 
-def _listed(value: Any) -> Any:
-    """A list, or one text with commas."""
-    items = value.split(",") if isinstance(value, str) else value
-    if not isinstance(items, list | tuple):
-        raise ValueError("it should be a list, or one text with commas")
-    tidy = [" ".join(item.casefold().split()) if isinstance(item, str) else item for item in items]
-    return tuple(item for item in tidy if item != "")
-
-
-Names = Annotated[tuple[str, ...], BeforeValidator(_listed)]
-Counts = Annotated[tuple[Annotated[int, Field(ge=0, le=SCRAPPERS)], ...], BeforeValidator(_listed)]
+Counts = Annotated[tuple[Annotated[int, Field(ge=0, le=SCRAPPERS)], ...], Listed]
 
 
 class Settings(BaseSettings):

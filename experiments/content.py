@@ -23,7 +23,7 @@ def rules(game: str | Game | Setup, **options: Any) -> pd.DataFrame:
 def check(game: str | Game | Setup, **options: Any) -> pd.DataFrame:
     """The items as they were understood, with any notes in `attrs["notes"]`. Faults raise `InputError`."""
     setup = as_setup(game, options)
-    return _frame(setup, setup.items)
+    return _frame(setup, (item for item in setup.items if not item.is_rule))
 
 
 def export(game: str | Game | Setup, out: FilePath, **options: Any) -> list[Path]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import math
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from rich import box
@@ -63,6 +64,14 @@ def simulation_tables(result: Simulation) -> list[RenderableType]:
         f"{result.games:,} games{pairing}, seed {result.seed}, "
         f"{result.decisions / result.games:.1f} decisions a game"
     )
+    together = setup.game.cooperative
+    if together:  # All have the same results, so one player stands for the party.
+        party = {"player": "party", "agent": f"({', '.join(result.players['agent'])})"}
+        frames = {
+            name: getattr(result, name).query("player == 0").assign(**party)
+            for name in ("players", "scores", "points")
+        }
+        result = replace(result, **frames, seats=result.seats[:0], players_by_seat=result.players_by_seat[:0])
     parts = [*_heading(setup, summary), _agents(result), _scores(result)]
     if len(result.points):
         parts.append(_origins(result))
@@ -72,20 +81,18 @@ def simulation_tables(result: Simulation) -> list[RenderableType]:
             if kind not in setup.game.featured or items.empty:
                 continue
         rows = [
-            (row.name, row.source, *_rate(row), number(row.mean_margin, "+.2f"))
+            (row.name, row.source, *_rate(row), number(row.mean_margin, ".2f" if together else "+.2f"))
             for row in _rows(items.sort_values("win_rate", ascending=False, kind="stable"))
         ]
-        title = f"Each {kind}'s holder"
+        title, points = (f"With each {kind}", "Points") if together else (f"Each {kind}'s holder", "Margin")
         parts.append(
-            table(title, (str(kind)[0].upper() + str(kind)[1:], "Source"), (*_RATE_HEADINGS, "Margin"), rows)
+            table(title, (str(kind)[0].upper() + str(kind)[1:], "Source"), (*_RATE_HEADINGS, points), rows)
         )
         if kind in setup.game.chosen:
             parts.append(text(f"Players choose each {kind}: a rate shows who takes it, not what it causes."))
     draws = result.draws
-    parts.append(
-        text(f"Draws: {draws.value:.2%} ({interval(draws.low, draws.high)}). A draw counts as a shared win.")
-    )
-    return parts
+    shared = f"Draws: {draws.value:.2%} ({interval(draws.low, draws.high)}). A draw counts as a shared win."
+    return parts if together else [*parts, text(shared)]
 
 
 def _agents(result: Simulation) -> Table:

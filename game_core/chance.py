@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from game_core.events import MAX_SCRIPT, Log
-from game_core.jit import Ints, Record, field, inline_rule, present, rule
+from game_core.jit import Ints, Record, count, field, inline_rule, lowest, present, rule
 
 MAX_SEED = 2**64 - 1
 
@@ -85,6 +85,14 @@ def draw(stream: Stream, log: Log, outcomes: int) -> int:
             result = min(log.script[log.draws], outcomes - 1)
         log.draws += 1
     return result
+
+
+@inline_rule
+def pick(stream: Stream, log: Log, bits: int) -> int:
+    """A member of a set, drawn at random."""
+    for _ in range(draw(stream, log, count(bits))):
+        bits &= bits - 1
+    return lowest(bits)
 
 
 @rule

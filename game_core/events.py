@@ -90,3 +90,10 @@ def report(
         log.holdings += 1
     if log.recording:
         keep(log, kind, seat, item, amount, detail, audience)
+
+
+@inline_rule
+def used(log: Log, item: int) -> None:
+    """Count one use of an item, with no event to tell."""
+    if present(log):
+        log.uses[item] += 1

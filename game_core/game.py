@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from game_core.contract import BaseState, Rules
     from game_core.jit import Array, Kernel, Rule
     from game_core.observation import BaseObservation
+    from game_core.settings import BaseSettings
 
 FilePath: TypeAlias = str | PathLike[str]
 
@@ -41,6 +42,10 @@ class Entry:
     kind: str
     source: Source
     text: str = ""
+
+    @property
+    def is_rule(self) -> bool:
+        return self.kind in ("rule", "ruling")
 
 
 class Action(NamedTuple):
@@ -96,6 +101,10 @@ class Game:
     chosen: Sequence[str] = ()
     # Options for `setup` under which the conformance checks run, beside the defaults.
     variants: Sequence[Mapping[str, Any]] = ()
+    # The model of its settings. Each is then an option on the command line, and is listed in the help.
+    settings: type[BaseSettings] | None = None
+    # For the kinds of item that do not simply take an s.
+    plurals: Mapping[str, str] = field(default_factory=dict)
     _connected: tuple[Rule, ...] = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -107,6 +116,9 @@ class Game:
             raise ValueError(f"{self.title}'s events need different numbers below {MAX_KINDS}")
         object.__setattr__(self, "_connected", self.rules.connect(self.state))
         LOADED[self.name] = self
+
+    def plural(self, kind: str) -> str:
+        return self.plurals.get(kind, f"{kind}s")
 
     def bind(self, kernel: Kernel) -> Callable[..., Any]:
         """A shared kernel, specialised for this game."""
@@ -131,7 +143,7 @@ class Setup(ABC):
     seats: int
     # What the events' `item` numbers stand for.
     items: Sequence[Entry]
-    # Every rule and ruling in force.
+    # Every rule and ruling in force, but for any that are among the items so that their uses are counted.
     rules: Sequence[Entry]
     settings: Mapping[str, Any]
     # By player: the Automa that the rules play for, if any.
@@ -260,7 +272,7 @@ class Setup(ABC):
         for entry in self.stand_ins:
             kinds.setdefault(entry.kind, []).append(entry.name)
         parts = [
-            f"the {kind} '{names[0]}'" if len(names) == 1 else f"{len(names)} {kind}s"
+            f"the {kind} '{names[0]}'" if len(names) == 1 else f"{len(names)} {self.game.plural(kind)}"
             for kind, names in kinds.items()
         ]
         if not parts:

@@ -61,7 +61,14 @@ def test_the_table_of_biowilds_rulings_has_their_names_and_sources():
     assert [row[:2] for row in table("biowild.md", "Ruling")] == rulings
 
 
-@pytest.mark.parametrize(("game", "page"), [("biowild", "environments.md"), ("dei", "dei-environment.md")])
+@pytest.mark.parametrize(
+    ("game", "page"),
+    [
+        ("biowild", "environments.md"),
+        ("dei", "dei-environment.md"),
+        ("fateforge", "fateforge-environment.md"),
+    ],
+)
 def test_the_table_of_an_observation_has_its_blocks_offsets_and_shapes(game, page):
     observation = load_game(game).observation
     blocks = observation.blocks(np.arange(observation.size()))
@@ -69,8 +76,9 @@ def test_the_table_of_an_observation_has_its_blocks_offsets_and_shapes(game, pag
     assert [row[:3] for row in table(page, "Block | Offset")] == expected
 
 
-def test_the_table_of_deis_settings_names_them_all():
-    assert [row[0] for row in table("dei.md", "Setting")] == list(load_game("dei").setup().settings)
+@pytest.mark.parametrize("game", ["dei", "fateforge"])
+def test_the_table_of_settings_names_them_all(game):
+    assert [row[0] for row in table(f"{game}.md", "Setting")] == list(load_game(game).setup().settings)
 
 
 def test_the_table_of_ppos_settings_has_their_defaults():

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from experiments.cli import content, lab, learning, playing
+from experiments.cli.verb import Verb
 from game_core.errors import InputError
 
 app = typer.Typer(
@@ -29,7 +30,7 @@ for _verb in (
     lab.compare,
     lab.tune,
 ):
-    app.command()(_verb)
+    app.command(cls=Verb)(_verb)
 
 
 def _print_version(asked: bool) -> None:

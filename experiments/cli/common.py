@@ -11,7 +11,7 @@ from game_core.errors import InputError, printable, quoted
 
 AGENT_NAMES = "random, heuristic, mcts:N, ppo, policy:DIR, automa:NAME or module:object"
 
-GameName = Annotated[str, typer.Argument(metavar="GAME", help="A game's name: biowild, dei.")]
+GameName = Annotated[str, typer.Argument(metavar="GAME", help="A game's name: biowild, dei, fateforge.")]
 Deck = Annotated[
     str | None,
     typer.Option("--deck", metavar="FILE", help="A BioWild deck, as CSV or xlsx; or tuned, four, six."),
@@ -20,12 +20,7 @@ Content = Annotated[str | None, typer.Option("--content", metavar="DIR", help="A
 Settings = Annotated[
     list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="A setting. May be repeated.")
 ]
-Modules = Annotated[str | None, typer.Option(metavar="A,B", help="D.E.I.: modules, such as weather.")]
-Difficulty = Annotated[
-    str | None, typer.Option(metavar="LEVEL", help="D.E.I.: the Automas' decks: easy, normal or hard.")
-]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else, on standard output.")]
-Factions = Annotated[str | None, typer.Option(metavar="A,B", help="D.E.I.: factions, or random.")]
 Seed = Annotated[int, typer.Option(metavar="S", help="The same seed gives the same result.")]
 Threads = Annotated[int | None, typer.Option(metavar="T", help="By default, one for each core.")]
 Players = Annotated[

@@ -8,10 +8,8 @@ import experiments
 from experiments.cli.common import (
     Content,
     Deck,
-    Difficulty,
     GameName,
     Json,
-    Modules,
     Settings,
     game_options,
     print_json,
@@ -35,14 +33,12 @@ def rules(
     deck: Deck = None,
     content: Content = None,
     settings: Settings = None,
-    modules: Modules = None,
-    difficulty: Difficulty = None,
     as_json: Json = False,
 ) -> None:
     """List every rule, ruling and item, with its source."""
     from experiments import terminal
 
-    setup = _load(game, settings, deck=deck, content=content, modules=modules, difficulty=difficulty)
+    setup = _load(game, settings, deck=deck, content=content)
     frame = experiments.rules(setup)
     if as_json:
         print_json(frame.to_dict("records"))
@@ -59,12 +55,10 @@ def export(
     deck: Deck = None,
     content: Content = None,
     settings: Settings = None,
-    modules: Modules = None,
-    difficulty: Difficulty = None,
     as_json: Json = False,
 ) -> None:
     """Write the content out for editing."""
-    setup = _load(game, settings, deck=deck, content=content, modules=modules, difficulty=difficulty)
+    setup = _load(game, settings, deck=deck, content=content)
     files = [str(path) for path in experiments.export(setup, out)]
     if as_json:
         print_json({"files": files, "stand_ins": bool(setup.stand_ins)})
@@ -77,14 +71,12 @@ def check(
     deck: Deck = None,
     content: Content = None,
     settings: Settings = None,
-    modules: Modules = None,
-    difficulty: Difficulty = None,
     as_json: Json = False,
 ) -> None:
     """Validate your content, and show how it was understood."""
     from experiments import terminal
 
-    setup = _load(game, settings, deck=deck, content=content, modules=modules, difficulty=difficulty)
+    setup = _load(game, settings, deck=deck, content=content)
     frame = experiments.check(setup)
     if as_json:
         items = frame.to_dict("records")

@@ -9,11 +9,8 @@ import typer
 from experiments.cli.common import (
     Content,
     Deck,
-    Difficulty,
-    Factions,
     GameName,
     Json,
-    Modules,
     Players,
     Precision,
     RunFolder,
@@ -70,9 +67,6 @@ def balance(
     deck: Deck = None,
     content: Content = None,
     settings: Settings = None,
-    factions: Factions = None,
-    modules: Modules = None,
-    difficulty: Difficulty = None,
     out: RunFolder = None,
     scheduler: Scheduler = None,
     as_json: Json = False,
@@ -81,8 +75,7 @@ def balance(
     from experiments.lab.balancing import balanced
     from experiments.runs import Venue, prepare
 
-    named = {"factions": factions, "modules": modules, "difficulty": difficulty}
-    options = game_options(settings, deck=deck, content=content, **named)
+    options = game_options(settings, deck=deck, content=content)
     run = prepare(game, options, games=games, precision=precision, agents=agents, seed=seed, threads=threads)
     print_notes(run.notes)
     venue = Venue(out, scheduler, progress=True, note=print_note)
@@ -110,9 +103,6 @@ def compare(
     deck: Deck = None,
     content: Content = None,
     settings: Settings = None,
-    factions: Factions = None,
-    modules: Modules = None,
-    difficulty: Difficulty = None,
     out: RunFolder = None,
     scheduler: Scheduler = None,
     as_json: Json = False,
@@ -128,7 +118,7 @@ def compare(
         )
     if len(paths) == 2 and (deck or content):
         raise InputError("BEFORE and --deck or --content both name the version before. Remove one")
-    options = game_options(settings, factions=factions, modules=modules, difficulty=difficulty)
+    options = game_options(settings)
     before = source_of(paths[0]) if len(paths) == 2 else game_options(None, deck=deck, content=content)
     after = (source_of(paths[-1]) if paths else before) | game_options(after_set)
     common = {"games": games, "precision": precision, "agents": agents, "seed": seed, "threads": threads}
@@ -141,7 +131,8 @@ def tune(
     target: Annotated[
         list[str] | None,
         typer.Option(
-            metavar="WHAT", help="cards, factions, or NAME=RATE as in automa:fauns=0.4. May be repeated."
+            metavar="WHAT",
+            help="A kind, such as cards or pets, or NAME=RATE as in automa:fauns=0.4. May be repeated.",
         ),
     ] = None,
     tolerance: Tolerance = "0.015",
@@ -173,9 +164,6 @@ def tune(
     deck: Deck = None,
     content: Content = None,
     settings: Settings = None,
-    factions: Factions = None,
-    modules: Modules = None,
-    difficulty: Difficulty = None,
     out: RunFolder = None,
     scheduler: Scheduler = None,
     as_json: Json = False,
@@ -184,8 +172,7 @@ def tune(
     from experiments.lab.tuning import Limits, tuned
     from experiments.runs import Venue, prepare
 
-    named = {"factions": factions, "modules": modules, "difficulty": difficulty}
-    options = game_options(settings, deck=deck, content=content, **named)
+    options = game_options(settings, deck=deck, content=content)
     run = prepare(game, options, games=games, agents=agents, seed=seed, threads=threads)
     print_notes(run.notes)
     limits = Limits(target, tolerance, more_draws, lock or (), bounds, max_changes, budget, second)

@@ -11,11 +11,8 @@ from experiments.cli.common import (
     AGENT_NAMES,
     Content,
     Deck,
-    Difficulty,
-    Factions,
     GameName,
     Json,
-    Modules,
     Settings,
     Threads,
     assignment,
@@ -75,9 +72,6 @@ def train(
     deck: Deck = None,
     content: Content = None,
     settings: Settings = None,
-    factions: Factions = None,
-    modules: Modules = None,
-    difficulty: Difficulty = None,
     as_json: Json = False,
 ) -> None:
     """Learn a policy with PPO, by self-play or against an opponent."""
@@ -85,10 +79,9 @@ def train(
     from experiments.course import plan_course
     from experiments.training import follow
 
-    named = {"factions": factions, "modules": modules, "difficulty": difficulty}
     course = plan_course(
         game,
-        game_options(settings, deck=deck, content=content, **named),
+        game_options(settings, deck=deck, content=content),
         opponent=opponent,
         start=start,
         minutes=minutes,
@@ -126,9 +119,6 @@ def exploit(
     deck: Deck = None,
     content: Content = None,
     settings: Settings = None,
-    factions: Factions = None,
-    modules: Modules = None,
-    difficulty: Difficulty = None,
     out: Annotated[
         str | None, typer.Option(metavar="DIR", help="Keep the run here, to resume or play.")
     ] = None,
@@ -138,8 +128,7 @@ def exploit(
     from experiments import terminal
     from experiments.exploits import prepare_exploit
 
-    named = {"factions": factions, "modules": modules, "difficulty": difficulty}
-    options = game_options(settings, deck=deck, content=content, **named)
+    options = game_options(settings, deck=deck, content=content)
     training: dict[str, Any] = {"minutes": minutes, "steps": steps, "start": start, "recipe": _recipe(recipe)}
     training |= {"games": games, "seed": seed, "device": device}
     attempt = prepare_exploit(game, options, agent, method, threads, training)

@@ -8,11 +8,8 @@ from experiments.cli.common import (
     AGENT_NAMES,
     Content,
     Deck,
-    Difficulty,
-    Factions,
     GameName,
     Json,
-    Modules,
     Out,
     Players,
     Precision,
@@ -42,9 +39,6 @@ def simulate(
     deck: Deck = None,
     content: Content = None,
     settings: Settings = None,
-    factions: Factions = None,
-    modules: Modules = None,
-    difficulty: Difficulty = None,
     sweeps: Annotated[
         list[str] | None,
         typer.Option(
@@ -64,8 +58,7 @@ def simulate(
     from experiments.simulation import simulation
     from experiments.sweeps import sweep_summary, swept
 
-    named = {"factions": factions, "modules": modules, "difficulty": difficulty}
-    options = game_options(settings, deck=deck, content=content, **named)
+    options = game_options(settings, deck=deck, content=content)
     common: dict[str, Any] = {"agents": agents, "seed": seed, "threads": threads}
     common |= {"games": games, "precision": precision}
     venue = Venue(out, scheduler, progress=True, note=print_note)
@@ -104,9 +97,6 @@ def tournament(
     deck: Deck = None,
     content: Content = None,
     settings: Settings = None,
-    factions: Factions = None,
-    modules: Modules = None,
-    difficulty: Difficulty = None,
     out: Out = None,
     as_json: Json = False,
 ) -> None:
@@ -115,8 +105,7 @@ def tournament(
     from experiments.progress import progress_bar
     from experiments.tournaments import prepare_tournament
 
-    named = {"factions": factions, "modules": modules, "difficulty": difficulty}
-    options = game_options(settings, deck=deck, content=content, **named)
+    options = game_options(settings, deck=deck, content=content)
     run = prepare_tournament(game, options, games=games, agents=agents, seed=seed, threads=threads)
     print_notes(run.notes)
     with progress_bar(shown=True) as advance:

@@ -28,6 +28,13 @@ from game_core.registry import as_game, as_setup
 # A setup, the options that make one, a content folder, or a deck as a file or a frame.
 Version: TypeAlias = Setup | Mapping[str, Any] | FilePath | pd.DataFrame | None
 _MOST_STATEMENTS = 20
+_RIVALS = {
+    "players": "{agent} (player {player})",
+    "items": "{name}",
+    "seats": "Seat {seat}",
+    "draws": "The rate of draws",
+}
+_PARTNERS = {"players": "The party", "items": "With {name}, it"}
 _WIDE = ("change_margin", "before_", "after_")
 
 
@@ -45,14 +52,9 @@ class Comparison(Study):
         return {"before": {"settings": dict(self.before.settings), "content_digest": self.before.digest}}
 
     def statements(self) -> list[Statement]:
-        found = []
-        for name, who in (
-            ("players", "{agent} (player {player})"),
-            ("items", "{name}"),
-            ("seats", "Seat {seat}"),
-            ("draws", "The rate of draws"),
-        ):
-            frame = self.frames[name]
+        found, together = [], self.setup.game.cooperative
+        for name, who in (_PARTNERS if together else _RIVALS).items():
+            frame = self.frames[name].iloc[: 1 if together and name == "players" else None]
             moved = frame[(frame["change_low"] > 0) | (frame["change_high"] < 0)]
             for row in moved.sort_values("change", key=abs, ascending=False).to_dict("records"):
                 change = Estimate(row["change"], row["change_low"], row["change_high"])

@@ -14,6 +14,7 @@ from game_core.game import Number, Setup
 from game_core.jit import Array
 from game_core.players import AUTOMA
 
+PARTY = "party"  # All the players of a co-operative game.
 Targets: TypeAlias = str | Sequence[str] | Mapping[str, float | None] | None
 Bounds: TypeAlias = str | Sequence[str] | Mapping[str, tuple[int, int]] | None
 
@@ -61,7 +62,9 @@ def goals_for(run: Run, targets: Targets) -> list[Goal]:
         automa = AUTOMA + str(setup.automas[player]) if setup.automas else ""
         if run.lineup.names.count(name) == 1:
             named[name] = Goal(name, owners.get(automa, ""), player=player)
-    valid = [*(f"{kind}s" for kind in kinds), *(f"{name}=RATE" for name in named)]
+    if setup.game.cooperative:
+        named[PARTY] = Goal(PARTY, "")
+    valid = [*map(setup.game.plural, kinds), *(f"{name}=RATE" for name in named)]
     wanted: Iterable[tuple[str, object]]
     if isinstance(targets, Mapping):
         wanted = targets.items()
@@ -71,7 +74,9 @@ def goals_for(run: Run, targets: Targets) -> list[Goal]:
     faults, goals, seen = Faults(), dict[str, Goal](), set[str]()
     for name, rate in sorted(wanted, key=lambda pair: pair[1] is not None):
         key = str(name).strip().casefold()
-        level = [own for kind, own in kinds.items() if key in (kind.casefold(), f"{kind}s".casefold())]
+        level = [
+            own for kind, own in kinds.items() if key in (kind.casefold(), setup.game.plural(kind).casefold())
+        ]
         alone = [goal for own, goal in named.items() if own.casefold() in (key, AUTOMA + key)]
         if key in seen:
             faults.add(f"the target {quoted(name)} is given twice. Remove one")

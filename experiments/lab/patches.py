@@ -132,4 +132,20 @@ class Patches:
                 except InputError:
                     self._illegal.add((unit[0], *version[unit].tolist()))
                     version[unit] = origin[unit]
-        return version if len(self.patch(version)) <= self.max_changes else origin
+        return version if len(self.patch(version)) <= self.max_changes and self._allowed(version) else origin
+
+    def _allowed(self, version: Array) -> bool:
+        """Changes that are legal one at a time may together break a limit that the items share."""
+        if (
+            sum(
+                not lever.varies and value != lever.value
+                for lever, value in zip(self.levers, version, strict=True)
+            )
+            < 2
+        ):
+            return True
+        try:
+            self.setup.with_numbers(self.patch(version))
+        except InputError:
+            return False
+        return True

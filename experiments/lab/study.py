@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
     from rich.console import RenderableType
 
+_BETWEEN_RIVALS = ("seats", "draws", "course", "margins")  # These say nothing of a co-operative game.
 _MOST_ROWS = 40  # Of a longer table, a terminal shows the causal rows.
 
 
@@ -91,11 +92,12 @@ class Study(ABC):
 
     @property
     def heading(self) -> str:
-        who = " against ".join(self.agents)
+        who = (" with " if self.setup.game.cooperative else " against ").join(self.agents)
         return f"{self.setup.game.title}, {self.verb}: {self.games:,} games, {who}, seed {self.seed}"
 
     def sections(self) -> list[Section]:
-        return [section for section in self.layout() if len(self.frames.get(section.name, ()))]
+        idle = _BETWEEN_RIVALS if self.setup.game.cooperative else ()
+        return [s for s in self.layout() if len(self.frames.get(s.name, ())) and s.name not in idle]
 
     def plot(self, name: str = "items") -> Figure:
         """A frame's picture in the report, as a matplotlib figure."""

@@ -44,7 +44,7 @@ def survey_frames(survey: Surveyed) -> Iterator[tuple[str, pd.DataFrame]]:
     table, seats = survey.standings, range(survey.setup.seats)
     yield "items", _items(survey)
     yield "groups", _groups(survey)
-    yield "matchups", _matchups(survey)
+    yield "matchups", _matchups(survey).iloc[: 0 if survey.setup.game.cooperative else None]
     yield (
         "players",
         pd.DataFrame({"player": seats, "agent": survey.lineup.names} | _rates(table, table.players)),

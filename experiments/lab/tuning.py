@@ -11,7 +11,17 @@ import pandas as pd
 from agents.lineup import Agents, Entrant, digest_of
 from experiments.lab.balancing import TOLERANCE, checked_tolerance
 from experiments.lab.comparing import Paired, versions_job
-from experiments.lab.goals import Bounds, Goal, Targets, goals_for, levers_for, listed, misses, targets_of
+from experiments.lab.goals import (
+    PARTY,
+    Bounds,
+    Goal,
+    Targets,
+    goals_for,
+    levers_for,
+    listed,
+    misses,
+    targets_of,
+)
 from experiments.lab.rivals import choosers, one_agent, replaced, usual_games, usual_rivals
 from experiments.lab.study import Section, Statement, Study
 from experiments.lab.trials import fresh_seed
@@ -90,7 +100,8 @@ class Tuning(Study):
                 f"{100 * other['miss'].abs().mean():.1f} percentage points. "
                 "The search did not aim at this agent.",
             ),
-            Statement(f"Draws go from {draws['before']:.1%} to {draws['after']:.1%}.", too_many),
+            *[Statement(f"Draws go from {draws['before']:.1%} to {draws['after']:.1%}.", too_many)]
+            * (not self.setup.game.cooperative),
         ]
 
     def layout(self) -> Iterator[Section]:
@@ -213,7 +224,9 @@ def tuned(run: Run, venue: Venue, limits: Limits) -> Tuning:
         second = _second(run, limits.second)
     faults.raise_any()
     # An agent that has a target of its own keeps its seat.
-    seconded = set(choosers(setup)) - {goal.player for goal in goals if goal.item is None}
+    seconded = set(choosers(setup)) - {
+        goal.player for goal in goals if goal.item is None and goal.name != PARTY
+    }
     if choosers(setup) and not seconded:
         raise InputError("leave one agent without a target, so that the second agent can take its seat")
     arguments = run.described(usual) | {

@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 import tomli_w
 
-from dei_env.phrases import words
 from dei_env.vocabulary import Measure, Perk, Trigger
 from experiments import simulate
 from game_core import load_game
+from game_core.fields import words
 from tests.dei.random_pack import write_random_pack
 from tests.dei.soak import play_through, soak
 

@@ -151,7 +151,7 @@ def test_a_sweep_as_a_table_as_json_and_as_files(wildlab, tmp_path):
         ("simulate dei --sweep difficulty=easy --difficulty hard", "both swept and set"),
         ("simulate dei --sweep seats=2 --set games=3", "unknown setting 'games'"),
         ("simulate biowild --agents random,automa:fauns", "unknown agent 'automa:fauns'"),
-        ("simulate biowild --modules weather", "unknown setting 'modules'"),
+        ("simulate biowild --modules weather", "unknown option '--modules'"),
     ],
 )
 def test_bad_arguments(wildlab, arguments, expected):

@@ -8,8 +8,9 @@ import pytest
 import experiments
 from dei_env.box import FILES
 from dei_env.content import load
-from dei_env.phrases import ACTIONS_BY_NAME, words
+from dei_env.phrases import ACTIONS_BY_NAME
 from dei_env.vocabulary import Measure, Perk, Trigger, Where
+from game_core.fields import words
 from tests.dei.test_content import V1, holds, named, play, problems, shipped, write
 
 PACK_V1 = V1.with_name("dei-pack-v1")

@@ -1,0 +1,126 @@
+"""Fateforge with a box of content, settings and a party."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from fateforge_env import drawing, narration, tunables
+from fateforge_env.box import FILES, Box, read_box
+from fateforge_env.invariants import check_invariants
+from fateforge_env.lens import lens
+from fateforge_env.packing import Packing
+from fateforge_env.party import gather, lists_of
+from fateforge_env.rulings import rulings
+from fateforge_env.settings import NOTHING, RANDOM, Settings
+from fateforge_env.state import State
+from fateforge_env.terms import SEATS
+from game_core.errors import Faults, InputError
+from game_core.files import find_files
+from game_core.game import Event, FilePath, Number, Setup
+from game_core.jit import Array, row
+from game_core.lens import Lens
+from game_core.registry import load_game
+from game_core.settings import SETTINGS_FILE, folded
+
+
+def load(*, content: FilePath | None = None, **settings: Any) -> "Fateforge":
+    notes: list[str] = []
+    faults = Faults()
+    found = {} if content is None else find_files(content, (*FILES, SETTINGS_FILE), notes)
+    if settings.pop("deck", None) is not None:
+        faults.add("Fateforge has no deck file. Its content is a folder: give it as content (--content DIR)")
+    with faults:
+        box = read_box(found, notes)
+    with faults:
+        chosen = Settings.read(found.get(SETTINGS_FILE), settings, notes)
+    faults.raise_any()
+    return Fateforge(Packing(box), chosen, chosen.seats or _implied_seats(chosen), notes)
+
+
+def _implied_seats(settings: Settings) -> int:
+    return min(max(len(settings.heroes), len(settings.pets), len(lists_of(settings.purchases)), 2), SEATS)
+
+
+class Fateforge(Setup):
+    rules = ()  # They are among the items.
+
+    def __init__(self, packing: Packing, settings: Settings, seats: int, notes: Sequence[str]) -> None:
+        self.game = load_game("fateforge")
+        self._packing, self._settings, self.seats, self.notes = packing, settings, seats, notes
+        self.box, self.items = packing.box, [*rulings(settings), *packing.items]
+        self.party = gather(self.box, settings, seats)
+        self.settings = settings.model_dump(mode="json") | self._as_played()
+
+    def _as_played(self) -> dict[str, Any]:
+        """With names as the box has them, so that equal games have equal settings."""
+        party = self.party
+        scene = party.scenes[0].name if self._settings.scene not in ("", RANDOM) else ""
+        lists = [f"{hero}: {', '.join(wares) or NOTHING}" for hero, wares in party.purchases.items()]
+        return {
+            "seats": self.seats,
+            "scene": scene,
+            "campaign": party.campaign.name if party.campaign else "",
+            "heroes": party.heroes,
+            "pets": party.pets,
+            "purchases": NOTHING if RANDOM in party.purchases else "; ".join(lists),
+        }
+
+    def seated(self, automas: Sequence[str | None]) -> "Fateforge":
+        """Agents that are named take the place of the `seats` setting's default."""
+        if len(automas) == self.seats:
+            return self
+        if self._settings.seats is not None:
+            raise InputError(f"seats is {self._settings.seats}, but {len(automas)} agents were given")
+        if not 2 <= len(automas) <= SEATS:
+            raise InputError(f"Fateforge seats 2 to {SEATS}, not {len(automas)}")
+        return Fateforge(self._packing, self._settings, len(automas), self.notes)
+
+    def build(self) -> Array:
+        return self._packing.records(self._settings, self.party)
+
+    def render(self, state: State, seat: int | None) -> str:
+        """Nothing is hidden from any seat."""
+        return drawing.Drawing(self, state).text()
+
+    def narrate(self, event: Event) -> str:
+        return narration.narrate(self.box, self.items, event)
+
+    def check_state(self, state: State) -> None:
+        super().check_state(state)
+        check_invariants(state, row(self.content, 0))
+
+    def files(self) -> dict[str, str]:
+        seated = self._settings.model_copy(update={"seats": self.seats})
+        played = self._settings if self.seats == _implied_seats(self._settings) else seated
+        return self.content_files() | {SETTINGS_FILE: played.to_toml()}
+
+    def content_files(self) -> dict[str, str]:
+        files = dict(zip(FILES, [part.to_toml() for part in self.box], strict=True))
+        return files | {SETTINGS_FILE: self._settings.to_toml()}
+
+    @property
+    def digest(self) -> str:
+        """Of what the files say, so that neither comments nor layout count."""
+        entries = [[entry.gist() for entry in part] for part in self.box]
+        return hashlib.sha256(folded(repr((entries, self.settings))).encode()).hexdigest()[:16]
+
+    def lens(self) -> Lens:
+        return lens(self)
+
+    def with_settings(self, **settings: Any) -> "Fateforge":
+        chosen = self._settings.changed(settings)
+        return Fateforge(
+            self._packing, chosen, chosen.seats or max(self.seats, _implied_seats(chosen)), self.notes
+        )
+
+    def with_box(self, box: Box) -> "Fateforge":
+        return Fateforge(Packing(box), self._settings, self.seats, self.notes)
+
+    def numbers(self) -> list[Number]:
+        return list(tunables.numbers(self.box, self.party.scenes))
+
+    def _with_numbers(self, changes: Mapping[tuple[str, str], int]) -> "Fateforge":
+        return self.with_box(tunables.changed(self.box, changes))
+
+    def _blank(self, item: int) -> "Fateforge":
+        return self.with_box(tunables.blanked(self.box, self.items[item]))

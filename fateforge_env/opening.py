@@ -1,0 +1,246 @@
+"""Setting up: the party and its purchases, each scene, and each round's dice."""
+
+import numpy as np
+
+from fateforge_env.effects import resolve
+from fateforge_env.happenings import Happened
+from fateforge_env.rulings import Rule
+from fateforge_env.spells import full_health
+from fateforge_env.state import (
+    HENCHMAN_SHEETS,
+    PET_SHEETS,
+    Character,
+    Content,
+    State,
+    has,
+    is_pet,
+    partner,
+    power_of,
+    scene_of,
+    seat_of,
+)
+from fateforge_env.terms import (
+    CHARACTERS,
+    DICE,
+    FIRST_HENCHMAN,
+    FOOD_GOLD,
+    GOLD,
+    HENCHMAN_SET,
+    MAX_SKILLS,
+    NONE,
+    NOWHERE,
+    POWERS,
+    SEATS,
+    SKILL_GOLD,
+    Aura,
+    Status,
+)
+from fateforge_env.turns import roll
+from fateforge_env.zones import place_of, put, put_enemy
+from game_core.chance import Stream, fork, pick
+from game_core.events import NOBODY, NOTHING, Log, report, used
+from game_core.jit import Ints, Record, clear, copy, field, inline_rule, lowest, members, rule, scratch
+
+FOOD_SLOT = POWERS
+
+
+class Purses(Record):
+    gold: Ints = field(np.int64, SEATS)
+    for_skills: Ints = field(np.int64, SEATS)
+
+
+@rule
+def enrol(state: State, content: Content, who: int, number: int) -> None:
+    character, sheet = state.characters[who], content.sheets[number]
+    character.sheet, character.item, character.range = number, sheet.item, sheet.range
+    character.health = character.most_health = sheet.health
+    character.most_energy, character.status = sheet.energy, Status.EXITED
+    copy(character.dice, sheet.dice)
+
+
+@rule
+def equip(content: Content, log: Log, character: Character, slot: int) -> None:
+    """What a power adds for good counts as its use. A level II keeps what its level I added."""
+    power = power_of(content, character, slot)
+    replaced = 1 << power.upgrades if power.upgrades != NONE else 0
+    character.owned |= 1 << slot
+    character.powers = character.powers & ~replaced | 1 << slot
+    character.active = character.active & ~replaced | int(power.effects.length > 0) << slot
+    character.most_health += power.health
+    character.health += power.health
+    character.most_energy += power.energy
+    character.range += power.range
+    character.traits |= power.traits
+    if power.die != NONE:
+        character.dice[DICE - 1] = power.die
+    if power.health | power.energy | power.range | power.traits or power.die != NONE:
+        used(log, power.item)
+
+
+@rule
+def buy(state: State, content: Content, log: Log, purses: Purses, seat: int, slot: int) -> None:
+    hero = state.characters[seat]
+    if slot == FOOD_SLOT:
+        hero.food = 1
+        purses.gold[seat] -= FOOD_GOLD
+        used(log, Rule.FOOD_FOR_SALE)
+        report(log, Happened.BUY, seat, content.food, FOOD_GOLD)
+        return
+    power = power_of(content, hero, slot)
+    purses.gold[seat] -= power.gold
+    purses.for_skills[seat] -= power.gold * (slot < MAX_SKILLS)
+    used(log, Rule.EQUIPMENT if slot >= MAX_SKILLS else Rule.SKILL_GOLD)
+    if power.upgrades != NONE:
+        used(log, Rule.SKILL_LEVELS)
+    report(log, Happened.BUY, seat, power.item, power.gold)
+    equip(content, log, hero, slot)
+
+
+@inline_rule
+def affordable(state: State, content: Content, purses: Purses, seat: int, stock: int) -> int:
+    """A hero has one weapon, and a level II skill only on top of its level I."""
+    hero, gold, armed = state.characters[seat], purses.gold[seat], False
+    found = int(not hero.food and gold >= FOOD_GOLD) << FOOD_SLOT
+    for slot in members(hero.owned):
+        armed |= power_of(content, hero, slot).die != NONE
+    for slot in members((stock | (1 << content.sheets[hero.sheet].skills) - 1) & ~hero.owned):
+        power = power_of(content, hero, slot)
+        fits = power.gold <= (min(gold, purses.for_skills[seat]) if slot < MAX_SKILLS else gold)
+        based = power.upgrades == NONE or has(hero.owned, power.upgrades)
+        found |= int(fits and based and not (armed and power.die != NONE)) << slot
+    return found
+
+
+@rule
+def go_shopping(state: State, content: Content, log: Log) -> None:
+    """Those whose purchases are not given take turns to buy one thing at random, for as long as they can."""
+    purses, stock, shoppers = scratch(Purses), content.equipment, 0
+    for player in range(content.seats):
+        seat, member = (player + state.rotation) % content.seats, content.party[player]
+        purses.gold[seat], purses.for_skills[seat] = GOLD, SKILL_GOLD
+        used(log, Rule.GOLD)
+        for slot in members(member.bought | member.food << FOOD_SLOT):
+            buy(state, content, log, purses, seat, slot)
+        shoppers |= int(member.shops) << player
+    while shoppers:
+        for player in members(shoppers):
+            seat = (player + state.rotation) % content.seats
+            wares = affordable(state, content, purses, seat, stock)
+            if wares:
+                slot = pick(state.chance, log, wares)
+                stock &= ~(1 << slot)
+                buy(state, content, log, purses, seat, slot)
+            else:
+                shoppers ^= 1 << player
+
+
+@rule
+def gather_party(state: State, content: Content, log: Log) -> None:
+    """Pets are drawn last, so that a seed gives the same heroes and purchases whatever the pets."""
+    taken = 0
+    for player in range(content.seats):
+        seat = (player + state.rotation) % content.seats
+        hero = pick(state.chance, log, content.party[player].heroes & ~taken)
+        taken |= 1 << hero
+        enrol(state, content, seat, hero)
+        report(log, Happened.HERO, seat, content.sheets[hero].item)
+    go_shopping(state, content, log)
+    choosing, taken = scratch(Stream), 0
+    fork(choosing, state.chance)
+    for player in range(content.seats):
+        seat = (player + state.rotation) % content.seats
+        if content.party[player].pets:
+            pet = pick(choosing, log, content.party[player].pets & ~taken)
+            taken |= 1 << pet
+            enrol(state, content, partner(seat), PET_SHEETS + pet)
+            used(log, Rule.WARDENS)
+            report(log, Happened.PET, seat, content.sheets[PET_SHEETS + pet].item)
+            for slot in range(content.sheets[PET_SHEETS + pet].skills):
+                equip(content, log, state.characters[partner(seat)], slot)
+
+
+@rule
+def lay_out(state: State, content: Content, log: Log, number: int) -> None:
+    """The seats take the start zones in turn. Health and food are all that the party brings along."""
+    state.scene, state.round, state.escaped, state.aura = number, 0, 0, Aura.NONE
+    scene = scene_of(state, content)
+    state.on_map = state.alive = state.blockers = state.leaders = state.stunned = 0
+    state.traps, state.fountains, state.tokens = scene.traps, scene.fountains, scene.tokens
+    state.gem_zones, state.food_zones = scene.gem_zones, scene.food_zones
+    copy(state.ways, scene.ways)
+    clear(state.enemies_in)
+    clear(state.friends_in)
+    clear(state.progress)
+    used(log, Rule.SCENES)
+    report(log, Happened.SCENE, 0, scene.item)
+    starts = 0
+    for seat in range(content.seats):
+        starts = starts & starts - 1 or scene.starts
+        state.order[seat] = state.place[seat] = seat
+        for who in (seat, partner(seat)):
+            character = state.characters[who]
+            if character.status != Status.ABSENT:
+                character.health = character.most_health if is_pet(who) else max(character.health, 1)
+                character.energy, character.blocks = character.most_energy, 0
+                put(state, who, lowest(starts))
+                if state.chapter:
+                    used(log, Rule.MORALE_REFILL if is_pet(who) else Rule.HEALTH_CARRIES)
+    for who in range(FIRST_HENCHMAN, CHARACTERS):
+        clear(state.characters[who])
+        if who - FIRST_HENCHMAN < scene.henchman_count:
+            arrival = scene.henchmen[who - FIRST_HENCHMAN]
+            enrol(state, content, who, HENCHMAN_SHEETS + arrival.kind)
+            put(state, who, arrival.zone)
+            report(
+                log, Happened.ARRIVE, NOBODY, state.characters[who].item, NONE, place_of(state, arrival.zone)
+            )
+    for who in range(CHARACTERS):
+        if not has(state.on_map, who):
+            state.characters[who].zone = NOWHERE
+
+
+@inline_rule
+def bring_enemies(state: State, content: Content, log: Log) -> None:
+    scene = scene_of(state, content)
+    for number in members(scene.arriving[state.round] & scene.met_by[content.seats]):
+        enemy, arrival = state.enemies[number], scene.enemies[number]
+        kind = content.enemies[arrival.kind]
+        enemy.kind, enemy.blocks = arrival.kind, 0
+        enemy.health = full_health(state, content, number)
+        put_enemy(state, number, arrival.zone)
+        state.alive |= 1 << number
+        state.blockers |= int(kind.blocker) << number
+        state.leaders |= int(kind.leader) << number
+        if state.round:
+            used(log, Rule.REINFORCEMENTS)
+        report(log, Happened.ARRIVE, NOBODY, kind.item, number, place_of(state, arrival.zone))
+
+
+@rule
+def begin_round(state: State, content: Content, log: Log) -> None:
+    """Each player's dice come from a stream of their own, with the pet's last."""
+    state.acted = state.covered = state.rerolled = state.dashed = state.ordered = 0
+    used(log, Rule.ROUNDS)
+    report(log, Happened.ROUND, NOBODY, NOTHING, state.round)
+    bring_enemies(state, content, log)
+    for who in range(CHARACTERS):
+        character = state.characters[who]
+        character.pool = content.sheets[character.sheet].results * has(state.on_map, who)
+        character.used = character.missed = 0
+    cup = scratch(Stream)
+    for player in range(content.seats):
+        seat = (player + state.rotation) % content.seats
+        fork(cup, state.dice)
+        if has(state.on_map, seat):
+            used(log, Rule.FOUR_DICE)
+            for number in range(DICE):
+                roll(content, log, cup, seat, state.characters[seat], number)
+        if has(state.on_map, partner(seat)):
+            used(log, Rule.PET_DIE if has(state.on_map, seat) else Rule.LONE_PET)
+            roll(content, log, cup, seat, state.characters[partner(seat)], 0)
+    for who in members(state.on_map & ~HENCHMAN_SET):
+        for slot in members(state.characters[who].powers):
+            power = power_of(content, state.characters[who], slot)
+            if power.each_round.length:
+                report(log, Happened.POWER, seat_of(who), power.item)
+                resolve(state, content, log, who, power.each_round)
