@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
-from biowild_env import drawing
+from biowild_env import drawing, picture
 from biowild_env.appraisal import appraise_deck
 from biowild_env.deck import (
     DECK_FILE,
@@ -47,6 +47,7 @@ from game_core.game import Entry, Event, FilePath, Number, Setup, Source
 from game_core.grids import frame_grid
 from game_core.jit import Array, count, members, row
 from game_core.lens import Lens
+from game_core.picture import Picture
 from game_core.registry import load_game
 from game_core.settings import SETTINGS_FILE
 from game_core.tables import literal
@@ -134,10 +135,22 @@ class BioWild(Setup):
         appraise_deck(records)
         return records
 
+    @property
+    def _title(self) -> str:
+        return "BioWild" + " (stand-in cards)" * any(item.source is Source.STAND_IN for item in self.items)
+
     def render(self, state: State, seat: int | None) -> str:
-        label = " (stand-in cards)" if any(item.source is Source.STAND_IN for item in self.items) else ""
         board = drawing.render(self.deck, self._settings.hands, state, seat)
-        return f"BioWild{label}. Stats are Attack/Defence/Speed.\n{board}"
+        return f"{self._title}. Stats are Attack/Defence/Speed.\n{board}"
+
+    def draw(self, state: State, seat: int | None) -> Picture:
+        return picture.draw(self.deck, self._title, self._settings.hands, state, seat)
+
+    def question(self, state: State) -> str:
+        return drawing.question(self.deck, state)
+
+    def choice(self, state: State, action: int) -> str:
+        return drawing.choice(self.deck, state, action)
 
     def narrate(self, event: Event) -> str:
         return drawing.narrate(self.deck, event)

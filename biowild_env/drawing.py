@@ -1,9 +1,12 @@
 """BioWild in words: positions, events and actions."""
 
+from collections.abc import Iterator
+from typing import NamedTuple
+
 from biowild_env.abilities import phrase
 from biowild_env.deck import STANCE_LETTERS, Deck
 from biowild_env.state import State
-from biowild_env.terms import PLACES, SEATS, Asking, Domain, Happened, Phase, Stat
+from biowild_env.terms import PLACES, SEATS, STANCES, Asking, Domain, Happened, Move, Phase, Stat
 from game_core.game import Action, Event
 from game_core.jit import members
 
@@ -66,18 +69,72 @@ def narrate(deck: Deck, event: Event) -> str:
     return f"Seat {event.seat} {sentence}."
 
 
-def render(deck: Deck, hands: int, state: State, viewer: int | None) -> str:
-    rounds = min(len(deck), PLACES) // SEATS
+class Shown(NamedTuple):
+    """A card of a line, as far as the viewer knows it."""
+
+    label: str
+    place: int
+    stance: int | None = None
+
+
+def _rounds(deck: Deck) -> int:
+    return min(len(deck), PLACES) // SEATS
+
+
+def status(deck: Deck, hands: int, state: State) -> str:
     hand = f"hand {state.hand + 1} of {hands}, " if hands > 1 else ""
-    lines = [f"{hand}round {min(state.round + 1, rounds)} of {rounds}. ".capitalize() + _status(deck, state)]
+    return f"{hand}round {min(state.round + 1, _rounds(deck))} of {_rounds(deck)}. ".capitalize() + question(
+        deck, state
+    )
+
+
+def line_of(deck: Deck, state: State, seat: int, open_line: bool) -> Iterator[Shown]:
+    """The revealed cards in their order, and then the rest. Those of a hidden line go by their places."""
+    for position in range(_rounds(deck) - int(state.unrevealed[seat]).bit_count()):
+        place = int(state.line[seat, position])
+        if state.face_up[seat] >> place & 1:
+            yield Shown("fighter" if place == state.fighter[seat] else "face up", place, state.stance[place])
+        else:
+            yield Shown("gone", place)
+    left = state.unrevealed[seat]
+    for position in range(state.placed[seat] if open_line else 0):
+        place = int(state.line[seat, position])
+        if left >> place & 1:
+            yield Shown(f"round {position + 1}", place, state.stance[place])
+            left ^= 1 << place
+    yield from (Shown("in hand" if open_line else "hidden", place) for place in members(left))
+
+
+def choice(deck: Deck, state: State, action: int) -> str:
+    if action < Move.KEEP_STANCE:
+        card, side = deck[state.card[action // STANCES]], action % STANCES
+        return f"{card.name} {_LETTERS[side]}: {card.stances[side]}"
+    if action >= Move.USE:
+        verb, place = divmod(action - Move.USE, PLACES)
+        card = deck[state.card[place]]
+        ability = phrase(card.stances[state.stance[place]].ability)
+        return (f"use {card.name}: {ability}", f"Sacrifice {card.name}", f"Destroy {card.name}")[verb]
+    if action == Move.PASS:
+        return ACTIONS[action].name
+    place = next(s.place for s in line_of(deck, state, state.to_move, True) if s.label.startswith("round"))
+    card, side = (
+        deck[state.card[place]],
+        state.stance[place] if action == Move.KEEP_STANCE else action - Move.TURN_TO,
+    )
+    verb_phrase = f"keep {card.name} in" if action == Move.KEEP_STANCE else f"turn {card.name} to"
+    return f"{verb_phrase} Stance {_LETTERS[side]}: {card.stances[side]}"
+
+
+def render(deck: Deck, hands: int, state: State, viewer: int | None) -> str:
+    lines = [status(deck, hands, state)]
     for seat in range(SEATS):
         role = " (you)" * (seat == viewer) + ", first" * (seat == state.first)
         lines += ["", f"Seat {seat}{role}: {state.damage_dealt[seat]} damage dealt"]
-        lines += [f"  {line}".rstrip() for line in _side(deck, rounds, state, seat, viewer in (seat, None))]
+        lines += [f"  {line}".rstrip() for line in _side(deck, state, seat, viewer in (seat, None))]
     return "\n".join(lines)
 
 
-def _status(deck: Deck, state: State) -> str:
+def question(deck: Deck, state: State) -> str:
     if state.finished:
         lead = state.damage_dealt[0] - state.damage_dealt[1]
         return f"Seat {int(lead < 0)} wins." if lead else "A draw."
@@ -89,44 +146,32 @@ def _status(deck: Deck, state: State) -> str:
     )
 
 
-def _side(deck: Deck, rounds: int, state: State, seat: int, open_line: bool) -> list[str]:
-    width = max(len(card.name) for card in deck)
+def _side(deck: Deck, state: State, seat: int, open_line: bool) -> list[str]:
+    width, cards = max(len(card.name) for card in deck), list(line_of(deck, state, seat, open_line))
 
-    def show(label: str, place: int, stance: int | None, both: bool) -> list[str]:
-        """A card with one Stance or both. `>` marks the one that it is in."""
-        card = deck[state.card[place]]
-        head = f"{label:9} {place:2} {card.name:{width}} {card.domain.name.title():5}"
+    def show(shown: Shown) -> list[str]:
+        """`>` marks the Stance that it is in. One that has fought shows only that."""
+        card = deck[state.card[shown.place]]
+        if shown.label == "gone":
+            return [f"{shown.label:9} {shown.place:2} {card.name}"]
+        head = f"{shown.label:9} {shown.place:2} {card.name:{width}} {card.domain.name.title():5}"
         texts = [
-            f" {'>' if index == stance else ' '}{letter} {card.stances[index]}"
+            f" {'>' if index == shown.stance else ' '}{letter} {card.stances[index]}"
             for index, letter in enumerate(_LETTERS)
-            if both or index == stance
+            if shown.label != "face up" or index == shown.stance
         ]
         return [(" " * len(head) if index else head) + text for index, text in enumerate(texts)]
 
-    lines = []
-    for position in range(rounds - int(state.unrevealed[seat]).bit_count()):
-        place = int(state.line[seat, position])
-        if not state.face_up[seat] >> place & 1:
-            lines.append(f"{'gone':9} {place:2} {deck[state.card[place]].name}")
-        else:
-            fights = place == state.fighter[seat]
-            lines += show("fighter" if fights else "face up", place, state.stance[place], both=fights)
+    revealed = len(cards) - int(state.unrevealed[seat]).bit_count()
+    lines = [line for shown in cards[:revealed] for line in show(shown)]
     if state.first >= 0:
         lines.append(f"{'totals':12} " + ", ".join(f"{s.name.title()} {state.total[seat, s]}" for s in Stat))
-    if later := _coming_boosts(state, seat):
+    if later := coming_boosts(state, seat):
         lines.append(f"{'next round':12} " + ", ".join(later))
-    left = state.unrevealed[seat]
-    for position in range(state.placed[seat] if open_line else 0):
-        place = int(state.line[seat, position])
-        if left >> place & 1:
-            lines += show(f"round {position + 1}", place, state.stance[place], both=True)
-            left ^= 1 << place
-    for place in members(left):
-        lines += show("in hand" if open_line else "hidden", place, None, both=True)
-    return lines
+    return lines + [line for shown in cards[revealed:] for line in show(shown)]
 
 
-def _coming_boosts(state: State, seat: int) -> list[str]:
+def coming_boosts(state: State, seat: int) -> list[str]:
     texts = []
     for stat in Stat if state.unrevealed[seat] else ():
         sizes = {d: state.lasting.size[seat, d, stat] + state.next_round.size[seat, d, stat] for d in Domain}

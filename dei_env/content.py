@@ -3,13 +3,17 @@
 import hashlib
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
-from dei_env import drawing, narration, schema, tunables
+from dei_env import narration, schema, tunables
 from dei_env.box import FILES, Box, read_box
+from dei_env.choices import Choices
+from dei_env.drawing import Drawing
 from dei_env.invariants import describe_flaws, first_flaws
 from dei_env.lens import lens
 from dei_env.packing import AUTOMA_NAMES, Packing, Seat
+from dei_env.picture import Illustration
 from dei_env.rulings import rulings
 from dei_env.settings import ALL, BASE, MODULES, RANDOM, Settings
 from dei_env.state import State
@@ -20,6 +24,7 @@ from game_core.files import find_files
 from game_core.game import Entry, Event, FilePath, Number, Setup, Source
 from game_core.jit import Array, as_array, row
 from game_core.lens import Lens
+from game_core.picture import Picture
 from game_core.registry import load_game
 from game_core.settings import SETTINGS_FILE, folded
 
@@ -192,10 +197,24 @@ class DEI(Setup):
     def build(self) -> Array:
         return self._records
 
+    @cached_property
+    def _title(self) -> str:
+        return "D.E.I." + " (stand-in content)" * bool(self.stand_ins)
+
+    def _seen(self, state: State, seat: int | None) -> tuple[Any, ...]:
+        return row(self.content, 0), self.items, self.map, state, seat
+
     def render(self, state: State, seat: int | None) -> str:
-        return drawing.Drawing(row(self.content, 0), self.items, self.map, state, seat).text(
-            bool(self.stand_ins)
-        )
+        return Drawing(*self._seen(state, seat)).text(self._title)
+
+    def draw(self, state: State, seat: int | None) -> Picture:
+        return Illustration(*self._seen(state, seat)).picture(self._title)
+
+    def question(self, state: State) -> str:
+        return Drawing(*self._seen(state, state.to_move)).question()
+
+    def choice(self, state: State, action: int) -> str:
+        return Choices(*self._seen(state, state.to_move)).name(action)
 
     def narrate(self, event: Event) -> str:
         return narration.narrate(self.items, self.map, event)

@@ -30,7 +30,7 @@ from game_core.jit import count, members
 _SIDES = ("north", "east", "south", "west")
 
 
-def _signals(player: Any, place: int) -> str:
+def signals_at(player: Any, place: int) -> str:
     """The symbols of a seat's tokens in a place, as in '1+2'."""
     return "+".join(str(1 + n // SIGNALS_EACH) for n, lodged in enumerate(player.signals) if lodged == place)
 
@@ -44,19 +44,18 @@ class Drawing:
         self.content, self.items, self.map, self.state, self.viewer = content, items, board, state, viewer
         self.players = [state.players[seat] for seat in range(content.seats)]
 
-    def text(self, stand_ins: bool) -> str:
-        title = f"D.E.I.{' (stand-in content)' * stand_ins}. "
-        sections = [self._status(), self._board(), self._markets(), self._missions(), *self._citadel()]
+    def text(self, title: str) -> str:
+        sections = [self.status(), self._board(), self._markets(), self._missions(), *self.citadel()]
         sections += [self._player(seat) for seat in range(len(self.players))]
-        return title + "\n\n".join("\n".join(line.rstrip() for line in lines) for lines in sections)
+        return f"{title}. " + "\n\n".join("\n".join(line.rstrip() for line in lines) for lines in sections)
 
-    def _region(self, region: int) -> str:
+    def region(self, region: int) -> str:
         return region_name(self.map, region)
 
-    def _card(self, card: int) -> Entry:
+    def entry(self, card: int) -> Entry:
         return self.items[int(self.content.cards[card].item)]
 
-    def _status(self) -> list[str]:
+    def status(self) -> list[str]:
         state, weathers = self.state, self.content.weather_items
         lines = [f"Round {state.round + 1}, phase {state.phase + 1}."]
         lines[0] += f" Priority: {', '.join(map(str, state.priority[: len(self.players)]))}."
@@ -70,15 +69,22 @@ class Drawing:
             ]
         if self.content.pack:
             lines.append(f"Modules: {', '.join(MODULES[m] for m in members(state.modules))}.")
-        question = Question(self.content, self.items, state)
-        lines.append(f"Seat {state.to_move} to {question.text(self._region)}.")
-        answers = question.answers() if self.viewer in (state.to_move, None) else {}
-        return lines + [f"  action {action} is {name}" for action, name in answers.items()]
+        own = self.viewer in (state.to_move, None)
+        answers = Question(self.content, self.items, state).answers() if own else {}
+        return [
+            *lines,
+            self.question(),
+            *(f"  action {action} is {name}" for action, name in answers.items()),
+        ]
+
+    def question(self) -> str:
+        asked = Question(self.content, self.items, self.state).text(self.region)
+        return f"Seat {self.state.to_move} to {asked}."
 
     def _board(self) -> list[str]:
         board, columns = self.state.board, self.content.columns
         regions = list(members(board.ground | board.roofs))
-        width = max(len(self._region(region)) for region in regions)
+        width = max(len(self.region(region)) for region in regions)
         lines = ["T is Technology, E Energy. Units are seat:Scrappers, L the Leader, * Majority."]
         if self.map is None:
             lines.insert(0, f"Districts lie in rows of {columns}. A Roof stands at a side of its tile.")
@@ -92,7 +98,7 @@ class Drawing:
             stock = " ".join(
                 f"{n}{letter}" for n, letter in zip(board.resources[region], "TE", strict=True) if n
             )
-            name = f"{self._region(region):{width}}"
+            name = f"{self.region(region):{width}}"
             lines.append(f"  {region:2} {name} {where:5} {stock:6} {units:15} {self._things(region)}")
         return lines
 
@@ -123,7 +129,7 @@ class Drawing:
             yield "".join(owners) + self.items[content.figures[figure].powers.item].name
         for seat, player in enumerate(self.players):
             yield from [f"seat {seat}'s Lair"] * (player.lairs >> region & 1)
-            if symbols := _signals(player, region):
+            if symbols := signals_at(player, region):
                 yield f"seat {seat}'s Signals {symbols}"
         if state.modules >> Module.CITADEL & 1 and content.wall_regions >> region & 1:
             yield f"Citadel wall {content.walls.tolist().index(region) + 1}"
@@ -132,10 +138,10 @@ class Drawing:
             yield "Big Ben"
 
     def _marks(self, card: int) -> str:
-        signals = [_signals(player, Lodged.CARD + card) for player in self.players]
+        signals = [signals_at(player, Lodged.CARD + card) for player in self.players]
         return "".join(f" [Signal {symbols}]" for symbols in signals if symbols)
 
-    def _citadel(self) -> Iterator[list[str]]:
+    def citadel(self) -> Iterator[list[str]]:
         if self.state.modules >> Module.CITADEL & 1:
             walls = [count(player.majority & self.content.wall_regions) for player in self.players]
             holder = f"seat {walls.index(max(walls))}" if walls.count(max(walls)) == 1 else "nobody"
@@ -149,7 +155,7 @@ class Drawing:
                 *(f"  {p:2} {c.name}: {c.text}" for p, c in cards.items()),
             ]
 
-    def _order(self, place: int) -> str:
+    def order(self, place: int) -> str:
         state = self.state
         if not state.orders[place]:
             return ""
@@ -179,18 +185,18 @@ class Drawing:
                 "on Market boards": Lodged.MARKET_BOARD,
             }
             yield "  Signals " + ", ".join(
-                f"{name}: {_signals(player, place) or 'none'}" for name, place in places.items()
+                f"{name}: {signals_at(player, place) or 'none'}" for name, place in places.items()
             )
         if self.state.commander == seat and self.state.orders[MISSIONS_LAID]:
-            yield f"  To lay:{self._order(MISSIONS_LAID)}"
+            yield f"  To lay:{self.order(MISSIONS_LAID)}"
 
     def _markets(self) -> list[str]:
         lines = ["Markets"]
         for slot, card in enumerate(self.state.market):
             if card != NONE:
-                face = "(captured)" if self.state.captured >> slot & 1 else self._card(card).text
+                face = "(captured)" if self.state.captured >> slot & 1 else self.entry(card).text
                 marks = self._marks(card) + " [Energy Cell]" * (self.state.sponsored >> slot & 1)
-                lines.append(f"  {slot:2} {self._card(card).name}: {face}{marks}")
+                lines.append(f"  {slot:2} {self.entry(card).name}: {face}{marks}")
         if any(player.automa == Automa.CHRONO for player in self.players):
             lines.append(
                 "  Chrono needs: "
@@ -203,44 +209,62 @@ class Drawing:
         for place in range(MISSIONS_LAID):
             mission = self.items[self.content.missions[self.state.missions[place]].item]
             lines.append(f"  {place:2} round {place // MISSIONS_A_ROUND + 1}, {mission.name}: {mission.text}")
-            lines[-1] += self._order(place)
+            lines[-1] += self.order(place)
         return lines
 
-    def _player(self, seat: int) -> list[str]:
+    def _faction(self, seat: int) -> str:
         player, content = self.players[seat], self.content
-        own = self.viewer in (seat, None)
-        item = (
-            content.factions[player.faction].powers.item
+        holder = (
+            content.factions[player.faction].powers
             if player.automa == NONE
-            else content.automas[player.automa].item
+            else content.automas[player.automa]
         )
-        faction = self.items[item].name
-        lines = [
-            f"Seat {seat}{' (you)' * (seat == self.viewer)}, {faction}: {player.supplies} Supplies, "
-            f"{player.resources[0]} Technology, {player.resources[1]} Energy, "
-            f"{player.reserve} Scrappers in reserve, "
-            f"{player.bought} Market cards worth {player.card_supplies}"
+        return self.items[int(holder.item)].name
+
+    def standing(self, seat: int) -> tuple[str, list[str]]:
+        """Who has a seat, and what is on its pad."""
+        player = self.players[seat]
+        return f"Seat {seat}{' (you)' * (seat == self.viewer)}, {self._faction(seat)}", [
+            f"{player.supplies} Supplies",
+            f"{player.resources[0]} Technology",
+            f"{player.resources[1]} Energy",
+            f"{player.reserve} Scrappers in reserve",
+            f"{player.bought} Market cards worth {player.card_supplies}",
         ]
+
+    def tokens(self, seat: int) -> Iterator[str]:
+        player, own = self.players[seat], self.viewer in (seat, None)
         if player.automa == Automa.FAUNS or player.sacrificed.any():
             colours = [colour for colour in Outpost if colour < COLOURS or player.sacrificed[colour]]
-            lines.append(
-                "  Sacrificed: " + ", ".join(f"{player.sacrificed[c]} {c.name.lower()}" for c in colours)
-            )
+            yield "Sacrificed: " + ", ".join(f"{player.sacrificed[c]} {c.name.lower()}" for c in colours)
         if player.automa != NONE:
-            return lines
+            return
         faces = [
             Primitive(face).name.title() for face, number in enumerate(player.boosts) for _ in range(number)
         ]
         advantages = [
-            self.items[content.advantages[player.advantage[colour]].item].name
+            self.items[self.content.advantages[player.advantage[colour]].item].name
             + ("" if shown else " (face down)")
             for colour in Outpost
             if ((shown := player.revealed >> colour & 1) or own) and player.advantage[colour] != NONE
         ]
         columns = ", ".join(str(column + 1) for column in members(player.columns_used))
         boosts = ", ".join(faces) if own and faces else len(faces)
-        lines.append(f"  Candy Boosts: {boosts}. Mission columns used: {columns or 'none'}")
-        lines.append(f"  Advantages: {', '.join(advantages) or 'none revealed'}")
+        yield f"Candy Boosts: {boosts}. Mission columns used: {columns or 'none'}"
+        yield f"Advantages: {', '.join(advantages) or 'none revealed'}"
+
+    def card(self, seat: int, place: int) -> tuple[str, str]:
+        """Its name and its effects."""
+        card = self.entry(self.players[seat].cards[place])
+        if card.kind == "Market card":  # Less the two sentences on its price and its Supplies.
+            return card.name, card.text.rsplit(". ", 2)[0]
+        return card.name.removeprefix(f"{self._faction(seat)}: "), card.text
+
+    def _player(self, seat: int) -> list[str]:
+        player, (title, facts) = self.players[seat], self.standing(seat)
+        lines = [f"{title}: {', '.join(facts)}", *(f"  {line}" for line in self.tokens(seat))]
+        if player.automa != NONE:
+            return lines
         lines += self._pack_pad(seat)
         for label, places in (
             ("in hand", player.hand),
@@ -248,10 +272,6 @@ class Drawing:
             ("face down", player.face_down),
         ):
             for place in members(places):
-                card = self._card(player.cards[place])
-                if card.kind != "Market card":
-                    name, effects = card.name.removeprefix(f"{faction}: "), card.text
-                else:  # Less the two sentences on its price and its Supplies.
-                    name, effects = card.name, card.text.rsplit(". ", 2)[0]
+                name, effects = self.card(seat, place)
                 lines.append(f"  {place:2} {label:9} {name}: {effects}{self._marks(player.cards[place])}")
         return lines

@@ -104,3 +104,4 @@ class Happened(IntEnum):
     SCORE_GROWTH = 86
     SCORE_RETRIBUTION = 87
     DRONE_PLACED = 88
+    FOLLOWS = 89  # An Automa begins an order. amount: the order. detail: the target + 16 × the Automa.

@@ -21,6 +21,7 @@ from dei_env.terms import (
     SEATS,
     SLOTS,
     TILE_REGIONS,
+    Automa,
     Colour,
     Construction,
     Group,
@@ -88,6 +89,7 @@ _SENTENCES: dict[int, str] = {
     Happened.LOST_TO_WEATHER: "loses {amount} to the Weather in {region}",
     Happened.SOLAR_FLARE: "lets the Solar Flare take from {region}: {resource}",
     Happened.AUTOMA_CARD: "draws {item} ({text})",
+    Happened.FOLLOWS: "is to {order}: {clause}",
     Happened.CANNOT: "cannot {order}",
     Happened.CAPTURE: "Captures {item}",
     Happened.MOST_BY_MAJORITY: "picks the largest Free group by Majority: {amount} in {region}",
@@ -132,6 +134,12 @@ _SENTENCES: dict[int, str] = {
     Happened.DENOUNCE: "denounces {item}, for {amount} on the track",
 }
 
+_ENLISTS = {
+    Target.LEADER: "a Free Balthazar falls on the smallest force with Supremacy, and a Scrapper joins him",
+    Target.ALTAR: "at the Altar where it has the fewest Units",
+    Target.REFUGE: "at its Refuge with the fewest Units, and then with the most needed Outpost",
+}
+
 
 def region_name(board: schema.Map | None, region: int) -> str:
     """'Ground 4' or 'Roof 4a' on a board of tiles."""
@@ -139,6 +147,24 @@ def region_name(board: schema.Map | None, region: int) -> str:
         return board.regions[region % len(board.regions)].name
     district, index = divmod(region, TILE_REGIONS)
     return f"Roof {district}{' ab'[index]}" if index else f"Ground {district}"
+
+
+def _clause(order: Order, target: Target, automa: int) -> str:
+    """How an Automa carries out an order. The choice of a group to Move has events of its own."""
+    if order is Order.MOVE:
+        step = "an adjacent" if automa == Automa.FAUNS else "a Linked"
+        return f"a Free group goes to {step} Region that has it, and of several to the richest"
+    if order is Order.ENLIST:
+        return _ENLISTS.get(target, "in any Region that has it")
+    if order is Order.BUY:
+        return "the leftmost card that it may buy" + ", in the most needed Market that has one" * (
+            target is Target.NEED
+        )
+    return (
+        "the rightmost card that it can pay for"
+        if order is Order.CAPTURE
+        else "under Majority, where there is least of it"
+    )
 
 
 def narrate(items: Sequence[Entry], board: schema.Map | None, event: Event) -> str:
@@ -159,7 +185,10 @@ def narrate(items: Sequence[Entry], board: schema.Map | None, event: Event) -> s
         gained=RESOURCE_NAMES[detail % len(RESOURCE_NAMES)],
         construction=construction + f" to {region}" * (source != region),
         face=Primitive(detail % BOOSTS).name.title(),
-        order=f"{words(Order(amount % len(Order)))} {words(Target(detail % len(Target)))}",
+        order=f"{words(Order(amount % len(Order)))} {words(Target(detail % 16 % len(Target)))}",
+        clause=_clause(Order(amount), Target(detail % 16), detail >> 4)
+        if event.kind is Happened.FOLLOWS
+        else "",
         colour=Outpost(amount % len(Outpost)).name.lower(),
         module=MODULES[detail % len(MODULES)],
         bin="Recycle Bin" if amount else "box",

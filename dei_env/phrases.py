@@ -49,7 +49,7 @@ ACTIONS_BY_NAME |= {
     "grow": Action(Primitive.GROW, amount=OUTPOSTS_FOR_ADVANTAGE),
     "sacrifice outpost": Action(Primitive.GROW, amount=1),
 }
-_GAINS = {
+GAINS = {
     "supply": Primitive.GAIN_SUPPLIES,
     "technology": Primitive.GAIN_TECHNOLOGY,
     "energy cell": Primitive.GAIN_ENERGY,
@@ -253,7 +253,7 @@ def _gain(verb: str, rest: str) -> Effect:
     steps = [_amount(step) for step in number.split("/")]
     what, per, counted = what.partition(" per ")
     every, _, things = counted.partition(" ") if counted[:1].isdigit() else ("1", "", counted)
-    primitive = _look_up("gain", what, _GAINS if verb == "gain" else {"supply": Primitive.LOSE_SUPPLIES})
+    primitive = _look_up("gain", what, GAINS if verb == "gain" else {"supply": Primitive.LOSE_SUPPLIES})
     effect = Effect(
         primitive, amount=steps[0], per=parse_measure(things) if per else Measure.ONE, every=_amount(every)
     )

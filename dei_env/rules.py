@@ -88,6 +88,7 @@ def play_automa_card(state: State, content: Content, log: Log, seat: int) -> Non
     report(log, Happened.AUTOMA_CARD, seat, card.item)
     for index in range(card.length):
         order, target = card.order[index], card.target[index]
+        report(log, Happened.FOLLOWS, seat, NOTHING, order, target + 16 * player.automa)
         if player.automa == Automa.FAUNS:
             done = fauns_act(state, content, log, seat, order, target)
         else:

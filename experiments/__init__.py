@@ -9,6 +9,9 @@ if TYPE_CHECKING:
     from experiments.lab.balancing import Balance, balance
     from experiments.lab.comparing import Comparison, compare
     from experiments.lab.tuning import Tuning, tune
+    from experiments.replays.prompt import play
+    from experiments.replays.recall import replay
+    from experiments.replays.record import Replay
     from experiments.simulation import Simulation, simulate
     from experiments.stored import StoredRun, open_run
     from experiments.sweeps import sweep
@@ -19,6 +22,7 @@ __all__ = [
     "Balance",
     "Comparison",
     "Exploit",
+    "Replay",
     "Simulation",
     "StoredRun",
     "Tournament",
@@ -30,6 +34,8 @@ __all__ = [
     "exploit",
     "export",
     "open_run",
+    "play",
+    "replay",
     "rules",
     "simulate",
     "sweep",
@@ -42,6 +48,7 @@ _HOMES = {
     "Balance": "lab.balancing",
     "Comparison": "lab.comparing",
     "Exploit": "exploits",
+    "Replay": "replays.record",
     "Simulation": "simulation",
     "StoredRun": "stored",
     "Tournament": "tournaments",
@@ -53,6 +60,8 @@ _HOMES = {
     "exploit": "exploits",
     "export": "content",
     "open_run": "stored",
+    "play": "replays.prompt",
+    "replay": "replays.recall",
     "rules": "content",
     "simulate": "simulation",
     "sweep": "sweeps",

@@ -25,6 +25,8 @@ _FIRST_GAMES, _KEPT = 200, 4
 
 def pet_worths(games: int = 20_000, seed: int = 0, agents: str = "heuristic", **options: Any) -> pd.DataFrame:
     """The first hero with each pet, against a party with none, on the same heroes, purchases and dice."""
+    if "pets" in options:
+        raise InputError("every pet is tried in turn. Leave out pets")
     bare = cast(Fateforge, load_game("fateforge").setup(**options)).with_settings(pets=NOTHING)
     rows = []
     for pet in bare.box.pets:

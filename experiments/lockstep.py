@@ -59,10 +59,12 @@ def play_on(
     cells: Array,
     courses: Array,
     orders: Array,
+    trace: Array,
 ) -> None:
     """Carry out each game's column of orders, playing up to Python's next choice after each.
 
     With logs, the orders are those of whole games, which are counted and may share one state.
+    `trace` gets the last game's actions, as far as it has room.
     """
     content, plan, tally = row(contents, 0), row(plans, 0), row(tallies, 0)
     referee, choices, result = optional_row(referees, 0), scratch(Choices), scratch(Outcome)
@@ -94,6 +96,8 @@ def play_on(
                         state, content, referee, row(trials, 0), seats.stream[seat], blind, action
                     )
                 take(state, content, log, action)
+                if decisions[i] < len(trace):
+                    trace[decisions[i]] = action
                 decisions[i] += 1
                 action = Order.SKIP
         if len(watchers):
@@ -120,7 +124,9 @@ def games_at_once(setup: Setup, lineup: Lineup, threads: int) -> int:
     return max(min(GAMES_AT_ONCE, _VALUES_AT_ONCE // setup.game.observation.size()), 1)
 
 
-def play_in_step(chunk: Chunk, referee: Array | None = None, watcher: Array | None = None) -> Watched:
+def play_in_step(
+    chunk: Chunk, referee: Array | None = None, watcher: Array | None = None, trace: Array | None = None
+) -> Watched:
     """Fill in a chunk, and what the watcher saw, if there is one."""
     setup, lineup = chunk.setup, chunk.lineup
     # One object may play for several players, and is asked for them all together.
@@ -133,12 +139,14 @@ def play_in_step(chunk: Chunk, referee: Array | None = None, watcher: Array | No
     given = setup.content, chunk.plans, referees, Log.zeros(len(referees)), *chunk.outputs
     run, unwatched = setup.game.bind(play_on), (Watcher.zeros(0), Cells.zeros(0), Course.zeros(0))
 
+    trace = np.zeros(0, np.int16) if trace is None else trace
+
     def place(game: int) -> str:
         return f"game {chunk.first + game} of seed {chunk.seed}"
 
     history = [np.full(chunk.games, Order.RESET, np.int16)]
     while agents:
-        run(states, slots, seatings, *given, chunk.logs[:0], *unwatched, history[-1][None])
+        run(states, slots, seatings, *given, chunk.logs[:0], *unwatched, history[-1][None], trace)
         if (slots["waits_for"] == NOBODY).all():
             break
         history.append(np.full(size, Order.SKIP, np.int16))
@@ -147,7 +155,7 @@ def play_in_step(chunk: Chunk, referee: Array | None = None, watcher: Array | No
                 history[-1][games] = _ask(setup, name, agent, states, slots, games, place)
     watching = unwatched if watcher is None else (watcher, Cells.zeros(), Course.zeros(chunk.games))
     chunk.logs["recording"] = watcher is not None
-    run(states, slots, seatings, *given, chunk.logs, *watching, np.array(history))
+    run(states, slots, seatings, *given, chunk.logs, *watching, np.array(history), trace)
     return Watched(*watching[1:])
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from fateforge_env import schema
-from fateforge_env.maps import map_of
+from fateforge_env.maps import Cast, map_of
 from fateforge_env.phrases import parse_cost, parse_deeds, parse_effects, parse_results, parse_traits
 from fateforge_env.settings import NOTHING, RANDOM
 from fateforge_env.terms import (
@@ -58,6 +58,10 @@ class Box(NamedTuple):
     spells: Entries[schema.Spell]
     scenes: Entries[schema.Scene]
     campaigns: Entries[schema.Campaign]
+
+    @property
+    def cast(self) -> Cast:
+        return Cast(by_name(self.enemies), by_name(self.henchmen))
 
 
 def by_name(entries: Iterable[N]) -> dict[str, N]:
@@ -130,6 +134,9 @@ def _check_power(file: Entries[Any], entry: Named, power: schema.Power, faults: 
     for key, parse in parsers.items():
         with file.checking(faults, entry, place + key):
             parse(getattr(power, key, ""))
+    with file.checking(faults, entry, place + "cost"):
+        if getattr(power, "cost", "") and not power.effects:
+            raise InputError("a cost pays for effects, and there are none. What each_round gives is free")
 
 
 def _check_heroes(box: Box, faults: Faults) -> None:
@@ -166,10 +173,11 @@ def _check_pets(box: Box, faults: Faults) -> None:
                 if any(effect.gift is Gift.PET_SKILL for effect in parse_effects(skill.effects)):
                     raise InputError("a pet skill cannot give a pet skill result, or it could go on for ever")
     with box.pets.checking(faults):
-        highest = sum(sorted((pet.morale for pet in box.pets), reverse=True)[:SEATS])
-        if highest > MORALE_TOKENS:
+        highest = sorted(box.pets, key=lambda pet: -pet.morale)[:SEATS]
+        if (total := sum(pet.morale for pet in highest)) > MORALE_TOKENS:
+            names = ", ".join(f"{pet.name} {pet.morale}" for pet in highest)
             raise InputError(
-                f"the four highest morales add up to {highest}, and there are {MORALE_TOKENS} tokens"
+                f"the four highest morales ({names}) add up to {total}, and there are {MORALE_TOKENS} tokens"
             )
 
 
@@ -229,5 +237,5 @@ def _check_scene(box: Box, scene: schema.Scene) -> None:
             if board.warrens[board.number(placing.zone)] and not (kind and kind.white):
                 raise InputError(f"{quoted(placing.name)} is no white minion, and cannot start in a warren")
     faults.raise_any()
-    for heroes in range(2, SEATS + 1) if box.enemies.whole else ():
-        board.check_objectives(heroes, enemies)
+    for heroes in range(2, SEATS + 1) if box.enemies.whole and box.henchmen.whole else ():
+        board.check_objectives(heroes, box.cast)

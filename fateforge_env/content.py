@@ -9,7 +9,8 @@ from fateforge_env.box import FILES, Box, read_box
 from fateforge_env.invariants import check_invariants
 from fateforge_env.lens import lens
 from fateforge_env.packing import Packing
-from fateforge_env.party import gather, lists_of
+from fateforge_env.party import gather, implied_seats
+from fateforge_env.picture import Illustration
 from fateforge_env.rulings import rulings
 from fateforge_env.settings import NOTHING, RANDOM, Settings
 from fateforge_env.state import State
@@ -19,6 +20,7 @@ from game_core.files import find_files
 from game_core.game import Event, FilePath, Number, Setup
 from game_core.jit import Array, row
 from game_core.lens import Lens
+from game_core.picture import Picture
 from game_core.registry import load_game
 from game_core.settings import SETTINGS_FILE, folded
 
@@ -34,11 +36,7 @@ def load(*, content: FilePath | None = None, **settings: Any) -> "Fateforge":
     with faults:
         chosen = Settings.read(found.get(SETTINGS_FILE), settings, notes)
     faults.raise_any()
-    return Fateforge(Packing(box), chosen, chosen.seats or _implied_seats(chosen), notes)
-
-
-def _implied_seats(settings: Settings) -> int:
-    return min(max(len(settings.heroes), len(settings.pets), len(lists_of(settings.purchases)), 2), SEATS)
+    return Fateforge(Packing(box), chosen, chosen.seats or implied_seats(box, chosen), notes)
 
 
 class Fateforge(Setup):
@@ -82,6 +80,15 @@ class Fateforge(Setup):
         """Nothing is hidden from any seat."""
         return drawing.Drawing(self, state).text()
 
+    def draw(self, state: State, seat: int | None) -> Picture:
+        return Illustration(self, state).picture()
+
+    def question(self, state: State) -> str:
+        return drawing.Drawing(self, state).prompt()
+
+    def choice(self, state: State, action: int) -> str:
+        return drawing.Drawing(self, state).explained(action)
+
     def narrate(self, event: Event) -> str:
         return narration.narrate(self.box, self.items, event)
 
@@ -91,7 +98,7 @@ class Fateforge(Setup):
 
     def files(self) -> dict[str, str]:
         seated = self._settings.model_copy(update={"seats": self.seats})
-        played = self._settings if self.seats == _implied_seats(self._settings) else seated
+        played = self._settings if self.seats == implied_seats(self.box, self._settings) else seated
         return self.content_files() | {SETTINGS_FILE: played.to_toml()}
 
     def content_files(self) -> dict[str, str]:
@@ -110,7 +117,10 @@ class Fateforge(Setup):
     def with_settings(self, **settings: Any) -> "Fateforge":
         chosen = self._settings.changed(settings)
         return Fateforge(
-            self._packing, chosen, chosen.seats or max(self.seats, _implied_seats(chosen)), self.notes
+            self._packing,
+            chosen,
+            chosen.seats or max(self.seats, implied_seats(self.box, chosen)),
+            self.notes,
         )
 
     def with_box(self, box: Box) -> "Fateforge":

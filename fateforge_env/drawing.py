@@ -14,7 +14,6 @@ from fateforge_env.terms import (
     PET_SET,
     RESULTS,
     SEATS,
-    WORD,
     Act,
     Aura,
     Gift,
@@ -24,6 +23,7 @@ from fateforge_env.terms import (
     Status,
 )
 from game_core.fields import words
+from game_core.game import Entry
 from game_core.jit import members, row
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ class Drawing:
         self.scene, self.record = setup.box.scenes.entries[state.scene], self.content.scenes[state.scene]
 
     def text(self) -> str:
-        sections = (self._status(), self._zones(), self._characters(), self._question())
+        sections = (self.status(), self._zones(), self._characters(), [self.prompt()])
         return "\n\n".join("\n".join(lines) for lines in sections)
 
     def _item(self, record: Any) -> str:
@@ -56,17 +56,20 @@ class Drawing:
     def enemy(self, number: int) -> str:
         return f"{self._item(self.content.enemies[self.state.enemies[number].kind])} #{number}"
 
-    def power(self, who: int, slot: int) -> str:
+    def _power(self, who: int, slot: int) -> Entry:
         own = MAX_EQUIPMENT + self.state.characters[who].sheet * MAX_SKILLS
-        return self._item(
-            self.content.powers[own + slot if slot < MAX_SKILLS else slot - MAX_SKILLS]
-        ).rpartition(": ")[2]
+        return self.setup.items[
+            int(self.content.powers[own + slot if slot < MAX_SKILLS else slot - MAX_SKILLS].item)
+        ]
+
+    def power(self, who: int, slot: int) -> str:
+        return self._power(who, slot).name.rpartition(": ")[2]
 
     def objectives(self) -> str:
         needs = zip(Objective, self.record.needs[self.content.seats], self.state.progress, strict=True)
         return "".join(f"{words(kind)} {made}/{need}, " for kind, need, made in needs if need) + "then Exit"
 
-    def _status(self) -> Iterator[str]:
+    def status(self) -> Iterator[str]:
         state, chapters = self.state, self.content.chapters
         chapter = f", scene {state.chapter + 1} of {chapters}" * bool(chapters)
         yield f"Fateforge{' (stand-in content)' * bool(self.setup.stand_ins)}. {self.scene.name}{chapter}"
@@ -82,7 +85,7 @@ class Drawing:
             "Trap": state.traps >> number & 1,
             "fountain": state.fountains >> number & 1,
             f"{zone.gems} gem{'s' * (zone.gems > 1)}": state.gem_zones >> number & 1,
-            f"{zone.food} food": state.food_zones >> number & 1,
+            f"{state.food[number]} food": state.food[number],
             zone.token: state.tokens >> number & 1,
             "rune, controlled": (self.record.runes & ~state.tokens) >> number & 1,
             f"{words(School(state.aura_school))} spell: {words(Aura(state.aura))}": (
@@ -117,9 +120,10 @@ class Drawing:
 
     def facts(self, who: int) -> list[str]:
         character, pet = self.state.characters[who], PET_SET >> who & 1
-        if character.status != Status.ON_MAP:
-            return ["Exited" if character.status == Status.EXITED else "panicked" if pet else "KO'd"]
-        facts = [f"{'morale' if pet else 'health'} {character.health}/{character.most_health}"]
+        if character.status == Status.DOWN:
+            return ["panicked" if pet else "KO'd"]
+        facts = ["Exited"] * (character.status == Status.EXITED)
+        facts += [f"{'morale' if pet else 'health'} {character.health}/{character.most_health}"]
         facts += [f"energy {character.energy}"] * (who < SEATS)
         facts += [f"{key} {getattr(character, key)}" for key in ("blocks", "food") if getattr(character, key)]
         return facts + ["in cover"] * (self.state.covered >> who & 1)
@@ -165,16 +169,18 @@ class Drawing:
             return f"use {self.power(self.state.actor, action - Act.POWER)}"
         return ACTION_NAMES[action].name
 
-    def _question(self) -> Iterator[str]:
+    def explained(self, action: int) -> str:
+        """The same, with what a skill costs and gives."""
+        if not Act.POWER <= action < Act.EAT:
+            return self.choice(action)
+        facts = self._power(self.state.actor, action - Act.POWER).text.split("; ")
+        use = sorted(fact for fact in facts if fact.startswith(("cost ", "effects ")))
+        return f"{self.choice(action)}: {'; '.join(use)}"
+
+    def prompt(self) -> str:
         state = self.state
         if state.finished:
-            yield "The heroes have won." if state.won else "The heroes have lost."
-            return
+            return "The heroes have won." if state.won else "The heroes have lost."
         effect = words(Gift(state.pending.effects[state.step].gift)) if state.question == Question.AIM else ""
-        yield (
-            f"Seat {state.to_move} is to "
-            + _QUESTIONS[state.question].format(actor=self.character(state.actor), effect=effect)
-            + ":"
-        )
-        for word, options in enumerate(state.options):
-            yield from (f"{WORD * word + n:5} {self.choice(WORD * word + n)}" for n in members(options))
+        asked = _QUESTIONS[state.question].format(actor=self.character(state.actor), effect=effect)
+        return f"Seat {state.to_move} is to {asked}."

@@ -11,17 +11,18 @@ from fateforge_env.state import (
     held,
     is_pet,
     kind_of,
-    partner,
     results,
     scene_of,
     seat_of,
 )
 from fateforge_env.terms import (
+    FIRST_PET,
     HENCHMAN_SET,
     MOST_BLOCKS,
     MOST_FOOD,
     MOST_RESULTS,
     RESULTS,
+    SEATS,
     Aura,
     Gift,
     Objective,
@@ -136,8 +137,10 @@ def targets(state: State, content: Content, who: int, effect: Effect) -> int:
             found |= state.friends_in[zone] & ~(1 << who)
     elif effect.to == To.ALL_HERE:
         found = state.friends_in[character.zone]
-    elif has(state.on_map, partner(who)):
-        found = int(has(open_to(scene, is_pet(who)), state.characters[partner(who)].zone)) << partner(who)
+    else:
+        other = who % SEATS + FIRST_PET * (effect.to == To.PET)
+        if has(state.on_map, other):
+            found = int(has(open_to(scene, is_pet(who)), state.characters[other].zone)) << other
     for other in members(found):
         found ^= int(has(HENCHMAN_SET, other) or room_for(state, other, effect.gift) <= 0) << other
     return found

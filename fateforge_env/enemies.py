@@ -8,6 +8,7 @@ from fateforge_env.state import Content, Effect, State, has, is_pet, kind_of, sc
 from fateforge_env.terms import (
     BANDS,
     FIRST_HENCHMAN,
+    HENCHMAN_SET,
     HERO_SET,
     NONE,
     PET_SET,
@@ -110,6 +111,8 @@ def shoot(state: State, content: Content, log: Log, enemy: int, effect: Effect) 
     """At the closest in another zone. A Multi-shot has two different targets, and finds those in cover."""
     scene, here, several = scene_of(state, content), state.enemies[enemy].zone, effect.gift == Deed.MULTI_SHOT
     spared = 0 if several else state.covered
+    if several:
+        used(log, Rule.TWO_SHOTS)
     for zone in members(scene.barricaded[here]):
         if state.friends_in[zone]:
             used(log, Rule.BARRICADES)
@@ -180,8 +183,11 @@ def take_turn(state: State, content: Content, log: Log, enemy: int) -> None:
     used(log, Rule.FAR_BAND if band == BANDS - 1 else Rule.BANDS)
     if not nearest & ~PET_SET:
         used(log, Rule.CLOSEST_PETS)
+    if not nearest & ~HENCHMAN_SET:
+        used(log, Rule.CLOSEST_HENCHMEN)
     if scene_of(state, content).warrens and not kind.white:
         used(log, Rule.WARREN_RANGE)
+        used(log, Rule.WARREN_SIDES)
     report(log, Happened.ENEMY_TURN, NOBODY, kind.item, band, enemy)
     for step in range(kind.bands[band].length):
         if has(state.alive, enemy):

@@ -52,6 +52,7 @@ def attack(state: State, content: Content, log: Log, who: int, amount: int) -> N
     if blocked:
         character.blocks -= blocked
         used(log, Rule.BLOCKS)
+        used(log, Rule.LASTING_BLOCKS)
         tell(state, log, Happened.BLOCKED, who, blocked)
     wounds = min(amount - blocked, character.health)
     if wounds:

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
 from fateforge_env import schema
-from fateforge_env.terms import ENEMIES, FAR, TRAPS, Objective
+from fateforge_env.phrases import parse_results
+from fateforge_env.terms import ENEMIES, FAR, TRAPS, Gift, Objective
 from game_core.errors import Faults, InputError, quoted, unknown
 from game_core.fields import check_count, words
 from game_core.jit import Array
@@ -24,6 +26,13 @@ def _distances(steps: Array) -> Array:
     for middle in range(len(least)):
         least = np.minimum(least, least[:, middle, None] + least[middle])
     return least.astype(np.int8)
+
+
+class Cast(NamedTuple):
+    """Those whom a scene can name, by their folded names."""
+
+    enemies: Mapping[str, schema.Enemy]
+    henchmen: Mapping[str, schema.Henchman]
 
 
 class Map:
@@ -115,26 +124,26 @@ class Map:
     def way_out(self, pet: bool) -> Array:
         return np.array(self.walks(pet)[:, self.where(lambda zone: zone.exit)].min(axis=1))
 
-    def check_objectives(
-        self, heroes: int, enemies: Mapping[str, schema.Enemy], pets: bool = True, fetching: bool = True
-    ) -> None:
+    def check_objectives(self, heroes: int, cast: Cast, pets: bool = True, fetching: bool = True) -> None:
         """For a party of this size, perhaps with pets, of which one may be able to pick up gems."""
         starts, out = np.flatnonzero(self.where(lambda zone: zone.start))[:heroes], self.way_out(False) < FAR
         for start in starts[~out[starts]]:
             raise InputError(f"no exit can be reached from the start zone {quoted(self.zones[start].name)}")
-        by_hero = self.walks(False)[starts].min(axis=0) < FAR
-        by_pet = (self.walks(True)[starts].min(axis=0) < FAR) & pets
-        gems = np.array([zone.gems for zone in self.zones])
+        by_hero = (self.walks(False)[starts].min(axis=0) < FAR) & out
+        ways = self.ways | self.doors & (by_hero | by_hero[:, None])
+        by_pet = (_distances(ways & ~self.blockaded)[starts].min(axis=0) < FAR) & pets
+        by_any, gems = by_hero | by_pet, np.array([zone.gems for zone in self.zones])
         tokens = np.array([zone.token for zone in self.zones])
-        foes = list(self._foes(heroes, enemies, by_hero | by_pet))
+        foes = list(self._foes(heroes, cast, ways, by_any))
         there = {
             Objective.LEADERS: sum(foe.leader for foe in foes),
             Objective.ENEMIES: len(foes),
-            Objective.GEMS: gems[by_hero | by_pet & fetching].sum(),
-            Objective.RUNES: ((tokens == "rune") & (by_hero | by_pet)).sum(),
-            Objective.EXPLORED: ((tokens == "pet exploration") & (by_hero | by_pet)).sum()
-            + ((tokens == "exploration") & by_hero).sum(),
-            Objective.ESCORTED: sum(out[self.number(placing.zone)] for placing in self.scene.henchmen),
+            Objective.GEMS: gems[by_any if fetching else by_hero].sum(),
+            Objective.RUNES: (by_any & (tokens == "rune")).sum(),
+            Objective.EXPLORED: (
+                by_any & (tokens == "pet exploration") | by_hero & (tokens == "exploration")
+            ).sum(),
+            Objective.ESCORTED: sum(self._gets_out(placing, cast) for placing in self.scene.henchmen),
         }
         party = f"{heroes} heroes" + " without pets" * (not pets)
         if problems := [
@@ -145,19 +154,26 @@ class Map:
         ]:
             raise InputError(*problems)
 
-    def _foes(
-        self, heroes: int, enemies: Mapping[str, schema.Enemy], reached: Array
-    ) -> Iterator[schema.Enemy]:
-        """Those that come in time, to a zone from which there is a way to the party."""
-        joined = _distances(self.ways | self.doors)[:, reached].min(axis=1) < FAR
+    def _foes(self, heroes: int, cast: Cast, ways: Array, reached: Array) -> Iterator[schema.Enemy]:
+        """Those that come in time, to a zone from which they have a way to the party."""
+        joined = [
+            _distances(open_ways)[:, reached].min(axis=1) < FAR for open_ways in (ways & ~self.warrens, ways)
+        ]
         for group in self.scene.enemies:
-            enemy = enemies[group.name.casefold()]
-            if (
-                group.heroes <= heroes
-                and group.round <= self.scene.rounds
-                and joined[self.number(group.zone)]
-            ):
+            enemy, due = (
+                cast.enemies[group.name.casefold()],
+                group.heroes <= heroes and group.round <= self.scene.rounds,
+            )
+            if due and joined[enemy.white][self.number(group.zone)]:
                 yield from [enemy] * group.count
+
+    def _gets_out(self, placing: schema.Placing, cast: Cast) -> bool:
+        """A henchman's moves do not add up from round to round, so one is too few for difficult terrain."""
+        moves = parse_results(cast.henchmen[placing.name.casefold()].results) >> 8 * Gift.MOVE & 0xFF
+        barred = self.warrens | self.where(lambda zone: zone.difficult and moves < 2)
+        steps = ((self.ways | self.doors) & ~self.blockaded | self.portals) & ~barred
+        nearest = _distances(steps)[self.number(placing.zone), self.where(lambda zone: zone.exit)].min()
+        return bool(nearest < moves * self.scene.rounds)
 
 
 def rows_as_bits(related: Array) -> Sequence[int]:

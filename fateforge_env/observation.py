@@ -65,7 +65,7 @@ class Observation(BaseObservation):
     places: Floats = block(CHARACTERS, ZONES)
     terrain: Table[Floats] = block(5, ZONES)
     things: Table[Floats] = block(6, ZONES)
-    from_here: Table[Floats] = block(4, ZONES)
+    from_here: Table[Floats] = block(5, ZONES)
     walks: Floats = block(3, ZONES, high=LIMIT)
     crowds: Floats = block(4, ZONES, high=LIMIT)
 
@@ -87,15 +87,14 @@ def paced(moves: int) -> float:
 def describe(state: State, content: Content, who: int, seen: Floats) -> None:
     character = state.characters[who]
     seen[0], seen[1] = character.status == Status.ON_MAP, character.status == Status.EXITED
-    if character.status != Status.ON_MAP:
-        return
     seen[2], seen[3] = character.health / 4, (character.most_health - character.health) / 4
     seen[4], seen[5], seen[6] = character.energy / 4, character.blocks / 4, character.food / 4
     seen[7], seen[8], seen[9] = character.range / 4, has(state.covered, who), has(state.acted, who)
     seen[10] = count(character.missed) / 4 * (state.question == Question.PREPARE)
     if who < FIRST_HENCHMAN and has(state.ordered, who % SEATS):
         seen[11] = (state.place[who % SEATS] + 1) / 4
-    seen[12] = paced(scene_of(state, content).way_out[int(is_pet(who)), character.zone])
+    if character.status == Status.ON_MAP:
+        seen[12] = paced(scene_of(state, content).way_out[int(is_pet(who)), character.zone])
     for kind in range(RESULTS):
         seen[TRAITS + kind] = held(character.pool, kind) / 4
 
@@ -118,6 +117,7 @@ def observe_zones(state: State, content: Content, who: int, seen: Observation) -
     mark(seen.from_here[1], state.ways[here] | scene.portals[here])
     mark(seen.from_here[2], shut_doors(state, scene, here))
     mark(seen.from_here[3], scene.blockaded[here])
+    mark(seen.from_here[4], scene.barricaded[here])
     goals, wanted = errands(state, content, who), quarry(state, content)
     for number in members(state.alive):
         enemy, kind = state.enemies[number], kind_of(state, content, number)

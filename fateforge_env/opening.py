@@ -73,6 +73,7 @@ def equip(content: Content, log: Log, character: Character, slot: int) -> None:
     character.traits |= power.traits
     if power.die != NONE:
         character.dice[DICE - 1] = power.die
+        used(log, Rule.WEAPONS)
     if power.health | power.energy | power.range | power.traits or power.die != NONE:
         used(log, power.item)
 
@@ -144,6 +145,7 @@ def gather_party(state: State, content: Content, log: Log) -> None:
         taken |= 1 << hero
         enrol(state, content, seat, hero)
         report(log, Happened.HERO, seat, content.sheets[hero].item)
+    used(log, Rule.PARTY)
     go_shopping(state, content, log)
     choosing, taken = scratch(Stream), 0
     fork(choosing, state.chance)
@@ -154,6 +156,7 @@ def gather_party(state: State, content: Content, log: Log) -> None:
             taken |= 1 << pet
             enrol(state, content, partner(seat), PET_SHEETS + pet)
             used(log, Rule.WARDENS)
+            used(log, Rule.MORALE_TOKENS)
             report(log, Happened.PET, seat, content.sheets[PET_SHEETS + pet].item)
             for slot in range(content.sheets[PET_SHEETS + pet].skills):
                 equip(content, log, state.characters[partner(seat)], slot)
@@ -167,6 +170,8 @@ def lay_out(state: State, content: Content, log: Log, number: int) -> None:
     state.on_map = state.alive = state.blockers = state.leaders = state.stunned = 0
     state.traps, state.fountains, state.tokens = scene.traps, scene.fountains, scene.tokens
     state.gem_zones, state.food_zones = scene.gem_zones, scene.food_zones
+    fork(state.dice, state.later_dice)
+    copy(state.food, scene.food)
     copy(state.ways, scene.ways)
     clear(state.enemies_in)
     clear(state.friends_in)
@@ -185,6 +190,7 @@ def lay_out(state: State, content: Content, log: Log, number: int) -> None:
                 put(state, who, lowest(starts))
                 if state.chapter:
                     used(log, Rule.MORALE_REFILL if is_pet(who) else Rule.HEALTH_CARRIES)
+                    used(log, Rule.BETWEEN_SCENES)
     for who in range(FIRST_HENCHMAN, CHARACTERS):
         clear(state.characters[who])
         if who - FIRST_HENCHMAN < scene.henchman_count:

@@ -9,7 +9,8 @@ from fateforge_env.box import FOOD, Box, by_name, number_of
 from fateforge_env.maps import map_of
 from fateforge_env.phrases import parse_traits
 from fateforge_env.settings import NOTHING, RANDOM, Settings
-from fateforge_env.terms import FOOD_GOLD, GOLD, SKILL_GOLD, Trait
+from fateforge_env.terms import FOOD_GOLD, GOLD, SEATS, SKILL_GOLD, Trait
+from game_core.entries import KEEP_SHIPPED
 from game_core.errors import Faults, InputError, quoted
 from game_core.fields import spelt
 
@@ -39,6 +40,16 @@ def lists_of(purchases: str) -> dict[str, list[str]]:
     return lists
 
 
+def implied_seats(box: Box, settings: Settings) -> int:
+    """One for each hero that the settings name, or each pet."""
+    valid = [*(hero.name for hero in box.heroes), RANDOM]
+    named = {
+        *spelt("hero", settings.heroes, valid),
+        *spelt("hero in the purchases", lists_of(settings.purchases), valid),
+    }
+    return min(max(len(named - {RANDOM}), len(settings.heroes), len(settings.pets), 2), SEATS)
+
+
 def gather(box: Box, settings: Settings, seats: int) -> Party:
     faults = Faults()
     with faults:
@@ -53,15 +64,17 @@ def gather(box: Box, settings: Settings, seats: int) -> Party:
     )
     for scene in scenes:
         with box.scenes.checking(faults, scene):
-            map_of(scene).check_objectives(seats, by_name(box.enemies), bool(possible), fetching)
+            map_of(scene).check_objectives(seats, box.cast, bool(possible), fetching)
     faults.raise_any()
     return Party(heroes, pets, purchases, scenes, campaign)
 
 
 def _scenes(box: Box, settings: Settings) -> tuple[list[schema.Scene], schema.Campaign | None]:
-    if settings.campaign and settings.scene:
-        raise InputError("a campaign has its own scenes. Give a scene or a campaign, not both")
-    if settings.campaign:
+    if settings.campaign not in ("", NOTHING):
+        if settings.scene not in ("", RANDOM):
+            raise InputError(
+                "a campaign has its own scenes. Give a scene or a campaign, not both, or set scene to random"
+            )
         (name,) = spelt("campaign", [settings.campaign], [campaign.name for campaign in box.campaigns])
         campaign = by_name(box.campaigns)[name.casefold()]
         return [box.scenes.entries[number_of(box.scenes, scene)] for scene in campaign.scenes], campaign
@@ -76,7 +89,8 @@ def _once_each(what: str, names: Sequence[str], seats: int, there_are: int) -> N
         if times > 1 and name not in (RANDOM, NOTHING):
             raise InputError(f"{quoted(name)} is taken twice, and the box has one of each of its {what}")
     if (needed := len(names) - names.count(NOTHING)) > there_are:
-        raise InputError(f"{needed} {what} are needed, and the content has {there_are}")
+        advice = f". For a hero without one, write '{NOTHING}'" * (what == "pets")
+        raise InputError(f"{needed} {what} are needed, and the content has {there_are}{advice}{KEEP_SHIPPED}")
 
 
 def _heroes(box: Box, settings: Settings, seats: int) -> tuple[list[str], dict[str, list[str]]]:
@@ -156,7 +170,7 @@ def _pets(box: Box, settings: Settings, seats: int, campaign: schema.Campaign | 
     pets = spelt("pet", settings.pets, [*(pet.name for pet in box.pets), RANDOM, NOTHING])
     barred = campaign is not None and not campaign.pets
     if campaign and barred and set(pets) - {NOTHING}:
-        raise InputError(f"the campaign {quoted(campaign.name)} allows no pets. Leave out the setting pets")
+        raise InputError(f"the campaign {quoted(campaign.name)} allows no pets")
     rest = NOTHING if barred or pets[-1:] == [NOTHING] or not box.pets else RANDOM
     pets += [rest] * (seats - len(pets))
     _once_each("pets", pets, seats, len(box.pets))

@@ -11,7 +11,7 @@ MAX_AMOUNT = 9
 _GIFTS = {words(gift): gift for gift in Gift}
 _RESULTS = {name: gift for name, gift in _GIFTS.items() if gift < RESULTS}
 _SHORT = {"heal": "health", "shot": "shoot", "step": "move", "focuse": "focus", "evade": "evasive move"}
-_RECIPIENTS = {"ally": To.ALLY, "pet": To.PARTNER, "warden": To.PARTNER, "all here": To.ALL_HERE}
+_RECIPIENTS = {"ally": To.ALLY, "pet": To.PET, "warden": To.WARDEN, "all here": To.ALL_HERE}
 _DEEDS = {words(deed): deed for deed in Deed}
 _SPELL_DEEDS = {name: deed for name, deed in _DEEDS.items() if deed <= Deed.LAY_TRAP}
 ATTACKS = (Deed.HIT, Deed.MAUL, Deed.SHOOT, Deed.MULTI_SHOT)
@@ -27,7 +27,7 @@ class Effect(NamedTuple):
 
 def _counted(text: str) -> tuple[str, int]:
     """A number may stand before or after a word."""
-    found = re.fullmatch(r"(?:([0-9]+) ?)?(.*?)(?: ([0-9]+))?", text)
+    found = re.fullmatch(r"(?:(-?[0-9]+) ?)?(.*?)(?: (-?[0-9]+))?", text)
     assert found
     number = found[1] or found[3] or "1"
     if (found[1] and found[3]) or len(number) > 1 or not 1 <= int(number) <= MAX_AMOUNT:
@@ -35,7 +35,7 @@ def _counted(text: str) -> tuple[str, int]:
     return found[2], int(number)
 
 
-def _pool(text: str, kinds: dict[str, Gift]) -> dict[Gift, int]:
+def _pool(items: list[str], kinds: dict[str, Gift]) -> dict[Gift, int]:
     pool: dict[Gift, int] = {}
 
     def add(item: str) -> None:
@@ -45,7 +45,7 @@ def _pool(text: str, kinds: dict[str, Gift]) -> dict[Gift, int]:
         if pool[kind] > MAX_AMOUNT:
             raise InputError(f"there are {pool[kind]} of {quoted(name)}, and the limit is {MAX_AMOUNT}")
 
-    parse_each([item for item in items_of(text) if item != "miss"], add, MAX_AMOUNT)
+    parse_each(items, add, MAX_AMOUNT)
     return pool
 
 
@@ -55,13 +55,13 @@ def _packed(pool: dict[Gift, int]) -> int:
 
 def parse_results(text: str) -> int:
     """As a pool."""
-    return _packed(_pool(text, _RESULTS))
+    return _packed(_pool([item for item in items_of(text) if item != "miss"], _RESULTS))
 
 
 def parse_cost(text: str) -> tuple[int, int]:
     """A pool, and the energy."""
     kinds = {name: gift for name, gift in _GIFTS.items() if gift < Gift.PET_SKILL or gift is Gift.ENERGY}
-    pool = _pool(text, kinds)
+    pool = _pool(items_of(text), kinds)
     return _packed(pool), pool.get(Gift.ENERGY, 0)
 
 
@@ -75,6 +75,10 @@ def parse_effects(text: str, asking: bool = True) -> list[Effect]:
         recipient = look_up("recipient", whom, _RECIPIENTS) if to else To.SELF
         if gift >= Gift.SWEEP and to:
             raise InputError(f"in {quoted(item)}, {quoted(name)} cannot be given to anybody")
+        if recipient is To.PET and Gift.HEALTH <= gift <= Gift.FOOD:
+            raise InputError(f"in {quoted(item)}, a pet has no {words(gift)}")
+        if amount > 1 and gift in (Gift.COVER, Gift.DISARM, Gift.STUN):
+            raise InputError(f"in {quoted(item)}, {quoted(name)} takes no amount")
         if not asking and (gift >= Gift.STRIKE or recipient is To.ALLY):
             raise InputError(f"{quoted(item)} needs a target, and nobody chooses one at that moment")
         return Effect(gift, amount, recipient)
@@ -94,7 +98,9 @@ def parse_deeds(text: str, spell: bool = False) -> list[Effect]:
     """An attack deals 1, and what a + adds. Other amounts are written as they are."""
 
     def parse(item: str) -> Effect:
-        what, plus, bonus = (part.strip() for part in item.replace("-", " ").partition("+"))
+        what, plus, bonus = (
+            part.strip() for part in re.sub(r"(?<=[a-z])-(?=[a-z])", " ", item).partition("+")
+        )
         name, amount = _counted(f"{what} {bonus}".strip())
         deed = look_up("action", name, _SPELL_DEEDS if spell else _DEEDS, _SHORT | {"heal": "heal"})
         if plus and not (bonus and deed in ATTACKS):

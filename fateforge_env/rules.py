@@ -44,6 +44,7 @@ def start_round(state: State, content: Content, log: Log) -> None:
 def end_scene(state: State, content: Content, log: Log, loss: int) -> None:
     """A victory leads to a campaign's next scene, and a defeat ends it."""
     state.tally[Origin.OBJECTIVES] += steps_made(state, content)
+    used(log, Rule.SCENE_END)
     if state.on_map & PET_SET and not state.on_map & HERO_SET:
         used(log, Rule.PETS_AND_VICTORY)
     if loss == NONE:
@@ -180,7 +181,7 @@ def run(state: State, content: Content, log: Log, action: int) -> None:
 
 @rule
 def reset(state: State, content: Content, log: Log) -> None:
-    fork(state.dice, state.chance)
+    fork(state.later_dice, state.chance)
     scene = content.story[0] if content.chapters else pick(state.chance, log, content.scene_pool)
     if content.chapters:
         used(log, Rule.PET_CAMPAIGNS)
@@ -207,3 +208,4 @@ def apply(state: State, content: Content, log: Log, action: int) -> None:
 def redeal(state: State, content: Content, seat: int) -> None:
     """All that is hidden is chance still to come."""
     fork(state.dice, state.chance)
+    fork(state.later_dice, state.chance)

@@ -56,6 +56,7 @@ class Rule(IntEnum):
     MULTI_SHOT = auto()
     EFFECTS_ON_PETS = auto()
 
+    PARTY = auto()
     SCENES = auto()
     HEALTH_CARRIES = auto()
     SHOTS = auto()
@@ -75,9 +76,19 @@ class Rule(IntEnum):
     IDLE_ENEMIES = auto()
     SPARED_BLOCKS = auto()
     SPELLS_RETURN = auto()
+    ONE_TOKEN = auto()
+    MORALE_TOKENS = auto()
+    WARREN_SIDES = auto()
     LONE_PET = auto()
 
     SKILL_LEVELS = auto()
+    WEAPONS = auto()
+    RANGE = auto()
+    LASTING_BLOCKS = auto()
+    TWO_SHOTS = auto()
+    CLOSEST_HENCHMEN = auto()
+    SCENE_END = auto()
+    BETWEEN_SCENES = auto()
     ONCE_A_TURN = auto()
     DASH = auto()
     TARGETS = auto()
@@ -134,7 +145,7 @@ _TEXTS = {
         "Warrens": "Only pets and white minions enter one, or attack into or out of it.",
         "Warrens and range": "For all others, distances are counted as if the zone were missing.",
         "Leader spells": "A spell icon draws a random card of the Imperial or the Shamanic School.",
-        "Spell token": "There is one. It works until its leader is defeated or places it again.",
+        "Spell token": "It works until its leader is defeated or places it again.",
         "A spell's zone": "Its card says which. A tie is settled at random.",
         "Evasive move": "To an adjacent zone with enemies, or else with the fewest foes. Ties are random.",
         "Four Traps": "Lay Trap does nothing while all four tokens are out.",
@@ -143,9 +154,10 @@ _TEXTS = {
         "Enemy effects on pets": "What an enemy's card says of heroes holds for pets too, where it can.",
     },
     Source.REPORTED: {
+        "The party": "It has two to four heroes.",
         "Scenes": "The heroes must meet a scene's objectives and get out within its rounds.",
         "Health in a campaign": "It carries over from one scene to the next.",
-        "Shots": "A shoot result deals 1 to an enemy in another zone, within range along a shortest way.",
+        "Shots": "A shoot result deals 1 to an enemy in another zone.",
         "Skills": "A skill costs a set of results, and may give others.",
         "Pick-ups": "Gems and food can be taken in a zone that has no enemy.",
     },
@@ -158,16 +170,26 @@ _TEXTS = {
         "Portals": "A move goes through one. Enemies and shots do not.",
         "Hits": "A hit result deals 1 to an enemy in the same zone.",
         "Silent Step": "It gives cover: until the next round, enemies cannot shoot the hero.",
-        "Action bands": "An enemy takes the actions for its distance to the closest hero or henchman.",
+        "Action bands": "An enemy takes the actions for its distance to the closest hero.",
         "Pets as the closest": "A pet that could be targeted counts for that distance.",
         "Idle enemies": "One with no open way to anybody does nothing.",
         "Pets' spared blocks": "A pet blocks whenever that saves its morale, and otherwise keeps them.",
         "Drawn spells": "A spell goes back into its deck.",
+        "One spell token": "A second leader who needs it takes it from the first.",
+        "Nine morale tokens": "So the morale of the four highest pets adds up to 9 at most.",
+        "A warren's two sides": "For those who must ignore a warren, no way leads through it.",
         "A pet left behind": "It goes on acting in its warden's turn after the warden has Exited.",
     },
     Source.STAND_IN: {
         "Skill levels": "Level II is bought on top of level I, and replaces it.",
-        "Once a turn": "A hero can use each skill and piece of equipment once in a turn.",
+        "Weapons": "A hero buys one at most, since each takes the place of the same die.",
+        "Range": "A shot goes as far as the weapon's range, along a shortest way.",
+        "Keeping blocks": "Up to four are kept until the scene ends. They are spent without asking.",
+        "Multi-shot's targets": "Two different ones, and no cover of any kind stops it.",
+        "Henchmen as the closest": "One counts as a hero for an action band.",
+        "A scene's end": "It comes as the last hero leaves, even if a pet has not yet acted.",
+        "Between scenes": "Energy returns, and food is kept.",
+        "Once a turn": "So often may a hero use each skill and card. A pet's are limited only by results.",
         "Dash": "Once in Preparation, an energy is worth one move.",
         "Enemies' targets": "The closest; among those, the earliest in player order, and henchmen last.",
         "Enemies' moves": "One zone towards the target, heeding no Trap, terrain or blockade.",
@@ -176,9 +198,9 @@ _TEXTS = {
         "Traps": "One deals 1 to a hero or henchman who enters, and is removed. A zone holds one.",
         "Barricades": "Enemies cannot shoot into or through the zone from the arrow's side.",
         "Fountains": "One heals 2, once.",
-        "Food": "It heals 2. A hero carries up to three.",
-        "Exploration": "A focus activates the token, which gives what the scene says.",
-        "Henchmen": "They act before the heroes, with the same results each round.",
+        "Food": "It heals 2. A hero carries up to three, and gets any that its pet fetches.",
+        "Exploration": "A focus activates the token for what the scene says. A rune gives that each time.",
+        "Henchmen": "They act before the heroes, with the same results each round, and move as they do.",
         "Reinforcements": "They arrive as their round begins.",
         "Exit": "It takes a move from an exit zone, and deals 1 for each enemy there.",
         "KO": "A hero without health leaves the scene, and begins the next with 1.",

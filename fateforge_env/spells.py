@@ -112,6 +112,7 @@ def cast(state: State, content: Content, log: Log, caster: int, school: int) -> 
     if spell.aura != Aura.NONE:
         state.aura, state.aura_zone, state.aura_school, state.caster = spell.aura, zone, school, caster
         used(log, Rule.SPELL_TOKEN)
+        used(log, Rule.ONE_TOKEN)
         report(log, Happened.TOKEN, NOBODY, spell.item, spell.aura, place_of(state, zone))
     for step in range(spell.effects.length):
         effect = spell.effects.effects[step]

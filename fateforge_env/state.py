@@ -215,6 +215,7 @@ class Enemy(Record):
 
 class State(BaseState):
     dice: Stream = field(Stream)  # Apart from `chance`, so that no choice or pet shifts a later round's roll.
+    later_dice: Stream = field(Stream)  # Nor a later scene's.
     options: Ints = field(np.int64, 2)
     # Sets of enemies.
     alive: int = field(np.int32)
@@ -260,6 +261,7 @@ class State(BaseState):
     ways: Ints = field(np.int32, ZONES)  # With the open doors.
     enemies_in: Ints = field(np.int32, ZONES)
     friends_in: Ints = field(np.int16, ZONES)
+    food: Ints = field(np.int8, ZONES)
 
 
 @inline_rule

@@ -74,7 +74,8 @@ class To(IntEnum):
 
     SELF = 0
     ALLY = auto()  # Another hero or a pet, in the same zone or an adjacent one. It asks which.
-    PARTNER = auto()  # A hero's pet, or a pet's warden, at any distance.
+    WARDEN = auto()  # The hero of the same seat, at any distance; and next, its pet.
+    PET = auto()
     ALL_HERE = auto()
 
 

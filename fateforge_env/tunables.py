@@ -16,10 +16,11 @@ _PLAIN: dict[str, dict[str, tuple[int, int, int, bool]]] = {
     "heroes": {"health": (1, schema.MAX_HEALTH, 1, True), "energy": (0, schema.MAX_ENERGY, 1, True)},
     "pets": {"morale": (1, MORALE_TOKENS, 1, False), "steps": (0, schema.MAX_STEPS, 1, True)},
     "equipment": {"gold": (0, GOLD, -1, False)},
-    "enemies": {"health": (1, schema.MAX_HEALTH, -1, True)},
+    "enemies": {"enemy_health": (1, schema.MAX_HEALTH, -1, True)},
     "scenes": {"rounds": (1, MAX_ROUNDS, 1, False)},
 }
 _BLANK = {
+    "cost": "",
     "effects": "",
     "each_round": "",
     "traits": "",
@@ -29,6 +30,11 @@ _BLANK = {
     "range": 0,
     "die": "",
 }
+
+
+def _key(field: str) -> str:
+    """An enemy may have a hero's name, so its number goes by another."""
+    return field.removeprefix("enemy_")
 
 
 def _groups(scene: schema.Scene) -> Iterator[tuple[str, schema.Group]]:
@@ -41,7 +47,7 @@ def numbers(box: Box, scenes: Sequence[schema.Scene]) -> Iterator[Number]:
     for part, fields in _PLAIN.items():
         for entry in getattr(box, part):
             for name, bounds in fields.items() if part != "scenes" or entry in scenes else ():
-                yield Number(entry.name, name, getattr(entry, name), *bounds)
+                yield Number(entry.name, name, getattr(entry, _key(name)), *bounds)
     for hero in box.heroes:
         for skill in hero.skills:
             yield Number(skill_name(hero, skill), "gold", skill.gold, 0, SKILL_GOLD, -1, False)
@@ -54,7 +60,9 @@ def changed(box: Box, changes: Changes) -> Box:
     for part, fields in _PLAIN.items():
         file = getattr(box, part)
         values: dict[str, dict[str, Any]] = {
-            entry.name: {name: changes[entry.name, name] for name in fields if (entry.name, name) in changes}
+            entry.name: {
+                _key(name): changes[entry.name, name] for name in fields if (entry.name, name) in changes
+            }
             | _inner(entry, changes)
             for entry in file
         }

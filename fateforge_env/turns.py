@@ -263,11 +263,12 @@ def explore(state: State, content: Content, log: Log, who: int) -> None:
 def pick_up(state: State, scene: Scene, log: Log, who: int) -> None:
     here, hero = state.characters[who].zone, state.characters[who % SEATS]
     gems = scene.gems[here] * has(state.gem_zones, here)
-    food = min(scene.food[here] * has(state.food_zones, here), MOST_FOOD - hero.food)
+    food = min(state.food[here], MOST_FOOD - hero.food)
     state.progress[Objective.GEMS] += gems
     hero.food += food
     state.gem_zones &= ~(1 << here)
-    state.food_zones &= ~(int(food > 0) << here)
+    state.food[here] -= food
+    state.food_zones &= ~(int(not state.food[here]) << here)
     used(log, Rule.PICK_UPS)
     tell(state, log, Happened.PICK_UP, who, gems, food)
 
@@ -302,6 +303,8 @@ def act(state: State, content: Content, log: Log, who: int, action: int) -> None
         near = state.enemies[action - Act.ENEMY].zone == character.zone
         character.pool -= results(Gift.HIT if near else Gift.SHOOT)
         used(log, Rule.HITS if near else Rule.SHOTS)
+        if not near:
+            used(log, Rule.RANGE)
         damage(state, content, log, who, action - Act.ENEMY, 1)
     elif Act.POWER <= action < Act.EAT:
         use(state, content, log, who, action - Act.POWER)

@@ -90,10 +90,10 @@ class GameAECEnv(spaces.OwnsItsGames, AECEnv):
             "action_mask": mask.copy() if seat == row(self._driver.slots, 0).viewer else np.zeros_like(mask),
         }
 
-    def render(self) -> str | None:
+    def render(self) -> str | Array | None:
         """The game as the selected agent sees it."""
         self._driver.require_started()
-        return spaces.show(self.render_mode, self._driver.render(0, self._seats[self.agent_selection]))
+        return spaces.show(self.render_mode, self._driver, 0, self._seats[self.agent_selection])
 
     def close(self) -> None:
         """There is nothing to release."""

@@ -10,6 +10,7 @@ from game_core.errors import InputError, whole_number
 from game_core.events import NOBODY
 from game_core.game import Game, Setup
 from game_core.jit import Array
+from game_core.picture import Picture
 from game_core.registry import as_setup
 from game_core.stepping import mark_legal, redraw, score
 from game_core.turns import Positions
@@ -133,9 +134,14 @@ class Batch:
 
     def render(self, game: int = 0, seat: int | None = None) -> str:
         """One game as text: what a seat sees, or without a seat everything."""
-        if seat is not None:
-            seat = whole_number("seat", seat, 0, self.setup.seats - 1)
         return self._driver.render(whole_number("game", game, 0, len(self) - 1), seat)
+
+    def draw(self, game: int = 0, seat: int | None = None) -> Picture:
+        """The same as a picture."""
+        return self._driver.draw(whole_number("game", game, 0, len(self) - 1), seat)
+
+    def _repr_svg_(self) -> str:
+        return self.draw().svg()
 
     def _seats(self, seats: ArrayLike | None) -> Array:
         given = self._driver.states["to_move"] if seats is None else np.asarray(seats)

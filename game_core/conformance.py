@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from itertools import product
 from typing import Any
+from xml.etree import ElementTree
 
 import numpy as np
 from gymnasium.utils.env_checker import check_env, data_equivalence
@@ -113,11 +114,28 @@ def check_hidden_information(setup: Setup, games: int) -> None:
         assert np.array_equal(twin.masks()[moves], batch.masks()[moves]), "a mask shows hidden things"
         assert np.array_equal(twin.advise()[moves], batch.advise()[moves]), "the heuristic sees hidden things"
         assert twin.render(shown, seat) == batch.render(shown, seat), "a rendering shows hidden things"
+        if step % 4 == 0:
+            _check_showing(batch, twin, shown, seat)
         assert np.array_equal(twin.points, batch.points), "the points so far show hidden things"
         if not batch.finished[shown]:
             setup.check_state(row(_states(twin), shown))
         twin.step(np.where(moves, actions, twin.masks().argmax(axis=1)))
         assert not twin.illegal_action.any(), "a redealt game refuses a legal action"
+
+
+def _check_showing(batch: Batch, twin: Batch, game: int, seat: int) -> None:
+    picture, setup = batch.draw(game, seat).svg(), batch.setup
+    assert picture == twin.draw(game, seat).svg(), "a picture shows hidden things"
+    ElementTree.fromstring(picture)
+    if batch.to_move[game] == seat:
+        legal, states = (
+            np.flatnonzero(batch.masks()[game]).tolist(),
+            [row(_states(b), game) for b in (batch, twin)],
+        )
+        own, other = (
+            [setup.question(state), *(setup.choice(state, action) for action in legal)] for state in states
+        )
+        assert all(own) and own == other, "a question or a choice has no words, or shows hidden things"
 
 
 def check_events(setup: Setup, games: int) -> None:

@@ -14,6 +14,7 @@ from game_core.errors import InputError, unknown, whole_number
 from game_core.events import NOBODY, Log
 from game_core.game import Setup
 from game_core.jit import Array, row
+from game_core.picture import INK, Box, Chip, Picture
 from game_core.players import Player, agent_names, automa_of, player_of
 from game_core.stepping import MAX_DEALS, Flag, Order, Seating, Seats, Slot, advance, look
 from game_core.threads import thread_count, together
@@ -113,19 +114,19 @@ class Driver:
         twin.logs = self.logs.copy()
         return twin
 
-    def reset(self, seeds: Seeds, which: Array | None = None) -> Step:
-        """Start games: the first of a new seed, or where no seed is given the slot's next one."""
+    def reset(self, seeds: Seeds, which: Array | None = None, deal: int = 0) -> Step:
+        """Start games: number `deal` of a new seed, or where no seed is given the slot's next one."""
         if which is not None and not which.all():
             self.require_started()
         if seeds is not None or not self.started:
-            self._seed(seeds, range(self.size) if which is None else np.flatnonzero(which).tolist())
+            self._seed(seeds, range(self.size) if which is None else np.flatnonzero(which).tolist(), deal)
         self.started = True
         orders = np.full(self.size, Order.RESET, np.int64)
         if which is not None:
             orders[~which] = Order.SKIP
         return self.run(orders)
 
-    def _seed(self, seeds: Seeds, slots: Sequence[int]) -> None:
+    def _seed(self, seeds: Seeds, slots: Sequence[int], deal: int) -> None:
         each: Sequence[Any] | Array
         if seeds is None:
             each = [None] * self.size
@@ -140,7 +141,7 @@ class Driver:
         slots = [i for i in slots if each[i] is not None or not self.started]
         values = [fresh[i] if each[i] is None else as_seed(each[i]) for i in slots]
         self.slots["seed"][slots] = np.array(values, np.uint64)
-        self.slots["game"][slots] = -1
+        self.slots["game"][slots] = deal - 1
 
     def require_started(self) -> None:
         if not self.started:
@@ -242,12 +243,23 @@ class Driver:
         self.setup.game.bind(look)(self.states, self.content, self.layout, seats, observations)
         return observations
 
-    def render(self, game: int, seat: int | None) -> str:
+    def _shown(self, game: int) -> tuple[Any, str]:
+        """The rules know nothing of a forfeit, and would name a winner by points."""
         self.require_started()
-        state, offender = row(self.states, game), row(self.slots, game).offender
-        if offender == NOBODY:
-            return self.setup.render(state, seat)
-        # The rules know nothing of a forfeit, and would name a winner by points.
-        state = row(self.states[game : game + 1].copy(), 0)
-        state.finished = False
-        return f"{self.setup.render(state, seat)}\nGame over: seat {offender} chose a masked action."
+        state, offender = row(self.states[game : game + 1].copy(), 0), row(self.slots, game).offender
+        state.finished &= offender == NOBODY
+        return state, "" if offender == NOBODY else f"Game over: seat {offender} chose a masked action."
+
+    def _viewer(self, seat: int | None) -> int | None:
+        return None if seat is None else whole_number("seat", seat, 0, self.setup.seats - 1)
+
+    def render(self, game: int, seat: int | None) -> str:
+        state, forfeit = self._shown(game)
+        return "\n".join(filter(None, (self.setup.render(state, self._viewer(seat)), forfeit)))
+
+    def draw(self, game: int, seat: int | None) -> Picture:
+        state, forfeit = self._shown(game)
+        picture = self.setup.draw(state, self._viewer(seat))
+        if forfeit:
+            picture.chips(Box(picture.width - 420, 6, 410, 30), [Chip(forfeit, INK)], 15)
+        return picture

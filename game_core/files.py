@@ -33,17 +33,17 @@ def as_path(name: str, value: object) -> Path:
     return Path(os.path.expanduser(value))
 
 
-def read_text(path: Path, notes: list[str]) -> str:
+def read_text(path: Path, notes: list[str], megabytes: int = 1) -> str:
     """A file's text. Where its encoding had to be guessed, `notes` gets a line that says so."""
     try:
         if stat.S_ISDIR(path.stat().st_mode):
             raise InputError(f"{path}: this is a folder, not a file")
         with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
+            data = file.read(megabytes * MAX_BYTES + 1)
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from None
-    if len(data) > MAX_BYTES:
-        raise InputError(f"{path}: the file is over the limit of 1 MB")
+    if len(data) > megabytes * MAX_BYTES:
+        raise InputError(f"{path}: the file is over the limit of {megabytes} MB")
     if data.startswith(_WORKBOOKS):
         raise InputError(
             f"{path}: it is an archive, or a workbook cut short or not read here. Save the sheet as CSV"
@@ -168,6 +168,7 @@ def write_files(folder: object, files: Mapping[str, str | bytes]) -> list[Path]:
         for file, content in data.items():
             if file.exists():
                 continue
+            file.parent.mkdir(exist_ok=True)
             partial = file.with_name(f".{file.name}.{os.getpid()}")
             try:
                 partial.write_bytes(content)

@@ -16,6 +16,7 @@ import numpy as np
 from game_core.errors import InputError, unknown, whole_number
 from game_core.events import MAX_ITEMS, MAX_KINDS
 from game_core.lens import Lens
+from game_core.picture import Picture, picture_of_text
 
 if TYPE_CHECKING:
     from game_core.contract import BaseState, Rules
@@ -166,6 +167,18 @@ class Setup(ABC):
     @abstractmethod
     def files(self) -> dict[str, str]:
         """The content as editable files: their names and texts."""
+
+    def draw(self, state: Any, seat: int | None) -> Picture:
+        """A position as a picture, of one size all through a game. By default it shows the text."""
+        return picture_of_text(self.game.title, self.render(state, seat))
+
+    def question(self, state: Any) -> str:
+        """What the seat to move is asked."""
+        return f"Seat {state.to_move} is to choose."
+
+    def choice(self, state: Any, action: int) -> str:
+        """A legal action in the words of this position, as the seat to move knows it."""
+        return self.game.actions[action].name
 
     def content_files(self) -> dict[str, str]:
         """`files`, without what `seated` has added to the settings."""

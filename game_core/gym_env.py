@@ -77,4 +77,4 @@ class GameEnv(spaces.OwnsItsGames, gymnasium.Env[Array, Any]):
         return np.array(self._driver.masks[0], np.bool_)
 
     def render(self) -> Any:
-        return spaces.show(self.render_mode, self._driver.render(0, self._driver.slots["viewer"].item()))
+        return spaces.show(self.render_mode, self._driver, 0, self._driver.slots["viewer"].item())

@@ -11,22 +11,31 @@ from game_core.errors import InputError, whole_number
 from game_core.events import MAX_EVENTS, MAX_SCRIPT, Log
 from game_core.game import Event, Setup
 from game_core.jit import Array, row
+from game_core.picture import Picture
 from game_core.spaces import checked_action
 from game_core.stepping import mark_legal, score
+from game_core.turns import Positions, Turn
 
 
 class Match:
-    """`chance` gives the results of a step's first draws; the rest come from the game's stream."""
+    """`chance` gives the results of a step's first draws; the rest come from the game's stream.
 
-    def __init__(self, setup: Setup, seed: int = 0, chance: Sequence[int] = ()) -> None:
+    Game k of a run has that run's seed, its `deal`, and the `rotation` k % seats.
+    """
+
+    def __init__(
+        self, setup: Setup, seed: int = 0, chance: Sequence[int] = (), *, deal: int = 0, rotation: int = 0
+    ) -> None:
         self.setup = setup
         self.events: list[Event] = []
         # The number of outcomes of each draw in the last step.
         self.draws: list[int] = []
         self._driver = Driver(setup, 1, illegal="raise")
         self._driver.logs = Log.zeros()
+        seating = row(self._driver.seating, 0)
+        seating.patient, seating.rotation = True, whole_number("rotation", rotation, 0, setup.seats - 1)
         self._load(chance)
-        self._collect(self._driver.reset(seed), chance)
+        self._collect(self._driver.reset(seed, deal=whole_number("deal", deal, 0, 2**62)), chance)
 
     @property
     def state(self) -> Any:
@@ -57,6 +66,19 @@ class Match:
 
     def render(self, seat: int | None = None) -> str:
         return self._driver.render(0, seat)
+
+    def draw(self, seat: int | None = None) -> Picture:
+        return self._driver.draw(0, seat)
+
+    def _repr_svg_(self) -> str:
+        return self.draw().svg()
+
+    def turn(self, seed: int, new_game: bool = False) -> Turn:
+        """What an agent is asked here. `seed` is for its own randomness."""
+        self.legal()
+        driver, seats = self._driver, np.array([self.state.to_move], np.int64)
+        given = driver.observe(seats), driver.masks.copy(), seats, np.zeros(1, np.int64), np.array([new_game])
+        return Turn(*given, np.array([seed], np.uint64), Positions(self.setup, driver.states.copy()))
 
     def copy(self) -> "Match":
         twin = copy.copy(self)

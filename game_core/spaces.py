@@ -9,12 +9,15 @@ import gymnasium
 import numpy as np
 
 from game_core.driver import Driver, Opponent, one_of
+from game_core.errors import whole_number
 from game_core.game import Game, Setup
+from game_core.jit import Array
+from game_core.picture import Picture
 from game_core.players import agent_names
 from game_core.registry import load_agent
 from game_core.turns import as_agent, notes_on
 
-RENDER_MODES = ["ansi", "human"]
+RENDER_MODES = ["ansi", "human", "rgb_array"]
 RENDER_FPS = 2
 
 
@@ -50,8 +53,11 @@ def checked_action(driver: Driver, action: Any) -> int:
     return number
 
 
-def show(mode: str | None, text: str) -> str | None:
-    """Return a rendering or print it, as the mode asks."""
+def show(mode: str | None, driver: Driver, game: int, seat: int) -> str | Array | None:
+    """Return a game as a seat sees it, or print it, as the mode asks."""
+    if mode == "rgb_array":
+        return driver.draw(game, seat).pixels()
+    text = driver.render(game, seat)
     if mode is None:
         gymnasium.logger.warn("render() shows nothing unless the environment is made with a render_mode")
     elif mode == "human":
@@ -60,6 +66,16 @@ def show(mode: str | None, text: str) -> str | None:
 
 
 class OwnsItsGames:
+    _driver: Driver
+
+    def draw(self, game: int = 0) -> Picture:
+        """A game as the seat whose observation was last given sees it."""
+        game = whole_number("game", game, 0, self._driver.size - 1)
+        return self._driver.draw(game, int(self._driver.slots["viewer"][game]))
+
+    def _repr_svg_(self) -> str | None:
+        return self.draw().svg() if self._driver.started else None
+
     def __copy__(self) -> Self:
         """A shallow copy would go on playing the same games."""
         return copy.deepcopy(self)

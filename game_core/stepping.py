@@ -66,6 +66,7 @@ class Seating(Record):
     cooperative: bool = field(np.bool_)
     dense: bool = field(np.bool_)
     restart: bool = field(np.bool_)  # An action sent to a finished game starts the next one.
+    patient: bool = field(np.bool_)  # A game without a choice is not passed over.
 
 
 class Slot(Record):
@@ -134,7 +135,7 @@ def carry_out(
         if order == Order.RESET:
             start_game(state, content, log, slot, seats, seating)
         play_on(state, content, log, slot, seats, seating, order)
-        if not (slot.fresh and state.finished):
+        if not (slot.fresh and state.finished) or seating.patient:
             return 0
         order = Order.RESET
     return Flag.NO_CHOICE
@@ -246,7 +247,7 @@ def advance(
         for seat in range(content.seats):
             points[i, seat] = result.points[seat]
             rewards[i, seat] = 0.0
-        if (slot.over or seating.dense) and not (settled or slot.fresh or slot.waiting):
+        if (slot.over or seating.dense) and not (settled or slot.waiting or (slot.fresh and not slot.over)):
             for seat in range(content.seats):
                 rewards[i, seat] = reward(result, slot, seats, seating, content.seats, seat)
         slot.fresh &= slot.waiting

@@ -140,5 +140,5 @@ class GameVectorEnv(spaces.OwnsItsGames, VectorEnv[Array, Array, Array]):
             self.render()
 
     def render(self) -> Any:
-        views = (self._driver.render(game, int(seat)) for game, seat in enumerate(self._seats()))
-        return tuple(spaces.show(self.render_mode, view) for view in views)
+        views = enumerate(self._seats().tolist())
+        return tuple(spaces.show(self.render_mode, self._driver, game, seat) for game, seat in views)

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from experiments.cli import content, lab, learning, playing
+from experiments.cli import content, lab, learning, playing, watching
 from experiments.cli.verb import Verb
 from game_core.errors import InputError
 
@@ -29,8 +29,10 @@ for _verb in (
     lab.balance,
     lab.compare,
     lab.tune,
+    watching.play,
 ):
     app.command(cls=Verb)(_verb)
+app.command()(watching.replay)
 
 
 def _print_version(asked: bool) -> None:

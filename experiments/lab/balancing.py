@@ -7,12 +7,14 @@ from typing import Any
 
 import pandas as pd
 
-from agents.lineup import Agents, digest_of
+from agents.lineup import Agents, Lineup, digest_of
 from experiments.lab.examination import PARTS, Examination
 from experiments.lab.rivals import one_agent, usual_games
 from experiments.lab.study import Section, Statement, Study
 from experiments.lab.wording import OBSERVED
 from experiments.progress import status_bar
+from experiments.replays.recall import recorded
+from experiments.replays.record import Replay
 from experiments.runs import MAX_GAMES, Run, Venue, fraction, prepare
 from experiments.store import Command
 from game_core.errors import Faults, InputError, unknown, whole_number
@@ -37,6 +39,18 @@ class Balance(Study):
     tolerance: float
     stronger: str | None
     total_games: int
+    lineup: Lineup
+
+    def examples(self) -> list[int | None]:
+        return [None if game < 0 else game for game in self.findings["typical_game"].tolist()] or [None]
+
+    def replay(self, game: int) -> Replay:
+        """A game of the survey, by its number."""
+        return recorded(self.setup, self.lineup, self.seed, whole_number("game", game, 0, self.games - 1))
+
+    def files(self) -> dict[str, str | bytes]:
+        games = dict.fromkeys(game for game in self.examples() if game is not None)
+        return super().files() | {f"replays/game-{game}.html": self.replay(game).html() for game in games}
 
     def facts(self) -> dict[str, Any]:
         return {"tolerance": self.tolerance, "stronger": self.stronger, "total_games": self.total_games}
@@ -195,6 +209,6 @@ def balanced(
             done.frames,
             (*run.notes, *done.notes),
         )
-        result = Balance(*about, limit, used, done.played)
+        result = Balance(*about, limit, used, done.played, run.lineup)
         engine.finish(result.files)
     return result

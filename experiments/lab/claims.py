@@ -23,6 +23,16 @@ _MOST_SYNERGIES, _COUNTERED = 3, 1 / 3
 SYNERGY, IDLE = "synergy", "idle ability"
 
 
+class Example(NamedTuple):
+    """Which players' games show a claim."""
+
+    items: Sequence[int] = ()
+    together: bool = True  # It has them all. If not, more of them than most players.
+    seat: int | None = None
+    facet: Facet | None = None
+    row: int = 0
+
+
 class Claim(NamedTuple):
     """That something is further than `limit` from 0; or, if it is `scarce`, that it is below `limit`."""
 
@@ -38,6 +48,7 @@ class Claim(NamedTuple):
     items: tuple[int, ...] = ()
     slot: str = ""
     text: str = ""  # What is printed in that slot.
+    example: Example | None = None  # By default, a player who has its items.
 
     def stands(self, estimate: Estimate) -> bool:
         value, low, high = estimate
@@ -74,23 +85,37 @@ def survey_claims(survey: Surveyed, tolerance: float) -> Iterator[Claim]:
     setup, table = survey.setup, survey.standings
 
     def edge(
-        kind: str, subject: str, figures: Figures, index: int, words: Callable[[Estimate], str]
+        kind: str,
+        subject: str,
+        figures: Figures,
+        index: int,
+        words: Callable[[Estimate], str],
+        example: Example,
     ) -> Claim:
         estimate = partial(figures.estimate, index)
-        return Claim(kind, subject, DEALT, RATE, int(figures.games[index]), estimate, tolerance, words)
+        return Claim(
+            kind, subject, DEALT, RATE, int(figures.games[index]), estimate, tolerance, words, example=example
+        )
 
     for kind, items in survey.dealt_kinds.items():
         figures = table.edge(table.items(items))
         for index, name in enumerate(setup.items[item].name for item in items):
-            yield edge(kind, name, figures, index, partial(_item_words, name, kind))
+            yield edge(kind, name, figures, index, partial(_item_words, name, kind), Example([items[index]]))
     for kind, groups in survey.lens.groups.items():
         figures = group_edges(survey, list(groups.values()))
         for index, name in enumerate(groups):
             words = partial(_edge_words, f"The {kind} {name}", "the average")
-            yield edge(kind, name, figures, index, words)
+            yield edge(kind, name, figures, index, words, Example(groups[name], together=False))
     figures = table.edge(table.seats)
     for seat in range(setup.seats):
-        yield edge("seat", f"seat {seat}", figures, seat, partial(_edge_words, f"Seat {seat}", "its share"))
+        yield edge(
+            "seat",
+            f"seat {seat}",
+            figures,
+            seat,
+            partial(_edge_words, f"Seat {seat}", "its share"),
+            Example(seat=seat),
+        )
     for facet in survey.lens.facets:
         if facet.fair:
             yield from _fairness(survey, facet, tolerance)
@@ -103,12 +128,20 @@ def _fairness(survey: Surveyed, facet: Facet, tolerance: float) -> Iterator[Clai
     def estimate(sums: dict[str, int], comparisons: int) -> Estimate:
         return Estimate(*(rate - 1 / survey.setup.seats for rate in statistics.win_rate(sums, comparisons)))
 
-    for label, (sums, *_) in zip(facet.rows.labels, survey.cells(facet), strict=True):
+    for row, (label, (sums, *_)) in enumerate(zip(facet.rows.labels, survey.cells(facet), strict=True)):
         name = f"{facet.rows.name} {label}"
         words = partial(_edge_words, f"{facet.title}: {name}", "its share")
         evidence = DEALT if label in facet.by_chance else OBSERVED
         yield Claim(
-            facet.name, name, evidence, RATE, sums["games"], partial(estimate, sums), tolerance, words
+            facet.name,
+            name,
+            evidence,
+            RATE,
+            sums["games"],
+            partial(estimate, sums),
+            tolerance,
+            words,
+            example=Example(facet=facet, row=row),
         )
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from experiments.chunks import games_per_deal
 from experiments.engine import Engine
 from experiments.lab import claims, tables
 from experiments.lab.claims import Claim, Finding
+from experiments.lab.examples import Examples
 from experiments.lab.figures import column_names
 from experiments.lab.rivals import choosers, replaced, usual_games, usual_rivals
 from experiments.lab.standings import Part, Standings
@@ -46,6 +48,7 @@ class Examination:
     stronger_games: int | None
     frames: dict[str, pd.DataFrame] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    examples: list[int | None] = field(default_factory=list)  # For each finding.
     played: int = 0  # In all arms of all jobs.
 
     def __post_init__(self) -> None:
@@ -238,18 +241,27 @@ class Examination:
             summary = "depends" if overturning else "unsettled" if open_ones else "holds" if rulings else ""
             row = {"text": claim.words(estimate), "stronger_agent": "".join(verdicts), "rulings": summary}
             rows.append(_row(claim, estimate) | row | {"rests_on": "; ".join(dict.fromkeys(overturning))})
-        rows += self._dominated()
+            effect = 0.0 if claim.scarce else estimate.value
+            self.examples.append(self._examples.typical(claim.example or claims.Example(claim.items), effect))
+        for item, row in self._dominated():
+            rows.append(row)
+            self.examples.append(self._examples.typical(claims.Example([item])))
         words = ["text", "stronger_agent", "rulings", "rests_on"]
-        return pd.DataFrame(rows, columns=[*_FINDING_COLUMNS, *words]).fillna(dict.fromkeys(words, ""))
+        frame = pd.DataFrame(rows, columns=[*_FINDING_COLUMNS, *words]).fillna(dict.fromkeys(words, ""))
+        return frame.assign(typical_game=[-1 if game is None else game for game in self.examples])
 
-    def _dominated(self) -> Iterator[dict[str, Any]]:
+    @cached_property
+    def _examples(self) -> Examples:
+        return Examples(self.survey, self.run.seed)
+
+    def _dominated(self) -> Iterator[tuple[int, dict[str, Any]]]:
         flaws = [flaw[1:] for flaw in self.lens.dominated]
         for item, slot, text, by in self.lens.dominated:
             subject = ", ".join(filter(None, (self.setup.items[item].name, slot)))
             if flaws.count((slot, text, by)) < len(self.lens.dealt):
                 words = f"{subject} ({text}) is dominated by {by}, which has all that it has and more."
                 about = {"kind": "dominated", "subject": subject, "evidence": PRINTED, "unit": "", "games": 0}
-                yield about | {"text": words}
+                yield item, about | {"text": words}
 
 
 def _row(claim: Claim, estimate: Sequence[float]) -> dict[str, Any]:

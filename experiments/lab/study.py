@@ -70,6 +70,10 @@ class Study(ABC):
     def facts(self) -> dict[str, Any]:
         """What the JSON holds beside the frames and the run."""
 
+    def examples(self) -> Sequence[int | None]:
+        """For each statement, the number of a game that shows it."""
+        return [None] * len(self.statements())
+
     def versions(self) -> Mapping[str, Setup]:
         return {"Content": self.setup}
 

@@ -40,7 +40,10 @@ class Babbler:
     def effect(self, asking):
         gift = self.rng.choice([gift for gift in Gift if asking or gift < Gift.STRIKE])
         whom = self.rng.choice(["", " to pet", " to all here", *[" to ally"] * asking]) * (gift < Gift.SWEEP)
-        return f"{words(gift)} {self.number(1, 9)}{whom}"
+        whom = whom.replace("pet", "warden") if Gift.HEALTH <= gift <= Gift.FOOD else whom
+        return (
+            words(gift) + f" {self.number(1, 9)}" * (gift not in (Gift.COVER, Gift.DISARM, Gift.STUN)) + whom
+        )
 
     def deed(self, last):
         deed = Deed(self.rng.randint(0, last))
@@ -51,16 +54,17 @@ class Babbler:
     def power(self, name, **more):
         return more | {
             "name": name,
-            "effects": self.some(lambda: self.effect(True)).replace("pet skill", "pet skill" if "gold" in more else "hit"),
+            "effects": self.some(lambda: self.effect(True)).replace(
+                "pet skill", "pet skill" if "gold" in more else "hit"
+            ),
             "each_round": self.some(lambda: self.effect(False), 1),
             "traits": self.some(lambda: words(self.rng.choice(list(Trait))), 1),
         }
 
     def ware(self, name):
         bonuses = {"health": self.number(0, 4), "energy": self.number(0, 2), "range": self.number(0, 2)}
-        return self.power(
-            name, gold=self.rng.choice((0, 0, 3)), cost=self.rng.choice(("", "energy", "move")), **bonuses
-        )
+        ware = self.power(name, gold=self.rng.choice((0, 0, 3)), **bonuses)
+        return ware | {"cost": self.rng.choice(("", "energy", "move")) * bool(ware["effects"])}
 
     def zone(self, number, size):
         earlier = [f"z{n}" for n in self.rng.sample(range(number), min(number, 3))]

@@ -270,3 +270,13 @@ def test_points_are_1_a_damage_4_a_step_or_an_escape_and_20_a_victory(tmp_path):
     party, enemies = (hero("2 hits, move"), hero("move")), [foe("a", health=2)]
     fight = Fight(tmp_path, "a start exit", *party, enemies=enemies, objectives={"enemies": 1}).begin()
     assert fight.do(FIRST, FIRST).match.points == [6, 6] and fight.do("Exit", "Exit").match.points == [34, 34]
+
+
+def test_food_that_a_hero_cannot_carry_stays_for_the_next(tmp_path):
+    fight = Fight(tmp_path, "a start food=3 > b; b exit", hero("move", buys=["food"]), hero("move")).begin()
+    assert (fight.do("pick up", "done", "pick up")[HERO].food, fight[OTHER].food) == (3, 1)
+
+
+def test_blocks_are_kept_from_round_to_round_up_to_four(tmp_path):
+    fight = Fight(tmp_path, LINE, hero("miss", skill("Wall", each_round="3 blocks")))
+    assert (fight[HERO].blocks, fight.end_round()[HERO].blocks) == (3, 4)

@@ -110,6 +110,11 @@ def test_a_blanked_item_is_the_users_and_changes_the_games(name):
         ("equipment.toml", {"effects": "sweep to ally"}, "cannot be given to anybody"),
         ("equipment.toml", {"effects": "10 moves"}, "from 1 to 9"),
         ("equipment.toml", {"traits": "flying"}, "unknown trait"),
+        ("equipment.toml", {"cost": "miss"}, "unknown result 'miss'"),
+        ("equipment.toml", {"effects": ""}, "a cost pays for effects"),
+        ("equipment.toml", {"effects": "health to pet"}, "a pet has no health"),
+        ("equipment.toml", {"effects": "stun 3"}, "takes no amount"),
+        ("enemies.toml", {"same_zone": "hit -1"}, "from 1 to 9"),
         ("henchmen.toml", {"results": "block"}, "unknown result"),
         ("enemies.toml", {"leader": False}, "only a leader casts spells"),
         ("enemies.toml", {"white": True}, "only a minion can be white"),
@@ -162,6 +167,23 @@ FETCHING = hero(pet=pet("miss", skill("Fetch", traits="fetches")))
         (LINE, "enemies", {"enemies": [foe("b", round=4)]}, None, FETCHING),
         (LINE, "leaders", {"enemies": [foe("b")]}, None, FETCHING),
         (LINE, "escorted", {}, None, FETCHING),
+        ("a start exit > b; b warren > c; c", "enemies", {"enemies": [foe("c")]}, hero(pet=pet()), hero()),
+        ("a start exit > b; b warren > c; c door=d; d rune", "runes", {}, None, FETCHING),
+        ("a start exit blockade=b > b; b gems=1", "gems", {}, FETCHING, hero()),
+        (
+            "a start exit",
+            "escorted",
+            {"henchmen": [{"zone": "a", "health": 1, "results": "hit"}]},
+            None,
+            hero(),
+        ),
+        (
+            "a start > b; b exit difficult",
+            "escorted",
+            {"henchmen": [{"zone": "a", "health": 1, "results": "move"}]},
+            None,
+            hero(),
+        ),
     ],
 )
 def test_an_objective_that_cannot_be_reached_is_refused(tmp_path, zones, objective, more, enough, too_little):
@@ -170,3 +192,9 @@ def test_an_objective_that_cannot_be_reached_is_refused(tmp_path, zones, objecti
 
     assert f"objective {objective} = 1 cannot be reached" in refusal(lambda: build(too_little))
     assert enough is None or build(enough).result() is None
+
+
+def test_an_enemy_with_a_heros_name_is_tuned_apart_from_it(tmp_path):
+    (tmp_path / "enemies.toml").write_text('partial = true\n[[enemy]]\nname = "Shaman"\nhealth = 2')
+    box = load(content=tmp_path).with_numbers({("Shaman", "health"): 9}).box
+    assert (box.heroes.entries[-1].health, box.enemies.entries[-1].health) == (9, 2)

@@ -4,7 +4,7 @@ import pytest
 
 from fateforge_env.terms import Aura, School
 from game_core import load_game
-from tests.fateforge.builder import HERO, LINE, OTHER, PET, Fight, foe, hero, pet, skill, spell
+from tests.fateforge.builder import HENCHMAN, HERO, LINE, OTHER, PET, Fight, foe, hero, pet, skill, spell
 
 STAR = "hub start > x y z; x; y; z exit"
 GUIDE = {"zone": "y", "health": 3, "results": "miss"}
@@ -217,3 +217,20 @@ def test_fury_adds_1_to_attacks_from_its_zone(tmp_path):
         .health
         == 2
     )
+
+
+def test_an_enemy_heeds_no_trap_or_terrain_and_takes_no_portal(tmp_path):
+    zones = "a start portal=d > b; b > c; c trap difficult > d; d exit"
+    fight = Fight(tmp_path, zones, enemies=[foe("d", further="move")]).end_round()
+    assert (fight.foe_at(), fight.foe_health(), fight.named(fight.state.traps)) == ("c", 3, {"c"})
+
+
+def test_a_drain_takes_energy_from_the_heroes_in_its_zone(tmp_path):
+    fight = Fight(tmp_path, LINE, hero(energy=3), hero(energy=3), enemies=[foe("a", same_zone="drain 2")])
+    assert (fight.put(OTHER, "b").end_round()[HERO].energy, fight[OTHER].energy) == (1, 3)
+
+
+@pytest.mark.parametrize(("zone", "healths"), [("hub", (4, 3)), ("y", (5, 2))])
+def test_a_henchman_counts_as_the_closest_but_is_targeted_after_the_heroes(tmp_path, zone, healths):
+    fight = Fight(tmp_path, STAR, enemies=[foe(zone, same_zone="hit")], henchmen=[GUIDE | {"zone": zone}])
+    assert fight.end_round().healths(HERO, HENCHMAN) == healths

@@ -116,7 +116,7 @@ def test_pets_are_as_given_and_a_campaign_without_them_has_none(settings, pets):
         ({"purchases": "Rogue: War Axe, Hunting Spear"}, "one weapon"),
         ({"purchases": "Shield"}, "names no hero"),
         ({"purchases": "Rogue: food; rogue: Shield"}, "is there twice"),
-        ({"purchases": "Rogue: food", "heroes": "Archer, Shaman"}, "not among the heroes"),
+        ({"purchases": "Rogue: food", "heroes": "Archer, Shaman", "seats": 2}, "not among the heroes"),
         ({"purchases": {"Rogue": 3}}, "should be a list"),
         ({"pets": "Wolf, wolf"}, "'Wolf' is taken twice"),
         ({"pets": "Wolf", "campaign": "Old Roads"}, "allows no pets"),
@@ -131,3 +131,16 @@ def test_pets_are_as_given_and_a_campaign_without_them_has_none(settings, pets):
 )
 def test_a_party_that_the_rules_forbid_is_refused_with_the_cause(settings, cause):
     assert cause in problems(**settings)
+
+
+def test_a_hero_that_only_the_purchases_name_joins_the_party():
+    assert load(heroes="Rogue", purchases="Shaman: Shield; Archer: food").party.heroes == [
+        "Rogue",
+        "Shaman",
+        "Archer",
+    ]
+
+
+def test_the_defaults_of_scene_and_campaign_can_be_written_out():
+    assert load(campaign="none", scene="random").digest == load().digest
+    assert load(campaign="Old Roads", scene="random").digest == load(campaign="Old Roads").digest

@@ -252,3 +252,10 @@ def test_a_pet_by_itself_counts_as_the_closest_hero(tmp_path, counts, blocks, tr
         .end_round()
     )
     assert (fight.state.enemies[0].blocks, fight.state.traps) == (blocks, trap)
+
+
+@pytest.mark.parametrize("who", ["hero 0", "pet 0"])
+def test_a_gift_to_the_pet_or_the_warden_goes_there_whoever_brings_it_about(tmp_path, who):
+    gift = skill("Share", "block to pet, 2 blocks to warden")
+    fight = Fight(tmp_path, LINE, hero("move", gift, pet=pet("pet skill", gift))).begin().do(who, "use Share")
+    assert (fight[PET].blocks, fight[HERO].blocks) == (1, 2)

@@ -13,6 +13,7 @@ from scipy.stats import chisquare
 
 import experiments
 import fateforge_env
+from agents import Search
 from experiments import simulate
 from fateforge_env.happenings import Happened
 from fateforge_env.rulings import Rule
@@ -71,7 +72,7 @@ def test_a_rule_that_has_no_part_in_a_game_has_no_uses():
 
 def test_each_face_of_each_die_and_each_spell_comes_up_equally_often():
     setup, faces, spells = load(seats=4, scene="Imperial Outpost"), Counter(), Counter()
-    for seed in range(120):
+    for seed in range(250):
         for event in played(setup, seed).events:
             faces[event.amount, event.detail] += event.kind is Happened.ROLL
             spells[event.item] += event.kind is Happened.SPELL
@@ -118,6 +119,18 @@ def test_each_scene_rewards_skill(scene, seats):
 def test_search_wins_more_than_the_heuristic():
     searched = simulate("fateforge", games=100, agents="mcts:200").players.iloc[0]
     assert searched.ci_low > simulate("fateforge", games=20_000).players.iloc[0].ci_high
+
+
+def test_search_chooses_alike_whatever_rolls_and_spells_are_to_come():
+    match, search = Match(load(scene="Rune Circle"), 3), Search(50)
+    for step in range(25):
+        twin = match.copy()
+        for name in ("chance", "dice", "later_dice"):
+            stream = getattr(twin.state, name)
+            stream.position, stream.ready = step, step
+        (action,), (other,) = (search.act(each.turn(seed=step)) for each in (match, twin))
+        assert action == other
+        match.step(action)
 
 
 def test_a_seed_gives_the_same_games_on_any_number_of_threads():

@@ -1,0 +1,94 @@
+"""The verbs `play` and `replay`."""
+
+import os
+from typing import Annotated
+
+import typer
+
+import experiments
+from experiments.cli.common import (
+    AGENT_NAMES,
+    Content,
+    Deck,
+    GameName,
+    Json,
+    Settings,
+    assignment,
+    game_options,
+    print_notes,
+)
+from game_core.errors import InputError, printable
+from game_core.registry import game_names
+
+
+def play(
+    game: GameName,
+    agents: Annotated[
+        str | None,
+        typer.Option(
+            "--agents",
+            "--opponent",
+            metavar="A,B",
+            help=f"The other players, or all with 'human' for you: {AGENT_NAMES}. "
+            "By default the heuristic; in a co-operative game, you have every seat.",
+        ),
+    ] = None,
+    seat: Annotated[
+        int | None, typer.Option(metavar="S", help="Your seat, from 0. By default it is drawn.")
+    ] = None,
+    seed: Annotated[
+        int | None, typer.Option(metavar="S", help="Fixes the deal. By default a new one.")
+    ] = None,
+    save: Annotated[str | None, typer.Option(metavar="FILE", help="Where the game is saved.")] = None,
+    resume: Annotated[str | None, typer.Option(metavar="FILE", help="Go on with a saved game.")] = None,
+    deck: Deck = None,
+    content: Content = None,
+    settings: Settings = None,
+) -> None:
+    """Play against agents or Automas, with undo, hints, and save and resume."""
+    options = game_options(settings, deck=deck, content=content)
+    experiments.play(game, agents=agents, seat=seat, seed=seed, save=save, resume=resume, **options)
+
+
+def replay(
+    what: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="[GAME] FILE | RUN NUMBER", help="A replay file; or a run's folder and a game's number."
+        ),
+    ],
+    at: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME=VALUE", help="A comparison's version, or a point of a sweep. May be repeated."
+        ),
+    ] = None,
+    seat: Annotated[int | None, typer.Option(metavar="S", help="Show only what this seat saw.")] = None,
+    agents: Annotated[
+        str | None, typer.Option(metavar="A,B", help="The run's agents, if they have moved.")
+    ] = None,
+    out: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FILE", help="Write a page (.html), a replay file (.json) or the text (.txt)."),
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Tell a recorded game, or make a page to step through it."""
+    named = (
+        what[0].casefold()
+        if len(what) > 1 and what[0].casefold() in game_names() and not what[1].isdecimal()
+        else ""
+    )
+    source, *rest = what[bool(named) :]
+    if len(rest) > 1 or not all(text.isascii() and text.isdecimal() and len(text) < 19 for text in rest):
+        raise InputError("replay takes a file, or a run's folder and a game's number, as in: replay run 17")
+    labels = dict(assignment("--at", text) for text in at or ())
+    found = experiments.replay(source, *map(int, rest), at=labels, agents=agents)
+    if named not in ("", found.setup.game.name):
+        raise InputError(f"{source} is of {found.setup.game.title}, not of {named}")
+    if seat is None and not found.result and "human" in found.players:  # Its player may mean to go on.
+        seat = (found.players.index("human") + found.rotation) % found.setup.seats
+    written = [f"Wrote {printable(os.fspath(found.save(file, seat)))}" for file in out or ()]
+    if written or as_json:
+        print_notes(found.notes)
+    print(found.to_json().rstrip() if as_json else "\n".join(written) or found.text(seat))

@@ -1,0 +1,171 @@
+"""`play`: the talk between a person at a terminal and a game."""
+
+import os
+import re
+from collections.abc import Iterable
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from agents.lineup import Agents
+from experiments.replays.record import Replay, Step, read_replay
+from experiments.replays.table import Table
+from experiments.run_folder import replace_files
+from game_core.errors import InputError, closest, printable, quoted
+from game_core.files import as_path
+from game_core.game import FilePath, Game, Setup
+from game_core.registry import as_game
+from game_core.settings import folded
+
+_HELP = (
+    "Type a choice's number or its words. Or: board, hint, undo, save, save FILE, quit (which saves), help."
+)
+
+
+def play(
+    game: str | Game | Setup,
+    *,
+    agents: Agents | None = None,
+    seat: int | None = None,
+    seed: int | None = None,
+    save: FilePath | None = None,
+    resume: FilePath | None = None,
+    **options: Any,
+) -> Replay:
+    """Play at the keyboard, and get the game back at its end or on leaving. Ctrl-C saves, and is raised."""
+    if resume is None:
+        table = Table.new(game, options, agents, seat, seed)
+    else:
+        if options or seat is not None or seed is not None:
+            raise InputError("a saved game has its own content, settings, seat and seed. Leave those out")
+        saved, wanted = (
+            read_replay(as_path("resume", resume)),
+            game.game if isinstance(game, Setup) else as_game(game),
+        )
+        if saved.setup.game is not wanted:
+            raise InputError(f"{resume} is a game of {saved.setup.game.title}, not of {wanted.title}")
+        # A game whose course has changed is saved anew, so that its record stays whole.
+        resume = resume if saved.diverges is None else None
+        table = Table.resumed(saved, agents)
+    sitting = Sitting(table, None if resume is None else as_path("resume", resume))
+    if save is not None:
+        sitting.choose_file(as_path("save", save))
+    sitting.run()
+    return table.replay
+
+
+def _say(*lines: str) -> None:
+    print(*("\n".join(map(printable, line.splitlines())) for line in lines), sep="\n")
+
+
+class Sitting:
+    def __init__(self, table: Table, file: Path | None) -> None:
+        self.table, self.file = table, file
+
+    def choose_file(self, path: Path) -> None:
+        if os.path.lexists(path) and not (self.file and path.resolve() == self.file.resolve()):
+            raise InputError(f"{path} exists, and is not this game's file. Choose another name, or resume it")
+        if not path.parent.is_dir():
+            raise InputError(f"{path}: there is no folder {path.parent}")
+        self.file = path
+
+    def save(self) -> None:
+        names = (Path(f"{self.table.setup.game.name}-game-{number}.json") for number in count(1))
+        self.file = self.file or next(name for name in names if not os.path.lexists(name))
+        replace_files(self.file.parent, {self.file.name: self.table.replay.to_json().encode()})
+        game = self.table.setup.game.name
+        advice = (
+            f"wildlab replay {self.file}"
+            if self.table.replay.result
+            else f"wildlab play {game} --resume {self.file}"
+        )
+        _say(f"Saved. To {'see it again' if self.table.replay.result else 'go on'}: {advice}")
+
+    def run(self) -> None:
+        table = self.table
+        _say(*table.replay.heading(table.viewer), _HELP, "")
+        try:
+            self._tell(table.replay.steps[-1:])
+            while self._turn():
+                pass
+        except BaseException as stop:  # Ctrl-C, the end of the input, or an agent's fault.
+            _say("")
+            self.save()
+            if not isinstance(stop, EOFError):
+                raise
+
+    def _tell(self, steps: Iterable[Step]) -> None:
+        for step in steps:
+            if lines := [line for line in step.lines(self.table.viewer) if line.startswith(" ")]:
+                _say(*lines)
+
+    def _turn(self) -> bool:
+        """Up to the next change of position. False once the sitting is over."""
+        table = self.table
+        self._tell(table.replies())
+        match = table.match
+        board = table.setup.render(match.state, table.viewer)
+        if match.state.finished:
+            _say("", board, "", table.replay.result)
+            if self.file:
+                self.save()
+            return False
+        choices = {action: table.setup.choice(match.state, action) for action in match.legal()}
+        menu = [f"{number:3}. {words}" for number, words in enumerate(choices.values(), 1)]
+        _say("", board, "", table.setup.question(match.state), *menu)
+        while True:
+            typed = input("> ").strip()
+            command, _, rest = typed.partition(" ")
+            command = command.casefold()
+            try:
+                if typed.casefold() in ("quit", "q"):
+                    self.save()
+                    return False
+                if typed.casefold() in ("undo", "u"):
+                    if undone := table.undo():
+                        _say(f"Taken back: {undone.choice}")
+                        return True
+                    _say("There is nothing to take back.")
+                elif typed.casefold() in ("hint", "h"):
+                    best = table.hint()
+                    _say(f"Search suggests {list(choices).index(best) + 1}: {choices[best]}")
+                elif command == "save":
+                    if rest.strip():
+                        self.choose_file(as_path("the file", rest.strip()))
+                    self.save()
+                elif typed.casefold() in ("board", "b"):
+                    return True
+                elif typed.casefold() in ("help", "?", ""):
+                    _say(_HELP, *menu)
+                else:
+                    self._tell([table.take(_chosen(typed, choices))])
+                    return True
+            except InputError as error:
+                _say(str(error))
+
+
+def _chosen(typed: str, choices: dict[int, str]) -> int:
+    """By its number, its exact words, or words that only one choice has."""
+    if re.fullmatch(r"[0-9]{1,9}\.?", typed):
+        number = int(typed.rstrip("."))
+        if not 1 <= number <= len(choices):
+            raise InputError(f"There is no choice {number}. They go from 1 to {len(choices)}.")
+        return list(choices)[number - 1]
+    wanted = folded(typed)
+    exact = [
+        action
+        for action, words in choices.items()
+        if wanted in (folded(words), folded(words).partition(":")[0])
+    ]
+    found = exact or [action for action, words in choices.items() if wanted in folded(words)]
+    if len({choices[action] for action in found}) == 1:
+        return found[0]
+    if found:
+        numbers = ", ".join(str(list(choices).index(action) + 1) for action in found)
+        raise InputError(f"{quoted(typed)} fits choices {numbers}. Type one of those numbers.")
+    near = closest(typed, [*choices.values(), "undo", "hint", "save", "quit", "board", "help"])
+    raise InputError(
+        f"{quoted(typed)} is no choice."
+        + f" Did you mean '{near}'?" * bool(near)
+        + " Type help for the list."
+    )

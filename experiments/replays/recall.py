@@ -1,0 +1,136 @@
+"""`replay`: a replay file, or any game of a stored run played once more."""
+
+import re
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from agents.lineup import Agents, Lineup, line_up
+from experiments.chunks import Chunk, games_per_deal
+from experiments.lockstep import play_in_step
+from experiments.replays.record import MAX_CHOICES, Replay, read_replay
+from experiments.store import GAMES, MANIFEST, read_manifest
+from game_core.errors import InputError, quoted, unknown, whole_number
+from game_core.files import as_path, write_files
+from game_core.game import FilePath, Setup
+from game_core.players import AUTOMA
+from game_core.registry import load_game
+from game_core.settings import SETTINGS_FILE
+
+
+def recorded(setup: Setup, lineup: Lineup, seed: int, number: int) -> Replay:
+    """Game `number` of the run with this line-up and seed."""
+    chunk, actions = Chunk(setup, lineup, seed, number, number + 1), np.zeros(MAX_CHOICES, np.int16)
+    play_in_step(chunk, trace=actions)
+    found = Replay(setup, lineup.names, seed, number // games_per_deal(setup, lineup), number % setup.seats)
+    match = found.begin()
+    for action in actions[: chunk.decisions[0]].tolist():
+        found.add(match, action)
+    return found
+
+
+def replay(
+    source: FilePath,
+    game: int | None = None,
+    *,
+    at: Mapping[str, object] | None = None,
+    agents: Agents | None = None,
+) -> Replay:
+    """A replay file; or a run's folder and a game's number.
+
+    `at` picks the `version` of a comparison or the point of a sweep. `agents` gives those that the run knows
+    only by a name that cannot be loaded.
+    """
+    path = as_path("the replay", source)
+    if not path.is_dir():
+        if game is not None or at or agents:
+            raise InputError(f"{path} is no run's folder, so there is no game, version or agent to choose")
+        return read_replay(path)
+    if not (path / MANIFEST).is_file():
+        raise InputError(f"{path}: there is no {MANIFEST}, so it is not a run's folder")
+    if game is None:
+        raise InputError(f"{path} is a run. Give the number of one of its games, from 0")
+    command, number = read_manifest(path)["command"], whole_number("the game's number", game, 0, 2**62)
+    row, labels, notes = _row(path, number, {name: str(value) for name, value in (at or {}).items()})
+    setup, seed = _setup(path, command, labels), command["seed"]
+    if command["verb"] == "tune":
+        from experiments.lab.trials import fresh_seed
+
+        seed = fresh_seed(seed, "confirmation")
+    try:
+        setup, lineup = line_up(setup, agents or labels.get("agents") or _names(command["agents"], setup))
+    except InputError as error:
+        advice = (
+            "" if agents else f" (the run's agents were {quoted(command['agents'])}; give them as agents)"
+        )
+        raise InputError(*(problem + advice for problem in error.problems)) from None
+    found = recorded(setup, lineup, seed, number)
+    *_, last = found.positions()
+    now = len(found.steps) - 1, [last.points[(p + found.rotation) % setup.seats] for p in range(setup.seats)]
+    then = row["decisions"], [row[f"points_{player}"] for player in range(setup.seats)]
+    if now != then:
+        notes.append(
+            "This is not the game as the run played it: the rules or the agents have changed. "
+            "Then it had {} choices and the points {}; now it has {} and {}.".format(*then, *now)
+        )
+    found.notes += notes
+    return found
+
+
+def _row(
+    folder: Path, number: int, at: Mapping[str, str]
+) -> tuple[dict[str, Any], dict[str, str], list[str]]:
+    """The game's row, its labels, and a note if there were other rows to choose."""
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    files = sorted((folder / GAMES).glob("[!.]*.parquet"))
+    try:
+        rows = pq.read_table(files, filters=[("game", "==", number)]).to_pylist() if files else []
+    except (OSError, pa.ArrowException):
+        raise InputError(
+            f"{folder}: a file of its games is damaged. The run's command plays it again"
+        ) from None
+    if not rows:
+        raise InputError(f"{folder} has no game {number}. Games are numbered from 0")
+    names = list(rows[0])[: list(rows[0]).index("game")]
+    for name, value in at.items():
+        if name not in names:
+            raise InputError(unknown("label", name, names))
+        values = {row[name].casefold(): row[name] for row in rows}
+        if value.casefold() not in values:
+            raise InputError(unknown(name, value, values.values()))
+        rows = [row for row in rows if row[name] == values[value.casefold()]]
+    labels = {name: rows[0][name] for name in names}
+    shown = ", ".join(f"{name}={value}" for name, value in labels.items())
+    return (
+        rows[0],
+        labels,
+        [f"The run has {len(rows)} games of this number. This is that at {shown}."] * (len(rows) > 1),
+    )
+
+
+def _setup(folder: Path, command: Mapping[str, Any], labels: Mapping[str, str]) -> Setup:
+    game, content = load_game(command["game"]), folder / "content"
+    if command["verb"] == "compare":
+        return game.setup(content=content / labels["version"])
+    if command["verb"] != "sweep":
+        return game.setup(content=folder if labels.get("version") == "after" else content)
+    # A sweep keeps the content of its first point, whose settings say who sat at that one.
+    options = {name: value for name, value in labels.items() if name != "agents"}
+    files = {file.name: file.read_text("utf-8-sig") for file in content.iterdir()} if content.is_dir() else {}
+    if "agents" in labels and SETTINGS_FILE in files:
+        files[SETTINGS_FILE] = re.sub(r"(?m)^(seats|automas) = .*$", "", files[SETTINGS_FILE])
+    with tempfile.TemporaryDirectory() as copy:
+        write_files(copy, files)
+        return game.setup(**({"content": copy} if files else {}) | options)
+
+
+def _names(agents: str, setup: Setup) -> list[str]:
+    """In a sweep of seats, the first point's agents stand for any number."""
+    names = agents.split(",")
+    choosers = {name for name in names if not name.startswith(AUTOMA)}
+    return list(choosers) if len(names) != setup.seats and len(choosers) == 1 else names

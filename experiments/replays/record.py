@@ -1,0 +1,247 @@
+"""A game as the choices that made it, with its story; and its file. docs/playing.md describes the format."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import tempfile
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from importlib.metadata import version
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import BaseModel, Field, ValidationError
+
+from game_core.chance import MAX_SEED
+from game_core.errors import InputError, printable, quoted, whole_number
+from game_core.events import MAX_SEATS
+from game_core.files import as_path, format_problem, read_text, write_files
+from game_core.game import Event, FilePath, Setup
+from game_core.match import Match
+from game_core.picture import Picture
+from game_core.registry import load_game
+
+REPLAY_FORMAT = 1
+MAX_MEGABYTES = 32
+MAX_CHOICES = 100_000
+
+
+class Step(BaseModel):
+    """A choice and all that followed from it. The first step is the set-up, and has none."""
+
+    seat: int = -1
+    action: int = -1
+    choice: str = ""
+    told: list[tuple[str, int]]  # Each event's sentence, and the set of the seats that saw it.
+    check: str  # Of the position that it led to.
+
+    def lines(self, viewer: int | None) -> list[str]:
+        """A choice shows only to the seat that made it, since its words may give away a secret."""
+        own = [f"Seat {self.seat} chooses: {self.choice}"] * (self.seat >= 0 and viewer in (self.seat, None))
+        return [
+            printable(line)
+            for line in own
+            + [f"  {text}" for text, seen in self.told if viewer is None or seen >> viewer & 1]
+        ]
+
+
+class _File(BaseModel):
+    game: str
+    players: list[str] = Field(min_length=1, max_length=MAX_SEATS)
+    automas: list[str | None] = Field(max_length=MAX_SEATS)
+    seed: int = Field(ge=0, le=MAX_SEED)
+    deal: int = Field(ge=0, le=2**62)
+    rotation: int = Field(ge=0, lt=MAX_SEATS)
+    result: str
+    content: dict[Annotated[str, Field(pattern=r"^\w[\w .-]{0,80}$")], str] = Field(max_length=256)
+    steps: list[Step] = Field(min_length=1, max_length=MAX_CHOICES)
+
+
+def _check(match: Match) -> str:
+    """What the seats see and may do, whose layout lasts from one release to the next."""
+    views = b"".join(match.observe(seat).tobytes() for seat in range(match.setup.seats))
+    return hashlib.sha256(views + repr((match.legal(), match.points)).encode()).hexdigest()[:12]
+
+
+def _told(setup: Setup, events: Sequence[Event]) -> list[tuple[str, int]]:
+    return [(setup.narrate(event), event.audience) for event in events]
+
+
+def take(match: Match, action: int) -> Step:
+    seat, choice = match.state.to_move, match.setup.choice(match.state, action)
+    told = _told(match.setup, match.step(action))
+    return Step(seat=seat, action=action, choice=choice, told=told, check=_check(match))
+
+
+@dataclass
+class Replay:
+    """`players` names the agents. Player p had seat (p + rotation) % seats."""
+
+    setup: Setup
+    players: Sequence[str]
+    seed: int
+    deal: int = 0
+    rotation: int = 0
+    steps: list[Step] = field(default_factory=list)
+    result: str = ""  # Empty while the game is unfinished.
+    notes: list[str] = field(default_factory=list)
+    # The first step that today's rules do not repeat. Only a replay from a file can have one.
+    diverges: int | None = None
+
+    def begin(self) -> Match:
+        """The opening position. It becomes the first step, if there is none yet."""
+        match = Match(self.setup, self.seed, deal=self.deal, rotation=self.rotation)
+        if not self.steps:
+            self.steps.append(Step(told=_told(self.setup, match.events), check=_check(match)))
+            self._conclude(match)
+        return match
+
+    def add(self, match: Match, action: int) -> Step:
+        self.steps.append(take(match, action))
+        self._conclude(match)
+        return self.steps[-1]
+
+    def _conclude(self, match: Match) -> None:
+        shares = [(reward + 1) / 2 for reward in match.rewards]
+        winners = [f"seat {seat}" for seat, share in enumerate(shares) if share > 0]
+        if not match.state.finished:
+            self.result = ""
+        elif self.setup.game.cooperative:
+            self.result = f"The party {'wins' if winners else 'loses'}, with {match.points[0]} points."
+        else:
+            outcome = f"Won by {' and '.join(winners) or 'nobody'}"
+            self.result = f"{outcome}. Points by seat: {', '.join(map(str, match.points))}."
+
+    def player_in(self, seat: int) -> int:
+        return (seat - self.rotation) % self.setup.seats
+
+    def positions(self) -> Iterator[Match]:
+        """After each step that today's rules repeat. It is one match, which moves on: copy it to keep it."""
+        match = self.begin()
+        for step in self.steps[: self.diverges]:
+            if step.action >= 0:
+                match.step(step.action)
+            yield match
+
+    def draw(self, step: int = -1, seat: int | None = None) -> Picture:
+        """The position after a step, by default the last."""
+        known = len(self.steps[: self.diverges])
+        wanted = whole_number("step", step, -known, known - 1) % known
+        return next(match.draw(seat) for number, match in enumerate(self.positions()) if number == wanted)
+
+    def _repr_svg_(self) -> str | None:
+        return self.draw().svg() if self.diverges != 0 else None
+
+    def viewer(self, seat: int | None) -> int | None:
+        return None if seat is None else whole_number("seat", seat, 0, self.setup.seats - 1)
+
+    def heading(self, seat: int | None = None) -> list[str]:
+        seats = ", ".join(f"seat {s} is {self.players[self.player_in(s)]}" for s in range(self.setup.seats))
+        view = "Everything is shown." if seat is None else f"As seat {seat} saw it."
+        lines = [f"{self.setup.game.title}: {seats}. {view}", self.setup.stand_in_notice, *self.notes]
+        return [printable(line) for line in lines if line]
+
+    def text(self, seat: int | None = None) -> str:
+        """The story as it was recorded: all of it, or what one seat saw."""
+        seat, lines = self.viewer(seat), self.heading(seat)
+        for number, step in enumerate(self.steps):
+            lines += ["*** From here on, today's rules play otherwise. ***"] * (number == self.diverges)
+            lines += [""] * (not number) + step.lines(seat)
+        return "\n".join([*lines, "", printable(self.result) or "The game is unfinished."])
+
+    def html(self, seat: int | None = None) -> str:
+        """One page to step through, which loads nothing."""
+        from experiments.replays.page import page
+
+        return page(self, self.viewer(seat))
+
+    def to_json(self) -> str:
+        about = {
+            "format": REPLAY_FORMAT,
+            "wildlab": version("wildlab"),
+            "stand_ins": bool(self.setup.stand_ins),
+        }
+        stored = _File(
+            game=self.setup.game.name,
+            players=list(self.players),
+            automas=list(self.setup.automas),
+            seed=self.seed,
+            deal=self.deal,
+            rotation=self.rotation,
+            result=self.result,
+            content=self.setup.files(),
+            steps=self.steps,
+        )
+        return json.dumps(about | stored.model_dump(mode="json"), separators=(",", ":")) + "\n"
+
+    def save(self, path: FilePath, seat: int | None = None) -> Path:
+        """By the name's ending: .json, .html or .txt. A different file of that name is never replaced."""
+        file = as_path("out", path)
+        match file.suffix.casefold():
+            case ".json":
+                text = self.to_json()
+            case ".html":
+                text = self.html(seat)
+            case ".txt":
+                text = self.text(seat) + "\n"
+            case _:
+                raise InputError(f"{file}: a replay's name must end in .json, .html or .txt")
+        return write_files(file.parent, {file.name: text})[0]
+
+
+def read_replay(path: Path) -> Replay:
+    try:
+        table = json.loads(read_text(path, [], MAX_MEGABYTES))
+    except (ValueError, RecursionError) as error:
+        if isinstance(error, InputError):
+            raise
+        raise InputError(f"{path}: it is no replay file, or a damaged one: {error}") from None
+    if not isinstance(table, dict) or "steps" not in table:
+        raise InputError(f"{path}: it is no replay file. For a game of a run, give the run's folder")
+    if problem := format_problem(table.get("format", 1), REPLAY_FORMAT):
+        raise InputError(f"{path}: {problem}")
+    try:
+        stored = _File.model_validate(table)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise InputError(f"{path}, {quoted('.'.join(map(str, fault['loc'])))}: {fault['msg']}") from None
+    setup = _setup(path, stored)
+    if len(stored.players) != setup.seats or stored.rotation >= setup.seats:
+        raise InputError(f"{path}: its players and rotation do not fit its {setup.seats} seats")
+    replay = Replay(
+        setup, stored.players, stored.seed, stored.deal, stored.rotation, stored.steps, stored.result
+    )
+    _compare(replay)
+    return replay
+
+
+def _setup(path: Path, stored: _File) -> Setup:
+    with tempfile.TemporaryDirectory() as folder:
+        try:
+            write_files(folder, stored.content)
+            setup = load_game(stored.game).setup(**({"content": folder} if stored.content else {}))
+            return setup.seated(stored.automas or [None] * len(stored.players))
+        except InputError as error:
+            raise InputError(
+                *(f"{path}: {p.replace(folder, 'its content')}" for p in error.problems)
+            ) from None
+
+
+def _compare(replay: Replay) -> None:
+    """Play the recorded choices, and note the first after which the position is another."""
+    match = replay.begin()
+    for number, step in enumerate(replay.steps):
+        if number and step.action not in match.legal():
+            cause = "its action is no longer legal"
+        else:
+            now = take(match, step.action).told if number else _told(replay.setup, match.events)
+            if _check(match) == step.check:
+                continue
+            pairs = zip([*step.told, ("nothing more.", 0)], [*now, ("nothing more.", 0)], strict=False)
+            differing = (f"then, {old} Now, {new}" for (old, _), (new, _) in pairs if old != new)
+            cause = next(differing, "the same things happen, but the position that follows is another")
+        where = f"choice {number}, by seat {step.seat}" if number else "the set-up"
+        replay.diverges = number
+        replay.notes.append(f"The rules have changed this game's course at {where}: {cause.rstrip('.')}.")
+        return

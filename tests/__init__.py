@@ -1,0 +1,1 @@
+"""A package of its own, because pgx installs one of this name."""
