@@ -229,7 +229,7 @@ class Drawing:
             f"{player.resources[0]} Technology",
             f"{player.resources[1]} Energy",
             f"{player.reserve} Scrappers in reserve",
-            f"{player.bought} Market cards worth {player.card_supplies}",
+            f"{player.bought} Market card{'s' * (player.bought != 1)} worth {player.card_supplies}",
         ]
 
     def tokens(self, seat: int) -> Iterator[str]:

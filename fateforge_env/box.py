@@ -96,8 +96,18 @@ def check_box(box: Box, faults: Faults) -> None:
             check_count(name.removesuffix(".toml"), len(file), fewest, most, KEEP_SHIPPED)
         if len(file) > most:
             return
-    for check in (_check_dice, _check_heroes, _check_pets, _check_enemies, _check_scenes):
+    for check in (_check_dice, _check_heroes, _check_pets, _check_morale, _check_enemies, _check_scenes):
         check(box, faults)
+
+
+def check_numbers(box: Box, before: Box) -> None:
+    """The checks that a sound box can fail by a change of its numbers alone."""
+    faults = Faults()
+    _check_morale(box, faults)
+    for scene in (new for new, old in zip(box.scenes, before.scenes, strict=True) if new != old):
+        with box.scenes.checking(faults, scene):
+            _check_scene(box, scene)
+    faults.raise_any()
 
 
 def spells_of(box: Box, school: School) -> list[schema.Spell]:
@@ -172,6 +182,9 @@ def _check_pets(box: Box, faults: Faults) -> None:
             with box.pets.checking(faults, pet, f"skill {quoted(skill.name)}, effects"):
                 if any(effect.gift is Gift.PET_SKILL for effect in parse_effects(skill.effects)):
                     raise InputError("a pet skill cannot give a pet skill result, or it could go on for ever")
+
+
+def _check_morale(box: Box, faults: Faults) -> None:
     with box.pets.checking(faults):
         highest = sorted(box.pets, key=lambda pet: -pet.morale)[:SEATS]
         if (total := sum(pet.morale for pet in highest)) > MORALE_TOKENS:

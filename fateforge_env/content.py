@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 from fateforge_env import drawing, narration, tunables
@@ -17,7 +18,7 @@ from fateforge_env.state import State
 from fateforge_env.terms import SEATS
 from game_core.errors import Faults, InputError
 from game_core.files import find_files
-from game_core.game import Event, FilePath, Number, Setup
+from game_core.game import Entry, Event, FilePath, Number, Setup
 from game_core.jit import Array, row
 from game_core.lens import Lens
 from game_core.picture import Picture
@@ -45,9 +46,13 @@ class Fateforge(Setup):
     def __init__(self, packing: Packing, settings: Settings, seats: int, notes: Sequence[str]) -> None:
         self.game = load_game("fateforge")
         self._packing, self._settings, self.seats, self.notes = packing, settings, seats, notes
-        self.box, self.items = packing.box, [*rulings(settings), *packing.items]
+        self.box = packing.box
         self.party = gather(self.box, settings, seats)
         self.settings = settings.model_dump(mode="json") | self._as_played()
+
+    @cached_property
+    def items(self) -> Sequence[Entry]:  # type: ignore[override]
+        return [*rulings(self._settings), *self._packing.packed().items]
 
     def _as_played(self) -> dict[str, Any]:
         """With names as the box has them, so that equal games have equal settings."""
@@ -74,7 +79,7 @@ class Fateforge(Setup):
         return Fateforge(self._packing, self._settings, len(automas), self.notes)
 
     def build(self) -> Array:
-        return self._packing.records(self._settings, self.party)
+        return self._packing.packed().records(self._settings, self.party)
 
     def render(self, state: State, seat: int | None) -> str:
         """Nothing is hidden from any seat."""

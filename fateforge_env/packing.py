@@ -60,6 +60,18 @@ def _write(program: Any, effects: Sequence[Effect]) -> None:
 
 
 class Packing:
+    """A box that is packed when it is first played. A tuner asks of many only whether they are legal."""
+
+    def __init__(self, box: Box) -> None:
+        self.box = box
+        self._packed: Packed | None = None
+
+    def packed(self) -> "Packed":
+        self._packed = self._packed or Packed(self.box)
+        return self._packed
+
+
+class Packed:
     """All that follows from the box alone. The items come after the rules, whatever the settings."""
 
     def __init__(self, box: Box) -> None:

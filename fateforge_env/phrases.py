@@ -1,6 +1,8 @@
 """The phrases of the content files: results, effects, traits and enemies' actions."""
 
 import re
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from fateforge_env.terms import MAX_EFFECTS, RESULTS, Deed, Gift, To, Trait
@@ -53,11 +55,13 @@ def _packed(pool: dict[Gift, int]) -> int:
     return sum(amount << 8 * kind for kind, amount in pool.items() if kind < RESULTS)
 
 
+@lru_cache(maxsize=1024)
 def parse_results(text: str) -> int:
     """As a pool."""
     return _packed(_pool([item for item in items_of(text) if item != "miss"], _RESULTS))
 
 
+@lru_cache(maxsize=1024)
 def parse_cost(text: str) -> tuple[int, int]:
     """A pool, and the energy."""
     kinds = {name: gift for name, gift in _GIFTS.items() if gift < Gift.PET_SKILL or gift is Gift.ENERGY}
@@ -65,7 +69,8 @@ def parse_cost(text: str) -> tuple[int, int]:
     return _packed(pool), pool.get(Gift.ENERGY, 0)
 
 
-def parse_effects(text: str, asking: bool = True) -> list[Effect]:
+@lru_cache(maxsize=1024)
+def parse_effects(text: str, asking: bool = True) -> Sequence[Effect]:
     """Effects that come of themselves are not `asking`: nobody is there to choose a target."""
 
     def parse(item: str) -> Effect:
@@ -86,6 +91,7 @@ def parse_effects(text: str, asking: bool = True) -> list[Effect]:
     return parse_each(items_of(text), parse, MAX_EFFECTS)
 
 
+@lru_cache(maxsize=1024)
 def parse_traits(text: str) -> int:
     traits = {words(trait): trait for trait in Trait}
     found = parse_each(
@@ -94,7 +100,8 @@ def parse_traits(text: str) -> int:
     return sum(1 << trait for trait in set(found))
 
 
-def parse_deeds(text: str, spell: bool = False) -> list[Effect]:
+@lru_cache(maxsize=1024)
+def parse_deeds(text: str, spell: bool = False) -> Sequence[Effect]:
     """An attack deals 1, and what a + adds. Other amounts are written as they are."""
 
     def parse(item: str) -> Effect:

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from fateforge_env import schema
-from fateforge_env.box import BAND_KEYS, Box, check_box
+from fateforge_env.box import BAND_KEYS, Box, check_numbers
 from fateforge_env.packing import skill_name
 from fateforge_env.terms import ENEMIES, GOLD, MAX_ROUNDS, MORALE_TOKENS, SKILL_GOLD
-from game_core.errors import Faults, InputError
+from game_core.errors import InputError
 from game_core.game import Entry, Number
 
 Changes = Mapping[tuple[str, str], int]
@@ -57,6 +57,7 @@ def numbers(box: Box, scenes: Sequence[schema.Scene]) -> Iterator[Number]:
 
 
 def changed(box: Box, changes: Changes) -> Box:
+    before = box
     for part, fields in _PLAIN.items():
         file = getattr(box, part)
         values: dict[str, dict[str, Any]] = {
@@ -67,9 +68,7 @@ def changed(box: Box, changes: Changes) -> Box:
             for entry in file
         }
         box = box._replace(**{part: file.changed(values)})
-    faults = Faults()
-    check_box(box, faults)
-    faults.raise_any()
+    check_numbers(box, before)
     return box
 
 

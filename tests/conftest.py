@@ -1,4 +1,5 @@
 import os
+import shutil
 import sys
 from typing import NamedTuple
 
@@ -8,6 +9,14 @@ from experiments import cli
 
 # torch's threads spin while they wait for each other, which on a busy machine makes small networks crawl.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+QUIET = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
 
 
 class Run(NamedTuple):
@@ -29,3 +38,30 @@ def wildlab(monkeypatch, capsys, tmp_path):
         return Run(stopped.value.code, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("Chromium is not installed. .ci/run installs it")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=QUIET)
+
+
+@pytest.fixture
+def browse(browser):
+    """Opens a file. The page must load nothing else, and log no error."""
+    page, requests, errors = browser.new_page(), [], []
+    page.on("request", lambda request: requests.append(request.url))
+    page.on("console", lambda message: errors.append(message.text))
+    page.on("pageerror", errors.append)
+
+    def open_file(path):
+        page.goto(path.as_uri())
+        return page
+
+    yield open_file
+    page.close()
+    assert not errors and [url for url in requests if not url.startswith("data:")] == [page.url]

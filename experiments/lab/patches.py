@@ -39,6 +39,8 @@ class Patches:
         self.random = np.random.default_rng(seed)
         self.most_draws = 1.0
         self._illegal: set[tuple[int, ...]] = set()
+        self._free = np.array([lever.varies for lever in levers], bool)  # Any value within bounds is legal.
+        self._verdicts: dict[bytes, bool] = {}
 
     def patch(self, version: Array) -> dict[tuple[str, str], int]:
         pairs = zip(self.levers, version.tolist(), strict=True)
@@ -122,30 +124,24 @@ class Patches:
         return version
 
     def _legal(self, version: Array, origin: Array) -> Array:
-        """With the origin's values for each item whose numbers the game refuses."""
-        for unit in self.units:
-            if (version[unit] != origin[unit]).any() and not all(self.levers[n].varies for n in unit):
-                alone = origin.copy()
-                alone[unit] = version[unit]
-                try:
-                    self.setup.with_numbers(self.patch(alone))
-                except InputError:
-                    self._illegal.add((unit[0], *version[unit].tolist()))
-                    version[unit] = origin[unit]
+        """With the origin's values for each item whose numbers the game refuses.
+
+        Changes that are legal one at a time may yet together break a limit that the items share.
+        """
+        for unit in () if self._allowed(version) else self.units:
+            alone = origin.copy()
+            alone[unit] = version[unit]
+            if not self._allowed(alone):
+                self._illegal.add((unit[0], *version[unit].tolist()))
+                version[unit] = origin[unit]
         return version if len(self.patch(version)) <= self.max_changes and self._allowed(version) else origin
 
     def _allowed(self, version: Array) -> bool:
-        """Changes that are legal one at a time may together break a limit that the items share."""
-        if (
-            sum(
-                not lever.varies and value != lever.value
-                for lever, value in zip(self.levers, version, strict=True)
-            )
-            < 2
-        ):
-            return True
-        try:
-            self.setup.with_numbers(self.patch(version))
-        except InputError:
-            return False
-        return True
+        doubtful = np.where(self._free, self.own, version)
+        key = doubtful.tobytes()
+        if key not in self._verdicts:
+            try:
+                self._verdicts[key] = bool(self.setup.with_numbers(self.patch(doubtful)))
+            except InputError:
+                self._verdicts[key] = False
+        return self._verdicts[key]

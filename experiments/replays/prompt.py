@@ -55,12 +55,13 @@ def play(
 
 
 def _say(*lines: str) -> None:
-    print(*("\n".join(map(printable, line.splitlines())) for line in lines), sep="\n")
+    print(*(printable(line) for text in lines for line in text.split("\n")), sep="\n")
 
 
 class Sitting:
     def __init__(self, table: Table, file: Path | None) -> None:
         self.table, self.file = table, file
+        self._news: list[str] = []  # What has happened since the last question.
 
     def choose_file(self, path: Path) -> None:
         if os.path.lexists(path) and not (self.file and path.resolve() == self.file.resolve()):
@@ -96,23 +97,24 @@ class Sitting:
 
     def _tell(self, steps: Iterable[Step]) -> None:
         for step in steps:
-            if lines := [line for line in step.lines(self.table.viewer) if line.startswith(" ")]:
-                _say(*lines)
+            self._news += [line for line in step.lines(self.table.viewer) if line.startswith(" ")]
 
     def _turn(self) -> bool:
         """Up to the next change of position. False once the sitting is over."""
         table = self.table
         self._tell(table.replies())
         match = table.match
-        board = table.setup.render(match.state, table.viewer)
+        question = table.replay.result or table.setup.question(match.state)
+        board = table.setup.render(match.state, table.viewer).removesuffix(question).rstrip()
+        _say("", board, "", *self._news, *[""] * bool(self._news), question)
+        self._news = []
         if match.state.finished:
-            _say("", board, "", table.replay.result)
             if self.file:
                 self.save()
             return False
         choices = {action: table.setup.choice(match.state, action) for action in match.legal()}
         menu = [f"{number:3}. {words}" for number, words in enumerate(choices.values(), 1)]
-        _say("", board, "", table.setup.question(match.state), *menu)
+        _say(*menu)
         while True:
             typed = input("> ").strip()
             command, _, rest = typed.partition(" ")
@@ -123,7 +125,7 @@ class Sitting:
                     return False
                 if typed.casefold() in ("undo", "u"):
                     if undone := table.undo():
-                        _say(f"Taken back: {undone.choice}")
+                        self._news = [f"Taken back: {undone.choice}"]
                         return True
                     _say("There is nothing to take back.")
                 elif typed.casefold() in ("hint", "h"):

@@ -136,7 +136,7 @@ def test_the_baskets_are_the_legal_purchases_to_which_nothing_can_be_added():
 
 def test_the_best_purchases_beat_random_ones(tmp_path):
     (tmp_path / "equipment.toml").write_text(
-        '[[equipment]]\nname = "Wings"\ngold = 9\neach_round = "3 moves"'
+        '[[equipment]]\nname = "Wings"\ngold = 9\neach_round = "4 moves, 4 hits, 4 blocks"'
     )
     frame = best_purchases("Rogue,Archer", games=2000, content=tmp_path, scene="Burrow Hoard")
     assert "Wings" in frame["purchases"]["Rogue"] and frame["ci_low"].iloc[-1] > frame["ci_high"]["nobody"]

@@ -71,16 +71,14 @@ def test_a_rule_that_has_no_part_in_a_game_has_no_uses():
 
 
 def test_each_face_of_each_die_and_each_spell_comes_up_equally_often():
-    setup, faces, spells = load(seats=4, scene="Imperial Outpost"), Counter(), Counter()
+    setup, faces = load(seats=4, scene="Imperial Outpost"), Counter()
     for seed in range(250):
         for event in played(setup, seed).events:
             faces[event.amount, event.detail] += event.kind is Happened.ROLL
-            spells[event.item] += event.kind is Happened.SPELL
     counts = [[faces[die, face] for face in range(6)] for die in range(len(setup.box.dice))]
-    assert all(
-        sum(each) > 100 and chisquare(each).pvalue > 0.001 for each in [*counts, list((+spells).values())]
-    )
-    assert len(+spells) == 4
+    spells = simulate(setup, games=5000).items.query("kind == 'spell' and uses > 0")["uses"].tolist()
+    assert len(spells) == 4
+    assert all(sum(each) > 100 and chisquare(each).pvalue > 0.001 for each in [*counts, spells])
 
 
 def test_dice_give_their_results_at_the_rates_of_their_faces():

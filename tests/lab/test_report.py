@@ -3,23 +3,13 @@
 import base64
 import csv
 import io
-import shutil
 from xml.etree import ElementTree
 
 import openpyxl
 import pytest
-from playwright.sync_api import sync_playwright
 
 from experiments import balance, compare, tune
 from tests.lab.decks import HOSTILE, hostile
-
-QUIET = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
 
 
 @pytest.fixture(scope="module")
@@ -32,29 +22,13 @@ def studies():
     }
 
 
-@pytest.fixture(scope="module")
-def browser():
-    if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("Chromium is not installed. .ci/run installs it")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=QUIET)
-
-
 @pytest.fixture
-def visit(browser, studies, tmp_path):
-    page, requests, errors = browser.new_page(), [], []
-    page.on("request", lambda request: requests.append(request.url))
-    page.on("console", lambda message: errors.append(message.text))
-    page.on("pageerror", errors.append)
-
+def visit(browse, studies, tmp_path):
     def open_report(verb):
         studies[verb].save(tmp_path)
-        page.goto((tmp_path / "report.html").as_uri())
-        return page
+        return browse(tmp_path / "report.html")
 
-    yield open_report
-    page.close()
-    assert not errors and [url for url in requests if not url.startswith("data:")] == [page.url]
+    return open_report
 
 
 @pytest.mark.parametrize("verb", ["balance", "compare", "tune"])
@@ -67,6 +41,17 @@ def test_a_report_has_findings_first_pictures_that_draw_and_names_as_text(visit,
     assert widths and min(widths) > 400
     assert set(HOSTILE) <= set(page.locator("td").all_text_contents())
     assert page.locator("script").count() == 1 and page.evaluate("window.hacked") is None
+
+
+def test_each_finding_about_play_links_a_game_that_shows_it(visit, studies, tmp_path):
+    page, study = visit("balance"), studies["balance"]
+    about_cards = study.findings[study.findings["subject"].isin(HOSTILE)]
+    assert len(about_cards) and (about_cards["typical_game"] >= 0).all()
+    links = page.locator("a[href^='replays/']").evaluate_all("all => all.map(a => a.getAttribute('href'))")
+    assert links == [f"replays/game-{game}.html" for game in study.findings["typical_game"] if game >= 0]
+    assert all((tmp_path / link).is_file() for link in links)
+    for finding in about_cards.itertuples():
+        assert finding.subject in study.replay(finding.typical_game).text()
 
 
 def test_a_table_sorts_by_number_and_by_text(visit, studies):
