@@ -22,6 +22,7 @@ PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
 WILDLAB = PROGRAMS / ("wildlab.exe" if os.name == "nt" else "wildlab")
 # Written only once an install has finished, so an interrupted one is made again.
 RECEIPT = VENV / "wildlab-installed"
+IN_PARALLEL = ("-n", "2", "--dist", "loadgroup")  # A later -n 0 undoes it.
 
 
 def succeeds(*command: "str | Path", quiet: bool = False) -> bool:
@@ -89,7 +90,7 @@ def main(arguments: "list[str]") -> int:
         return 130
     if testing:
         os.chdir(ROOT)
-        return hand_over(PYTHON, "-m", "pytest", *arguments[1:])
+        return hand_over(PYTHON, "-m", "pytest", *IN_PARALLEL, *arguments[1:])
     return hand_over(WILDLAB, *arguments)
 
 

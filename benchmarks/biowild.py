@@ -21,7 +21,7 @@ def games(schedule: Schedule) -> Iterator[Row]:
         simulation("biowild", "heuristic,heuristic", 50_000, threads=1),
         simulation("biowild", "heuristic,heuristic", 100_000, threads=2),
     )
-    yield compared("Random games/s, one thread", one, "OpenSpiel Goofspiel", goofspiel, target=8)
+    yield compared("Random games/s, one thread", one, "OpenSpiel Goofspiel", goofspiel, target=15)
     yield compared("Random games/s, one thread", one, "RLCard Leduc", rlcard)
     yield compared("Random games/s, two threads", two, "one thread", one, target=1.7)
     yield compared("Heuristic games/s, two threads", skilled_two, "one thread", skilled_one)
@@ -31,13 +31,13 @@ def vector(schedule: Schedule) -> Iterator[Row]:
     default, pgx, one = schedule.race(
         vector_steps(ENV_ID), peers.pgx_leduc(), vector_steps(ENV_ID, threads=1)
     )
-    yield compared(f"Vector steps/s, {BATCH:,} environments", default, "Pgx Leduc", pgx, target=3)
+    yield compared(f"Vector steps/s, {BATCH:,} environments", default, "Pgx Leduc", pgx, target=6)
     yield compared(f"Vector steps/s, {BATCH:,} environments, one thread", one, "Pgx Leduc", pgx)
 
 
 def single(schedule: Schedule) -> Iterator[Row]:
     ours, cart_pole = schedule.race(single_steps(ENV_ID), single_steps("CartPole-v1"))
-    yield compared("Single environment steps/s", ours, "CartPole", cart_pole)
+    yield compared("Single environment steps/s", ours, "CartPole", cart_pole, target=1)
 
 
 def memory(schedule: Schedule) -> Iterator[Row]:

@@ -20,7 +20,7 @@ def games(schedule: Schedule) -> Iterator[Row]:
         simulation("dei", "heuristic,automa:chrono", 16_000, threads=2),
     )
     yield compared(
-        "Random decisions/s, one thread", random.in_decisions(), HEARTS, hearts.in_decisions(), target=3
+        "Random decisions/s, one thread", random.in_decisions(), HEARTS, hearts.in_decisions(), target=5
     )
     yield compared("Random games/s, one thread", random, HEARTS, hearts)
     yield compared("Heuristic against the Fauns, games/s, two threads", fauns, HEARTS, hearts, target=0.5)

@@ -17,7 +17,7 @@ def games(schedule: Schedule) -> Iterator[Row]:
         simulation("fateforge", "heuristic", 60_000, threads=2),
     )
     yield compared(
-        "Random decisions/s, one thread", random.in_decisions(), HEARTS, hearts.in_decisions(), target=3
+        "Random decisions/s, one thread", random.in_decisions(), HEARTS, hearts.in_decisions(), target=5
     )
     yield compared("Heuristic games/s, two threads", heuristic, HEARTS, hearts)
 

@@ -32,6 +32,7 @@ from biowild_env.settings import Settings
 from biowild_env.state import Content, State
 from biowild_env.terms import (
     ANY_DOMAIN,
+    DOMAINS,
     MAX_CARDS,
     MAX_STAT,
     PLACES,
@@ -39,6 +40,7 @@ from biowild_env.terms import (
     STATS,
     Condition,
     Domain,
+    Side,
     Trigger,
 )
 from game_core.errors import Faults, InputError, closest
@@ -130,7 +132,9 @@ class BioWild(Setup):
             stats = np.ravel([stance.stats for stance in card.stances]) / STAT_UNIT
             record.features = [*stats, *(card.domain is domain for domain in Domain), (index + 1) / MAX_CARDS]
             for side, stance in enumerate(card.stances):
-                _write_stance(record.stances[side], stance)
+                _write_stance(record.stances[side], stance, card.domain)
+                if not content.kinship:
+                    record.stances[side].alone[(card.domain + 1) % DOMAINS] += content.domain_bonus
         content.features = records["deck"]["features"][0, :PLACES]
         appraise_deck(records)
         return records
@@ -224,8 +228,8 @@ class BioWild(Setup):
         assert sorted(held) == list(range(SEATS * rounds)), "the cards are not shared out"
 
 
-def _write_stance(record: Any, stance: Stance) -> None:
-    record.base = stance.stats
+def _write_stance(record: Any, stance: Stance, domain: Domain) -> None:
+    record.base = record.alone = stance.stats
     record.length = len(stance.ability)
     for step, effect in enumerate(stance.ability):
         for name, value in effect._asdict().items():
@@ -237,11 +241,12 @@ def _write_stance(record: Any, stance: Stance) -> None:
             boosts.size[effect.side, domains, effect.stat] += effect.amount
         elif effect.trigger is Trigger.FIGHTING:
             if effect.condition is Condition.AGAINST:
-                record.bonus[effect.domain, :, effect.stat] += effect.amount
+                record.alone[effect.domain, :, effect.stat] += effect.amount
             elif effect.condition in (Condition.WHEN_FIRST, Condition.WHEN_SECOND):
-                record.bonus[:, effect.condition - Condition.WHEN_FIRST, effect.stat] += effect.amount
+                record.alone[:, effect.condition - Condition.WHEN_FIRST, effect.stat] += effect.amount
             else:
                 record.counts_cards = True
+    record.alone -= record.lasting.size[Side.OWN, domain]  # A boost never applies to its own card.
 
 
 def _text(card: Card) -> str:

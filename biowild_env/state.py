@@ -43,9 +43,8 @@ class Stance(Record):
     # Its effects, summed up.
     triggers: int = field(np.int16)  # One bit for each.
     counts_cards: bool = field(np.bool_)  # It has a bonus per face-up card.
-    bonus: Ints = field(
-        np.int16, DOMAINS, SEATS, STATS
-    )  # Its other bonuses: by opposing Domain, and if second.
+    # By opposing Domain, and if second: the part of its totals that no other card has a say in.
+    alone: Ints = field(np.int16, DOMAINS, SEATS, STATS)
     lasting: Boosts = field(Boosts)
     next_round: Boosts = field(Boosts)
 

@@ -1,7 +1,7 @@
 """A fighter's Attack, Defence and Speed with all their bonuses."""
 
 from biowild_env.state import Boosts, Content, Effect, State, rival, stance_at, standing
-from biowild_env.terms import ANY_DOMAIN, DOMAINS, SEATS, STATS, Condition, Side, Stat, Trigger
+from biowild_env.terms import ANY_DOMAIN, DOMAINS, SEATS, STATS, Condition, Stat, Trigger
 from game_core.jit import count, inline_rule, rule
 
 
@@ -33,15 +33,6 @@ def times(state: State, content: Content, seat: int, place: int, effect: Effect)
 
 
 @inline_rule
-def domain_bonuses(state: State, content: Content, seat: int) -> int:
-    """How many times a fighter gets the Domain bonus."""
-    domain = state.domain[seat]
-    if content.kinship:
-        return count(state.face_up[seat] & state.of_domain[domain] & ~(1 << state.fighter[seat]))
-    return beats(domain, state.domain[rival(seat)])
-
-
-@inline_rule
 def add_boosts(target: Boosts, boosts: Boosts, owner: int, sign: int) -> None:
     for side in range(SEATS):
         for domain in range(DOMAINS):
@@ -68,9 +59,11 @@ def count_boosts(state: State, content: Content, owner: int, place: int, sign: i
 
 @rule
 def bonus_per_card(state: State, content: Content, seat: int, stat: int) -> int:
+    """What a fighter gets for face-up cards: by its own ability, and under kinship for its Domain."""
     fighter = state.fighter[seat]
     stance = stance_at(state, content, fighter)
-    bonus = 0
+    kin = count(state.face_up[seat] & state.of_domain[state.domain[seat]] & ~(1 << fighter))
+    bonus = content.kinship * kin * content.domain_bonus[stat]
     for index in range(stance.length):
         effect = stance.effects[index]
         if (
@@ -86,11 +79,9 @@ def bonus_per_card(state: State, content: Content, seat: int, stat: int) -> int:
 def total(state: State, content: Content, seat: int, stat: int) -> int:
     """The base stat, the Domain bonus, the fighter's own bonuses and the boosts. A total stops at 0."""
     stance, domain = stance_at(state, content, state.fighter[seat]), state.domain[seat]
-    value = stance.base[stat] + domain_bonuses(state, content, seat) * content.domain_bonus[stat]
-    value += stance.bonus[state.domain[rival(seat)], int(state.first == rival(seat)), stat]
+    value = stance.alone[state.domain[rival(seat)], int(state.first == rival(seat)), stat]
     value += state.lasting.size[seat, domain, stat] + state.this_round.size[seat, domain, stat]
-    value -= stance.lasting.size[Side.OWN, domain, stat]  # A boost never applies to its own card.
-    if stance.counts_cards:
+    if stance.counts_cards | content.kinship:
         value += bonus_per_card(state, content, seat, stat)
     return max(value, 0)
 
@@ -105,5 +96,5 @@ def update_totals(state: State, content: Content) -> None:
 @inline_rule
 def update_fighter(state: State, content: Content, seat: int) -> None:
     stands = standing(state, seat)
-    state.total[seat, Stat.ATTACK] = stands * total(state, content, seat, Stat.ATTACK)
-    state.total[seat, Stat.DEFENCE] = stands * total(state, content, seat, Stat.DEFENCE)
+    attack, defence = total(state, content, seat, Stat.ATTACK), total(state, content, seat, Stat.DEFENCE)
+    state.total[seat, Stat.ATTACK], state.total[seat, Stat.DEFENCE] = stands * attack, stands * defence

@@ -37,29 +37,27 @@ def technology_cost(player: Player, card: Card) -> int:
 
 @inline_rule
 def on_show(state: State, slot: int) -> bool:
-    return state.market[slot] != NONE and not has(state.captured, slot)
+    return (state.market[slot] != NONE) & (not has(state.captured, slot))
 
 
 @inline_rule
 def affordable(state: State, content: Content, seat: int, slot: int) -> bool:
     """Whether a card lies face up in this slot, and the seat has the Resources for it."""
-    if not on_show(state, slot):
-        return False
-    player, card = state.players[seat], content.cards[state.market[slot]]
+    player, card = state.players[seat], content.cards[max(state.market[slot], 0)]
     technology = player.resources[Resource.TECHNOLOGY] >= technology_cost(player, card)
-    return technology & (player.resources[Resource.ENERGY] >= card.cost[Resource.ENERGY])
+    return (
+        on_show(state, slot) & technology & (player.resources[Resource.ENERGY] >= card.cost[Resource.ENERGY])
+    )
 
 
 @inline_rule
 def buyable_in(state: State, content: Content, seat: int, market: int, spared: int) -> int:
     """`spared` is how many of the Outposts that a card asks for need not be controlled."""
-    slots, outposts = (
-        0,
-        spared + (controlled(state, seat, colour_of(market)) if market != Market.BLACK else 0),
-    )
+    slots = 0
+    outposts = spared + (controlled(state, seat, colour_of(market)) if market != Market.BLACK else 0)
     for slot in range(market * SLOTS, (market + 1) * SLOTS):
-        if affordable(state, content, seat, slot):
-            slots |= int(content.cards[state.market[slot]].outposts <= outposts) << slot
+        controls_enough = content.cards[max(state.market[slot], 0)].outposts <= outposts
+        slots |= int(affordable(state, content, seat, slot) & controls_enough) << slot
     return slots
 
 

@@ -55,7 +55,9 @@ class Illustration(Drawing):
         ]
         step = min(18.0, 890 / len(lines))
         for number, (text, colour, bold) in enumerate(lines):
-            picture.text(904 + 10 * (not bold), 56 + number * step, text, min(11.0, round(0.8 * step, 1)), colour, bold)
+            picture.text(
+                904 + 10 * (not bold), 56 + number * step, text, min(11.0, round(0.8 * step, 1)), colour, bold
+            )
         return picture
 
     def _tiles(self) -> dict[int, Box]:

@@ -258,8 +258,9 @@ def reset(state: State, content: Content, log: Log) -> None:
 @inline_rule
 def legal(state: State, content: Content, choices: Choices) -> None:
     frame = top(state)
+    first = BLOCK * BLOCK_OF[frame.task]
     for choice in members(frame.options):
-        offer(choices, BLOCK * BLOCK_OF[frame.task] + choice)
+        offer(choices, first + choice)
 
 
 @inline_rule

@@ -9,7 +9,7 @@ from agents.lineup import Lineup
 from experiments.pieces import Sums
 from experiments.tally import WHOLE, Moments, Tally, add_game, end_cluster
 from game_core.chance import AGENT_LANE, Stream, start
-from game_core.contract import Outcome, begin, outcome
+from game_core.contract import Outcome, begin, outcome, seat_of_player
 from game_core.events import MAX_KINDS, MAX_SEATS, Log
 from game_core.game import Setup
 from game_core.jit import Array, Ints, Record, Table, field, inline_rule, row, scratch
@@ -34,12 +34,11 @@ class Seats(Record):
 @inline_rule
 def seat_players(state: Any, content: Any, log: Log, plan: Plan, seats: Seats, game: int) -> None:
     """Start a game of the run. `log` is that of its rotation, game % seats."""
-    rotation = game % content.seats
+    begin(state, content, log, plan.seed, game // plan.games_per_deal, game % content.seats)
     for player in range(content.seats):
-        seat = (player + rotation) % content.seats
+        seat = seat_of_player(state, content, player)
         seats.player[seat] = plan.player[player]
         start(seats.stream[seat], plan.seed, game, plan.agent_lane + seat)
-    begin(state, content, log, plan.seed, game // plan.games_per_deal, rotation)
 
 
 @inline_rule
@@ -50,7 +49,7 @@ def count_game(
     result, rotation = scratch(Outcome), state.rotation
     outcome(state, content, result)
     for player in range(content.seats):
-        seat = (player + rotation) % content.seats
+        seat = seat_of_player(state, content, player)
         results[0, i, player] = result.points[seat]
         results[1, i, player] = int(result.share[seat] * WHOLE + 0.5)
     for index in range(log.holdings if len(held) else 0):

@@ -174,7 +174,9 @@ class Drawing:
         if not Act.POWER <= action < Act.EAT:
             return self.choice(action)
         facts = self._power(self.state.actor, action - Act.POWER).text.split("; ")
-        use = sorted(fact for fact in facts if fact.startswith(("cost ", "effects ")))
+        use = [
+            fact.removeprefix("effects ") for fact in sorted(facts) if fact.startswith(("cost ", "effects "))
+        ]
         return f"{self.choice(action)}: {'; '.join(use)}"
 
     def prompt(self) -> str:

@@ -72,8 +72,7 @@ def shift(state: State, content: Content, log: Log, enemy: int, zones: int) -> N
 
 
 @rule
-def advance(state: State, content: Content, log: Log, enemy: int) -> None:
-    distance, nearest = closest(state, content, enemy)
+def advance(state: State, content: Content, log: Log, enemy: int, distance: int, nearest: int) -> None:
     if not (distance and nearest):
         return
     zones, near = zones_for(state, content, enemy), 1 << state.characters[first_of(state, log, nearest)].zone
@@ -150,7 +149,8 @@ def flip_rune(state: State, content: Content, log: Log, enemy: int) -> None:
 def carry_out(state: State, content: Content, log: Log, enemy: int, effect: Effect) -> None:
     deed, here = effect.gift, state.enemies[enemy].zone
     if deed == Deed.MOVE:
-        advance(state, content, log, enemy)
+        distance, nearest = closest(state, content, enemy)
+        advance(state, content, log, enemy, distance, nearest)
     elif deed in (Deed.HIT, Deed.MAUL):
         prey = state.friends_in[here] & PET_SET if deed == Deed.MAUL else 0
         if state.friends_in[here]:
@@ -190,8 +190,11 @@ def take_turn(state: State, content: Content, log: Log, enemy: int) -> None:
         used(log, Rule.WARREN_SIDES)
     report(log, Happened.ENEMY_TURN, NOBODY, kind.item, band, enemy)
     for step in range(kind.bands[band].length):
-        if has(state.alive, enemy):
-            carry_out(state, content, log, enemy, kind.bands[band].effects[step])
+        effect = kind.bands[band].effects[step]
+        if step == 0 and effect.gift == Deed.MOVE:  # Nothing has moved since `closest` was asked.
+            advance(state, content, log, enemy, distance, nearest)
+        elif has(state.alive, enemy):
+            carry_out(state, content, log, enemy, effect)
 
 
 @rule

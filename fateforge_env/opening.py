@@ -38,15 +38,26 @@ from fateforge_env.terms import (
 from fateforge_env.turns import roll
 from fateforge_env.zones import place_of, put, put_enemy
 from game_core.chance import Stream, fork, pick
+from game_core.contract import seat_of_player
 from game_core.events import NOBODY, NOTHING, Log, report, used
-from game_core.jit import Ints, Record, clear, copy, field, inline_rule, lowest, members, rule, scratch
+from game_core.jit import Ints, Record, Table, clear, copy, field, inline_rule, lowest, members, rule, scratch
 
 FOOD_SLOT = POWERS
 
 
+class Purse(Record):
+    gold: int = field(np.int32)
+    for_skills: int = field(np.int32)
+    # Sets of slots.
+    on_offer: int = field(np.int32)
+    barred: int = field(np.int32)
+    weapons: int = field(np.int32)
+    within: Ints = field(np.int32, GOLD + 1)  # By gold: what costs no more than that.
+    unlocks: Ints = field(np.int32, POWERS)  # By skill: its level II.
+
+
 class Purses(Record):
-    gold: Ints = field(np.int64, SEATS)
-    for_skills: Ints = field(np.int64, SEATS)
+    of: Table[Purse] = field(Purse, SEATS)
 
 
 @rule
@@ -79,17 +90,21 @@ def equip(content: Content, log: Log, character: Character, slot: int) -> None:
 
 
 @rule
-def buy(state: State, content: Content, log: Log, purses: Purses, seat: int, slot: int) -> None:
+def buy(state: State, content: Content, log: Log, purse: Purse, seat: int, slot: int) -> None:
+    """A hero has one weapon, and a level II skill only on top of its level I."""
     hero = state.characters[seat]
+    purse.barred |= 1 << slot
     if slot == FOOD_SLOT:
         hero.food = 1
-        purses.gold[seat] -= FOOD_GOLD
+        purse.gold -= FOOD_GOLD
         used(log, Rule.FOOD_FOR_SALE)
         report(log, Happened.BUY, seat, content.food, FOOD_GOLD)
         return
     power = power_of(content, hero, slot)
-    purses.gold[seat] -= power.gold
-    purses.for_skills[seat] -= power.gold * (slot < MAX_SKILLS)
+    purse.gold -= power.gold
+    purse.for_skills -= power.gold * (slot < MAX_SKILLS)
+    purse.on_offer |= purse.unlocks[slot]
+    purse.barred |= purse.weapons * (power.die != NONE)
     used(log, Rule.EQUIPMENT if slot >= MAX_SKILLS else Rule.SKILL_GOLD)
     if power.upgrades != NONE:
         used(log, Rule.SKILL_LEVELS)
@@ -98,39 +113,47 @@ def buy(state: State, content: Content, log: Log, purses: Purses, seat: int, slo
 
 
 @inline_rule
-def affordable(state: State, content: Content, purses: Purses, seat: int, stock: int) -> int:
-    """A hero has one weapon, and a level II skill only on top of its level I."""
-    hero, gold, armed = state.characters[seat], purses.gold[seat], False
-    found = int(not hero.food and gold >= FOOD_GOLD) << FOOD_SLOT
-    for slot in members(hero.owned):
-        armed |= power_of(content, hero, slot).die != NONE
-    for slot in members((stock | (1 << content.sheets[hero.sheet].skills) - 1) & ~hero.owned):
+def read_prices(content: Content, hero: Character, purse: Purse) -> None:
+    clear(purse)
+    purse.gold, purse.for_skills = GOLD, SKILL_GOLD
+    purse.within[FOOD_GOLD] = 1 << FOOD_SLOT
+    purse.on_offer = content.equipment | (1 << content.sheets[hero.sheet].skills) - 1 | 1 << FOOD_SLOT
+    for slot in members(purse.on_offer ^ 1 << FOOD_SLOT):
         power = power_of(content, hero, slot)
-        fits = power.gold <= (min(gold, purses.for_skills[seat]) if slot < MAX_SKILLS else gold)
-        based = power.upgrades == NONE or has(hero.owned, power.upgrades)
-        found |= int(fits and based and not (armed and power.die != NONE)) << slot
-    return found
+        purse.within[power.gold] |= 1 << slot
+        purse.weapons |= int(power.die != NONE) << slot
+        if power.upgrades != NONE:
+            purse.on_offer ^= 1 << slot
+            purse.unlocks[power.upgrades] |= 1 << slot
+    for gold in range(GOLD):
+        purse.within[gold + 1] |= purse.within[gold]
+
+
+@inline_rule
+def affordable(purse: Purse) -> int:
+    skills = purse.within[min(purse.gold, purse.for_skills)]
+    return purse.on_offer & ~purse.barred & purse.within[purse.gold] & (skills | -1 << MAX_SKILLS)
 
 
 @rule
 def go_shopping(state: State, content: Content, log: Log) -> None:
     """Those whose purchases are not given take turns to buy one thing at random, for as long as they can."""
-    purses, stock, shoppers = scratch(Purses), content.equipment, 0
+    purses, sold, shoppers = scratch(Purses).of, 0, 0
     for player in range(content.seats):
-        seat, member = (player + state.rotation) % content.seats, content.party[player]
-        purses.gold[seat], purses.for_skills[seat] = GOLD, SKILL_GOLD
+        seat, member = seat_of_player(state, content, player), content.party[player]
+        read_prices(content, state.characters[seat], purses[seat])
         used(log, Rule.GOLD)
         for slot in members(member.bought | member.food << FOOD_SLOT):
-            buy(state, content, log, purses, seat, slot)
+            buy(state, content, log, purses[seat], seat, slot)
         shoppers |= int(member.shops) << player
     while shoppers:
         for player in members(shoppers):
-            seat = (player + state.rotation) % content.seats
-            wares = affordable(state, content, purses, seat, stock)
+            seat = seat_of_player(state, content, player)
+            wares = affordable(purses[seat]) & ~sold
             if wares:
                 slot = pick(state.chance, log, wares)
-                stock &= ~(1 << slot)
-                buy(state, content, log, purses, seat, slot)
+                sold |= 1 << slot & content.equipment
+                buy(state, content, log, purses[seat], seat, slot)
             else:
                 shoppers ^= 1 << player
 
@@ -140,7 +163,7 @@ def gather_party(state: State, content: Content, log: Log) -> None:
     """Pets are drawn last, so that a seed gives the same heroes and purchases whatever the pets."""
     taken = 0
     for player in range(content.seats):
-        seat = (player + state.rotation) % content.seats
+        seat = seat_of_player(state, content, player)
         hero = pick(state.chance, log, content.party[player].heroes & ~taken)
         taken |= 1 << hero
         enrol(state, content, seat, hero)
@@ -150,7 +173,7 @@ def gather_party(state: State, content: Content, log: Log) -> None:
     choosing, taken = scratch(Stream), 0
     fork(choosing, state.chance)
     for player in range(content.seats):
-        seat = (player + state.rotation) % content.seats
+        seat = seat_of_player(state, content, player)
         if content.party[player].pets:
             pet = pick(choosing, log, content.party[player].pets & ~taken)
             taken |= 1 << pet
@@ -235,7 +258,7 @@ def begin_round(state: State, content: Content, log: Log) -> None:
         character.used = character.missed = 0
     cup = scratch(Stream)
     for player in range(content.seats):
-        seat = (player + state.rotation) % content.seats
+        seat = seat_of_player(state, content, player)
         fork(cup, state.dice)
         if has(state.on_map, seat):
             used(log, Rule.FOUR_DICE)

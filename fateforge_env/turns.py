@@ -87,7 +87,7 @@ def can_use(state: State, content: Content, who: int, slot: int) -> bool:
     """It must be paid for, and have some effect."""
     character = state.characters[who]
     power = power_of(content, character, slot)
-    if covers(character.pool, power.cost) and character.energy >= power.energy_cost:
+    if covers(character.pool, power.cost) & (character.energy >= power.energy_cost):
         for step in range(power.effects.length):
             if targets(state, content, who, power.effects.effects[step]):
                 return True
@@ -103,16 +103,17 @@ def list_acts(state: State, content: Content, who: int) -> None:
     second = state.enemies_in[here] if held(pool, Gift.HIT) else 0
     if held(pool, Gift.SHOOT):
         second |= shootable(state, scene, who, character.range)
-    if has(scene.exits, here) and moves > (not pet and is_held_back(state, character)):
-        second |= 1 << Act.EXIT - WORD
+    second |= (
+        int(has(scene.exits, here) & (moves > is_held_back(state, character) * (not pet))) << Act.EXIT - WORD
+    )
     if who < FIRST_HENCHMAN:
-        if has(state.tokens & (scene.pet_tokens if pet else -1), here) and held(pool, Gift.FOCUS):
-            first |= 1 << Act.EXPLORE
+        token = has(state.tokens & (scene.pet_tokens if pet else -1), here)
+        first |= int(token & (held(pool, Gift.FOCUS) > 0)) << Act.EXPLORE
         if has(state.gem_zones | state.food_zones, here) and can_pick_up(state, who):
             first |= 1 << Act.PICK_UP
-        if not pet and character.health < character.most_health:
-            first |= int(has(state.fountains, here)) << Act.DRINK
-            second |= int(character.food > 0) << Act.EAT - WORD
+        hurt = (not pet) & (character.health < character.most_health)
+        first |= int(hurt & has(state.fountains, here)) << Act.DRINK
+        second |= int(hurt & (character.food > 0)) << Act.EAT - WORD
         for slot in members(character.active & ~character.used):
             second |= int(can_use(state, content, who, slot)) << Act.POWER - WORD + slot
     state.options[0], state.options[1] = first, second

@@ -28,6 +28,8 @@ def around(state: State, zones: int) -> int:
 @rule
 def in_range(state: State, zones: int, barred: Ints, start: int, reach: int) -> int:
     """The other zones that a shot can get to, along a shortest way that crosses nothing `barred`."""
+    if reach == 1:
+        return state.ways[start] & zones & ~barred[start]
     seen = ring = clear = 1 << start
     found = 0
     for _ in range(reach):
@@ -68,9 +70,8 @@ def exposed(state: State, zone: int) -> int:
 
 @inline_rule
 def is_held_back(state: State, character: Character) -> bool:
-    return state.enemies_in[character.zone] & state.blockers != 0 and not has(
-        character.traits, Trait.SLIPPERY
-    )
+    blocked = state.enemies_in[character.zone] & state.blockers != 0
+    return blocked & (not has(character.traits, Trait.SLIPPERY))
 
 
 @inline_rule

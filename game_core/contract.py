@@ -127,6 +127,13 @@ def begin(state: Any, content: Any, log: Log, seed: Any, deal: int, rotation: in
 
 
 @inline_rule
+def seat_of_player(state: Any, content: Any, player: int) -> int:
+    """(player + rotation) % seats, without the cost of a division."""
+    seat: int = player + state.rotation
+    return seat - content.seats * (seat >= content.seats)
+
+
+@inline_rule
 def list_choices(state: Any, content: Any, choices: Choices) -> None:
     choices.count = 0
     legal(state, content, choices)

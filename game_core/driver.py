@@ -185,14 +185,22 @@ class Driver:
         slot = row(self.slots, game)
         return f"game {slot.game} of seed {slot.seed}"
 
-    def run(self, orders: Array) -> Step:
-        """Carry out the orders, and the opponents' replies. The rows of skipped games are undefined."""
-        outputs = (
+    def new_outputs(self) -> _Outputs:
+        return (
             np.empty((self.size, self.layout.itemsize // 4), np.float32),
             np.empty((self.size, self.setup.seats)),
             np.empty((self.size, self.setup.seats), np.int64),
             np.empty(self.masks.shape, np.int8),
         )
+
+    def arguments(self, orders: Array, outputs: _Outputs) -> tuple[Array, ...]:
+        """For `advance`."""
+        held = self.states, self.content, self.logs, self.slots, self.books, self.seating, self.layout
+        return *held, orders, self.masks, *outputs, np.zeros(1, np.int64)
+
+    def run(self, orders: Array) -> Step:
+        """Carry out the orders, and the opponents' replies. The rows of skipped games are undefined."""
+        outputs = self.new_outputs()
         try:
             flags = self._advance(orders, outputs)
             if self.agent is not None and flags & Flag.OPPONENT_TO_MOVE:
@@ -214,9 +222,7 @@ class Driver:
                 raise InputError(_NO_CHOICE)
 
     def _advance(self, orders: Array, outputs: _Outputs) -> int:
-        kernel = self.setup.game.bind(advance)
-        held = self.states, self.content, self.logs, self.slots, self.books, self.seating, self.layout
-        args = *held, orders, self.masks, *outputs, np.zeros(1, np.int64)
+        kernel, args = self.setup.game.bind(advance), self.arguments(orders, outputs)
         threads = min(self.threads, self.size // _GAMES_FOR_A_THREAD)
         if threads <= 1:
             flags: int = kernel(*args)

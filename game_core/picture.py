@@ -139,7 +139,9 @@ class Picture:
         for chip, place in zip(chips, places, strict=True):
             self.rect(place, chip.fill, EDGE * (chip.fill == WHITE), radius=3)
             room = place.width - 0.6 * size
-            fitting = min(size, max(0.65 * size, int(room / max(width_of(chip.text, 1), 1))))
+            fitting = (
+                size if place.width < box.width else max(0.65 * size, int(room / width_of(chip.text, 1)))
+            )
             top = place.y + 0.08 * size + 0.6 * (size - fitting)
             self.text(place.x + 0.35 * size, top, chip.text, fitting, chip.ink, room=room)
 

@@ -19,6 +19,13 @@ QUIET = [
 ]
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(config, items):
+    """A file's tests share a worker, and so do all of D.E.I.'s, so that its kernels are compiled once."""
+    for item in items if config.pluginmanager.hasplugin("xdist") else ():
+        item.add_marker(pytest.mark.xdist_group("dei" if "dei" in item.nodeid.casefold() else item.path.stem))
+
+
 class Run(NamedTuple):
     code: int
     out: str

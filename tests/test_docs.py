@@ -1,6 +1,8 @@
 """The README and the docs: examples run, links lead somewhere, and reference tables match the code."""
 
+import json
 import re
+import tomllib
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +13,7 @@ from game_core import load_game
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+NEW_GAME = ROOT / "docs" / "adding-a-game.md"
 FENCED = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
 
@@ -36,13 +39,33 @@ def table(name, first_column):
     return [[cell.strip(" `") for cell in line.split("|")[1:-1]] for line in lines[2:]]
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if examples(page) and page != NEW_GAME], ids=lambda page: page.name
+)
 def test_a_pages_examples_run_in_order_with_no_masked_action(page, tmp_path, monkeypatch, recwarn):
     monkeypatch.chdir(tmp_path)
     names = {"__name__": "__main__"}
     for example in examples(page):
         exec(compile(example, str(page), "exec"), names)
     assert not [warning for warning in recwarn if "masked action" in str(warning.message)]
+
+
+def test_the_docs_new_game_conforms_is_searched_and_is_found_by_its_entry_point(wildlab, monkeypatch):
+    *module, trial = examples(NEW_GAME)
+    Path("brink.py").write_text("\n".join(module))
+    project = next(block[2] for block in FENCED.finditer(NEW_GAME.read_text("utf-8")) if block[1] == "toml")
+    (installed := Path("brink-1.dist-info")).mkdir()
+    (installed / "METADATA").write_text("Name: brink\nVersion: 1\n")
+    entry = tomllib.loads(project)["project"]["entry-points"]["wildlab.games"]["brink"]
+    (installed / "entry_points.txt").write_text(f"[wildlab.games]\nbrink = {entry}\n")
+    monkeypatch.syspath_prepend(Path.cwd())
+
+    printed = wildlab("simulate", "brink", "--set", "limit=1", "--games", 100, "--json").out
+    assert [player["mean_points"] for player in json.loads(printed)["players"]] == [
+        0,
+        0,
+    ]  # Nobody dares roll.
+    exec(compile(trial, str(NEW_GAME), "exec"), {})
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

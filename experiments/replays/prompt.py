@@ -17,6 +17,7 @@ from game_core.game import FilePath, Game, Setup
 from game_core.registry import as_game
 from game_core.settings import folded
 
+_FEWEST_LETTERS = 3  # In a part of a choice. Less is more likely a slip.
 _HELP = (
     "Type a choice's number or its words. Or: board, hint, undo, save, save FILE, quit (which saves), help."
 )
@@ -159,7 +160,8 @@ def _chosen(typed: str, choices: dict[int, str]) -> int:
         for action, words in choices.items()
         if wanted in (folded(words), folded(words).partition(":")[0])
     ]
-    found = exact or [action for action, words in choices.items() if wanted in folded(words)]
+    telling = sum(map(str.isalpha, wanted)) >= _FEWEST_LETTERS
+    found = exact or [action for action, words in choices.items() if telling and wanted in folded(words)]
     if len({choices[action] for action in found}) == 1:
         return found[0]
     if found:

@@ -115,18 +115,21 @@ def _row(
 
 def _setup(folder: Path, command: Mapping[str, Any], labels: Mapping[str, str]) -> Setup:
     game, content = load_game(command["game"]), folder / "content"
+    if not content.is_dir() and "settings" in command:  # The game has no files.
+        swept = {name: value for name, value in labels.items() if name not in ("agents", "version")}
+        return game.setup(**command["settings"] | swept)
     if command["verb"] == "compare":
         return game.setup(content=content / labels["version"])
     if command["verb"] != "sweep":
         return game.setup(content=folder if labels.get("version") == "after" else content)
     # A sweep keeps the content of its first point, whose settings say who sat at that one.
     options = {name: value for name, value in labels.items() if name != "agents"}
-    files = {file.name: file.read_text("utf-8-sig") for file in content.iterdir()} if content.is_dir() else {}
+    files = {file.name: file.read_text("utf-8-sig") for file in content.iterdir()}
     if "agents" in labels and SETTINGS_FILE in files:
         files[SETTINGS_FILE] = re.sub(r"(?m)^(seats|automas) = .*$", "", files[SETTINGS_FILE])
     with tempfile.TemporaryDirectory() as copy:
         write_files(copy, files)
-        return game.setup(**({"content": copy} if files else {}) | options)
+        return game.setup(**{"content": copy} | options)
 
 
 def _names(agents: str, setup: Setup) -> list[str]:

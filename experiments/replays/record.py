@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from importlib.metadata import version
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, ValidationError
 
@@ -55,6 +55,7 @@ class _File(BaseModel):
     rotation: int = Field(ge=0, lt=MAX_SEATS)
     result: str
     content: dict[Annotated[str, Field(pattern=r"^\w[\w .-]{0,80}$")], str] = Field(max_length=256)
+    settings: dict[str, Any] = {}  # Only of a game that has no files to hold them.
     steps: list[Step] = Field(min_length=1, max_length=MAX_CHOICES)
 
 
@@ -170,7 +171,8 @@ class Replay:
             deal=self.deal,
             rotation=self.rotation,
             result=self.result,
-            content=self.setup.files(),
+            content=(files := self.setup.files()),
+            settings={} if files else dict(self.setup.settings),
             steps=self.steps,
         )
         return json.dumps(about | stored.model_dump(mode="json"), separators=(",", ":")) + "\n"
@@ -220,8 +222,12 @@ def _setup(path: Path, stored: _File) -> Setup:
     with tempfile.TemporaryDirectory() as folder:
         try:
             write_files(folder, stored.content)
-            setup = load_game(stored.game).setup(**({"content": folder} if stored.content else {}))
+            setup = load_game(stored.game).setup(
+                **({"content": folder} if stored.content else stored.settings)
+            )
             return setup.seated(stored.automas or [None] * len(stored.players))
+        except TypeError as error:
+            raise InputError(f"{path}: its settings do not fit {stored.game}: {error}") from None
         except InputError as error:
             raise InputError(
                 *(f"{path}: {p.replace(folder, 'its content')}" for p in error.problems)

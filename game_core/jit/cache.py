@@ -65,7 +65,7 @@ class DiskCache(NullCache):
         if result.library.has_dynamic_globals:
             _logger.warning("%s holds addresses of this process, so it is not cached.", self._description)
             return
-        path = self._path(signature, result.codegen)
+        path = self._path(signature, result.target_context.codegen())
         partial = path.with_suffix(f".{uuid.uuid4().hex}.kernel")
         payload = dumps(result._reduce())
         try:

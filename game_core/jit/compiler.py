@@ -137,6 +137,13 @@ class Kernel:
         return cast(Callable[..., Any], dispatcher)
 
 
+def pinned(bound: Any, *args: Any) -> Callable[[], Any]:
+    """A bound kernel's call on these very arrays, without numba's search for their types each time."""
+    signature = tuple(map(numba.typeof, args))
+    bound.compile(signature)
+    return functools.partial(bound.overloads[signature].entry_point, *args)
+
+
 def rule(function: F) -> F:
     return cast(F, Rule(function))
 

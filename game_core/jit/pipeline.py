@@ -5,12 +5,25 @@ machine code, so a rule five calls deep is compiled five times.
 """
 
 from enum import IntEnum
+from functools import cache
 from typing import Any
 
 from numba.core import compiler, ir, ir_utils
-from numba.core.codegen import JITCodeLibrary
+from numba.core.codegen import JITCodeLibrary, JITCPUCodegen
 from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.untyped_passes import IRProcessing
+
+
+class _Codegen(JITCPUCodegen):
+    """Without AVX-512. A few stray 512-bit instructions make some Xeons run all the rest a quarter slower."""
+
+    def _customize_tm_features(self) -> str:
+        return str(super()._customize_tm_features()).replace("+avx512", "-avx512")
+
+
+@cache
+def _codegen() -> _Codegen:
+    return _Codegen("wildlab")
 
 
 class Library(JITCodeLibrary):
@@ -72,7 +85,7 @@ class _FoldEnums(FunctionPass):
 
 class Pipeline(compiler.CompilerBase):
     def define_pipelines(self) -> list[Any]:
-        self.state.library = Library(self.state.targetctx.codegen(), self.state.func_id.func_qualname)
+        self.state.library = Library(_codegen(), self.state.func_id.func_qualname)
         passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
         passes.add_pass_after(_FoldEnums, IRProcessing)
         passes.finalize()

@@ -93,8 +93,9 @@ def test_tune_keeps_within_the_nine_morale_tokens():
     patch = tune(
         "fateforge",
         target="party=0.95",
-        lock="steps,health,energy,gold,rounds",
-        budget=20_000,
+        lock="steps,health,energy,gold,rounds,enemy_health",
+        scene="Burrow Hoard",
+        budget=10_000,
         games=500,
         second="random",
     )
