@@ -6,11 +6,12 @@ from collections.abc import Callable, Iterator
 from importlib.util import find_spec
 
 from benchmarks import biowild, dei, fateforge, lab, skill
+from benchmarks.processes import help_time
 from benchmarks.report import Row, report
 from benchmarks.timing import Schedule
-from game_core import load_game
+from game_core import game_names, load_game
 
-# A section's name starts with its game's.
+# A section's name starts with its game's, if it has one.
 SECTIONS: dict[str, Callable[[Schedule], Iterator[Row]]] = {
     "biowild.games": biowild.games,
     "biowild.vector": biowild.vector,
@@ -33,6 +34,7 @@ SECTIONS: dict[str, Callable[[Schedule], Iterator[Row]]] = {
     "fateforge.games": fateforge.games,
     "fateforge.memory": fateforge.memory,
     "fateforge.start": fateforge.start,
+    "wildlab.help": lambda _: help_time(),
 }
 
 
@@ -62,7 +64,8 @@ def main() -> None:
     for name, section in SECTIONS.items():
         if any(selects(choice, name) for choice in choices):
             print(f"Measuring {name}", file=sys.stderr)
-            title = load_game(name.partition(".")[0]).title
+            owner = name.partition(".")[0]
+            title = load_game(owner).title if owner in game_names() else owner
             rows += (row._replace(measure=f"{title}: {row.measure}") for row in section(schedule))
     print(report(rows, schedule))
 

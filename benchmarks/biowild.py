@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from benchmarks import peers
-from benchmarks.processes import peak_memory, start_times
+from benchmarks.processes import peak_memory, start_times, vector_memory
 from benchmarks.report import Row, compared
 from benchmarks.simulating import simulation
 from benchmarks.stepping import BATCH, single_steps, vector_steps
@@ -28,11 +28,16 @@ def games(schedule: Schedule) -> Iterator[Row]:
 
 
 def vector(schedule: Schedule) -> Iterator[Row]:
-    default, pgx, one = schedule.race(
-        vector_steps(ENV_ID), peers.pgx_leduc(), vector_steps(ENV_ID, threads=1)
+    default, pgx, one, large = schedule.race(
+        vector_steps(ENV_ID),
+        peers.pgx_leduc(),
+        vector_steps(ENV_ID, threads=1),
+        vector_steps(ENV_ID, size=10 * BATCH),
     )
     yield compared(f"Vector steps/s, {BATCH:,} environments", default, "Pgx Leduc", pgx, target=6)
     yield compared(f"Vector steps/s, {BATCH:,} environments, one thread", one, "Pgx Leduc", pgx)
+    yield compared(f"Vector steps/s, {10 * BATCH:,} environments", large, f"{BATCH:,}", default)
+    yield from vector_memory(ENV_ID, BATCH, 10 * BATCH)
 
 
 def single(schedule: Schedule) -> Iterator[Row]:

@@ -1,8 +1,10 @@
 """What only a new process can show: peak memory, and the time from the command to its result."""
 
 import os
+import shutil
 import subprocess
 import sys
+import sysconfig
 import tempfile
 from collections.abc import Iterator, Sequence
 from statistics import median
@@ -17,6 +19,13 @@ _WATCHER = """
 import resource, subprocess, sys
 subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
 print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * (1 if sys.platform == "darwin" else 1024))
+"""
+_STEPPER = """
+import gymnasium, sys
+envs = gymnasium.make_vec(sys.argv[1], int(sys.argv[2]))
+observations, info = envs.reset(seed=0)
+for _ in range(50):
+    observations, *_, info = envs.step(info["action_mask"].argmax(axis=1))
 """
 
 
@@ -38,7 +47,10 @@ def peak_megabytes(command: Sequence[str]) -> float | None:
 def peak_memory(game: str, agents: str, few: int, many: int, *, limit_mb: int) -> Iterator[Row]:
     measure = f"Peak memory, {many:,} games of {agents}"
     run(_simulate(game, agents, 1))  # Compiling takes memory of its own.
-    small, large = (peak_megabytes(_simulate(game, agents, games)) for games in (few, many))
+    started, small = perf_counter(), peak_megabytes(_simulate(game, agents, few))
+    between, large = perf_counter(), peak_megabytes(_simulate(game, agents, many))
+    short, long = between - started, perf_counter() - between
+    yield Row(f"The command's time, {many:,} games", f"{long:.1f} s", f"{few:,} games: {short:.1f} s")
     if small is None or large is None:
         yield Row(measure, "not measured on Windows")
         return
@@ -66,3 +78,19 @@ def start_times(game: str, agents: str, *, cold_limit: float, warm_limit: float)
         warm = median(seconds(caches[0]) for _ in range(_WARM_STARTS))
     for kind, time, limit in (("cold", cold, cold_limit), ("warm", warm, warm_limit)):
         yield Row(f"Start to first result, {kind}", f"{time:.1f} s", target=f"{limit:g} s", met=time <= limit)
+
+
+def help_time() -> Iterator[Row]:
+    def seconds() -> float:
+        started = perf_counter()
+        run([shutil.which("wildlab", path=sysconfig.get_path("scripts")) or "wildlab", "--help"])
+        return perf_counter() - started
+
+    time = median(seconds() for _ in range(2 * _WARM_STARTS + 1))
+    yield Row("--help", f"{time:.2f} s", target="0.5 s", met=time < 0.5)
+
+
+def vector_memory(env_id: str, few: int, many: int) -> Iterator[Row]:
+    small, large = (peak_megabytes([sys.executable, "-c", _STEPPER, env_id, str(n)]) for n in (few, many))
+    if small and large:
+        yield Row(f"Peak memory, {many:,} environments", f"{large:.0f} MB", f"{few:,}: {small:.0f} MB")

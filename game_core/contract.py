@@ -130,7 +130,7 @@ def begin(state: Any, content: Any, log: Log, seed: Any, deal: int, rotation: in
 def seat_of_player(state: Any, content: Any, player: int) -> int:
     """(player + rotation) % seats, without the cost of a division."""
     seat: int = player + state.rotation
-    return seat - content.seats * (seat >= content.seats)
+    return seat - content.seats * (seat >= content.seats)  # type: ignore[no-any-return]
 
 
 @inline_rule
