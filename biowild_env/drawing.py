@@ -151,10 +151,10 @@ def _side(deck: Deck, state: State, seat: int, open_line: bool) -> list[str]:
 
     def show(shown: Shown) -> list[str]:
         """`>` marks the Stance that it is in. One that has fought shows only that."""
-        card = deck[state.card[shown.place]]
+        card, place = deck[state.card[shown.place]], f"#{shown.place}"
         if shown.label == "gone":
-            return [f"{shown.label:9} {shown.place:2} {card.name}"]
-        head = f"{shown.label:9} {shown.place:2} {card.name:{width}} {card.domain.name.title():5}"
+            return [f"{shown.label:9} {place:>3} {card.name}"]
+        head = f"{shown.label:9} {place:>3} {card.name:{width}} {card.domain.name.title():5}"
         texts = [
             f" {'>' if index == shown.stance else ' '}{letter} {card.stances[index]}"
             for index, letter in enumerate(_LETTERS)

@@ -98,8 +98,8 @@ class Drawing:
             stock = " ".join(
                 f"{n}{letter}" for n, letter in zip(board.resources[region], "TE", strict=True) if n
             )
-            name = f"{self.region(region):{width}}"
-            lines.append(f"  {region:2} {name} {where:5} {stock:6} {units:15} {self._things(region)}")
+            name = f"{f'#{region}':>3} {self.region(region):{width}}"
+            lines.append(f"  {name} {where:5} {stock:6} {units:15} {self._things(region)}")
         return lines
 
     def _things(self, region: int) -> str:
@@ -111,7 +111,7 @@ class Drawing:
                 things.append(f"{whose} Refuge")
             for other in members(board.joined_by[owner, region]):
                 kind = "Elevator" if (1 << region | 1 << other) & board.ground else "Bridge"
-                things.append(f"{whose} {kind} to {other}")
+                things.append(f"{whose} {kind} to {self.region(other)}")
         drones = range(state.drone_count)
         things += [self.items[self.content.drones[d].item].name for d in drones if state.drone[d] == region]
         things += ["Lair"] * (state.lairs >> region & 1)
@@ -119,7 +119,7 @@ class Drawing:
         if any(player.automa == Automa.CHRONO for player in self.players):
             things += ["Altar"] * (board.altars >> region & 1)
         if self.map is not None:
-            things.append(f"next to {' '.join(map(str, members(board.adjacent[region])))}")
+            things.append(f"next to {' '.join(f'#{other}' for other in members(board.adjacent[region]))}")
         return ", ".join(things)
 
     def _pack_things(self, region: int) -> Iterator[str]:

@@ -19,7 +19,7 @@ from dei_env.terms import (
 )
 from game_core.jit import members
 from game_core.layout import boxes_for, cells_for
-from game_core.picture import EDGE, FAINT, INK, SEAT_COLOURS, WHITE, Box, Chip, Picture
+from game_core.picture import EDGE, FAINT, INK, SEAT_COLOURS, WHITE, Box, Chip, Picture, width_of
 
 _OUTPOSTS = ("#d62828", "#2563d8", "#2a9340", "#c9a100", "#7b3fc4")
 _MARKETS = (*_OUTPOSTS[:3], INK, *_OUTPOSTS[3:])
@@ -36,7 +36,8 @@ _ROOFS = (
 )
 _LEGEND = (
     "T Technology, E Energy, ◆ Outpost, ⌂ Refuge, L Leader. A bar is an Elevator or a Bridge; "
-    "grey is Neutral. A coloured frame is Majority."
+    "grey is Neutral. A coloured frame is Majority. Black names are Drones, and grey ones nobody's figures. "
+    "Tan is the Citadel's Wall."
 )
 
 
@@ -105,6 +106,8 @@ class Illustration(Drawing):
             pieces.setdefault(region, []).append(chip)
         for region, box in boxes.items():
             name = self.region(region)
+            label = Box(box.x + 3, box.y + 3, min(width_of(name, 9) + 2, box.width - 6), 10)
+            picture.rect(label, self._fill(region), radius=0)  # Over any Bridge that passes.
             picture.text(box.x + 4, box.y + 2, name, 9, FAINT, room=box.width - 2)
             picture.chips(box.inset(4, 11), pieces.get(region, []), 12)
 

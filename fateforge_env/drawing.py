@@ -97,14 +97,18 @@ class Drawing:
     def _zones(self) -> Iterator[str]:
         state, record = self.state, self.record
         for number, zone in enumerate(self.scene.zones):
-            links = [str(other) for other in members(state.ways[number])]
-            links += [f"{other} (door)" for other in members(record.doors[number] & ~state.ways[number])]
-            links += [f"{other} (portal)" for other in members(record.portals[number])]
+            links = [f"#{other}" for other in members(state.ways[number])]
+            links += [f"#{other} (door)" for other in members(record.doors[number] & ~state.ways[number])]
+            links += [f"#{other} (portal)" for other in members(record.portals[number])]
             arrows = [
                 f"{key} against {name}" for key in ("barricade", "blockade") for name in getattr(zone, key)
             ]
             yield "; ".join(
-                [f"{number:2} {zone.name} > {', '.join(links) or 'nowhere'}", *self.features(number), *arrows]
+                [
+                    f"#{number} {zone.name} leads to {', '.join(links) or 'nowhere'}",
+                    *self.features(number),
+                    *arrows,
+                ]
             )
             pieces = [self.character(who) for who in members(state.friends_in[number])]
             pieces += [self._foe(enemy) for enemy in members(state.enemies_in[number])]
@@ -141,7 +145,9 @@ class Drawing:
             if character.status == Status.ABSENT:
                 continue
             seat = f"Seat {who}, " if who < SEATS else "  Pet " if who < FIRST_HENCHMAN else "Henchman "
-            place = [f"place {state.place[who] + 1}"] if who < SEATS and state.ordered >> who & 1 else []
+            place = (
+                [f"place {state.place[who] + 1} in order"] if who < SEATS and state.ordered >> who & 1 else []
+            )
             held = self.results(who) if character.status == Status.ON_MAP else ""
             yield (
                 f"{seat}{self.character(who)}: {', '.join(self.facts(who) + place)}"

@@ -163,7 +163,7 @@ def write_files(folder: object, files: Mapping[str, str | bytes]) -> list[Path]:
     try:
         taken = [file for file, content in data.items() if file.exists() and file.read_bytes() != content]
         if taken:
-            raise InputError(*(f"{file} exists and differs. Choose another folder" for file in taken))
+            raise InputError(*(f"{file} exists and differs. Choose another name or folder" for file in taken))
         path.mkdir(parents=True, exist_ok=True)
         for file, content in data.items():
             if file.exists():

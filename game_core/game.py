@@ -261,6 +261,10 @@ class Setup(ABC):
             }
         )
 
+    def __repr__(self) -> str:
+        counts = f"{len(self.items)} items, {len(self.stand_ins)} stand-ins"
+        return f"<{self.game.title}: {counts}, {dict(self.settings)}>"
+
     @cached_property
     def content(self) -> Array:
         if len(self.items) > MAX_ITEMS:

@@ -60,7 +60,7 @@ def test_the_docs_new_game_conforms_is_searched_and_is_found_by_its_entry_point(
     (installed / "entry_points.txt").write_text(f"[wildlab.games]\nbrink = {entry}\n")
     monkeypatch.syspath_prepend(Path.cwd())
 
-    printed = wildlab("simulate", "brink", "--set", "limit=1", "--games", 100, "--json").out
+    printed = wildlab("simulate", "brink", "--limit", 1, "--games", 100, "--json").out
     assert [player["mean_points"] for player in json.loads(printed)["players"]] == [
         0,
         0,

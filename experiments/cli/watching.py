@@ -86,9 +86,7 @@ def replay(
     found = experiments.replay(source, *map(int, rest), at=labels, agents=agents)
     if named not in ("", found.setup.game.name):
         raise InputError(f"{source} is of {found.setup.game.title}, not of {named}")
-    if seat is None and not found.result and "human" in found.players:  # Its player may mean to go on.
-        seat = (found.players.index("human") + found.rotation) % found.setup.seats
     written = [f"Wrote {printable(os.fspath(found.save(file, seat)))}" for file in out or ()]
     if written or as_json:
         print_notes(found.notes)
-    print(found.to_json().rstrip() if as_json else "\n".join(written) or found.text(seat))
+    print(found.to_json(seat).rstrip() if as_json else "\n".join(written) or found.text(seat))

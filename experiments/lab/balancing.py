@@ -46,7 +46,10 @@ class Balance(Study):
 
     def replay(self, game: int) -> Replay:
         """A game of the survey, by its number."""
-        return recorded(self.setup, self.lineup, self.seed, whole_number("game", game, 0, self.games - 1))
+        found = recorded(self.setup, self.lineup, self.seed, whole_number("game", game, 0, self.games - 1))
+        shown = self.findings["text"][self.findings["typical_game"] == game]
+        found.notes += [f"This game is typical of a finding: {text}" for text in shown]
+        return found
 
     def files(self) -> dict[str, str | bytes]:
         games = dict.fromkeys(game for game in self.examples() if game is not None)

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 from collections.abc import Iterable
 from itertools import count
 from pathlib import Path
@@ -18,8 +19,11 @@ from game_core.registry import as_game
 from game_core.settings import folded
 
 _FEWEST_LETTERS = 3  # In a part of a choice. Less is more likely a slip.
+_LONG_BOARD = 60  # Lines. A longer one is not shown again at each part of a person's own turn.
+_MOST_ENTRIES = 8
 _HELP = (
-    "Type a choice's number or its words. Or: board, hint, undo, save, save FILE, quit (which saves), help."
+    "Type a choice's number or its words. "
+    "Or: rules NAME (of a card, say), board, hint, undo, save, save FILE, quit (which saves), help."
 )
 
 
@@ -63,6 +67,7 @@ class Sitting:
     def __init__(self, table: Table, file: Path | None) -> None:
         self.table, self.file = table, file
         self._news: list[str] = []  # What has happened since the last question.
+        self._shown: int | None = None  # The events before the board was last shown. None asks for it.
 
     def choose_file(self, path: Path) -> None:
         if os.path.lexists(path) and not (self.file and path.resolve() == self.file.resolve()):
@@ -75,13 +80,9 @@ class Sitting:
         names = (Path(f"{self.table.setup.game.name}-game-{number}.json") for number in count(1))
         self.file = self.file or next(name for name in names if not os.path.lexists(name))
         replace_files(self.file.parent, {self.file.name: self.table.replay.to_json().encode()})
-        game = self.table.setup.game.name
-        advice = (
-            f"wildlab replay {self.file}"
-            if self.table.replay.result
-            else f"wildlab play {game} --resume {self.file}"
-        )
-        _say(f"Saved. To {'see it again' if self.table.replay.result else 'go on'}: {advice}")
+        resume = f"go on: wildlab play {self.table.setup.game.name} --resume"
+        advice = "see it again: wildlab replay" if self.table.replay.result else resume
+        _say(f"Saved. To {advice} {shlex.quote(str(self.file))}")
 
     def run(self) -> None:
         table = self.table
@@ -107,7 +108,11 @@ class Sitting:
         match = table.match
         question = table.replay.result or table.setup.question(match.state)
         board = table.setup.render(match.state, table.viewer).removesuffix(question).rstrip()
-        _say("", board, "", *self._news, *[""] * bool(self._news), question)
+        others = any(event.seat not in table.people for event in match.events[self._shown :])
+        if self._shown is None or others or match.state.finished or board.count("\n") < _LONG_BOARD:
+            _say("", board)
+            self._shown = len(match.events)
+        _say("", *self._news, *[""] * bool(self._news), question)
         self._news = []
         if match.state.finished:
             if self.file:
@@ -126,17 +131,20 @@ class Sitting:
                     return False
                 if typed.casefold() in ("undo", "u"):
                     if undone := table.undo():
-                        self._news = [f"Taken back: {undone.choice}"]
+                        self._news, self._shown = [f"Taken back: {undone.choice}"], None
                         return True
                     _say("There is nothing to take back.")
                 elif typed.casefold() in ("hint", "h"):
                     best = table.hint()
                     _say(f"Search suggests {list(choices).index(best) + 1}: {choices[best]}")
+                elif command in ("rules", "rule", "card"):
+                    _say(*_looked_up(table.setup, rest))
                 elif command == "save":
                     if rest.strip():
                         self.choose_file(as_path("the file", rest.strip()))
                     self.save()
                 elif typed.casefold() in ("board", "b"):
+                    self._shown = None
                     return True
                 elif typed.casefold() in ("help", "?", ""):
                     _say(_HELP, *menu)
@@ -145,6 +153,18 @@ class Sitting:
                     return True
             except InputError as error:
                 _say(str(error))
+
+
+def _looked_up(setup: Setup, typed: str) -> list[str]:
+    """The items and rules of that name, or else those that have the words in their name or their text."""
+    wanted, entries = folded(typed), (*setup.items, *setup.rules)
+    found = [entry for entry in entries if wanted == folded(entry.name)]
+    found = found or [entry for entry in entries if wanted in folded(entry.name)]
+    found = found or [entry for entry in entries if wanted in folded(entry.text)]
+    if not (wanted and found):
+        raise InputError("Type rules and the name of a card, a piece or a rule of this game.")
+    lines = [f"{entry.name} ({entry.kind}, {entry.source}): {entry.text}" for entry in found]
+    return lines[:_MOST_ENTRIES] + [f"And {len(lines) - _MOST_ENTRIES} more."] * (len(lines) > _MOST_ENTRIES)
 
 
 def _chosen(typed: str, choices: dict[int, str]) -> int:
@@ -161,15 +181,20 @@ def _chosen(typed: str, choices: dict[int, str]) -> int:
         if wanted in (folded(words), folded(words).partition(":")[0])
     ]
     telling = sum(map(str.isalpha, wanted)) >= _FEWEST_LETTERS
-    found = exact or [action for action, words in choices.items() if telling and wanted in folded(words)]
+    named = [
+        action
+        for action, words in choices.items()
+        if telling and set(wanted.split()) <= set(folded(words).partition(":")[0].split())
+    ]
+    found = exact or named or [a for a, words in choices.items() if telling and wanted in folded(words)]
     if len({choices[action] for action in found}) == 1:
         return found[0]
     if found:
         numbers = ", ".join(str(list(choices).index(action) + 1) for action in found)
         raise InputError(f"{quoted(typed)} fits choices {numbers}. Type one of those numbers.")
-    near = closest(typed, [*choices.values(), "undo", "hint", "save", "quit", "board", "help"])
+    near = closest(typed, [*choices.values(), "undo", "hint", "save", "quit", "board", "help", "rules"])
     raise InputError(
         f"{quoted(typed)} is no choice."
         + f" Did you mean '{near}'?" * bool(near)
-        + " Type help for the list."
+        + " Type help for the list, or rules and a name to read about it."
     )

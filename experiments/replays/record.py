@@ -15,7 +15,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from game_core.chance import MAX_SEED
 from game_core.errors import InputError, printable, quoted, whole_number
-from game_core.events import MAX_SEATS
+from game_core.events import EVERYONE, MAX_SEATS
 from game_core.files import as_path, format_problem, read_text, write_files
 from game_core.game import Event, FilePath, Setup
 from game_core.match import Match
@@ -25,6 +25,7 @@ from game_core.registry import load_game
 REPLAY_FORMAT = 1
 MAX_MEGABYTES = 32
 MAX_CHOICES = 100_000
+HUMAN = "human"
 
 
 class Step(BaseModel):
@@ -75,7 +76,7 @@ def take(match: Match, action: int) -> Step:
     return Step(seat=seat, action=action, choice=choice, told=told, check=_check(match))
 
 
-@dataclass
+@dataclass(repr=False)
 class Replay:
     """`players` names the agents. Player p had seat (p + rotation) % seats."""
 
@@ -89,21 +90,27 @@ class Replay:
     notes: list[str] = field(default_factory=list)
     # The first step that today's rules do not repeat. Only a replay from a file can have one.
     diverges: int | None = None
+    # What happened there then and now, with the set of the seats that saw both.
+    difference: tuple[str, int] = ("", 0)
+
+    def __repr__(self) -> str:
+        result = self.result or "Unfinished."
+        return f"<Replay of {self.setup.game.title}, {len(self.steps) - 1} choices. {result}>"
 
     def begin(self) -> Match:
         """The opening position. It becomes the first step, if there is none yet."""
         match = Match(self.setup, self.seed, deal=self.deal, rotation=self.rotation)
         if not self.steps:
             self.steps.append(Step(told=_told(self.setup, match.events), check=_check(match)))
-            self._conclude(match)
+            self.conclude(match)
         return match
 
     def add(self, match: Match, action: int) -> Step:
         self.steps.append(take(match, action))
-        self._conclude(match)
+        self.conclude(match)
         return self.steps[-1]
 
-    def _conclude(self, match: Match) -> None:
+    def conclude(self, match: Match) -> None:
         shares = [(reward + 1) / 2 for reward in match.rewards]
         winners = [f"seat {seat}" for seat, share in enumerate(shares) if share > 0]
         if not match.state.finished:
@@ -127,7 +134,7 @@ class Replay:
 
     def draw(self, step: int = -1, seat: int | None = None) -> Picture:
         """The position after a step, by default the last."""
-        known = len(self.steps[: self.diverges])
+        known, seat = len(self.steps[: self.diverges]), self.viewer(seat)
         wanted = whole_number("step", step, -known, known - 1) % known
         return next(match.draw(seat) for number, match in enumerate(self.positions()) if number == wanted)
 
@@ -135,12 +142,16 @@ class Replay:
         return self.draw().svg() if self.diverges != 0 else None
 
     def viewer(self, seat: int | None) -> int | None:
+        """By default all is shown, unless a person may mean to go on with the game."""
+        if seat is None and not self.result and HUMAN in self.players:
+            return (self.players.index(HUMAN) + self.rotation) % self.setup.seats
         return None if seat is None else whole_number("seat", seat, 0, self.setup.seats - 1)
 
     def heading(self, seat: int | None = None) -> list[str]:
         seats = ", ".join(f"seat {s} is {self.players[self.player_in(s)]}" for s in range(self.setup.seats))
         view = "Everything is shown." if seat is None else f"As seat {seat} saw it."
         lines = [f"{self.setup.game.title}: {seats}. {view}", self.setup.stand_in_notice, *self.notes]
+        lines += [self.difference[0]] * (seat is None or self.difference[1] >> seat & 1)
         return [printable(line) for line in lines if line]
 
     def text(self, seat: int | None = None) -> str:
@@ -157,7 +168,9 @@ class Replay:
 
         return page(self, self.viewer(seat))
 
-    def to_json(self) -> str:
+    def to_json(self, seat: int | None = None) -> str:
+        if seat is not None:
+            raise InputError("a replay file holds the whole game. For one seat's view, write .html or .txt")
         about = {
             "format": REPLAY_FORMAT,
             "wildlab": version("wildlab"),
@@ -182,7 +195,7 @@ class Replay:
         file = as_path("out", path)
         match file.suffix.casefold():
             case ".json":
-                text = self.to_json()
+                text = self.to_json(seat)
             case ".html":
                 text = self.html(seat)
             case ".txt":
@@ -236,7 +249,7 @@ def _setup(path: Path, stored: _File) -> Setup:
 
 def _compare(replay: Replay) -> None:
     """Play the recorded choices, and note the first after which the position is another."""
-    match = replay.begin()
+    match, end = replay.begin(), ("nothing more.", EVERYONE)
     for number, step in enumerate(replay.steps):
         if number and step.action not in match.legal():
             cause = "its action is no longer legal"
@@ -244,10 +257,13 @@ def _compare(replay: Replay) -> None:
             now = take(match, step.action).told if number else _told(replay.setup, match.events)
             if _check(match) == step.check:
                 continue
-            pairs = zip([*step.told, ("nothing more.", 0)], [*now, ("nothing more.", 0)], strict=False)
-            differing = (f"then, {old} Now, {new}" for (old, _), (new, _) in pairs if old != new)
-            cause = next(differing, "the same things happen, but the position that follows is another")
+            cause, pairs = "another position follows", zip([*step.told, end], [*now, end], strict=False)
+            differing = ((f"Then: {a[0]} Now: {b[0]}", a[1] & b[1]) for a, b in pairs if a[0] != b[0])
+            replay.difference = next(differing, replay.difference)
         where = f"choice {number}, by seat {step.seat}" if number else "the set-up"
         replay.diverges = number
-        replay.notes.append(f"The rules have changed this game's course at {where}: {cause.rstrip('.')}.")
+        replay.notes.append(
+            f"The rules, or an edit of the file, have changed its course at {where}: {cause}."
+        )
         return
+    replay.conclude(match)

@@ -8,7 +8,7 @@ import numpy as np
 
 from agents.lineup import Agents, Entrant, entrants, line_up
 from agents.search import Search
-from experiments.replays.record import Replay, Step
+from experiments.replays.record import HUMAN, Replay, Step
 from game_core.chance import MAX_SEED
 from game_core.errors import InputError, whole_number
 from game_core.game import Game, Setup
@@ -16,7 +16,6 @@ from game_core.players import automa_of
 from game_core.registry import as_setup
 from game_core.turns import Agent, checked_reply
 
-HUMAN = "human"
 HINT_SIMULATIONS = 200
 
 
@@ -76,6 +75,10 @@ class Table:
         if replay.diverges is not None:
             del replay.steps[replay.diverges :]
             replay.diverges, replay.result = None, ""
+        if HUMAN not in replay.players:
+            raise InputError(
+                "that is a game between agents, so there is nothing to resume. Replay it instead"
+            )
         table = _entrants(replay.setup.game, agents or list(replay.players))
         if [e.name == HUMAN for e in table] != [name == HUMAN for name in replay.players]:
             raise InputError(f"name an agent for each player as it was saved: {','.join(replay.players)}")

@@ -70,6 +70,25 @@ def test_a_choice_can_be_typed_in_words(typing):
     by_number = experiments.play("biowild", seed=1, seat=0)
     typing(by_number.steps[1].choice.upper())
     assert actions(experiments.play("biowild", seed=1, seat=0)) == actions(by_number)
+    assert by_number.steps[1].choice.startswith("Mist Moth A")
+    typing("mist a")
+    assert actions(experiments.play("biowild", seed=1, seat=0)) == actions(by_number)
+
+
+def test_a_player_can_look_up_what_a_piece_does(typing, capsys):
+    typing("rules wolf", "rules nonesuch")
+    game = experiments.play("fateforge", seed=1)
+    wolf, out = next(item for item in game.setup.items if item.name == "Wolf"), capsys.readouterr().out
+    assert f"Wolf (pet, stand-in): {wolf.text}" in out and "Type rules and the name" in out
+
+
+def test_a_long_dei_board_is_shown_once_a_turn_and_on_request(typing, capsys):
+    def boards(*lines):
+        typing(*lines)
+        experiments.play("dei", agents="automa:fauns", seed=1, seat=0)
+        return capsys.readouterr().out.count("T is Technology")
+
+    assert 1 < boards(*["1"] * 30) == boards(*["1"] * 30, "board") - 1 < 15
 
 
 @pytest.mark.parametrize("agent", ["random", "mcts:5"])
@@ -112,9 +131,11 @@ def test_nothing_on_the_screen_depends_on_the_opponents_secret_choices(typing, c
 
 def test_the_replay_of_an_unfinished_game_keeps_its_secrets(wildlab, typing):
     typing("1")
-    wildlab("play", "biowild", "--seat", 1, "--save", "mine.json")
-    told = wildlab("replay", "mine.json").out
-    assert "Seat 1 chooses" in told and "Seat 0 chooses" not in told
+    assert "--resume 'my game'" in wildlab("play", "biowild", "--seat", 1, "--save", "my game").out
+    mine = experiments.replay("my game")
+    for told in (wildlab("replay", "my game").out, mine.text(), mine.html()):
+        assert "Seat 1 chooses" in told and "Seat 0 chooses" not in told
+    assert mine._repr_svg_() == mine.draw(seat=1).svg() and "places" not in repr(mine)
 
 
 def test_a_game_whose_course_has_changed_goes_on_from_there_in_a_new_file(typing, tmp_path):

@@ -139,6 +139,22 @@ def test_where_the_rules_have_changed_its_course_it_says_so_and_keeps_the_story(
     assert "at the set-up" in replay(edited(run, tmp_path, lambda stored: stored.update(seed=6))).html()
 
 
+def test_a_change_of_course_gives_no_secret_away(run, tmp_path):
+    last = replay(run, 0).steps[18]  # Seat 1 lays its last card, face down.
+    other_stance = edited(run, tmp_path, lambda stored: stored["steps"][18].update(action=last.action ^ 1))
+    found = replay(other_stance)
+    assert f"Then: {last.told[0][0]}" in found.text(1) and "at choice 18" in found.text(0)
+    assert "Seat 1 places" not in found.text(0) + found.html(0) + "".join(found.notes)
+
+
+def test_the_result_comes_from_the_choices(run, tmp_path):
+    assert not replay(edited(run, tmp_path, lambda stored: stored.update(steps=stored["steps"][:20]))).result
+    assert (
+        replay(edited(run, tmp_path, lambda stored: stored.update(result="?"))).result
+        == replay(run, 0).result
+    )
+
+
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
@@ -171,6 +187,8 @@ def test_the_verb_prints_the_story_or_writes_files(wildlab, run):
         ([run / "summary.json"], "no replay file"),
         (["dei", "a.json"], "is of BioWild"),
         (["a.json", "--seat", 2], "seat"),
+        (["a.json", "--seat", 0, "--json"], "holds the whole game"),
+        (["a.json", "--seat", 0, "--out", "b.json"], "holds the whole game"),
         (["a.json", "--out", "a.pdf"], "must end in"),
         ([run, 4, "--out", "a.html"], "a.html"),
     ]:
@@ -203,7 +221,7 @@ def test_the_page_steps_through_the_game_by_button_key_and_slider(browse, run, t
 def test_the_page_of_a_changed_game_says_where_its_boards_end(browse, run, tmp_path):
     page = browse(replay(edited(run, tmp_path, with_kinship)).save(tmp_path / "game.html"))
     page.click("#last")
-    assert page.locator("#stale").is_visible() and "rules have changed" in page.inner_text("header")
+    assert page.locator("#stale").is_visible() and "changed its course" in page.inner_text("header")
 
 
 def test_names_stay_text_on_the_page(browse, tmp_path):

@@ -51,7 +51,8 @@ def test_each_finding_about_play_links_a_game_that_shows_it(visit, studies, tmp_
     assert links == [f"replays/game-{game}.html" for game in study.findings["typical_game"] if game >= 0]
     assert all((tmp_path / link).is_file() for link in links)
     for finding in about_cards.itertuples():
-        assert finding.subject in study.replay(finding.typical_game).text()
+        game = study.replay(finding.typical_game)
+        assert finding.subject in "".join(game.steps[0].lines(None)) and finding.text in "".join(game.notes)
 
 
 def test_a_table_sorts_by_number_and_by_text(visit, studies):
