@@ -27,7 +27,6 @@ PACK_RULES: dict[str, tuple[tuple[str, Source, str], ...]] = {
             INFERRED,
             "They ignore Majority unless they say so. Machines stay, even where a text says 'all Units'.",
         ),
-        ("Order of abilities", INFERRED, "Those that fire together resolve in the order they were gained."),
         ("Skills instead", INFERRED, "One replaces any Enlist, but no Move that is tied to a given Unit."),
         ("A Drone's Enlist", INFERRED, "It is the Drone's own, so Alpha and Envoy of Gaia do not bind it."),
         ("The Automa's Lairs", INFERRED, "Unlike a player's, they are no Constructions."),

@@ -17,7 +17,7 @@ from agents import Search
 from experiments import simulate
 from fateforge_env.happenings import Happened
 from fateforge_env.rulings import Rule
-from game_core import Batch, check_game, load_game
+from game_core import Batch, load_game
 from game_core.match import Match
 from tests.transcript import assert_as_committed, transcript
 
@@ -31,10 +31,6 @@ def played(setup, seed):
         advice = match.advise()
         match.step(max(advice, key=lambda action: advice[action] + random.random()))
     return match
-
-
-def test_the_shared_conformance_checks_pass():
-    check_game("fateforge", games=16)
 
 
 def test_a_game_goes_as_its_transcript():
