@@ -1,5 +1,7 @@
 """The `wildlab` command. Heavy imports wait inside the verbs, so that help is quick."""
 
+import atexit
+import gc
 import io
 import sys
 from importlib.metadata import version
@@ -10,6 +12,8 @@ import typer
 from experiments.cli import content, lab, learning, playing, watching
 from experiments.cli.verb import Verb
 from game_core.errors import InputError
+
+_OBJECTS_A_COLLECTION = 10_000  # With Python's 700, collecting takes a tenth of the start.
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -49,6 +53,8 @@ def _about(
 
 
 def main() -> None:
+    gc.set_threshold(_OBJECTS_A_COLLECTION)
+    atexit.register(gc.freeze)  # The last collection would only delay the exit.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A card's name may not fit the terminal's encoding.

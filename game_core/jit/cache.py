@@ -49,7 +49,7 @@ class DiskCache(NullCache):
         return cache_folder() / f"{self._name}-{hashlib.sha256(key.encode()).hexdigest()[:32]}.kernel"
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh()
+        """It does not `refresh` the context as numba does: that is slow, and only compiling needs it."""
         path = self._path(signature, context.codegen())
         # A kernel names the modules that it came from, and one made by `exec` cannot be imported.
         with contextlib.suppress(OSError, ImportError):
