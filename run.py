@@ -50,7 +50,9 @@ def prepare_environment() -> None:
 
 def install(dev: bool) -> None:
     """An editable install holds its own path, so a checkout that has moved is installed again."""
-    sources = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt"))
+    sources = b"".join(
+        (ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt", "setup.py")
+    )
     core = hashlib.sha256(os.fsencode(ROOT) + sources).hexdigest()
     wanted = f"{core} dev" if dev else core
     if PYTHON.exists() and WILDLAB.exists() and RECEIPT.exists() and RECEIPT.read_text().startswith(wanted):

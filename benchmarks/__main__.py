@@ -9,7 +9,7 @@ from benchmarks import biowild, dei, fateforge, lab, skill
 from benchmarks.processes import help_time
 from benchmarks.report import Row, report
 from benchmarks.timing import Schedule
-from game_core import game_names, load_game
+from wildlab import game_names, load_game
 
 # A section's name starts with its game's, if it has one.
 SECTIONS: dict[str, Callable[[Schedule], Iterator[Row]]] = {

@@ -12,11 +12,11 @@ from benchmarks.processes import peak_megabytes, run
 from benchmarks.report import Row, compared
 from benchmarks.simulating import simulation
 from benchmarks.timing import Job, Schedule, Work
-from biowild_env.content import load
-from experiments import simulate, tune
+from biowild_env.setup import load
 from game_core.game import Setup
+from wildlab import simulate, tune
 
-_WILDLAB = (sys.executable, "-m", "experiments")
+_WILDLAB = (sys.executable, "-m", "wildlab")
 _MOST_RUNS = 3
 _LONG_RUN = 100_000_000
 _TOLERANCE, _BUDGET, _MOST_CHANGES = 0.015, 4_800_000, 27
@@ -77,7 +77,7 @@ def rows(schedule: Schedule) -> Iterator[Row]:
 
 
 def long_run(schedule: Schedule) -> Iterator[Row]:
-    reading = "import experiments, sys; experiments.open_run(sys.argv[1]).items()"
+    reading = "import wildlab, sys; wildlab.open_run(sys.argv[1]).items()"
     with tempfile.TemporaryDirectory() as folder:
         flags = ["--agents", "random", "--games", str(_LONG_RUN), "--out", folder]
         for measure, command in (

@@ -10,12 +10,11 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from agents.policy import Policy, manifest_for
-from agents.recipe import Recipe
 from benchmarks.biowild import ENV_ID
 from benchmarks.timing import Work
-from experiments import simulate
-from game_core import Agent, Turn, load_game
+from wildlab import Agent, Turn, load_game, simulate
+from wildlab.agents.policy.agent import Policy, manifest_for
+from wildlab.agents.training.config import PPOConfig
 
 GOAL = 0.7
 THREADS = 2
@@ -39,12 +38,12 @@ def _until_it_wins(learn: Callable[[], int], agent: Callable[[], Agent]) -> Work
 
 def wildlab(seed: int) -> Work:
     """The default recipe, at the start of its schedule."""
-    from agents.ppo import Learner, workers
+    from wildlab.agents.training.ppo import Learner, workers
 
     setup = load_game("biowild").setup()
     with workers(THREADS) as spread_over:
-        Learner(setup, "random", Recipe(batch=64), seed).iterate(0, spread_over)  # Loads the kernels.
-        learner = Learner(setup, "random", Recipe(), seed)
+        Learner(setup, "random", PPOConfig(batch=64), seed).iterate(0, spread_over)  # Loads the kernels.
+        learner = Learner(setup, "random", PPOConfig(), seed)
 
         def learn() -> int:
             learner.iterate(0, spread_over)
@@ -68,7 +67,7 @@ def maskable_ppo(seed: int) -> Work:
     from stable_baselines3.common.vec_env import DummyVecEnv
     from torch import Tensor, nn
 
-    recipe = Recipe()
+    recipe = PPOConfig()
 
     class Trunk(BaseFeaturesExtractor):
         def __init__(self, space: Any) -> None:

@@ -30,7 +30,7 @@ for _ in range(50):
 
 
 def _simulate(game: str, agents: str, games: int) -> list[str]:
-    return [sys.executable, "-m", "experiments", "simulate", game, "--agents", agents, "--games", str(games)]
+    return [sys.executable, "-m", "wildlab", "simulate", game, "--agents", agents, "--games", str(games)]
 
 
 def run(command: Sequence[str], **environment: str) -> str:

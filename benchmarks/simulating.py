@@ -5,7 +5,7 @@ from time import perf_counter
 from typing import Any
 
 from benchmarks.timing import Job, Work
-from experiments import simulate
+from wildlab import simulate
 
 
 def simulation(game: str, agents: str, games: int, threads: int, **options: Any) -> Job:

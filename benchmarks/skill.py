@@ -7,12 +7,11 @@ from itertools import count
 from statistics import median
 from time import perf_counter
 
-from agents import Search
 from benchmarks import learning, peers
 from benchmarks.processes import peak_megabytes
 from benchmarks.report import Row, compared
 from benchmarks.timing import Job, Schedule, Work
-from experiments import simulate
+from wildlab import Search, simulate
 
 SIMULATIONS = 1000
 _GAMES_FOR_A_THREAD = 4
@@ -60,7 +59,7 @@ def training(schedule: Schedule) -> Iterator[Row]:
 
 def training_memory(game: str, *flags: str) -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
-        command = [sys.executable, "-m", "experiments", "train", game, "--out", folder, *flags]
+        command = [sys.executable, "-m", "wildlab", "train", game, "--out", folder, *flags]
         peak = peak_megabytes([*command, "--steps", str(_MEMORY_STEPS), "--games", "1000"])
     shown = "not measured on Windows" if peak is None else f"{peak:,.0f} MB"
     yield Row(

@@ -1,11 +1,13 @@
 """BioWild, as the rest of Wildlab sees it."""
 
-from biowild_env import content, drawing, heuristic, observation, rules
+from biowild_env import observation, rules, setup
+from biowild_env.events import EventKind
+from biowild_env.heuristic import advice
+from biowild_env.render import text
 from biowild_env.settings import Settings
 from biowild_env.state import State
-from biowild_env.terms import Happened
 from game_core.contract import Rules
-from game_core.game import Game
+from game_core.game import FileOption, Game
 
 GAME = Game(
     name="biowild",
@@ -19,12 +21,17 @@ GAME = Game(
         observe=observation.observe,
         redeal=rules.redeal,
         outcome=rules.outcome,
-        advise=heuristic.advise,
+        advise=advice.advise,
     ),
-    actions=drawing.ACTIONS,
-    events=Happened,
-    setup=content.load,
+    actions=text.ACTIONS,
+    events=EventKind,
+    setup=setup.load,
     settings=Settings,
-    scores={Happened.HIT: "attacks", Happened.DAMAGE: "abilities", Happened.HEALED: "the opponent's healing"},
+    file_option=FileOption("deck", "A deck, as CSV or xlsx; or tuned, four, six."),
+    scores={
+        EventKind.HIT: "attacks",
+        EventKind.DAMAGE: "abilities",
+        EventKind.HEALED: "the opponent's healing",
+    },
     variants=({"hands": 2, "domain_mode": "kinship", "sacrifice_limit": 1, "sacrifice_fighter": False},),
 )

@@ -1,25 +1,32 @@
 """BioWild as the balance lab sees it."""
 
-from __future__ import annotations
-
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Any, Protocol
 
-from biowild_env.abilities import phrase
-from biowild_env.deck import STANCE_LETTERS, Card, Deck, Stance
-from biowild_env.terms import PLACES, SEATS, STANCES, Condition, Domain, Happened, Stat, Trigger
-from game_core.lens import Ability, Alternative, Axis, Dominated, Facet, Lens, Reads, Restriction, item_axis
-
-if TYPE_CHECKING:
-    from biowild_env.content import BioWild
+from biowild_env.constants import PLACES, SEATS, STANCES, Condition, Domain, Stat, Trigger
+from biowild_env.content.abilities import phrase
+from biowild_env.content.deck import STANCE_LETTERS, Card, Deck, Stance
+from biowild_env.events import EventKind
+from game_core.game import Entry, Setup
+from game_core.metrics import (
+    Ability,
+    Alternative,
+    Axis,
+    Dominated,
+    Facet,
+    Metrics,
+    Reads,
+    Restriction,
+    item_axis,
+)
 
 _LETTERS = STANCE_LETTERS.upper()
 _FIRST_BY = {
-    Happened.FIRST_BY_SPEED: "Speed",
-    Happened.FIRST_BY_BASE_SPEED: "base Speed",
-    Happened.FIRST_BY_BASE_ATTACK: "base Attack",
-    Happened.FIRST_BY_COIN: "the coin",
+    EventKind.FIRST_BY_SPEED: "Speed",
+    EventKind.FIRST_BY_BASE_SPEED: "base Speed",
+    EventKind.FIRST_BY_BASE_ATTACK: "base Attack",
+    EventKind.FIRST_BY_COIN: "the coin",
 }
 _RESTRICTIONS = (
     Restriction("never Sacrifice", "sacrifice"),
@@ -28,7 +35,17 @@ _RESTRICTIONS = (
 )
 
 
-def lens(setup: BioWild) -> Lens:
+class _Measured(Protocol):
+    """What is read of the setup, which lies above this module."""
+
+    deck: Deck
+    items: Sequence[Entry]
+    settings: Mapping[str, Any]
+
+    def with_stance(self, item: int, side: int, stance: Stance) -> Setup: ...
+
+
+def metrics(setup: _Measured) -> Metrics:
     deck, every = setup.deck, range(len(setup.deck))
     cards = item_axis("card", setup, every)
     stances = Axis("stance", Reads.DETAIL, _LETTERS)
@@ -36,9 +53,9 @@ def lens(setup: BioWild) -> Lens:
     domains = Axis("domain", Reads.ITEM, names, {item: deck[item].domain for item in every})
     places = Axis("place", Reads.BOUT, [str(n + 1) for n in range(min(len(deck), PLACES) // SEATS)])
     first_by = Axis("first_by", Reads.KIND, [*_FIRST_BY.values()], {k: n for n, k in enumerate(_FIRST_BY)})
-    texts, reveal = [[str(stance) for stance in card.stances] for card in deck], [Happened.REVEAL]
-    return Lens(
-        bout=Happened.REVEAL,
+    texts, reveal = [[str(stance) for stance in card.stances] for card in deck], [EventKind.REVEAL]
+    return Metrics(
+        bout=EventKind.REVEAL,
         dealt=every,
         groups={"Domain": {names[d]: [item for item in every if deck[item].domain is d] for d in Domain}},
         facets=(
@@ -50,7 +67,7 @@ def lens(setup: BioWild) -> Lens:
         ),
         restrictions=_RESTRICTIONS,
         abilities=list(_abilities(setup)),
-        firings=Facet("firings", "", [Happened.ABILITY, Happened.ANSWER], cards, stances),
+        firings=Facet("firings", "", [EventKind.ABILITY, EventKind.ANSWER], cards, stances),
         dominated=list(_dominated(deck)),
         alternatives=list(_alternatives(setup)),
         games=160_000,
@@ -62,7 +79,7 @@ def _rival(axis: Axis) -> Axis:
     return axis._replace(name="against", reads=Reads.RIVAL)
 
 
-def _abilities(setup: BioWild) -> Iterator[Ability]:
+def _abilities(setup: _Measured) -> Iterator[Ability]:
     """The effects of one trigger are one ability."""
     for item, card in enumerate(setup.deck):
         for side, stance in enumerate(card.stances):
@@ -103,7 +120,7 @@ def _dominated(deck: Deck) -> Iterator[Dominated]:
                 yield Dominated(item, f"Stance {_LETTERS[side]}", str(stance), f"Stance {_LETTERS[1 - side]}")
 
 
-def _alternatives(setup: BioWild) -> Iterator[Alternative]:
+def _alternatives(setup: _Measured) -> Iterator[Alternative]:
     now = setup.settings
     yield Alternative(
         "Domain bonus", {"domain_mode": "kinship" if now["domain_mode"] == "advantage" else "advantage"}

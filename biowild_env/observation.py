@@ -1,7 +1,7 @@
 """What one seat sees. docs/environments.md describes each block. Index 0 is always the seat's own side."""
 
+from biowild_env.constants import DOMAINS, PLACES, ROUNDS, SEATS, STATS, Asking, Phase, Stat
 from biowild_env.state import CARD_FEATURES, Content, State, card_at, rival, standing
-from biowild_env.terms import DOMAINS, PLACES, ROUNDS, SEATS, STATS, Asking, Phase, Stat
 from game_core.jit import Floats, Table, copy, inline_rule, rule
 from game_core.observation import BaseObservation, block
 

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from biowild_env.terms import MAX_STAT, ROUNDS
+from biowild_env.constants import MAX_STAT, ROUNDS
 from game_core.settings import BaseSettings
 
 

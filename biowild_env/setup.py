@@ -7,11 +7,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, cast
 
-import numpy as np
-
-from biowild_env import drawing, picture
-from biowild_env.appraisal import appraise_deck
-from biowild_env.deck import (
+from biowild_env.constants import (
+    MAX_STAT,
+    PLACES,
+    SEATS,
+    STATS,
+)
+from biowild_env.content.deck import (
     DECK_FILE,
     STAT_COLUMNS,
     TUNED,
@@ -25,34 +27,21 @@ from biowild_env.deck import (
     read_deck,
     shipped_deck,
 )
-from biowild_env.lens import lens
-from biowild_env.observation import STAT_UNIT
-from biowild_env.rulings import rulings
+from biowild_env.content.encode import encode
+from biowild_env.metrics import metrics
+from biowild_env.render import picture, text
+from biowild_env.rules.rulings import rulings
 from biowild_env.settings import Settings
-from biowild_env.state import Content, State
-from biowild_env.terms import (
-    ANY_DOMAIN,
-    DOMAINS,
-    MAX_CARDS,
-    MAX_STAT,
-    PLACES,
-    SEATS,
-    STATS,
-    Condition,
-    Domain,
-    Side,
-    Trigger,
-)
+from biowild_env.state import State
+from game_core.content.files import as_path, find_files
+from game_core.content.grids import frame_grid
+from game_core.content.tables import literal
 from game_core.errors import Faults, InputError, closest
-from game_core.files import as_path, find_files
-from game_core.game import Entry, Event, FilePath, Number, Setup, Source
-from game_core.grids import frame_grid
-from game_core.jit import Array, count, members, row
-from game_core.lens import Lens
-from game_core.picture import Picture
-from game_core.registry import load_game
+from game_core.game import Entry, Event, FilePath, Number, Setup, Source, load_game
+from game_core.jit import Array, count, members
+from game_core.metrics import Metrics
+from game_core.render.picture import Picture
 from game_core.settings import SETTINGS_FILE
-from game_core.tables import literal
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -116,48 +105,27 @@ class BioWild(Setup):
         self.items = [Entry(card.name, "card", card.source, _text(card)) for card in deck]
 
     def build(self) -> Array:
-        records = Content.zeros()
-        content, settings = row(records, 0), self._settings
-        content.seats = SEATS
-        content.cards = len(self.deck)
-        content.rounds = min(len(self.deck), PLACES) // SEATS
-        content.hands = settings.hands
-        content.kinship = settings.domain_mode == "kinship"
-        content.domain_bonus = settings.domain_attack, settings.domain_defence, settings.domain_speed
-        content.sacrifice_limit = settings.sacrifice_limit
-        content.sacrifice_fighter = settings.sacrifice_fighter
-        for index, card in enumerate(self.deck):
-            record = content.deck[index]
-            record.domain = card.domain
-            stats = np.ravel([stance.stats for stance in card.stances]) / STAT_UNIT
-            record.features = [*stats, *(card.domain is domain for domain in Domain), (index + 1) / MAX_CARDS]
-            for side, stance in enumerate(card.stances):
-                _write_stance(record.stances[side], stance, card.domain)
-                if not content.kinship:
-                    record.stances[side].alone[(card.domain + 1) % DOMAINS] += content.domain_bonus
-        content.features = records["deck"]["features"][0, :PLACES]
-        appraise_deck(records)
-        return records
+        return encode(self.deck, self._settings)
 
     @property
     def _title(self) -> str:
         return "BioWild" + " (stand-in cards)" * any(item.source is Source.STAND_IN for item in self.items)
 
     def render(self, state: State, seat: int | None) -> str:
-        board = drawing.render(self.deck, self._settings.hands, state, seat)
+        board = text.render(self.deck, self._settings.hands, state, seat)
         return f"{self._title}. Stats are Attack/Defence/Speed.\n{board}"
 
     def draw(self, state: State, seat: int | None) -> Picture:
         return picture.draw(self.deck, self._title, self._settings.hands, state, seat)
 
     def question(self, state: State) -> str:
-        return drawing.question(self.deck, state)
+        return text.question(self.deck, state)
 
     def choice(self, state: State, action: int) -> str:
-        return drawing.choice(self.deck, state, action)
+        return text.choice(self.deck, state, action)
 
     def narrate(self, event: Event) -> str:
-        return drawing.narrate(self.deck, event)
+        return text.narrate(self.deck, event)
 
     def files(self) -> dict[str, str]:
         return {DECK_FILE: deck_csv(self.deck), SETTINGS_FILE: self._settings.to_toml()}
@@ -183,8 +151,8 @@ class BioWild(Setup):
     def with_settings(self, **settings: Any) -> BioWild:
         return BioWild(self.deck, self._settings.changed(settings), self.notes)
 
-    def lens(self) -> Lens:
-        return lens(self)
+    def metrics(self) -> Metrics:
+        return metrics(self)
 
     def numbers(self) -> list[Number]:
         return [
@@ -226,27 +194,6 @@ class BioWild(Setup):
             assert state.damage_dealt[seat] >= 0, "damage is negative"
             held += line + unplaced
         assert sorted(held) == list(range(SEATS * rounds)), "the cards are not shared out"
-
-
-def _write_stance(record: Any, stance: Stance, domain: Domain) -> None:
-    record.base = record.alone = stance.stats
-    record.length = len(stance.ability)
-    for step, effect in enumerate(stance.ability):
-        for name, value in effect._asdict().items():
-            setattr(record.effects[step], name, value)
-        record.triggers |= 1 << effect.trigger
-        if effect.trigger in (Trigger.BOOST, Trigger.NEXT_ROUND):
-            boosts = record.lasting if effect.trigger is Trigger.BOOST else record.next_round
-            domains = slice(None) if effect.domain == ANY_DOMAIN else effect.domain
-            boosts.size[effect.side, domains, effect.stat] += effect.amount
-        elif effect.trigger is Trigger.FIGHTING:
-            if effect.condition is Condition.AGAINST:
-                record.alone[effect.domain, :, effect.stat] += effect.amount
-            elif effect.condition in (Condition.WHEN_FIRST, Condition.WHEN_SECOND):
-                record.alone[:, effect.condition - Condition.WHEN_FIRST, effect.stat] += effect.amount
-            else:
-                record.counts_cards = True
-    record.alone -= record.lasting.size[Side.OWN, domain]  # A boost never applies to its own card.
 
 
 def _text(card: Card) -> str:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from biowild_env.terms import (
+from biowild_env.constants import (
     DOMAINS,
     MAX_CARDS,
     MAX_EFFECTS,

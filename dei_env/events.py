@@ -5,7 +5,7 @@ from enum import IntEnum
 from game_core.events import HAS_ITEM, USES_ITEM
 
 
-class Happened(IntEnum):
+class EventKind(IntEnum):
     """The kinds of event. Unless noted, `detail` is a Region; two Regions are 64 × one + the other."""
 
     FACTION = 0 | HAS_ITEM | USES_ITEM

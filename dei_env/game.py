@@ -1,8 +1,10 @@
 """D.E.I., as the rest of Wildlab sees it."""
 
-from dei_env import content, narration, observation, rules, scoring
-from dei_env.advice import heuristic
-from dei_env.happenings import Happened
+from dei_env import observation, rules, setup
+from dei_env.events import EventKind
+from dei_env.heuristic import advice
+from dei_env.render import narration
+from dei_env.rules import scoring
 from dei_env.settings import AUTOMAS, Settings
 from dei_env.state import State
 from game_core.contract import Rules
@@ -20,13 +22,14 @@ GAME = Game(
         observe=observation.observe,
         redeal=rules.redeal,
         outcome=scoring.outcome,
-        advise=heuristic.advise,
+        advise=advice.advise,
     ),
     actions=narration.ACTION_NAMES,
-    events=Happened,
-    setup=content.load,
+    events=EventKind,
+    setup=setup.load,
     settings=Settings,
     automas=AUTOMAS,
+    seating=("seats", "automas"),
     scores=narration.SCORES,
     featured=("faction", "Market card"),
     chosen=("Market card", "Mission", "Drone"),

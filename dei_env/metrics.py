@@ -1,19 +1,17 @@
 """D.E.I. as the balance lab sees it."""
 
-from __future__ import annotations
-
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Any, Protocol
 
-from dei_env.happenings import Happened
-from dei_env.packing import AUTOMA_NAMES, FIRST_PLAYER_SCRAPPERS
-from dei_env.phrases import Lasting, parse_ability
-from dei_env.terms import SEATS
-from game_core.lens import Ability, Alternative, Axis, Facet, Lens, Reads, Restriction, item_axis
-
-if TYPE_CHECKING:
-    from dei_env.content import DEI
+from dei_env.constants import SEATS
+from dei_env.content.encode import AUTOMA_NAMES, FIRST_PLAYER_SCRAPPERS
+from dei_env.content.phrases import Lasting, parse_ability
+from dei_env.content.schema import AutomaDeck
+from dei_env.content.validate import Box
+from dei_env.events import EventKind
+from game_core.game import Entry, Setup
+from game_core.metrics import Ability, Alternative, Axis, Facet, Metrics, Reads, Restriction, item_axis
 
 _RESTRICTIONS = (
     Restriction("never Buy", "buy"),
@@ -23,15 +21,33 @@ _RESTRICTIONS = (
 )
 
 
-def lens(setup: DEI) -> Lens:
+class _Measured(Protocol):
+    """What is read of the setup, which lies above this module."""
+
+    box: Box
+    seats: int
+    items: Sequence[Entry]
+    settings: Mapping[str, Any]
+    automas: Sequence[str | None]
+
+    @property
+    def decks_in_play(self) -> Sequence[AutomaDeck]: ...
+
+    @property
+    def modules(self) -> set[str]: ...
+
+    def with_entry(self, part: str, name: str, values: Mapping[str, Any]) -> Setup: ...
+
+
+def metrics(setup: _Measured) -> Metrics:
     items, every = setup.items, range(len(setup.items))
     factions = [n for n in every if items[n].kind == "faction" and items[n].name not in AUTOMA_NAMES.values()]
     fixed = [n for n in factions if items[n].name in setup.settings["factions"]]
     drawn = [n for n in factions if n not in fixed] if len(fixed) < setup.automas.count(None) else []
     places = [str(place + 1) for place in range(setup.seats)]
-    kinds, priority = [Happened.PRIORITY], Axis("place", Reads.AMOUNT, places)
-    return Lens(
-        bout=Happened.PHASE,
+    kinds, priority = [EventKind.PRIORITY], Axis("place", Reads.AMOUNT, places)
+    return Metrics(
+        bout=EventKind.PHASE,
         fixed=fixed,
         dealt=drawn + [n for n in every if items[n].kind == "Advantage"],
         bannable=[n for n in every if items[n].kind == "Market card"],
@@ -43,14 +59,14 @@ def lens(setup: DEI) -> Lens:
         ],
         restrictions=_RESTRICTIONS,
         abilities=list(_abilities(setup)),
-        firings=Facet("firings", "", [Happened.ABILITY, Happened.SKILL], item_axis("item", setup, every)),
+        firings=Facet("firings", "", [EventKind.ABILITY, EventKind.SKILL], item_axis("item", setup, every)),
         alternatives=list(_alternatives(setup)),
         games=60_000,
         searched_games=200,
     )
 
 
-def _abilities(setup: DEI) -> Iterator[Ability]:
+def _abilities(setup: _Measured) -> Iterator[Ability]:
     numbers = {(item.kind, item.name): number for number, item in enumerate(setup.items)}
     for kind, part in (
         ("faction", "factions"),
@@ -66,7 +82,7 @@ def _abilities(setup: DEI) -> Iterator[Ability]:
                 yield Ability(item, f"ability {place + 1}", text, without, None if lasting else 0)
 
 
-def _alternatives(setup: DEI) -> Iterator[Alternative]:
+def _alternatives(setup: _Measured) -> Iterator[Alternative]:
     now, automas, weather = setup.settings, any(setup.automas), "weather" in setup.modules
     for ruling, name, applies in (
         ("Rivals' Constructions", "rival_constructions", True),

@@ -3,20 +3,7 @@
 Seats are counted from the viewer's, which is 0. The layout is the same whatever is in play.
 """
 
-from dei_env.board import has, in_play, leader_regions, only, regions_of, seat_after, symbols_at
-from dei_env.deeds.citadel import ahab_options
-from dei_env.deeds.displacing import party_of
-from dei_env.deeds.retribution import penalties_held
-from dei_env.deeds.signals import hackable
-from dei_env.gaining import total_of
-from dei_env.links import linked
-from dei_env.markets import on_show
-from dei_env.measures import controls_citadel
-from dei_env.playing import program_of
-from dei_env.scoring import is_late, known_order, mission_supplies
-from dei_env.stack import top
-from dei_env.state import Content, State
-from dei_env.terms import (
+from dei_env.constants import (
     AHAB_ROW,
     BOOSTS,
     HAND,
@@ -51,6 +38,19 @@ from dei_env.terms import (
     Play,
     Task,
 )
+from dei_env.rules.board.links import linked
+from dei_env.rules.board.regions import has, in_play, leader_regions, only, regions_of, seat_after, symbols_at
+from dei_env.rules.expansion.citadel import ahab_options
+from dei_env.rules.expansion.displacing import party_of
+from dei_env.rules.expansion.retribution import penalties_held
+from dei_env.rules.expansion.signals import hackable
+from dei_env.rules.markets import on_show
+from dei_env.rules.measures import controls_citadel
+from dei_env.rules.playing import program_of
+from dei_env.rules.resources import total_of
+from dei_env.rules.scoring import is_late, known_order, mission_supplies
+from dei_env.rules.stack import top
+from dei_env.state import Content, State
 from dei_env.vocabulary import FIRST_DEED, Primitive, Style
 from game_core.jit import Floats, Table, count, inline_rule, members, rule
 from game_core.observation import BaseObservation, block

@@ -4,9 +4,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field, field_validator
 
-from dei_env.terms import SCRAPPERS, SEATS, Module
+from dei_env.constants import SCRAPPERS, SEATS, Module
+from game_core.content.fields import Listed, Names
 from game_core.errors import unknown
-from game_core.fields import Listed, Names
 from game_core.settings import BaseSettings
 
 MODULES = tuple(module.name.lower().replace("_", "-") for module in Module)

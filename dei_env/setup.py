@@ -6,27 +6,27 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-from dei_env import narration, schema, tunables
-from dei_env.box import FILES, Box, read_box
-from dei_env.choices import Choices
-from dei_env.drawing import Drawing
-from dei_env.invariants import describe_flaws, first_flaws
-from dei_env.lens import lens
-from dei_env.packing import AUTOMA_NAMES, Packing, Seat
-from dei_env.picture import Illustration
-from dei_env.rulings import rulings
+from dei_env.constants import MAX_DRONES, SEATS
+from dei_env.content import schema, tunables
+from dei_env.content.encode import AUTOMA_NAMES, Packing, Seat
+from dei_env.content.validate import FILES, Box, read_box
+from dei_env.metrics import metrics
+from dei_env.render import narration
+from dei_env.render.choices import Choices
+from dei_env.render.picture import Illustration
+from dei_env.render.text import Drawing
+from dei_env.rules.invariants import describe_flaws, first_flaws
+from dei_env.rules.rulings import rulings
 from dei_env.settings import ALL, BASE, MODULES, RANDOM, Settings
 from dei_env.state import State
-from dei_env.terms import MAX_DRONES, SEATS
+from game_core.content.fields import folded, spelt
+from game_core.content.files import find_files
 from game_core.errors import Faults, InputError, quoted, unknown
-from game_core.fields import spelt
-from game_core.files import find_files
-from game_core.game import Entry, Event, FilePath, Number, Setup, Source
+from game_core.game import Entry, Event, FilePath, Number, Setup, Source, load_game
 from game_core.jit import Array, as_array, row
-from game_core.lens import Lens
-from game_core.picture import Picture
-from game_core.registry import load_game
-from game_core.settings import SETTINGS_FILE, folded
+from game_core.metrics import Metrics
+from game_core.render.picture import Picture
+from game_core.settings import SETTINGS_FILE
 
 _PACK_BLANKS: dict[str, dict[str, Any]] = {
     "markets": {"effects": "", "supplies": 0, "moment": "", "moment_for": {}, "abilities": []},
@@ -95,6 +95,7 @@ class DEI(Setup):
         faults.raise_any()
         self._played = self._as_played(names)
         self.settings = self._played.model_dump(mode="json") | {"seats": self.seats}
+        self.asymmetric = bool(self.settings["factions"])
         seated = [box.faction_names[number] for seat in seats for number in seat.factions]
         self.rules = rulings(settings, settings.possible_modules, seated)
         self.notes = [*notes, *self._idle()]
@@ -254,8 +255,8 @@ class DEI(Setup):
         """Those that a game can have."""
         return self._settings.possible_modules
 
-    def lens(self) -> Lens:
-        return lens(self)
+    def metrics(self) -> Metrics:
+        return metrics(self)
 
     def with_settings(self, **settings: Any) -> "DEI":
         chosen = self._settings.changed(settings)

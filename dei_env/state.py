@@ -5,7 +5,7 @@ No deck has an order: a card is drawn at random from those left at the moment th
 
 import numpy as np
 
-from dei_env.terms import (
+from dei_env.constants import (
     AHAB_ROW,
     BOOSTS,
     HAND,

@@ -1,3 +1,3 @@
-from experiments.cli import main
+from wildlab.cli import main
 
 main()

@@ -9,12 +9,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from experiments.exploits import exploit
-from experiments.simulation import simulate
-from experiments.statistics import Estimate, student
-from experiments.training import train
-from game_core import load_game
 from game_core.game import Setup
+from wildlab import exploit, load_game, simulate, train
+from wildlab.stats.intervals import Estimate, student
 
 DECKS = 20
 GAMES_A_DECK = 2000
@@ -30,8 +27,8 @@ def on_edited_decks(setup: Setup, spread: int, decks: int, games: int) -> tuple[
             for seed in range(decks)
         ]
     rates = np.array([result.players["win_rate"][0] for result in results])
-    mean, reach = rates.mean(), student(decks - 1) * rates.std(ddof=1) / decks**0.5
-    return Estimate(mean, mean - reach, mean + reach), rates.min()
+    mean, half_width = rates.mean(), student(decks - 1) * rates.std(ddof=1) / decks**0.5
+    return Estimate(mean, mean - half_width, mean + half_width), rates.min()
 
 
 def exploitabilities(setup: Setup, budgets: tuple[int, ...]) -> Iterator[tuple[int, float]]:

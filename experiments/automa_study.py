@@ -9,11 +9,10 @@ from typing import Any
 import pandas as pd
 from matplotlib.figure import Figure
 
-from experiments.frames import frame_csv
 from experiments.studies import add_note, as_png, draw_rates, run_study
-from experiments.sweeps import sweep
-from game_core import load_game
-from game_core.files import write_files
+from game_core.content.files import write_files
+from wildlab import load_game, sweep
+from wildlab.output.frames import frame_csv
 
 GAMES = 21_000  # For each of the 48 cells: a million in all.
 FILES = ("automas.csv", "automas.png")

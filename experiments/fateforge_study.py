@@ -6,18 +6,15 @@ from typing import Any, cast
 
 import pandas as pd
 
-from experiments.lab.comparing import compare
-from experiments.lab.trials import fresh_seed
-from experiments.runner import play
-from experiments.runs import prepare
-from experiments.simulation import simulate
-from experiments.tally import Measure
-from fateforge_env.box import by_name
-from fateforge_env.content import Fateforge
-from fateforge_env.party import baskets
+from fateforge_env.content.party import baskets
+from fateforge_env.content.validate import by_name
 from fateforge_env.settings import NOTHING, RANDOM
-from game_core import InputError, load_game
+from fateforge_env.setup import Fateforge
 from game_core.errors import whole_number
+from wildlab import InputError, compare, load_game, simulate
+from wildlab.runner.games import play
+from wildlab.runner.runs import fresh_seed, prepare
+from wildlab.stats.tally import Measure
 
 MAX_BASKETS = 20_000
 _FIRST_GAMES, _KEPT = 200, 4

@@ -10,8 +10,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from experiments import terminal
-from game_core import InputError
+from wildlab import InputError
+from wildlab.output import terminal
+from wildlab.output.simulation import sweep_table
 
 
 def draw_rates(panel: Axes, cells: pd.DataFrame, down: str, across: str) -> None:
@@ -68,7 +69,7 @@ def run_study(
             if path.exists():
                 raise InputError(f"{path} exists. Choose another folder with --out")
         frame = study(args.games, args.seed, progress=True, content=args.content)
-        terminal.show(terminal.sweep_table(frame), terminal.text(frame.attrs["notice"], "yellow"))
+        terminal.show(sweep_table(frame), terminal.text(frame.attrs["notice"], "yellow"))
         terminal.show(*(terminal.text(f"Wrote {path}") for path in save(frame, args.out)))
     except InputError as error:
         print(*(f"Error: {problem}" for problem in error.problems), sep="\n", file=sys.stderr)

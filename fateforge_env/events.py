@@ -5,7 +5,7 @@ from enum import IntEnum
 from game_core.events import HAS_ITEM, USES_ITEM
 
 
-class Happened(IntEnum):
+class EventKind(IntEnum):
     """The seat is that of the hero or the pet's warden. Unless noted, `item` is who it is about."""
 
     HERO = 0 | HAS_ITEM | USES_ITEM

@@ -1,7 +1,10 @@
 """Fateforge, as the rest of Wildlab sees it."""
 
-from fateforge_env import content, heuristic, narration, observation, rules, scoring
-from fateforge_env.happenings import Happened
+from fateforge_env import observation, rules, setup
+from fateforge_env.events import EventKind
+from fateforge_env.heuristic import advice
+from fateforge_env.render import narration
+from fateforge_env.rules import scoring
 from fateforge_env.settings import Settings
 from fateforge_env.state import State
 from game_core.contract import Rules
@@ -19,12 +22,13 @@ GAME = Game(
         observe=observation.observe,
         redeal=rules.redeal,
         outcome=scoring.outcome,
-        advise=heuristic.advise,
+        advise=advice.advise,
     ),
     actions=narration.ACTION_NAMES,
-    events=Happened,
-    setup=content.load,
+    events=EventKind,
+    setup=setup.load,
     settings=Settings,
+    seating=("seats",),
     cooperative=True,
     scores=scoring.SCORES,
     featured=("scene", "hero", "pet", "equipment", "skill"),

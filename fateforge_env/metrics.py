@@ -1,16 +1,14 @@
 """Fateforge as the balance lab sees it."""
 
-from __future__ import annotations
-
+from collections.abc import Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Any, Protocol
 
-from fateforge_env.happenings import Happened
+from fateforge_env.content.party import Party
+from fateforge_env.events import EventKind
 from fateforge_env.settings import NOTHING, RANDOM
-from game_core.lens import Ability, Alternative, Facet, Lens, Restriction, item_axis
-
-if TYPE_CHECKING:
-    from fateforge_env.content import Fateforge
+from game_core.game import Entry, Setup
+from game_core.metrics import Ability, Alternative, Facet, Metrics, Restriction, item_axis
 
 _RESTRICTIONS = (
     Restriction("never re-roll", "reroll"),
@@ -20,7 +18,19 @@ _RESTRICTIONS = (
 )
 
 
-def lens(setup: Fateforge) -> Lens:
+class _Measured(Protocol):
+    """What is read of the setup, which lies above this module."""
+
+    party: Party
+    settings: Mapping[str, Any]
+
+    @property
+    def items(self) -> Sequence[Entry]: ...
+
+    def blank(self, item: int) -> Setup: ...
+
+
+def metrics(setup: _Measured) -> Metrics:
     """Random purchases are not dealt: what else a hero can afford depends on each."""
     items, party = setup.items, setup.party
 
@@ -35,14 +45,14 @@ def lens(setup: Fateforge) -> Lens:
     scenes = [n for n in of_kind("scene") if items[n].name in [scene.name for scene in party.scenes]]
     axis, wares = item_axis("scene", setup, scenes), of_kind("skill", "equipment")
     now, pets = setup.settings, set(party.pets) != {NOTHING}
-    return Lens(
+    return Metrics(
         dealt=dealt,
         fixed=fixed + scenes,
         facets=[
             Facet(
                 "scenes",
                 "Scenes",
-                [Happened.SCENE],
+                [EventKind.SCENE],
                 axis,
                 by_chance=() if party.campaign else axis.labels,
                 opening=True,

@@ -3,19 +3,7 @@
 Characters, zones, enemies and slots are in the order of their actions.
 """
 
-from fateforge_env.errands import errands, quarry
-from fateforge_env.scoring import lacking
-from fateforge_env.state import (
-    HENCHMAN_SHEETS,
-    Content,
-    State,
-    has,
-    held,
-    is_pet,
-    kind_of,
-    scene_of,
-)
-from fateforge_env.terms import (
+from fateforge_env.constants import (
     CHARACTERS,
     ENEMIES,
     FAR,
@@ -35,7 +23,19 @@ from fateforge_env.terms import (
     Question,
     Status,
 )
-from fateforge_env.zones import shut_doors
+from fateforge_env.rules.objectives import errands, quarry
+from fateforge_env.rules.scoring import lacking
+from fateforge_env.rules.zones import shut_doors
+from fateforge_env.state import (
+    HENCHMAN_SHEETS,
+    Content,
+    State,
+    has,
+    held,
+    is_pet,
+    kind_of,
+    scene_of,
+)
 from game_core.jit import Floats, Table, count, inline_rule, lowest, members, rule
 from game_core.observation import BaseObservation, block
 

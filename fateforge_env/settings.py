@@ -5,9 +5,9 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
-from fateforge_env.terms import SEATS
-from game_core.fields import Names
-from game_core.settings import BaseSettings, folded
+from fateforge_env.constants import SEATS
+from game_core.content.fields import Names, folded
+from game_core.settings import BaseSettings
 
 RANDOM = "random"
 NOTHING = "none"

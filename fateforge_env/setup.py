@@ -5,25 +5,26 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-from fateforge_env import drawing, narration, tunables
-from fateforge_env.box import FILES, Box, read_box
-from fateforge_env.invariants import check_invariants
-from fateforge_env.lens import lens
-from fateforge_env.packing import Packing
-from fateforge_env.party import gather, implied_seats
-from fateforge_env.picture import Illustration
-from fateforge_env.rulings import rulings
+from fateforge_env.constants import SEATS
+from fateforge_env.content import tunables
+from fateforge_env.content.encode import Packing
+from fateforge_env.content.party import gather, implied_seats
+from fateforge_env.content.validate import FILES, Box, read_box
+from fateforge_env.metrics import metrics
+from fateforge_env.render import narration, text
+from fateforge_env.render.picture import Illustration
+from fateforge_env.rules.invariants import check_invariants
+from fateforge_env.rules.rulings import rulings
 from fateforge_env.settings import NOTHING, RANDOM, Settings
 from fateforge_env.state import State
-from fateforge_env.terms import SEATS
+from game_core.content.fields import folded
+from game_core.content.files import find_files
 from game_core.errors import Faults, InputError
-from game_core.files import find_files
-from game_core.game import Entry, Event, FilePath, Number, Setup
+from game_core.game import Entry, Event, FilePath, Number, Setup, load_game
 from game_core.jit import Array, row
-from game_core.lens import Lens
-from game_core.picture import Picture
-from game_core.registry import load_game
-from game_core.settings import SETTINGS_FILE, folded
+from game_core.metrics import Metrics
+from game_core.render.picture import Picture
+from game_core.settings import SETTINGS_FILE
 
 
 def load(*, content: FilePath | None = None, **settings: Any) -> "Fateforge":
@@ -83,16 +84,16 @@ class Fateforge(Setup):
 
     def render(self, state: State, seat: int | None) -> str:
         """Nothing is hidden from any seat."""
-        return drawing.Drawing(self, state).text()
+        return text.Drawing(self, state).text()
 
     def draw(self, state: State, seat: int | None) -> Picture:
         return Illustration(self, state).picture()
 
     def question(self, state: State) -> str:
-        return drawing.Drawing(self, state).prompt()
+        return text.Drawing(self, state).prompt()
 
     def choice(self, state: State, action: int) -> str:
-        return drawing.Drawing(self, state).explained(action)
+        return text.Drawing(self, state).explained(action)
 
     def narrate(self, event: Event) -> str:
         return narration.narrate(self.box, self.items, event)
@@ -116,8 +117,8 @@ class Fateforge(Setup):
         entries = [[entry.gist() for entry in part] for part in self.box]
         return hashlib.sha256(folded(repr((entries, self.settings))).encode()).hexdigest()[:16]
 
-    def lens(self) -> Lens:
-        return lens(self)
+    def metrics(self) -> Metrics:
+        return metrics(self)
 
     def with_settings(self, **settings: Any) -> "Fateforge":
         chosen = self._settings.changed(settings)

@@ -5,7 +5,7 @@ A pool of results is one integer, with a byte for the number of each kind.
 
 import numpy as np
 
-from fateforge_env.terms import (
+from fateforge_env.constants import (
     BANDS,
     CHARACTERS,
     DICE,

@@ -7,10 +7,10 @@ import numpy as np
 from pettingzoo import AECEnv
 
 from game_core import spaces
-from game_core.driver import Driver, Step
-from game_core.game import Game, Setup
+from game_core.batch.compiled import Step
+from game_core.batch.driver import Driver
+from game_core.game import Game, Setup, as_setup
 from game_core.jit import Array, row
-from game_core.registry import as_setup
 
 
 class GameAECEnv(spaces.OwnsItsGames, AECEnv):

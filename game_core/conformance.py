@@ -14,13 +14,12 @@ from gymnasium.utils.env_checker import check_env, data_equivalence
 from gymnasium.vector import AutoresetMode, SyncVectorEnv
 
 from game_core.aec_env import GameAECEnv
-from game_core.batch import Batch
-from game_core.files import write_files
-from game_core.game import Game, Setup
+from game_core.batch.batch import Batch
+from game_core.content.files import write_files
+from game_core.game import Game, Setup, as_game
 from game_core.gym_env import GameEnv
 from game_core.jit import Array, row
 from game_core.match import Match
-from game_core.registry import as_game
 from game_core.vector_env import GameVectorEnv
 
 MAX_DECISIONS = 20_000

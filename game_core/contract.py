@@ -1,16 +1,17 @@
 """The compiled side of a game: the records that all games share, and the functions that each must give.
 
-Shared code calls the functions declared here; the type of the state selects the game's own at compile time.
+Shared code calls the functions declared here, and the type of the state selects the game's own.
 """
 
 from dataclasses import dataclass, fields
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 
 from game_core.chance import CHANCE_LANE, Stream, start
 from game_core.events import MAX_SEATS, Log
 from game_core.jit import Floats, Ints, Record, Rule, clear, field, inline_rule, per_game, rule
+from game_core.jit.exports import EXPORTS, Export, Exports
 
 MAX_ACTIONS = 1024
 
@@ -114,7 +115,18 @@ class Rules:
                 )
         for name, function in own.items():
             globals()[name].rules[state.dtype] = function
-        return cast(tuple[Rule, ...], tuple(own.values()))
+        return tuple(own.values())
+
+    def export(self, title: str, state: type[BaseState], observation: type[Record]) -> tuple[Any, ...]:
+        """Connect the rules, and make them the game's library. Returns the game's key for `Kernel.bind`."""
+        connected, functions = self.connect(state), {}
+        for part, function in zip(fields(self), connected, strict=True):
+            _, _, *parameters = globals()[part.name].signature.parameters.values()
+            kinds = (observation if p.annotation is Any else p.annotation for p in parameters)
+            functions[part.name] = Export(function, tuple(kinds))
+        # A state has one library. A second game with that state, but another observation, links its rules in.
+        first = EXPORTS.setdefault(state.dtype, Exports(title, functions))
+        return (state,) if first.functions == functions else connected
 
 
 @rule
@@ -131,6 +143,12 @@ def seat_of_player(state: Any, content: Any, player: int) -> int:
     """(player + rotation) % seats, without the cost of a division."""
     seat: int = player + state.rotation
     return seat - content.seats * (seat >= content.seats)  # type: ignore[no-any-return]
+
+
+@inline_rule
+def player_in_seat(state: Any, content: Any, seat: int) -> int:
+    player: int = seat - state.rotation
+    return player + content.seats * (player < 0)  # type: ignore[no-any-return]
 
 
 @inline_rule

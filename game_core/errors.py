@@ -3,7 +3,7 @@
 import difflib
 import numbers
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 
 class InputError(ValueError):
@@ -82,3 +82,9 @@ def whole_number(name: str, value: object, low: int, high: int | None = None) ->
             return number
     allowed = f"of {low:,} or more" if high is None else f"from {low:,} to {high:,}"
     raise InputError(f"{name} must be a whole number {allowed}, not {quoted(value)}")
+
+
+def one_of(name: str, value: object, valid: Sequence[str]) -> str:
+    if value not in valid:
+        raise InputError(unknown(name, value, valid))
+    return str(value)

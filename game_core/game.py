@@ -6,47 +6,43 @@ import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from enum import IntEnum, StrEnum
+from enum import IntEnum
 from functools import cached_property
-from os import PathLike
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import numpy as np
 
+from game_core import compat
+from game_core.content.files import FilePath
+from game_core.contract import MAX_ACTIONS, BaseState, Rules
 from game_core.errors import InputError, unknown, whole_number
 from game_core.events import MAX_ITEMS, MAX_KINDS
-from game_core.lens import Lens
-from game_core.picture import Picture, picture_of_text
+from game_core.jit import Array, Kernel
+from game_core.metrics import Metrics
+from game_core.observation import BaseObservation
+from game_core.registry import game_entry, game_names
+from game_core.render.picture import Picture, picture_of_text
+from game_core.sources import Entry, Source
 
 if TYPE_CHECKING:
-    from game_core.contract import BaseState, Rules
-    from game_core.jit import Array, Kernel, Rule
-    from game_core.observation import BaseObservation
     from game_core.settings import BaseSettings
 
-FilePath: TypeAlias = str | PathLike[str]
-
-
-class Source(StrEnum):
-    PUBLISHED = "published"
-    REPORTED = "reported"
-    INFERRED = "inferred"
-    STAND_IN = "stand-in"
-    USER = "user"
-
-
-@dataclass(frozen=True)
-class Entry:
-    """A rule, a ruling or an item, and where it comes from."""
-
-    name: str
-    kind: str
-    source: Source
-    text: str = ""
-
-    @property
-    def is_rule(self) -> bool:
-        return self.kind in ("rule", "ruling")
+__all__ = [
+    "LOADED",
+    "Action",
+    "Entry",
+    "Event",
+    "FileOption",
+    "FilePath",
+    "Game",
+    "Number",
+    "Setup",
+    "Source",
+    "as_game",
+    "as_setup",
+    "game_of",
+    "load_game",
+]
 
 
 class Action(NamedTuple):
@@ -78,6 +74,13 @@ class Number(NamedTuple):
     varies: bool = True  # False if only some values are legal, given the others. `varied` leaves it alone.
 
 
+class FileOption(NamedTuple):
+    """A keyword of a game's `setup` that takes its content as one file or frame, and not as a folder."""
+
+    name: str
+    help: str = "A file of content."
+
+
 @dataclass(frozen=True, eq=False)
 class Game:
     """What holds for a game whatever its content. An entry point in `wildlab.games` names one of these."""
@@ -106,16 +109,20 @@ class Game:
     settings: type[BaseSettings] | None = None
     # For the kinds of item that do not simply take an s.
     plurals: Mapping[str, str] = field(default_factory=dict)
-    _connected: tuple[Rule, ...] = field(init=False, repr=False)
+    # It is an option on the command line too, and where `compare` puts a version that is a file.
+    file_option: FileOption | None = None
+    # The settings that `Setup.seated` fills in. They do not carry over to a table of other agents.
+    seating: Sequence[str] = ()
+    _connected: tuple[Any, ...] = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
-        from game_core.contract import MAX_ACTIONS
-
         if len(self.actions) > MAX_ACTIONS:
             raise ValueError(f"{self.title} has {len(self.actions)} actions; the limit is {MAX_ACTIONS}")
         if len({kind % MAX_KINDS for kind in self.events}) < len(self.events.__members__):
             raise ValueError(f"{self.title}'s events need different numbers below {MAX_KINDS}")
-        object.__setattr__(self, "_connected", self.rules.connect(self.state))
+        object.__setattr__(self, "_connected", self.rules.export(self.title, self.state, self.observation))
+        if self.file_option is None and (undeclared := compat.undeclared_file_option(self.setup)):
+            object.__setattr__(self, "file_option", FileOption(undeclared))
         LOADED[self.name] = self
 
     def plural(self, kind: str) -> str:
@@ -126,8 +133,6 @@ class Game:
         return kernel.bind(self.title, self._connected)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        from game_core.registry import load_game
-
         return load_game, (self.name,)
 
     def __repr__(self) -> str:
@@ -151,6 +156,8 @@ class Setup(ABC):
     automas: Sequence[str | None] = ()
     # Things that are legal but that the user may not have meant.
     notes: Sequence[str] = ()
+    # Whether the content differs by player, so that it matters which agent is player 0, whatever its seat.
+    asymmetric: bool = False
 
     @abstractmethod
     def build(self) -> Array:
@@ -203,11 +210,11 @@ class Setup(ABC):
         """The rules and items that the content has, but that these settings leave out of play."""
         return ()
 
-    def lens(self) -> Lens:
+    def metrics(self) -> Metrics:
         """How the balance lab is to look at it. By default, chance hands out all that is not chosen."""
         chosen = [entry.kind in self.game.chosen for entry in self.items]
         every = range(len(chosen))
-        return Lens(dealt=[n for n in every if not chosen[n]], bannable=[n for n in every if chosen[n]])
+        return Metrics(dealt=[n for n in every if not chosen[n]], bannable=[n for n in every if chosen[n]])
 
     def with_settings(self, **settings: Any) -> Setup:
         """The same content, with some settings changed."""
@@ -295,3 +302,35 @@ class Setup(ABC):
         if not parts:
             return ""
         return f"Stand-ins in use: {', '.join(parts)}. Results describe these, not the published game."
+
+
+def load_game(name: str) -> Game:
+    """An installed game, or one that this process has already defined."""
+    key = str(name).casefold()
+    if key in LOADED:
+        return LOADED[key]
+    if entry := game_entry(key):
+        return cast(Game, entry.load())
+    raise InputError(unknown("game", name, game_names()))
+
+
+def as_game(game: str | Game) -> Game:
+    if hasattr(game, "itertuples") or str(game).casefold().endswith((".csv", ".xlsx")):
+        raise InputError("the game's name comes first, and its content after it, as a keyword")
+    return game if isinstance(game, Game) else load_game(game)
+
+
+def game_of(game: str | Game | Setup) -> Game:
+    return game.game if isinstance(game, Setup) else as_game(game)
+
+
+def as_setup(game: str | Game | Setup, options: dict[str, Any]) -> Setup:
+    """What a user passed for a game, ready to play."""
+    if not isinstance(game, Setup):
+        return as_game(game).setup(**options)
+    if options:
+        raise InputError(
+            f"this game is already set up, so {', '.join(options)} cannot be given with it. "
+            "Check the spelling, or use with_settings"
+        )
+    return game

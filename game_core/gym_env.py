@@ -6,12 +6,12 @@ import gymnasium
 import numpy as np
 
 from game_core import spaces
-from game_core.driver import Driver, Opponent, Step
-from game_core.game import Game, Setup
+from game_core.batch.compiled import Step
+from game_core.batch.driver import Driver, Opponent
+from game_core.batch.stepping import Flag, advance
+from game_core.game import Game, Setup, as_setup
 from game_core.jit import Array
 from game_core.jit.compiler import pinned
-from game_core.registry import as_setup
-from game_core.stepping import Flag, advance
 
 _FINISHED = Flag.FINISHED.value
 _ILLEGAL = Flag.ILLEGAL.value

@@ -6,15 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from game_core.driver import Driver, Step
+from game_core.batch.compiled import Positions, Step
+from game_core.batch.driver import Driver
+from game_core.batch.stepping import mark_legal, score
+from game_core.batch.turns import Turn
 from game_core.errors import InputError, whole_number
 from game_core.events import MAX_EVENTS, MAX_SCRIPT, Log
 from game_core.game import Event, Setup
 from game_core.jit import Array, row
-from game_core.picture import Picture
+from game_core.render.picture import Picture
 from game_core.spaces import checked_action
-from game_core.stepping import mark_legal, score
-from game_core.turns import Positions, Turn
 
 
 class Match:

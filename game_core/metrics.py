@@ -1,14 +1,16 @@
 """What a game tells the balance lab about itself, beyond its items and events. All of it is optional."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
-if TYPE_CHECKING:
-    from game_core.game import Setup
+from game_core.sources import Entry
+
+
+class _HasItems(Protocol):
+    @property
+    def items(self) -> Sequence[Entry]: ...
 
 
 class Reads(IntEnum):
@@ -45,20 +47,24 @@ class Facet(NamedTuple):
 
 
 class Restriction(NamedTuple):
-    """Never take an action with this tag; or, `at_random`, take a bundle of such actions blindly."""
+    """Never take an action with this tag; or, `at_random`, take a bundle of such actions blindly.
+
+    With `lots` the tag is not used: an action in one of those groups gives way to any legal one of its group.
+    """
 
     name: str
     tag: str
     at_random: bool = False
     bundle: int = 1  # Actions whose numbers are equal when divided by this are one pick.
+    lots: Sequence[Sequence[int]] = ()
 
 
 class Ability(NamedTuple):
     item: int
     slot: str  # Where it stands on the item.
     text: str
-    without: Callable[[], Setup]
-    column: int | None = None  # Where the lens's `firings` count it. None if they do not.
+    without: Callable[[], Any]  # Gives the `Setup` that lacks it.
+    column: int | None = None  # Where `Metrics.firings` count it. None if they do not.
 
 
 class Dominated(NamedTuple):
@@ -78,7 +84,7 @@ class Alternative(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Lens:
+class Metrics:
     # The event with which each seat starts a round or the like. The lead is read when one ends.
     bout: int | None = None
     # The items that chance hands out, and those that players choose and can be banned from taking.
@@ -100,6 +106,6 @@ class Lens:
     searched_games: int = 1000
 
 
-def item_axis(name: str, setup: Setup, items: Sequence[int], reads: Reads = Reads.ITEM) -> Axis:
+def item_axis(name: str, setup: _HasItems, items: Sequence[int], reads: Reads = Reads.ITEM) -> Axis:
     labels = [setup.items[item].name for item in items]
     return Axis(name, reads, labels, {item: code for code, item in enumerate(items)})

@@ -7,12 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from game_core.batch.turns import Turn, as_array
 from game_core.errors import InputError, quoted
 from game_core.events import MAX_ITEMS, MAX_SEATS, NOBODY
-from game_core.game import Game, Setup
-from game_core.registry import as_game, as_setup
+from game_core.game import Game, Setup, as_game, as_setup
 from game_core.tree import Node, Tree
-from game_core.turns import Turn, as_array
 
 try:
     import pyspiel

@@ -7,7 +7,7 @@ import gymnasium
 import numpy as np
 from gymnasium.vector import AutoresetMode
 
-from game_core.driver import as_seed
+from game_core.batch.compiled import as_seed
 from game_core.errors import InputError
 from game_core.game import Game, Setup
 from game_core.jit import Array

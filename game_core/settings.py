@@ -2,7 +2,6 @@
 
 import json
 import textwrap
-import unicodedata
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
@@ -10,17 +9,13 @@ from typing import Any, Self
 import numpy as np
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from game_core.content.fields import folded
+from game_core.content.files import read_toml
 from game_core.errors import InputError, quoted, unknown
-from game_core.files import read_toml
-from game_core.game import Entry, Source
+from game_core.sources import Entry, Source
 
 SETTINGS_FILE = "settings.toml"
 SETTINGS_FORMAT = 1
-
-
-def folded(text: str) -> str:
-    """Text as a setting holds it."""
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
 class BaseSettings(BaseModel):
@@ -32,6 +27,11 @@ class BaseSettings(BaseModel):
     def read(cls, file: Path | None, given: Mapping[str, Any], notes: list[str]) -> Self:
         values: dict[str, Any] = {}
         problems: list[str] = []
+        aliases = {
+            alias: name
+            for name, field in cls.model_fields.items()
+            for alias in getattr(field.validation_alias, "choices", ())
+        }
         try:
             stored = read_toml(file, notes, SETTINGS_FORMAT) if file else {}
         except InputError as error:
@@ -40,6 +40,7 @@ class BaseSettings(BaseModel):
             spelt: dict[str, str] = {}
             for key, value in table.items():
                 name = folded(key).replace("-", "_").replace(" ", "_").replace("defense", "defence")
+                name = aliases.get(name, name)
                 if name not in cls.model_fields:
                     problems.append(place + unknown("setting", key, cls.model_fields))
                     continue

@@ -8,14 +8,15 @@ from typing import Any, Self
 import gymnasium
 import numpy as np
 
-from game_core.driver import Driver, Opponent, one_of
-from game_core.errors import whole_number
+from game_core.batch.compiled import CompiledDriver
+from game_core.batch.driver import Driver, Opponent
+from game_core.batch.players import agent_names
+from game_core.batch.turns import as_agent, notes_on
+from game_core.errors import one_of, whole_number
 from game_core.game import Game, Setup
 from game_core.jit import Array
-from game_core.picture import Picture
-from game_core.players import agent_names
 from game_core.registry import load_agent
-from game_core.turns import as_agent, notes_on
+from game_core.render.picture import Picture
 
 RENDER_MODES = ["ansi", "human", "rgb_array"]
 RENDER_FPS = 2
@@ -43,7 +44,7 @@ def checked_opponent(setup: Setup, opponent: Opponent, threads: int | None) -> O
     return opponent
 
 
-def checked_action(driver: Driver, action: Any) -> int:
+def checked_action(driver: CompiledDriver, action: Any) -> int:
     try:
         number = operator.index(action)
     except TypeError:

@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 from game_core.errors import whole_number
+from game_core.jit.mode import in_python
 
 MAX_THREADS = 1024
 T = TypeVar("T")
@@ -27,6 +28,8 @@ def shared_pool() -> ThreadPoolExecutor:
 
 def together(work: Callable[[], T], threads: int) -> list[T]:
     """Call `work` here and on other threads. Each call takes what is left of a shared job, until none is."""
+    if in_python():  # Threads would gain nothing, and a debugger follows only this one.
+        return [work()]
     others = [shared_pool().submit(work) for _ in range(threads - 1)]
     try:
         results = [work()]

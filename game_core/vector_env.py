@@ -8,13 +8,13 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from game_core import spaces
-from game_core.driver import Driver, Opponent, Seeds, Step
+from game_core.batch.compiled import Seeds, Step
+from game_core.batch.driver import Driver, Opponent
+from game_core.batch.stepping import Flag
 from game_core.errors import InputError, unknown
 from game_core.events import NOBODY
-from game_core.game import Game, Setup
+from game_core.game import Game, Setup, as_setup
 from game_core.jit import Array
-from game_core.registry import as_setup
-from game_core.stepping import Flag
 
 
 def _autoreset_mode(mode: AutoresetMode | str) -> AutoresetMode:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import pytest
 
-from experiments import cli
+from wildlab import cli
 
 # torch's threads spin while they wait for each other, which on a busy machine makes small networks crawl.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
@@ -33,7 +33,7 @@ class Run(NamedTuple):
 
 
 @pytest.fixture
-def wildlab(monkeypatch, capsys, tmp_path):
+def run_cli(monkeypatch, capsys, tmp_path):
     monkeypatch.chdir(tmp_path)
     for name in ("FORCE_COLOR", "TTY_COMPATIBLE"):
         monkeypatch.delenv(name, raising=False)

@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from agents.recipe import Recipe
 from game_core import load_game
+from wildlab.agents.training.config import PPOConfig
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -50,7 +50,7 @@ def test_a_pages_examples_run_in_order_with_no_masked_action(page, tmp_path, mon
     assert not [warning for warning in recwarn if "masked action" in str(warning.message)]
 
 
-def test_the_docs_new_game_conforms_is_searched_and_is_found_by_its_entry_point(wildlab, monkeypatch):
+def test_the_docs_new_game_conforms_is_searched_and_is_found_by_its_entry_point(run_cli, monkeypatch):
     *module, trial = examples(NEW_GAME)
     Path("brink.py").write_text("\n".join(module))
     project = next(block[2] for block in FENCED.finditer(NEW_GAME.read_text("utf-8")) if block[1] == "toml")
@@ -60,7 +60,7 @@ def test_the_docs_new_game_conforms_is_searched_and_is_found_by_its_entry_point(
     (installed / "entry_points.txt").write_text(f"[wildlab.games]\nbrink = {entry}\n")
     monkeypatch.syspath_prepend(Path.cwd())
 
-    printed = wildlab("simulate", "brink", "--limit", 1, "--games", 100, "--json").out
+    printed = run_cli("simulate", "brink", "--limit", 1, "--games", 100, "--json").out
     assert [player["mean_points"] for player in json.loads(printed)["players"]] == [
         0,
         0,
@@ -105,5 +105,5 @@ def test_the_table_of_settings_names_them_all(game):
 
 
 def test_the_table_of_ppos_settings_has_their_defaults():
-    defaults = [[name, str(value)] for name, value in Recipe()]
+    defaults = [[name, str(value)] for name, value in PPOConfig()]
     assert [row[:2] for row in table("training.md", "Name")] == defaults

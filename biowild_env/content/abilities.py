@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple, NoReturn
 
-from biowild_env.terms import (
+from biowild_env.constants import (
     ANY_DOMAIN,
     MAX_EFFECTS,
     MAX_STAT,

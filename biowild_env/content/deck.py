@@ -7,12 +7,12 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from biowild_env.abilities import Ability, AbilityError, doubt, is_ability, parse_ability, phrase
-from biowild_env.terms import DOMAINS, MAX_CARDS, MAX_STAT, PLACES, SEATS, Domain, Stat
+from biowild_env.constants import DOMAINS, MAX_CARDS, MAX_STAT, PLACES, SEATS, Domain, Stat
+from biowild_env.content.abilities import Ability, AbilityError, doubt, is_ability, parse_ability, phrase
+from game_core.content.grids import Grid, cell_text
+from game_core.content.tables import FORMAT_COLUMN, Sheet, is_sheet_error, literal, read_sheet, to_csv
 from game_core.errors import InputError, is_control, quoted, unknown
 from game_core.game import Source
-from game_core.grids import Grid, cell_text
-from game_core.tables import FORMAT_COLUMN, Sheet, is_sheet_error, literal, read_sheet, to_csv
 
 DECK_FILE = "deck.csv"
 DECK_FORMAT = 1
@@ -54,7 +54,7 @@ Deck = tuple[Card, ...]
 
 @functools.cache
 def shipped_deck(name: str = "deck") -> Deck:
-    return read_deck(Path(__file__).parent / "data" / f"{name}.csv", [])
+    return read_deck(Path(__file__).parents[1] / "data" / f"{name}.csv", [])
 
 
 def read_deck(source: Path | Grid, notes: list[str]) -> Deck:

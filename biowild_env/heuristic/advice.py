@@ -7,10 +7,7 @@ shuffled abilities and moved stats.
 
 import numpy as np
 
-from biowild_env.appraisal import REPEATABLE, Bonus, duel, preference
-from biowild_env.state import Appraisal, Content, State, rival
-from biowild_env.tactics import USES_A_ROUND, advise_combat, summed
-from biowild_env.terms import (
+from biowild_env.constants import (
     ANY_DOMAIN,
     NO_PLACE,
     PLACES,
@@ -23,7 +20,10 @@ from biowild_env.terms import (
     Stat,
     Trigger,
 )
-from biowild_env.totals import counted
+from biowild_env.heuristic.card_values import REPEATABLE, Bonus, duel, preference
+from biowild_env.heuristic.tactics import USES_A_ROUND, advise_combat, summed
+from biowild_env.rules.totals import counted
+from biowild_env.state import Appraisal, Content, State, rival
 from game_core.contract import Choices
 from game_core.jit import Floats, Record, Table, count, field, inline_rule, members, rule, scratch
 

@@ -4,8 +4,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from biowild_env.state import Appraisal, Content, Effect, Showing
-from biowild_env.terms import (
+from biowild_env.constants import (
     ANY_DOMAIN,
     DOMAINS,
     ROUNDS,
@@ -18,7 +17,8 @@ from biowild_env.terms import (
     Stat,
     Trigger,
 )
-from biowild_env.totals import beats
+from biowild_env.rules.totals import beats
+from biowild_env.state import Appraisal, Content, Effect, Showing
 from game_core.chance import Stream, below, fraction, start
 from game_core.jit import Array, Floats, Record, clear, copy, field, inline_rule, kernel, row, rule, scratch
 

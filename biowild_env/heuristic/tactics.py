@@ -2,11 +2,7 @@
 
 import numpy as np
 
-from biowild_env.appraisal import ANSWERS, REPEATABLE, Purpose
-from biowild_env.effects import destroy, fire, pay, payers, targets, usable, use
-from biowild_env.rules import strike
-from biowild_env.state import Appraisal, Content, State, rival, standing
-from biowild_env.terms import (
+from biowild_env.constants import (
     DOMAINS,
     NO_PLACE,
     PLACES,
@@ -19,6 +15,10 @@ from biowild_env.terms import (
     Stat,
     Trigger,
 )
+from biowild_env.heuristic.card_values import ANSWERS, REPEATABLE, Purpose
+from biowild_env.rules.effects import destroy, fire, pay, payers, targets, usable, use
+from biowild_env.rules.flow import strike
+from biowild_env.state import Appraisal, Content, State, rival, standing
 from game_core.contract import Choices
 from game_core.events import Log
 from game_core.jit import (

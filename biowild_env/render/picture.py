@@ -1,11 +1,11 @@
 """A position of BioWild as a picture: two facing lines of cards."""
 
-from biowild_env.abilities import phrase
-from biowild_env.deck import STANCE_LETTERS, Deck
-from biowild_env.drawing import Shown, coming_boosts, line_of, status
+from biowild_env.constants import ROUNDS, SEATS, Stat
+from biowild_env.content.abilities import phrase
+from biowild_env.content.deck import STANCE_LETTERS, Deck
+from biowild_env.render.text import Shown, coming_boosts, line_of, status
 from biowild_env.state import State
-from biowild_env.terms import ROUNDS, SEATS, Stat
-from game_core.picture import EDGE, FAINT, INK, SEAT_COLOURS, WHITE, Box, Picture
+from game_core.render.picture import EDGE, FAINT, INK, SEAT_COLOURS, WHITE, Box, Picture
 
 _DOMAIN_COLOURS = ("#6a7fb0", "#6f7a2e", "#1d6fa5")
 _CARD_WIDTH, _CARD_HEIGHT, _GAP = 136, 216, 6

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from biowild_env.abilities import phrase
-from biowild_env.deck import STANCE_LETTERS, Deck
+from biowild_env.constants import PLACES, SEATS, STANCES, Asking, Domain, Move, Phase, Stat
+from biowild_env.content.abilities import phrase
+from biowild_env.content.deck import STANCE_LETTERS, Deck
+from biowild_env.events import EventKind
 from biowild_env.state import State
-from biowild_env.terms import PLACES, SEATS, STANCES, Asking, Domain, Happened, Move, Phase, Stat
 from game_core.game import Action, Event
 from game_core.jit import members
 
@@ -20,29 +21,29 @@ _QUESTIONS: dict[int, str] = {
     Phase.AFTER_ATTACK: "Sacrifice or pass, after the attack",
 }
 _SENTENCES: dict[int, str] = {
-    Happened.DEAL: "is dealt {card}",
-    Happened.PLACE: "places {card} in Stance {stance}",
-    Happened.KEEP_STANCE: "keeps {card} in Stance {stance}",
-    Happened.CHANGE_STANCE: "turns {card} to Stance {stance}",
-    Happened.REVEAL: "reveals {card} in Stance {stance}",
-    Happened.FIRST_BY_SPEED: "is first, by Speed",
-    Happened.FIRST_BY_BASE_SPEED: "is first, by base Speed",
-    Happened.FIRST_BY_BASE_ATTACK: "is first, by base Attack",
-    Happened.FIRST_BY_COIN: "is first, by the coin",
-    Happened.PASS: "passes",
-    Happened.ABILITY: "uses {card} ({ability})",
-    Happened.ANSWER: "answers with {card} ({ability})",
-    Happened.SACRIFICE: "Sacrifices {card}",
-    Happened.HIT: "hits with {card}: Attack {amount} against Defence {detail}",
-    Happened.MISS: "deals nothing with {card}: Attack {amount} against Defence {detail}",
-    Happened.CHANGE: "has {stat} {amount:+d} on {card}",
-    Happened.CHANGE_NEXT_ROUND: "will have {stat} {amount:+d} next round",
-    Happened.DAMAGE: "deals {amount} damage with {card}",
-    Happened.HEAL: "heals {amount} with {card}",
-    Happened.HEALED: "has its damage dealt changed by {amount}",
-    Happened.FLIP: "has {card} flipped to Stance {stance}",
-    Happened.DESTROY: "Destroys {card}",
-    Happened.END_OF_HAND: "ends the hand with {amount} damage dealt",
+    EventKind.DEAL: "is dealt {card}",
+    EventKind.PLACE: "places {card} in Stance {stance}",
+    EventKind.KEEP_STANCE: "keeps {card} in Stance {stance}",
+    EventKind.CHANGE_STANCE: "turns {card} to Stance {stance}",
+    EventKind.REVEAL: "reveals {card} in Stance {stance}",
+    EventKind.FIRST_BY_SPEED: "is first, by Speed",
+    EventKind.FIRST_BY_BASE_SPEED: "is first, by base Speed",
+    EventKind.FIRST_BY_BASE_ATTACK: "is first, by base Attack",
+    EventKind.FIRST_BY_COIN: "is first, by the coin",
+    EventKind.PASS: "passes",
+    EventKind.ABILITY: "uses {card} ({ability})",
+    EventKind.ANSWER: "answers with {card} ({ability})",
+    EventKind.SACRIFICE: "Sacrifices {card}",
+    EventKind.HIT: "hits with {card}: Attack {amount} against Defence {detail}",
+    EventKind.MISS: "deals nothing with {card}: Attack {amount} against Defence {detail}",
+    EventKind.CHANGE: "has {stat} {amount:+d} on {card}",
+    EventKind.CHANGE_NEXT_ROUND: "will have {stat} {amount:+d} next round",
+    EventKind.DAMAGE: "deals {amount} damage with {card}",
+    EventKind.HEAL: "heals {amount} with {card}",
+    EventKind.HEALED: "has its damage dealt changed by {amount}",
+    EventKind.FLIP: "has {card} flipped to Stance {stance}",
+    EventKind.DESTROY: "Destroys {card}",
+    EventKind.END_OF_HAND: "ends the hand with {amount} damage dealt",
 }
 
 ACTIONS = (

@@ -1,8 +1,9 @@
 """The interpreter of abilities: paying for them, running their effects, and stopping to ask for a choice."""
 
+from biowild_env.constants import DOMAINS, TRIGGERS, Asking, Phase, Primitive, Trigger
+from biowild_env.events import EventKind
+from biowild_env.rules.totals import count_boosts, times, update_totals
 from biowild_env.state import Boosts, Content, Effect, State, rival, stance_at, standing
-from biowild_env.terms import DOMAINS, TRIGGERS, Asking, Happened, Phase, Primitive, Trigger
-from biowild_env.totals import count_boosts, times, update_totals
 from game_core.events import NOTHING, Log, report
 from game_core.jit import count, inline_rule, lowest, rule
 
@@ -83,7 +84,7 @@ def flip(state: State, content: Content, log: Log, seat: int) -> None:
         count_boosts(state, content, seat, fighter, -1)
         state.stance[fighter] ^= 1
         show(state, content, seat)
-        report(log, Happened.FLIP, seat, state.card[fighter], 0, state.stance[fighter])
+        report(log, EventKind.FLIP, seat, state.card[fighter], 0, state.stance[fighter])
 
 
 @inline_rule
@@ -99,18 +100,18 @@ def perform(state: State, content: Content, log: Log, effect: Effect, amount: in
     card = state.card[state.running.place]
     if effect.primitive == Primitive.CHANGE:
         change(state.this_round, affected, effect.stat, amount)
-        report(log, Happened.CHANGE, affected, state.card[state.fighter[affected]], amount, effect.stat)
+        report(log, EventKind.CHANGE, affected, state.card[state.fighter[affected]], amount, effect.stat)
     elif effect.primitive == Primitive.CHANGE_NEXT_ROUND:
         change(state.next_round, affected, effect.stat, amount)
-        report(log, Happened.CHANGE_NEXT_ROUND, affected, NOTHING, amount, effect.stat)
+        report(log, EventKind.CHANGE_NEXT_ROUND, affected, NOTHING, amount, effect.stat)
     elif effect.primitive == Primitive.DAMAGE:
         state.damage_dealt[seat] += amount
-        report(log, Happened.DAMAGE, seat, card, amount)
+        report(log, EventKind.DAMAGE, seat, card, amount)
     elif effect.primitive == Primitive.HEAL:
         healed = min(amount, state.damage_dealt[rival(seat)])
         state.damage_dealt[rival(seat)] -= healed
-        report(log, Happened.HEAL, seat, card, healed)
-        report(log, Happened.HEALED, rival(seat), NOTHING, -healed)
+        report(log, EventKind.HEAL, seat, card, healed)
+        report(log, EventKind.HEALED, rival(seat), NOTHING, -healed)
     elif effect.primitive == Primitive.FLIP:
         flip(state, content, log, affected)
     else:
@@ -118,7 +119,7 @@ def perform(state: State, content: Content, log: Log, effect: Effect, amount: in
         if count(exposed) > 1:
             ask(state, Asking.TARGET)
         elif exposed:
-            remove(state, content, log, Happened.DESTROY, seat, rival(seat), lowest(exposed))
+            remove(state, content, log, EventKind.DESTROY, seat, rival(seat), lowest(exposed))
 
 
 @rule
@@ -155,7 +156,7 @@ def start_ability(state: State, log: Log, kind: int, seat: int, place: int, trig
 def fire(state: State, content: Content, log: Log, seat: int, trigger: int) -> bool:
     """Run a standing fighter's ability, if it has one for this trigger. True if it now waits for a choice."""
     if state.triggers[seat] >> trigger & 1:
-        start_ability(state, log, Happened.ABILITY, seat, state.fighter[seat], trigger)
+        start_ability(state, log, EventKind.ABILITY, seat, state.fighter[seat], trigger)
         resolve(state, content, log)
         return state.running.asking != Asking.NOTHING
     return False
@@ -166,7 +167,7 @@ def pay(state: State, content: Content, log: Log, place: int) -> None:
     """The Sacrifice comes first, and then the effects."""
     seat = state.running.seat
     state.sacrifices[seat] += 1
-    remove(state, content, log, Happened.SACRIFICE, seat, seat, place)
+    remove(state, content, log, EventKind.SACRIFICE, seat, seat, place)
     resolve(state, content, log)
 
 
@@ -176,11 +177,11 @@ def use(state: State, content: Content, log: Log, seat: int, place: int) -> None
     if state.phase == Phase.ANSWER:
         itself = state.having[Trigger.ANSWER_SELF] >> place & 1
         trigger = Trigger.ANSWER_SELF if itself else Trigger.ANSWER_OTHER
-        start_ability(state, log, Happened.ANSWER, seat, place, trigger)
+        start_ability(state, log, EventKind.ANSWER, seat, place, trigger)
     else:
         itself = state.having[Trigger.SACRIFICE_SELF] >> place & 1
         trigger = Trigger.SACRIFICE_SELF if itself else Trigger.SACRIFICE_OTHER
-        start_ability(state, log, Happened.ABILITY, seat, place, trigger)
+        start_ability(state, log, EventKind.ABILITY, seat, place, trigger)
     candidates = 1 << place if itself else payers(state, content)
     if count(candidates) > 1:
         ask(state, Asking.PAYMENT)
@@ -192,6 +193,6 @@ def use(state: State, content: Content, log: Log, seat: int, place: int) -> None
 def destroy(state: State, content: Content, log: Log, place: int) -> None:
     """The chosen target leaves, and its own Sacrifice ability is lost with it."""
     seat = state.running.seat
-    remove(state, content, log, Happened.DESTROY, seat, rival(seat), place)
+    remove(state, content, log, EventKind.DESTROY, seat, rival(seat), place)
     state.running.step += 1
     resolve(state, content, log)

@@ -2,22 +2,22 @@
 
 import numpy as np
 
-from biowild_env.effects import destroy, fire, pay, payers, show, targets, update_usable, usable, use
-from biowild_env.state import Content, State, card_at, rival, stance_at, standing
-from biowild_env.terms import (
+from biowild_env.constants import (
     MAX_CARDS,
     NO_PLACE,
     PLACES,
     SEATS,
     STANCES,
     Asking,
-    Happened,
     Move,
     Phase,
     Stat,
     Trigger,
 )
-from biowild_env.totals import total, update_totals
+from biowild_env.events import EventKind
+from biowild_env.rules.effects import destroy, fire, pay, payers, show, targets, update_usable, usable, use
+from biowild_env.rules.totals import total, update_totals
+from biowild_env.state import Content, State, card_at, rival, stance_at, standing
 from game_core.chance import draw, fork, shuffle
 from game_core.contract import Choices, Outcome, offer
 from game_core.events import NOBODY, NOTHING, Log, report
@@ -77,7 +77,7 @@ def deal(state: State, content: Content, log: Log) -> None:
         state.unplaced[seat] = state.unrevealed[seat] = dealt
         state.face_up[seat] = state.placed[seat] = 0
         for place in members(dealt):
-            report(log, Happened.DEAL, seat, state.card[place])
+            report(log, EventKind.DEAL, seat, state.card[place])
         dealt ^= (1 << cards) - 1
     clear(state.stance)
     clear(state.line)
@@ -102,7 +102,7 @@ def place_card(state: State, content: Content, log: Log, place: int, stance: int
     state.stance[place] = stance
     state.placed[seat] += 1
     state.unplaced[seat] ^= 1 << place
-    report(log, Happened.PLACE, seat, state.card[place], 0, stance, 1 << seat)
+    report(log, EventKind.PLACE, seat, state.card[place], 0, stance, 1 << seat)
     if not state.unplaced[seat]:
         next_secret_choice(state)
 
@@ -112,7 +112,7 @@ def choose_stance(state: State, log: Log, change: bool) -> None:
     seat = state.to_move
     place = state.line[seat, state.round]
     state.stance[place] ^= change
-    kind = Happened.CHANGE_STANCE if change else Happened.KEEP_STANCE
+    kind = EventKind.CHANGE_STANCE if change else EventKind.KEEP_STANCE
     report(log, kind, seat, state.card[place], 0, state.stance[place], 1 << seat)
     next_secret_choice(state)
 
@@ -135,7 +135,7 @@ def turn_up(state: State, content: Content, log: Log, seat: int) -> None:
     state.unrevealed[seat] ^= 1 << place
     show(state, content, seat)
     update_usable(state, content, seat)
-    report(log, Happened.REVEAL, seat, state.card[place], 0, state.stance[place])
+    report(log, EventKind.REVEAL, seat, state.card[place], 0, state.stance[place])
 
 
 @inline_rule
@@ -154,16 +154,16 @@ def reveal(state: State, content: Content, log: Log) -> None:
 @rule
 def initiative(state: State, content: Content, log: Log) -> int:
     """The higher total Speed goes first, then the higher base Speed, then base Attack, then a coin."""
-    kind = Happened.FIRST_BY_SPEED
+    kind = EventKind.FIRST_BY_SPEED
     lead = state.total[1, Stat.SPEED] - state.total[0, Stat.SPEED]
     if lead == 0:
         left = stance_at(state, content, state.fighter[0]).base
         right = stance_at(state, content, state.fighter[1]).base
-        kind, lead = Happened.FIRST_BY_BASE_SPEED, right[Stat.SPEED] - left[Stat.SPEED]
+        kind, lead = EventKind.FIRST_BY_BASE_SPEED, right[Stat.SPEED] - left[Stat.SPEED]
         if lead == 0:
-            kind, lead = Happened.FIRST_BY_BASE_ATTACK, right[Stat.ATTACK] - left[Stat.ATTACK]
+            kind, lead = EventKind.FIRST_BY_BASE_ATTACK, right[Stat.ATTACK] - left[Stat.ATTACK]
         if lead == 0:
-            kind, lead = Happened.FIRST_BY_COIN, draw(state.chance, log, SEATS)
+            kind, lead = EventKind.FIRST_BY_COIN, draw(state.chance, log, SEATS)
     first = 1 if lead > 0 else 0
     report(log, kind, first, state.card[state.fighter[first]])
     return first
@@ -182,7 +182,7 @@ def strike(state: State, content: Content, log: Log) -> bool:
     attack, defence = state.total[attacker, Stat.ATTACK], state.total[defender, Stat.DEFENCE]
     hits = attack > defence
     state.damage_dealt[attacker] += attack * hits
-    report(log, Happened.MISS - hits, attacker, state.card[state.fighter[attacker]], attack, defence)
+    report(log, EventKind.MISS - hits, attacker, state.card[state.fighter[attacker]], attack, defence)
     # The attacker's "on hit", or the defender's "on block". There is nothing to block in a fallen fighter.
     return standing(state, attacker) and fire(state, content, log, defender ^ hits, Trigger.ON_BLOCK - hits)
 
@@ -196,7 +196,7 @@ def end_round(state: State, content: Content, log: Log) -> None:
         state.to_move = 0
         return
     for seat in range(SEATS):
-        report(log, Happened.END_OF_HAND, seat, NOTHING, state.damage_dealt[seat], state.hand)
+        report(log, EventKind.END_OF_HAND, seat, NOTHING, state.damage_dealt[seat], state.hand)
     if state.hand + 1 < content.hands:
         state.hand += 1
         deal(state, content, log)
@@ -287,7 +287,7 @@ def apply(state: State, content: Content, log: Log, action: int) -> None:
     elif action < Move.PASS:
         choose_stance(state, log, action != Move.KEEP_STANCE)
     elif action == Move.PASS:
-        report(log, Happened.PASS, state.to_move, NOTHING, 0, state.phase)
+        report(log, EventKind.PASS, state.to_move, NOTHING, 0, state.phase)
         state.phase += 1
     elif action < Move.PAY:
         use(state, content, log, state.to_move, action - Move.USE)

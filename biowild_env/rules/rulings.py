@@ -1,7 +1,7 @@
 """Every rule that the engine follows, with its source."""
 
+from biowild_env.constants import PLACES, SEATS
 from biowild_env.settings import Settings
-from biowild_env.terms import PLACES, SEATS
 from game_core.game import Entry, Source
 from game_core.settings import rule_entries
 

@@ -1,7 +1,7 @@
 """A fighter's Attack, Defence and Speed with all their bonuses."""
 
+from biowild_env.constants import ANY_DOMAIN, DOMAINS, SEATS, STATS, Condition, Stat, Trigger
 from biowild_env.state import Boosts, Content, Effect, State, rival, stance_at, standing
-from biowild_env.terms import ANY_DOMAIN, DOMAINS, SEATS, STATS, Condition, Stat, Trigger
 from game_core.jit import count, inline_rule, rule
 
 

@@ -3,15 +3,15 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from dei_env import schema
-from dei_env.boost_pack import BoostPack, skill_numbers
-from dei_env.box import Box
-from dei_env.maps import COLUMNS, as_bits, landmarks, outpost_bits, write_map
-from dei_env.phrases import parse_orders
-from dei_env.rulings import WEATHER_TEXTS
+from dei_env.constants import NONE, SCRAPPERS, WALLS, Automa, Market, Module, Outpost, Weather
+from dei_env.content import schema
+from dei_env.content.encode_pack import BoostPack, skill_numbers
+from dei_env.content.maps import COLUMNS, as_bits, landmarks, outpost_bits, write_map
+from dei_env.content.phrases import parse_orders
+from dei_env.content.validate import Box
+from dei_env.content.writer import Writer, price_text
+from dei_env.rules.rulings import WEATHER_TEXTS
 from dei_env.settings import MODULES, Settings
-from dei_env.terms import NONE, SCRAPPERS, WALLS, Automa, Market, Module, Outpost, Weather
-from dei_env.writer import Writer, price_text
 from game_core.errors import InputError
 from game_core.game import Source
 

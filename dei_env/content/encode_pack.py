@@ -9,14 +9,7 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import Any, TypeVar
 
-from dei_env import pack_schema, phrases
-from dei_env.box import Box, check_faction_name
-from dei_env.maps import as_bits
-from dei_env.pack_schema import MAX_STARTING_CARDS
-from dei_env.phrases import MOVED, Context, parse_ability, parse_condition, parse_effects, parse_moment
-from dei_env.settings import MODULES
-from dei_env.state import ALL_FACTIONS
-from dei_env.terms import (
+from dei_env.constants import (
     CARDS_A_PHASE,
     MAX_ABILITIES,
     MAX_COLOURS,
@@ -43,11 +36,25 @@ from dei_env.terms import (
     Outpost,
     Role,
 )
+from dei_env.content import pack_schema, phrases
+from dei_env.content.maps import as_bits
+from dei_env.content.pack_schema import MAX_STARTING_CARDS
+from dei_env.content.phrases import (
+    MOVED,
+    Context,
+    parse_ability,
+    parse_condition,
+    parse_effects,
+    parse_moment,
+)
+from dei_env.content.validate import Box, check_faction_name
+from dei_env.content.writer import Writer, price_text, write_condition
+from dei_env.settings import MODULES
+from dei_env.state import ALL_FACTIONS
 from dei_env.vocabulary import Primitive
-from dei_env.writer import Writer, price_text, write_condition
-from game_core.entries import KEEP_SHIPPED, Entries, Named
+from game_core.content.entries import KEEP_SHIPPED, Entries, Named
+from game_core.content.fields import check_count, tidy
 from game_core.errors import Faults, InputError, quoted, unknown
-from game_core.fields import check_count, tidy
 from game_core.game import Source
 from game_core.jit import count
 

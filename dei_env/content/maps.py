@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from dei_env import schema
-from dei_env.terms import NEUTRAL, TILE_REGIONS, WALLS, Construction, Outpost
-from game_core.entries import KEEP_SHIPPED, Entries
+from dei_env.constants import NEUTRAL, TILE_REGIONS, WALLS, Construction, Outpost
+from dei_env.content import schema
+from game_core.content.entries import KEEP_SHIPPED, Entries
 from game_core.errors import Faults, InputError, quoted, unknown
 from game_core.jit import count, lowest, members
 

@@ -4,12 +4,12 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from dei_env import schema
-from dei_env.schema import Phrases
+from dei_env.constants import MAX_FIGURES, MAX_GOALS, MAX_LEADERS, MAX_PILE, MAX_SPARES, MAX_TOKENS, SCRAPPERS
+from dei_env.content import schema
+from dei_env.content.schema import Phrases
 from dei_env.state import ALL_FACTIONS
-from dei_env.terms import MAX_FIGURES, MAX_GOALS, MAX_LEADERS, MAX_PILE, MAX_SPARES, MAX_TOKENS, SCRAPPERS
-from game_core.entries import Named
-from game_core.fields import Effects, Lower, Phrase, Several, number
+from game_core.content.entries import Named
+from game_core.content.fields import Effects, Lower, Phrase, Several, number
 
 MAX_STARTING_CARDS = 12
 _MOST_SKILLS = 12

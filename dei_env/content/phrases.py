@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
-from dei_env.terms import MAX_EFFECTS, NONE, OUTPOSTS_FOR_ADVANTAGE, Automa, Colour, Order, Play, Target
+from dei_env.constants import MAX_EFFECTS, NONE, OUTPOSTS_FOR_ADVANTAGE, Automa, Colour, Order, Play, Target
 from dei_env.vocabulary import ITS_DRONE, Compare, Manner, Measure, Perk, Primitive, Style, Trigger, Where
+from game_core.content.fields import items_of, look_up, parse_each, tidy, words
 from game_core.errors import InputError, quoted, unknown
-from game_core.fields import items_of, look_up, parse_each, tidy, words
 
 T = TypeVar("T")
 MAX_AMOUNT = 30

@@ -4,9 +4,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from dei_env.terms import CONSTRUCTIONS_EACH, MAX_DECK, MAX_POWERS, REGIONS, SEATS, WALLS
-from game_core.entries import Named, Part
-from game_core.fields import Effects, Lower, Phrase, Several, number
+from dei_env.constants import CONSTRUCTIONS_EACH, MAX_DECK, MAX_POWERS, REGIONS, SEATS, WALLS
+from game_core.content.entries import Named, Part
+from game_core.content.fields import Effects, Lower, Phrase, Several, number
 
 OutpostColour = Annotated[Literal["red", "blue", "green"], Lower]
 Phrases = Annotated[list[Phrase], Several, Field(max_length=MAX_POWERS)]

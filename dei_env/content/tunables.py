@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from dei_env import schema
-from dei_env.box import Box, check_sizes
-from dei_env.pack_schema import MAX_STARTING_CARDS, Faction, FactionCard
-from dei_env.phrases import MAX_AMOUNT
-from dei_env.terms import CONSTRUCTIONS_EACH, SCRAPPERS
+from dei_env.constants import CONSTRUCTIONS_EACH, SCRAPPERS
+from dei_env.content import schema
+from dei_env.content.pack_schema import MAX_STARTING_CARDS, Faction, FactionCard
+from dei_env.content.phrases import MAX_AMOUNT
+from dei_env.content.validate import Box, check_sizes
 from game_core.errors import Faults
 from game_core.game import Entry, Number
 

@@ -5,12 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from dei_env import pack_schema, schema
-from dei_env.maps import check_map, check_tiles
-from dei_env.pack_schema import MAX_STARTING_CARDS
-from dei_env.phrases import MOVED, Ability, Context, parse_ability, parse_effects, parse_measure, parse_orders
-from dei_env.settings import BASE, RANDOM
-from dei_env.terms import (
+from dei_env.constants import (
     CARDS_A_PHASE,
     MAX_ADVANTAGES,
     MAX_CARDS,
@@ -24,12 +19,25 @@ from dei_env.terms import (
     SEATS,
     Automa,
 )
+from dei_env.content import pack_schema, schema
+from dei_env.content.maps import check_map, check_tiles
+from dei_env.content.pack_schema import MAX_STARTING_CARDS
+from dei_env.content.phrases import (
+    MOVED,
+    Ability,
+    Context,
+    parse_ability,
+    parse_effects,
+    parse_measure,
+    parse_orders,
+)
+from dei_env.settings import BASE, RANDOM
 from dei_env.vocabulary import Trigger
-from game_core.entries import KEEP_SHIPPED, Entries, Named, read_entries
+from game_core.content.entries import KEEP_SHIPPED, Entries, Named, read_entries
+from game_core.content.fields import check_count
 from game_core.errors import Faults, InputError, quoted
-from game_core.fields import check_count
 
-_DATA = Path(__file__).parent / "data"
+_DATA = Path(__file__).parents[1] / "data"
 # By file: the key of its entries, and their model.
 FILES: dict[str, tuple[str, type[Named]]] = {
     "tiles.toml": ("tile", schema.Tile),

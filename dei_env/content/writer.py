@@ -3,10 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from dei_env import phrases, schema, weights
-from dei_env.phrases import Clause, Context, Lasting, parse_ability, parse_effects
+from dei_env.constants import BOOSTS, MAX_ADVANTAGES, MAX_POOL, MAX_PROGRAMS, NONE, Role
+from dei_env.content import phrases, schema
+from dei_env.content.phrases import Clause, Context, Lasting, parse_ability, parse_effects
+from dei_env.heuristic import weights
 from dei_env.state import ALL_CARDS, Content, Effect
-from dei_env.terms import BOOSTS, MAX_ADVANTAGES, MAX_POOL, MAX_PROGRAMS, NONE, Role
 from dei_env.vocabulary import LASTING, Primitive
 from game_core.errors import InputError
 from game_core.game import Entry, Source

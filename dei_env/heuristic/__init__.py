@@ -1,1 +1,1 @@
-"""The heuristic player. `heuristic.py` scores answers, from the gains that the other files expect."""
+"""The heuristic player. `advice.py` scores answers, from the gains that the other files expect."""

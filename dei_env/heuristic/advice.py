@@ -5,43 +5,7 @@ It reads the board, the table and its own seat, never a rival's Candy Boosts, Ad
 
 import numpy as np
 
-from dei_env import weights
-from dei_env.actions import begin_loot
-from dei_env.advice.deed_gains import best_way, deed_gain, entry_gain
-from dei_env.advice.effect_gains import best_first, effect_gain, first_gain, skill_gain
-from dei_env.advice.gains import (
-    HOPELESS,
-    link_gain,
-    purchase_gain,
-    resource_gain,
-    site_gain,
-    strength_gain,
-    usual_gain,
-    usual_worth,
-)
-from dei_env.advice.landing_gains import Payload, landing_gain, load_drone
-from dei_env.advice.move_gains import (
-    group_gain,
-    move_gain,
-    odd_route_gain,
-    party_gain,
-    plan_moves,
-    route_gain,
-    source_gain,
-)
-from dei_env.advice.outlook import Outlook, size_up, survey
-from dei_env.board import has, regions_of, stock
-from dei_env.deeds.displacing import party_of
-from dei_env.deeds.walking import Walk, next_way, set_out
-from dei_env.effects import skill_named
-from dei_env.markets import buyable
-from dei_env.measures import measure
-from dei_env.playing import program_of
-from dei_env.routes import is_odd
-from dei_env.scoring import is_late, known_order, mission_supplies
-from dei_env.stack import blank, top
-from dei_env.state import Content, Effect, Frame, State
-from dei_env.terms import (
+from dei_env.constants import (
     BLOCK,
     CARDS_A_PHASE,
     MISSIONS_A_ROUND,
@@ -55,6 +19,42 @@ from dei_env.terms import (
     Role,
     Task,
 )
+from dei_env.heuristic import weights
+from dei_env.heuristic.deed_gains import best_way, deed_gain, entry_gain
+from dei_env.heuristic.effect_gains import best_first, effect_gain, first_gain, skill_gain
+from dei_env.heuristic.evaluate import Outlook, size_up, survey
+from dei_env.heuristic.gains import (
+    HOPELESS,
+    link_gain,
+    purchase_gain,
+    resource_gain,
+    site_gain,
+    strength_gain,
+    usual_gain,
+    usual_worth,
+)
+from dei_env.heuristic.landing_gains import Payload, landing_gain, load_drone
+from dei_env.heuristic.move_gains import (
+    group_gain,
+    move_gain,
+    odd_route_gain,
+    party_gain,
+    plan_moves,
+    route_gain,
+    source_gain,
+)
+from dei_env.rules.actions import begin_loot
+from dei_env.rules.board.regions import has, regions_of, stock
+from dei_env.rules.board.routes import is_odd
+from dei_env.rules.effects import skill_named
+from dei_env.rules.expansion.displacing import party_of
+from dei_env.rules.expansion.walking import Walk, next_way, set_out
+from dei_env.rules.markets import buyable
+from dei_env.rules.measures import measure
+from dei_env.rules.playing import program_of
+from dei_env.rules.scoring import is_late, known_order, mission_supplies
+from dei_env.rules.stack import blank, top
+from dei_env.state import Content, Effect, Frame, State
 from dei_env.vocabulary import ENLIST_PERKS, Measure, Primitive, Style
 from game_core.contract import Choices
 from game_core.jit import Floats, Record, copy, field, lowest, members, rule, scratch

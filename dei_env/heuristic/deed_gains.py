@@ -1,24 +1,31 @@
 """What the heuristic expects from each way of doing a deed."""
 
-from dei_env import weights
-from dei_env.abilities import point_at_bearer
-from dei_env.advice.gains import HOPELESS, card_value, counted_gain, enlist_gain, resource_gain, strength_gain
-from dei_env.advice.landing_gains import drone_gain, sequel_gain
-from dei_env.advice.move_gains import party_gain
-from dei_env.advice.outlook import Outlook, spot_at, threatened
-from dei_env.board import all_outposts, all_regions, has, pad_room, stock, stocked, symbols_of
-from dei_env.deeds.displacing import SUPPLIES_FOR_LOOT, group_of, party_of
-from dei_env.deeds.missions import IN_HAND, goal_named
-from dei_env.deeds.retribution import penalty_named
-from dei_env.deeds.signals import hacked_card, signal_at
-from dei_env.deeds.walking import Walk, next_way, set_out
-from dei_env.links import around
-from dei_env.places import scope_of
-from dei_env.routes import mobile, whole_group
-from dei_env.scoring import mission_supplies
-from dei_env.stack import YES, blank
+from dei_env.constants import MISSIONS_LAID, Group, Lodged, Pick, Resource
+from dei_env.heuristic import weights
+from dei_env.heuristic.evaluate import Outlook, spot_at, threatened
+from dei_env.heuristic.gains import (
+    HOPELESS,
+    card_value,
+    counted_gain,
+    enlist_gain,
+    resource_gain,
+    strength_gain,
+)
+from dei_env.heuristic.landing_gains import drone_gain, sequel_gain
+from dei_env.heuristic.move_gains import party_gain
+from dei_env.rules.abilities import point_at_bearer
+from dei_env.rules.board.links import around
+from dei_env.rules.board.places import scope_of
+from dei_env.rules.board.regions import all_outposts, all_regions, has, pad_room, stock, stocked, symbols_of
+from dei_env.rules.board.routes import mobile, whole_group
+from dei_env.rules.expansion.displacing import SUPPLIES_FOR_LOOT, group_of, party_of
+from dei_env.rules.expansion.missions import IN_HAND, goal_named
+from dei_env.rules.expansion.retribution import penalty_named
+from dei_env.rules.expansion.signals import hacked_card, signal_at
+from dei_env.rules.expansion.walking import Walk, next_way, set_out
+from dei_env.rules.scoring import mission_supplies
+from dei_env.rules.stack import YES, blank
 from dei_env.state import Content, Frame, Goal, Pile, State
-from dei_env.terms import MISSIONS_LAID, Group, Lodged, Pick, Resource
 from dei_env.vocabulary import LASTING, Measure, Perk, Primitive
 from game_core.jit import count, lowest, members, rule, scratch
 

@@ -2,8 +2,10 @@
 
 import numpy as np
 
-from dei_env.advice.deed_gains import best_way
-from dei_env.advice.gains import (
+from dei_env.constants import Construction, Group, Pick
+from dei_env.heuristic.deed_gains import best_way
+from dei_env.heuristic.evaluate import Outlook, size_up
+from dei_env.heuristic.gains import (
     HOPELESS,
     collect_gain,
     construction_gain,
@@ -13,16 +15,14 @@ from dei_env.advice.gains import (
     strength_gain,
     victim_gain,
 )
-from dei_env.advice.landing_gains import drone_gain
-from dei_env.advice.move_gains import move_gain
-from dei_env.advice.outlook import Outlook, size_up
-from dei_env.board import seat_after
-from dei_env.deeds.walking import Walk, prepare_deed
-from dei_env.effects import replaceable, skill_frame, usable_skills
-from dei_env.options import first_options, regions_for, style_for
-from dei_env.routes import movable
+from dei_env.heuristic.landing_gains import drone_gain
+from dei_env.heuristic.move_gains import move_gain
+from dei_env.rules.board.regions import seat_after
+from dei_env.rules.board.routes import movable
+from dei_env.rules.effects import replaceable, skill_frame, usable_skills
+from dei_env.rules.expansion.walking import Walk, prepare_deed
+from dei_env.rules.legal import first_options, regions_for, style_for
 from dei_env.state import Content, Effect, Frame, State
-from dei_env.terms import Construction, Group, Pick
 from dei_env.vocabulary import FIRST_DEED, Primitive
 from game_core.jit import inline_rule, lowest, members, rule, scratch
 

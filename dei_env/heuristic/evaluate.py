@@ -2,8 +2,24 @@
 
 import numpy as np
 
-from dei_env import weights
-from dei_env.board import (
+from dei_env.constants import (
+    COLOURS,
+    MARKETS,
+    MAX_COLOURS,
+    MISSIONS_A_ROUND,
+    PAD,
+    PHASES,
+    REGIONS,
+    RESOURCES,
+    ROUNDS,
+    Automa,
+    Module,
+    Resource,
+    Role,
+)
+from dei_env.heuristic import weights
+from dei_env.rules.board.links import around, built_up, linked
+from dei_env.rules.board.regions import (
     all_outposts,
     controlled,
     drone_regions,
@@ -19,28 +35,12 @@ from dei_env.board import (
     rivals_present,
     stocked,
 )
-from dei_env.deeds.retribution import penalties_held
-from dei_env.links import around, built_up, linked
-from dei_env.measures import holds, measure, yeagers_reach
-from dei_env.scoring import is_late, open_missions
+from dei_env.rules.expansion.retribution import penalties_held
+from dei_env.rules.measures import holds, measure, yeagers_reach
+from dei_env.rules.scoring import is_late, open_missions
+from dei_env.rules.weather import deadly
 from dei_env.state import Board, Content, State
-from dei_env.terms import (
-    COLOURS,
-    MARKETS,
-    MAX_COLOURS,
-    MISSIONS_A_ROUND,
-    PAD,
-    PHASES,
-    REGIONS,
-    RESOURCES,
-    ROUNDS,
-    Automa,
-    Module,
-    Resource,
-    Role,
-)
 from dei_env.vocabulary import MEASURES, Measure, Perk
-from dei_env.weather import deadly
 from game_core.jit import Floats, Ints, Record, Table, clear, count, field, inline_rule, members, rule
 
 ZONES = 8

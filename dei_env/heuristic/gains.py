@@ -1,16 +1,16 @@
 """What the heuristic expects from Enlists, Collects, Builds, Buys, Kills and gains, in Supplies."""
 
-from dei_env import weights
-from dei_env.advice.outlook import Outlook, spot_at, stake, stake_now, threatened
-from dei_env.board import has, pad_room, stock, with_scrappers
-from dei_env.gaining import amount_of
-from dei_env.links import free_ends, linked, refuges
-from dei_env.markets import printed_supplies, technology_cost
-from dei_env.measures import measure
-from dei_env.options import build_sites, subjugates
-from dei_env.playing import program_of
+from dei_env.constants import EXCHANGED, NOWHERE, Colour, Construction, Module, Resource
+from dei_env.heuristic import weights
+from dei_env.heuristic.evaluate import Outlook, spot_at, stake, stake_now, threatened
+from dei_env.rules.board.links import free_ends, linked, refuges
+from dei_env.rules.board.regions import has, pad_room, stock, with_scrappers
+from dei_env.rules.legal import build_sites, subjugates
+from dei_env.rules.markets import printed_supplies, technology_cost
+from dei_env.rules.measures import measure
+from dei_env.rules.playing import program_of
+from dei_env.rules.resources import amount_of
 from dei_env.state import Content, Effect, State
-from dei_env.terms import EXCHANGED, NOWHERE, Colour, Construction, Module, Resource
 from dei_env.vocabulary import FIRST_DEED, Measure, Perk, Primitive, Style
 from game_core.jit import inline_rule, members, rule
 

@@ -2,8 +2,10 @@
 
 import numpy as np
 
-from dei_env import weights
-from dei_env.advice.gains import (
+from dei_env.constants import Resource
+from dei_env.heuristic import weights
+from dei_env.heuristic.evaluate import Outlook, size_up
+from dei_env.heuristic.gains import (
     HOPELESS,
     collect_gain,
     counted_gain,
@@ -12,15 +14,13 @@ from dei_env.advice.gains import (
     usual_gain,
     victim_gain,
 )
-from dei_env.advice.move_gains import odd_route_gain
-from dei_env.advice.outlook import Outlook, size_up
-from dei_env.board import has, pad_room, rival_strength, seat_after, stock, stocked
-from dei_env.options import drone_reach
-from dei_env.places import scope_of
-from dei_env.routes import movable
-from dei_env.stack import blank, point
+from dei_env.heuristic.move_gains import odd_route_gain
+from dei_env.rules.board.places import scope_of
+from dei_env.rules.board.regions import has, pad_room, rival_strength, seat_after, stock, stocked
+from dei_env.rules.board.routes import movable
+from dei_env.rules.legal import drone_reach
+from dei_env.rules.stack import blank, point
 from dei_env.state import Content, Effect, Frame, State
-from dei_env.terms import Resource
 from dei_env.vocabulary import ARGUMENT, FIRST_DEED, Primitive, Style, Where
 from game_core.jit import Record, field, inline_rule, members, rule, scratch
 

@@ -2,12 +2,20 @@
 
 import numpy as np
 
-from dei_env.advice.gains import HOPELESS
-from dei_env.advice.outlook import Outlook, lure, size_up, stake, stake_now
-from dei_env.board import figures_in, has, leader_strength, place_bonus, stocked, strength_with, weather_is
-from dei_env.routes import destinations, ends_for, is_led, is_odd, joiners, paths
+from dei_env.constants import Colour, Group, Resource, Weather
+from dei_env.heuristic.evaluate import Outlook, lure, size_up, stake, stake_now
+from dei_env.heuristic.gains import HOPELESS
+from dei_env.rules.board.regions import (
+    figures_in,
+    has,
+    leader_strength,
+    place_bonus,
+    stocked,
+    strength_with,
+    weather_is,
+)
+from dei_env.rules.board.routes import destinations, ends_for, is_led, is_odd, joiners, paths
 from dei_env.state import Content, State
-from dei_env.terms import Colour, Group, Resource, Weather
 from dei_env.vocabulary import Perk, Style
 from game_core.jit import count, inline_rule, lowest, members, rule
 

@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from dei_env.drawing import Drawing
-from dei_env.narration import ACTION_NAMES
-from dei_env.phrases import ACTIONS_BY_NAME, GAINS
-from dei_env.questions import Question
-from dei_env.terms import BLOCK, Group, Pick, Play, Task
+from dei_env.constants import BLOCK, Group, Pick, Play, Task
+from dei_env.content.phrases import ACTIONS_BY_NAME, GAINS
+from dei_env.render.narration import ACTION_NAMES
+from dei_env.render.questions import Question
+from dei_env.render.text import Drawing
 from dei_env.vocabulary import Measure, Primitive, Style, Where
-from game_core.fields import words
+from game_core.content.fields import words
 
 _PHRASES = {(action.primitive, action.style): name for name, action in reversed(ACTIONS_BY_NAME.items())}
 _GAINS = {primitive: name for name, primitive in GAINS.items()}

@@ -3,8 +3,7 @@
 import textwrap
 from collections.abc import Iterator
 
-from dei_env.drawing import Drawing, signals_at
-from dei_env.terms import (
+from dei_env.constants import (
     MISSIONS_A_ROUND,
     MISSIONS_LAID,
     NEUTRAL,
@@ -17,9 +16,10 @@ from dei_env.terms import (
     Module,
     Outpost,
 )
+from dei_env.render.text import Drawing, signals_at
 from game_core.jit import members
-from game_core.layout import boxes_for, cells_for
-from game_core.picture import EDGE, FAINT, INK, SEAT_COLOURS, WHITE, Box, Chip, Picture, width_of
+from game_core.render.layout import boxes_for, cells_for
+from game_core.render.picture import EDGE, FAINT, INK, SEAT_COLOURS, WHITE, Box, Chip, Picture, width_of
 
 _OUTPOSTS = ("#d62828", "#2563d8", "#2a9340", "#c9a100", "#7b3fc4")
 _MARKETS = (*_OUTPOSTS[:3], INK, *_OUTPOSTS[3:])

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from dei_env.terms import BLOCK, BLOCK_OF, NONE, Group, Outpost, Pick, Play, Task
+from dei_env.constants import BLOCK, BLOCK_OF, NONE, Group, Outpost, Pick, Play, Task
 from dei_env.vocabulary import Primitive
-from game_core.fields import words
+from game_core.content.fields import words
 from game_core.game import Entry
 from game_core.jit import members
 

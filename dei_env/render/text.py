@@ -3,11 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from dei_env import schema
-from dei_env.narration import region_name
-from dei_env.questions import Question
-from dei_env.settings import MODULES
-from dei_env.terms import (
+from dei_env.constants import (
     COLOURS,
     MARKETS,
     MISSIONS_A_ROUND,
@@ -23,6 +19,10 @@ from dei_env.terms import (
     Module,
     Outpost,
 )
+from dei_env.content import schema
+from dei_env.render.narration import region_name
+from dei_env.render.questions import Question
+from dei_env.settings import MODULES
 from dei_env.vocabulary import Perk, Primitive
 from game_core.game import Entry
 from game_core.jit import count, members

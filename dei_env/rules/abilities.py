@@ -1,13 +1,13 @@
 """Gaining and losing abilities, and firing them."""
 
-from dei_env.board import controlled, credit, drone_regions, has, marked, only, recount_all
-from dei_env.gaining import gain
-from dei_env.happenings import Happened
-from dei_env.measures import holds
-from dei_env.places import scope_of
-from dei_env.stack import blank, point, push_program
+from dei_env.constants import MAX_COLOURS, MAX_FRAMES, NONE, NOWHERE, OUTPOSTS_FOR_ADVANTAGE, Task
+from dei_env.events import EventKind
+from dei_env.rules.board.places import scope_of
+from dei_env.rules.board.regions import controlled, credit, drone_regions, has, marked, only, recount_all
+from dei_env.rules.measures import holds
+from dei_env.rules.resources import gain
+from dei_env.rules.stack import blank, point, push_program
 from dei_env.state import Ability, Content, Frame, Pile, State
-from dei_env.terms import MAX_COLOURS, MAX_FRAMES, NONE, NOWHERE, OUTPOSTS_FOR_ADVANTAGE, Task
 from dei_env.vocabulary import BOARD_PERKS, LASTING, PARTY, Manner, Perk, Style, Trigger, Where
 from game_core.events import Log, report
 from game_core.jit import inline_rule, members, rule, scratch
@@ -45,7 +45,7 @@ def begin_ability(state: State, content: Content, log: Log, frame: Frame) -> Non
     player.spent |= 1 << frame.what
     ability = content.abilities[player.abilities[frame.what]]
     if ability.named and not frame.style & Style.BEGUN:
-        report(log, Happened.SKILL, frame.seat, ability.item)
+        report(log, EventKind.SKILL, frame.seat, ability.item)
     frame.style |= Style.BEGUN
 
 
@@ -78,7 +78,7 @@ def fire_ability(state: State, content: Content, log: Log, index: int, cause: Fr
         return
     state.firings += ability.always
     if not ability.named:
-        report(log, Happened.ABILITY, seat, ability.item, 0, cause.here)
+        report(log, EventKind.ABILITY, seat, ability.item, 0, cause.here)
     program = content.programs[ability.program]
     if ability.penalty and has(player.traits, Perk.WAIVES_PENALTIES):
         frame.style |= Style.WAIVED
@@ -232,7 +232,7 @@ def reveal_advantages(state: State, content: Content, log: Log, seat: int) -> No
     for colour in members(earned_advantages(state, content, seat)):
         player.revealed |= 1 << colour
         token = content.advantages[player.advantage[colour]]
-        report(log, Happened.ADVANTAGE, seat, token.item, 0, colour)
+        report(log, EventKind.ADVANTAGE, seat, token.item, 0, colour)
         places |= grant(state, content, seat, token.abilities)
     if places:
         fire_among(state, content, log, Trigger.ON_REVEAL, blank(scratch(Frame), seat), places)

@@ -1,8 +1,19 @@
 """What each answer does."""
 
-from dei_env.abilities import fire, grant
-from dei_env.board import in_play, kill, only, opposed, recount, remove_resource, seat_after
-from dei_env.completing import (
+from dei_env.constants import CARDS_A_PHASE, NONE, Construction, Group, Module, Pick, Play, Role, Task
+from dei_env.events import EventKind
+from dei_env.rules.abilities import fire, grant
+from dei_env.rules.board.links import free_ends
+from dei_env.rules.board.regions import in_play, kill, only, opposed, recount, remove_resource, seat_after
+from dei_env.rules.board.routes import destinations, groups
+from dei_env.rules.effects import ask_where_to_lose, boost_options, start_effect, take_effect, take_skill
+from dei_env.rules.expansion.citadel import ahab_options, play_ahab_card
+from dei_env.rules.expansion.figures import enrol, release
+from dei_env.rules.expansion.walking import Walk, answer_deed, next_way, set_out
+from dei_env.rules.legal import build_sites, collectable, drone_reach, resources_in
+from dei_env.rules.markets import buyable, has_room
+from dei_env.rules.playing import program_of, push_card
+from dei_env.rules.resolve import (
     airlift,
     complete_build,
     complete_buy,
@@ -12,20 +23,9 @@ from dei_env.completing import (
     complete_move,
     finish,
 )
-from dei_env.deeds.citadel import ahab_options, play_ahab_card
-from dei_env.deeds.figures import enrol, release
-from dei_env.deeds.walking import Walk, answer_deed, next_way, set_out
-from dei_env.effects import ask_where_to_lose, boost_options, start_effect, take_effect, take_skill
-from dei_env.happenings import Happened
-from dei_env.links import free_ends
-from dei_env.markets import buyable, has_room
-from dei_env.options import build_sites, collectable, drone_reach, resources_in
-from dei_env.playing import program_of, push_card
-from dei_env.routes import destinations, groups
-from dei_env.scoring import score_mission
-from dei_env.stack import ask, blank, push, seek, turn_frame
+from dei_env.rules.scoring import score_mission
+from dei_env.rules.stack import ask, blank, push, seek, turn_frame
 from dei_env.state import Content, Frame, State
-from dei_env.terms import CARDS_A_PHASE, NONE, Construction, Group, Module, Pick, Play, Role, Task
 from dei_env.vocabulary import Primitive, Style, Trigger
 from game_core.events import NOTHING, Log, report
 from game_core.jit import inline_rule, lowest, members, rule, scratch
@@ -72,7 +72,7 @@ def enter(state: State, content: Content, log: Log, seat: int, region: int, scra
     player.reserve -= scrappers
     player.scrappers[region] += scrappers
     recount(state, content, seat, region)
-    report(log, Happened.ENTER, seat, NOTHING, scrappers, region)
+    report(log, EventKind.ENTER, seat, NOTHING, scrappers, region)
     if player.automa == NONE:
         for figure in members(content.factions[player.faction].figures & content.roles[Role.COMPANION]):
             enrol(state, content, log, seat, figure, region)
@@ -131,11 +131,11 @@ def play_card(state: State, content: Content, log: Log, frame: Frame, place: int
     if frame.task == Task.DISCARD:
         player.face_down |= 1 << place
         state.buys += 1
-        report(log, Happened.DISCARD, seat, card.item)
+        report(log, EventKind.DISCARD, seat, card.item)
         ask(frame, Task.BUY, buyable(state, content, seat))
     else:
         player.face_up |= 1 << place
-        report(log, Happened.PLAY, seat, card.item)
+        report(log, EventKind.PLAY, seat, card.item)
         if card.abilities.length:
             grant(state, content, seat, card.abilities)
         push_card(state, content, log, seat, number, program_of(state, content, seat, number), False)
@@ -146,7 +146,7 @@ def spend_boost(state: State, content: Content, log: Log, seat: int, face: int) 
     state.players[seat].boosts[face] -= 1
     state.bag[face] += 1
     turn_frame(state).what += 1
-    report(log, Happened.SPEND_BOOST, seat, NOTHING, 1, face)
+    report(log, EventKind.SPEND_BOOST, seat, NOTHING, 1, face)
     source = blank(scratch(Frame), seat)
     source.style = Style.BOOST
     start_effect(state, content, log, source, content.boost_effects[face])
@@ -198,7 +198,7 @@ def take_pick(state: State, content: Content, log: Log, frame: Frame, choice: in
         ask(frame, Task.DRONE_TO, drone_reach(state, seat, frame.what))
     else:
         remove_resource(state, frame.here, choice - Pick.RESOURCE)
-        report(log, Happened.SOLAR_FLARE, seat, NOTHING, choice - Pick.RESOURCE, frame.here)
+        report(log, EventKind.SOLAR_FLARE, seat, NOTHING, choice - Pick.RESOURCE, frame.here)
         frame.scope ^= 1 << frame.here
         next_flare(state, frame)
 

@@ -1,16 +1,16 @@
 """The interpreter: which of some effects can be taken, and starting the one that is."""
 
-from dei_env.abilities import begin_ability, fire, may_chain, point_at_bearer
-from dei_env.board import has, opposed
-from dei_env.deeds.figures import can_act
-from dei_env.deeds.walking import deed_possible, prepare_deed
-from dei_env.gaining import gain
-from dei_env.measures import holds, measure
-from dei_env.options import build_sites, first_options, regions_for, style_for
-from dei_env.routes import destinations, movable
-from dei_env.stack import blank, push, push_deed, top, turn_frame
+from dei_env.constants import BOOSTS, BOOSTS_EACH, NONE, Construction, Pick, Play, Task
+from dei_env.rules.abilities import begin_ability, fire, may_chain, point_at_bearer
+from dei_env.rules.board.regions import has, opposed
+from dei_env.rules.board.routes import destinations, movable
+from dei_env.rules.expansion.figures import can_act
+from dei_env.rules.expansion.walking import deed_possible, prepare_deed
+from dei_env.rules.legal import build_sites, first_options, regions_for, style_for
+from dei_env.rules.measures import holds, measure
+from dei_env.rules.resources import gain
+from dei_env.rules.stack import blank, push, push_deed, top, turn_frame
 from dei_env.state import Content, Effect, Frame, State
-from dei_env.terms import BOOSTS, BOOSTS_EACH, NONE, Construction, Pick, Play, Task
 from dei_env.vocabulary import FIRST_DEED, Measure, Perk, Primitive, Style, Trigger
 from game_core.events import Log
 from game_core.jit import inline_rule, members, rule, scratch

@@ -1,23 +1,6 @@
 """The flow of D.E.I.: turns, phases and rounds, and the loop that plays on to the next choice."""
 
-from dei_env.abilities import fire, reveal_advantages
-from dei_env.actions import take, turn_options
-from dei_env.board import has, in_play, is_special, pick, with_scrappers
-from dei_env.chrono import chrono_act, chrono_mission, shuffle_needs
-from dei_env.deeds.citadel import show_ahab_cards
-from dei_env.deeds.figures import stand_down
-from dei_env.deeds.retribution import deal_penalties
-from dei_env.deeds.signals import refresh_signals
-from dei_env.deeds.walking import deed_options
-from dei_env.effects import effect_options, skill_options
-from dei_env.fauns import fauns_act, fauns_mission
-from dei_env.happenings import Happened
-from dei_env.markets import refill_markets, take_back_cards
-from dei_env.opening import redraw_secrets, set_up
-from dei_env.scoring import final_count, open_missions
-from dei_env.stack import push, push_deed, top
-from dei_env.state import Content, Frame, State
-from dei_env.terms import (
+from dei_env.constants import (
     BLOCK,
     BLOCK_OF,
     CARDS_A_PHASE,
@@ -34,8 +17,25 @@ from dei_env.terms import (
     Step,
     Task,
 )
+from dei_env.events import EventKind
+from dei_env.rules.abilities import fire, reveal_advantages
+from dei_env.rules.actions import take, turn_options
+from dei_env.rules.automas.chrono import chrono_act, chrono_mission, shuffle_needs
+from dei_env.rules.automas.fauns import fauns_act, fauns_mission
+from dei_env.rules.board.regions import has, in_play, is_special, pick, with_scrappers
+from dei_env.rules.effects import effect_options, skill_options
+from dei_env.rules.expansion.citadel import show_ahab_cards
+from dei_env.rules.expansion.figures import stand_down
+from dei_env.rules.expansion.retribution import deal_penalties
+from dei_env.rules.expansion.signals import refresh_signals
+from dei_env.rules.expansion.walking import deed_options
+from dei_env.rules.markets import refill_markets, take_back_cards
+from dei_env.rules.reset import redraw_secrets, set_up
+from dei_env.rules.scoring import final_count, open_missions
+from dei_env.rules.stack import push, push_deed, top
+from dei_env.rules.weather import turn_weather, weather_strikes
+from dei_env.state import Content, Frame, State
 from dei_env.vocabulary import Perk, Primitive, Trigger
-from dei_env.weather import turn_weather, weather_strikes
 from game_core.contract import Choices, offer
 from game_core.events import NOTHING, Log, report
 from game_core.jit import clear, inline_rule, lowest, members, rule
@@ -62,7 +62,7 @@ def start_turn(state: State, content: Content, log: Log, seat: int) -> None:
     player = state.players[seat]
     state.cards_played = state.buys = state.firings = 0
     state.looted = False
-    report(log, Happened.PHASE, seat, NOTHING, state.round, state.phase)
+    report(log, EventKind.PHASE, seat, NOTHING, state.round, state.phase)
     if state.phase == 0:
         fire(state, content, log, seat, Trigger.START_OF_ROUND)
     if player.leader != NOWHERE:
@@ -85,16 +85,16 @@ def play_automa_card(state: State, content: Content, log: Log, seat: int) -> Non
     drawn = pick(state, log, player.automa_deck)
     player.automa_deck ^= 1 << drawn
     card = deck.cards[drawn]
-    report(log, Happened.AUTOMA_CARD, seat, card.item)
+    report(log, EventKind.AUTOMA_CARD, seat, card.item)
     for index in range(card.length):
         order, target = card.order[index], card.target[index]
-        report(log, Happened.FOLLOWS, seat, NOTHING, order, target + 16 * player.automa)
+        report(log, EventKind.FOLLOWS, seat, NOTHING, order, target + 16 * player.automa)
         if player.automa == Automa.FAUNS:
             done = fauns_act(state, content, log, seat, order, target)
         else:
             done = chrono_act(state, content, log, seat, order, target)
         if not done:
-            report(log, Happened.CANNOT, seat, NOTHING, order, target)
+            report(log, EventKind.CANNOT, seat, NOTHING, order, target)
 
 
 @rule
@@ -156,7 +156,7 @@ def refresh(state: State, content: Content, log: Log) -> None:
             if state.players[priority[turn]].supplies > state.players[priority[turn + 1]].supplies:
                 priority[turn], priority[turn + 1] = priority[turn + 1], priority[turn]
     for turn in range(content.seats):
-        report(log, Happened.PRIORITY, priority[turn], NOTHING, turn)
+        report(log, EventKind.PRIORITY, priority[turn], NOTHING, turn)
     refill_markets(state, content, log)
     start_round(state, content, log)
 

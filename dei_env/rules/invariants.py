@@ -7,20 +7,7 @@ from enum import IntEnum, auto
 
 import numpy as np
 
-from dei_env.board import (
-    MAX_PAD,
-    UNDISPUTED,
-    WOLF_PACK,
-    all_regions,
-    has,
-    held,
-    only,
-    place_bonus,
-    symbols_of,
-)
-from dei_env.gaining import total_of
-from dei_env.state import ALL_CARDS, Content, Pile, State
-from dei_env.terms import (
+from dei_env.constants import (
     BOOSTS,
     BOOSTS_EACH,
     CONSTRUCTIONS_EACH,
@@ -39,6 +26,19 @@ from dei_env.terms import (
     Outpost,
     Role,
 )
+from dei_env.rules.board.regions import (
+    MAX_PAD,
+    UNDISPUTED,
+    WOLF_PACK,
+    all_regions,
+    has,
+    held,
+    only,
+    place_bonus,
+    symbols_of,
+)
+from dei_env.rules.resources import total_of
+from dei_env.state import ALL_CARDS, Content, Pile, State
 from dei_env.vocabulary import PERKS, Perk
 from game_core.jit import Array, Ints, Record, clear, count, field, kernel, members, row, rule, scratch
 

@@ -1,6 +1,21 @@
 """What the base game's actions allow. Every function gives a set: the answers to one question."""
 
-from dei_env.board import (
+from dei_env.constants import (
+    CONSTRUCTIONS_EACH,
+    EXCHANGED,
+    NONE,
+    NOWHERE,
+    RESOURCES,
+    Colour,
+    Construction,
+    Group,
+    Pick,
+    Resource,
+    Weather,
+)
+from dei_env.rules.board.links import anyones, drone_range, free_ends, own_or_neutral, refuges, within
+from dei_env.rules.board.places import granted, scope_of
+from dei_env.rules.board.regions import (
     able,
     all_regions,
     drone_regions,
@@ -14,24 +29,9 @@ from dei_env.board import (
     weather_is,
     with_scrappers,
 )
-from dei_env.links import anyones, drone_range, free_ends, own_or_neutral, refuges, within
-from dei_env.markets import buyable, has_room
-from dei_env.places import granted, scope_of
-from dei_env.routes import move_sources
+from dei_env.rules.board.routes import move_sources
+from dei_env.rules.markets import buyable, has_room
 from dei_env.state import Content, Effect, Frame, Player, State
-from dei_env.terms import (
-    CONSTRUCTIONS_EACH,
-    EXCHANGED,
-    NONE,
-    NOWHERE,
-    RESOURCES,
-    Colour,
-    Construction,
-    Group,
-    Pick,
-    Resource,
-    Weather,
-)
 from dei_env.vocabulary import (
     ARGUMENT,
     COLLECT_PERKS,

@@ -1,11 +1,22 @@
 """The Markets, and the cards that pass from them to hands and Recycle Bins."""
 
-from dei_env.abilities import revoke
-from dei_env.board import controlled, credit, gain_resource, has, pick
-from dei_env.gaining import receive
-from dei_env.happenings import Happened
+from dei_env.constants import (
+    HAND,
+    MARKETS,
+    MAX_MARKETS,
+    NONE,
+    REGIONS,
+    SIGNALS,
+    SLOTS,
+    Lodged,
+    Market,
+    Resource,
+)
+from dei_env.events import EventKind
+from dei_env.rules.abilities import revoke
+from dei_env.rules.board.regions import controlled, credit, gain_resource, has, pick
+from dei_env.rules.resources import receive
 from dei_env.state import Card, Content, Player, State
-from dei_env.terms import HAND, MARKETS, MAX_MARKETS, NONE, REGIONS, SIGNALS, SLOTS, Lodged, Market, Resource
 from dei_env.vocabulary import Perk
 from game_core.events import NOBODY, Log, report
 from game_core.jit import inline_rule, lowest, members, rule
@@ -27,7 +38,7 @@ def refill_markets(state: State, content: Content, log: Log) -> None:
             drawn = pick(state, log, state.market_deck[market])
             state.market_deck[market] ^= 1 << drawn
             state.market[slot] = content.markets[market].first + drawn
-            report(log, Happened.MARKET_CARD, NOBODY, content.cards[state.market[slot]].item, 0, slot)
+            report(log, EventKind.MARKET_CARD, NOBODY, content.cards[state.market[slot]].item, 0, slot)
 
 
 @inline_rule
@@ -118,13 +129,13 @@ def take_card(state: State, content: Content, log: Log, seat: int, card: int, pl
     player = state.players[seat]
     player.cards[place] = card
     player.hand |= 1 << place
-    report(log, Happened.HOLDS, seat, content.cards[card].item)
+    report(log, EventKind.HOLDS, seat, content.cards[card].item)
 
 
 @rule
 def capture(state: State, content: Content, log: Log, seat: int, slot: int) -> None:
     """The card is paid for, and lies face down in its slot."""
-    pay_for(state, content, log, Happened.CAPTURE, seat, slot)
+    pay_for(state, content, log, EventKind.CAPTURE, seat, slot)
     state.captured |= 1 << slot
     state.players[seat].captured |= 1 << slot
 
@@ -137,7 +148,7 @@ def buy(state: State, content: Content, log: Log, seat: int, slot: int) -> None:
         capture(state, content, log, seat, slot)
         credit(state, log, seat, Perk.CAPTURES)
         return
-    pay_for(state, content, log, Happened.BUY, seat, slot)
+    pay_for(state, content, log, EventKind.BUY, seat, slot)
     # An Automa never plays what it buys, so only players count as a card's holders.
     take_card(state, content, log, seat, state.market[slot], lowest(free_places(player)))
     state.market[slot] = NONE

@@ -1,21 +1,6 @@
 """Counting things for one seat, and the conditions that test those counts."""
 
-from dei_env.board import (
-    controlled,
-    drone_regions,
-    has,
-    held,
-    in_play,
-    leader_regions,
-    only,
-    regions_of,
-    supremacy,
-    symbols_of,
-    units,
-)
-from dei_env.links import built_up, linked
-from dei_env.state import Condition, Content, Player, State
-from dei_env.terms import (
+from dei_env.constants import (
     MAX_COLOURS,
     NOWHERE,
     REGIONS,
@@ -29,6 +14,21 @@ from dei_env.terms import (
     Resource,
     Role,
 )
+from dei_env.rules.board.links import built_up, linked
+from dei_env.rules.board.regions import (
+    controlled,
+    drone_regions,
+    has,
+    held,
+    in_play,
+    leader_regions,
+    only,
+    regions_of,
+    supremacy,
+    symbols_of,
+    units,
+)
+from dei_env.state import Condition, Content, Player, State
 from dei_env.vocabulary import Compare, Measure, Primitive
 from game_core.jit import count, inline_rule, members, rule
 

@@ -1,11 +1,6 @@
 """Setting up the pack's modules."""
 
-from dei_env.board import all_outposts, all_regions, has, in_play, pick, regions_of
-from dei_env.happenings import Happened
-from dei_env.links import anyones
-from dei_env.markets import free_places, take_card
-from dei_env.state import Content, State
-from dei_env.terms import (
+from dei_env.constants import (
     AHAB_ROW,
     BOXED,
     MAX_FIGURES,
@@ -18,6 +13,11 @@ from dei_env.terms import (
     Outpost,
     Role,
 )
+from dei_env.events import EventKind
+from dei_env.rules.board.links import anyones
+from dei_env.rules.board.regions import all_outposts, all_regions, has, in_play, pick, regions_of
+from dei_env.rules.markets import free_places, take_card
+from dei_env.state import Content, State
 from game_core.events import NOBODY, NOTHING, Log, report
 from game_core.jit import count, lowest, members, rule
 
@@ -32,7 +32,7 @@ def draw_modules(state: State, content: Content, log: Log) -> None:
         if content.either[index]:
             module = pick(state, log, content.either[index])
             state.modules |= 1 << module
-            report(log, Happened.MODULE, NOBODY, NOTHING, 0, module)
+            report(log, EventKind.MODULE, NOBODY, NOTHING, 0, module)
 
 
 @rule
@@ -63,7 +63,7 @@ def lay_outposts(state: State, content: Content, log: Log, colour: int) -> None:
         if sites:
             region = pick(state, log, sites)
             board.outposts[colour] |= 1 << region
-            report(log, Happened.OUTPOST_LAID, NOBODY, NOTHING, colour, region)
+            report(log, EventKind.OUTPOST_LAID, NOBODY, NOTHING, colour, region)
 
 
 @rule
@@ -84,7 +84,7 @@ def set_up_modules(state: State, content: Content, log: Log) -> None:
         else:
             state.figure[figure] = content.walls[WALLS // 2]
         report(
-            log, Happened.FIGURE_SET_UP, NOBODY, content.figures[figure].powers.item, 0, state.figure[figure]
+            log, EventKind.FIGURE_SET_UP, NOBODY, content.figures[figure].powers.item, 0, state.figure[figure]
         )
 
 

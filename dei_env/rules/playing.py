@@ -1,12 +1,12 @@
 """A card's effects, whether it is played or only borrowed."""
 
-from dei_env.abilities import revoke
-from dei_env.board import has
-from dei_env.happenings import Happened
-from dei_env.measures import holds
-from dei_env.stack import push_program
+from dei_env.constants import BOXED, NONE, NOWHERE
+from dei_env.events import EventKind
+from dei_env.rules.abilities import revoke
+from dei_env.rules.board.regions import has
+from dei_env.rules.measures import holds
+from dei_env.rules.stack import push_program
 from dei_env.state import Content, Offer, Player, State
-from dei_env.terms import BOXED, NONE, NOWHERE
 from dei_env.vocabulary import Perk, Style
 from game_core.events import Log, report
 from game_core.jit import inline_rule, members, rule
@@ -38,7 +38,7 @@ def push_card(
     state: State, content: Content, log: Log, seat: int, card: int, program: int, quiet: bool
 ) -> None:
     if program != content.cards[card].program:
-        report(log, Happened.MOMENT, seat, content.cards[card].item)
+        report(log, EventKind.MOMENT, seat, content.cards[card].item)
     frame = push_program(state, content, seat, program, NOWHERE, quiet)
     frame.card, frame.style = card, Style.CARD
 
@@ -64,4 +64,4 @@ def give_up(state: State, content: Content, log: Log, seat: int, place: int, rec
     player.face_down &= ~(1 << place)
     state.recycled[card] = seat + 1 if recycled else BOXED
     player.drone_cards -= not recycled and content.cards[card].drone != NONE
-    report(log, Happened.CARD_GONE, seat, content.cards[card].item, recycled)
+    report(log, EventKind.CARD_GONE, seat, content.cards[card].item, recycled)

@@ -2,17 +2,7 @@
 
 import numpy as np
 
-from dei_env.abilities import grant
-from dei_env.board import all_outposts, enlist, has, in_play, only, pair, pick
-from dei_env.deeds.missions import redraw_orders
-from dei_env.gaining import gain_boosts
-from dei_env.happenings import Happened
-from dei_env.layout import lay_tiles
-from dei_env.links import anyones, build
-from dei_env.markets import refill_markets, take_card
-from dei_env.modules import deal_starters, draw_modules, set_up_modules, sift_market
-from dei_env.state import Content, Player, State
-from dei_env.terms import (
+from dei_env.constants import (
     BOOSTS,
     BOOSTS_EACH,
     COLOURS,
@@ -35,6 +25,16 @@ from dei_env.terms import (
     Module,
     Task,
 )
+from dei_env.events import EventKind
+from dei_env.rules.abilities import grant
+from dei_env.rules.board.layout import lay_tiles
+from dei_env.rules.board.links import anyones, build
+from dei_env.rules.board.regions import all_outposts, enlist, has, in_play, only, pair, pick
+from dei_env.rules.expansion.missions import redraw_orders
+from dei_env.rules.markets import refill_markets, take_card
+from dei_env.rules.modules import deal_starters, draw_modules, set_up_modules, sift_market
+from dei_env.rules.resources import gain_boosts
+from dei_env.state import Content, Player, State
 from dei_env.vocabulary import Perk, Primitive
 from game_core.events import NOBODY, NOTHING, Log, report
 from game_core.jit import Ints, Record, absent, clear, copy, field, lowest, members, rule, scratch
@@ -73,7 +73,7 @@ def set_up_table(state: State, content: Content, log: Log) -> None:
         else:
             state.missions[place] = pick(state, log, missions)
             missions ^= 1 << state.missions[place]
-        report(log, Happened.MISSION_LAID, NOBODY, content.missions[state.missions[place]].item, 0, place)
+        report(log, EventKind.MISSION_LAID, NOBODY, content.missions[state.missions[place]].item, 0, place)
     for slot in range(MAX_MARKETS * SLOTS):
         state.market[slot] = NONE
     state.market_count = (
@@ -91,14 +91,14 @@ def set_up_table(state: State, content: Content, log: Log) -> None:
     for turn in range(content.seats):
         state.priority[turn] = pick(state, log, seats)
         seats ^= 1 << state.priority[turn]
-        report(log, Happened.PRIORITY, state.priority[turn], NOTHING, turn)
+        report(log, EventKind.PRIORITY, state.priority[turn], NOTHING, turn)
 
 
 @rule
 def take_faction(state: State, content: Content, log: Log, seat: int) -> None:
     player = state.players[seat]
     faction = content.factions[player.faction]
-    report(log, Happened.FACTION, seat, faction.powers.item)
+    report(log, EventKind.FACTION, seat, faction.powers.item)
     grant(state, content, seat, faction.powers.abilities)
     player.reserve, player.lacking = faction.scrappers, SCRAPPERS - faction.scrappers
     for place in range(faction.cards.length):
@@ -117,7 +117,7 @@ def place_bases(state: State, content: Content, log: Log, seat: int) -> None:
     """An Automa starts with Lairs or Refuges on Outposts, the colours taken in turn."""
     automa = state.players[seat].automa
     deck = content.automas[automa]
-    report(log, Happened.FACTION, seat, deck.item)
+    report(log, EventKind.FACTION, seat, deck.item)
     for base in range(deck.bases):
         taken = anyones(state.board, Construction.REFUGE) | state.lairs
         sites = state.board.outposts[base % COLOURS] & ~taken or all_outposts(state.board) & ~taken
@@ -126,7 +126,7 @@ def place_bases(state: State, content: Content, log: Log, seat: int) -> None:
         region = pick(state, log, sites)
         if automa == Automa.FAUNS:
             state.lairs |= 1 << region
-            report(log, Happened.LAIR, seat, NOTHING, 0, pair(region, region))
+            report(log, EventKind.LAIR, seat, NOTHING, 0, pair(region, region))
         else:
             build(state, content, log, seat, Construction.REFUGE, region, region)
         for _ in range(deck.garrison):
@@ -145,7 +145,7 @@ def deal_tokens(state: State, content: Content, log: Log, seat: int) -> None:
         token = pick(state, log, tokens) if pile.length > COLOURS else colour
         tokens ^= 1 << token
         player.advantage[colour] = pile.first + token
-        report(log, Happened.HOLDS, seat, content.advantages[pile.first + token].item, 0, 0, 1 << seat)
+        report(log, EventKind.HOLDS, seat, content.advantages[pile.first + token].item, 0, 0, 1 << seat)
 
 
 @rule
@@ -169,7 +169,7 @@ def deal_advantages(state: State, content: Content, log: Log, knower: int) -> No
         for seat in members(hidden):
             token = state.players[seat].advantage[colour] = pick(state, log, tokens)
             tokens ^= 1 << token
-            report(log, Happened.HOLDS, seat, content.advantages[token].item, 0, 0, 1 << seat)
+            report(log, EventKind.HOLDS, seat, content.advantages[token].item, 0, 0, 1 << seat)
     for seat in members(own & ~only(knower)):
         deal_tokens(state, content, log, seat)
 

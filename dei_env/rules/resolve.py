@@ -1,7 +1,23 @@
 """The last step of each of the base game's actions, and what it sets off."""
 
-from dei_env.abilities import fire, fire_for_rivals
-from dei_env.board import (
+from dei_env.constants import (
+    NEUTRAL,
+    NONE,
+    NOWHERE,
+    SLOTS,
+    Construction,
+    Group,
+    Market,
+    Pick,
+    Play,
+    Resource,
+    Task,
+    Weather,
+)
+from dei_env.events import EventKind
+from dei_env.rules.abilities import fire, fire_for_rivals
+from dei_env.rules.board.links import build, other_level, tunnels, under_bridge, uses_all, walks
+from dei_env.rules.board.regions import (
     collect,
     credit,
     enlist,
@@ -20,14 +36,7 @@ from dei_env.board import (
     weather_is,
     with_scrappers,
 )
-from dei_env.deeds.displacing import offer_hire
-from dei_env.deeds.resources import clear_out
-from dei_env.gaining import pay, receive, score
-from dei_env.happenings import Happened
-from dei_env.links import build, other_level, tunnels, under_bridge, uses_all, walks
-from dei_env.markets import buy
-from dei_env.options import subjugates
-from dei_env.routes import (
+from dei_env.rules.board.routes import (
     LONE_SCRAPPER,
     coloured_paths,
     common_paths,
@@ -37,23 +46,14 @@ from dei_env.routes import (
     majority_with,
     odd_groups,
 )
-from dei_env.stack import ask, push_program
+from dei_env.rules.expansion.displacing import offer_hire
+from dei_env.rules.expansion.resources import clear_out
+from dei_env.rules.legal import subjugates
+from dei_env.rules.markets import buy
+from dei_env.rules.resources import pay, receive, score
+from dei_env.rules.stack import ask, push_program
+from dei_env.rules.tolls import pay_for_link, pay_toll
 from dei_env.state import Content, Frame, State
-from dei_env.terms import (
-    NEUTRAL,
-    NONE,
-    NOWHERE,
-    SLOTS,
-    Construction,
-    Group,
-    Market,
-    Pick,
-    Play,
-    Resource,
-    Task,
-    Weather,
-)
-from dei_env.tolls import pay_for_link, pay_toll
 from dei_env.vocabulary import COLLECT_PERKS, ENLIST_PERKS, PARTY, Manner, Perk, Style, Trigger
 from game_core.events import NOTHING, Log, report
 from game_core.jit import copy, inline_rule, lowest, rule, scratch
@@ -236,7 +236,7 @@ def complete_odd_collect(state: State, content: Content, log: Log, frame: Frame,
         credit(state, log, seat, Perk.COLLECTS_ALL)
     state.collected = 1 + rest
     if frame.style & Style.PAID and has(state.board.constructions[seat, Construction.REFUGE], region):
-        score(state, log, Happened.SCORE_EFFECT, seat, state.collected)
+        score(state, log, EventKind.SCORE_EFFECT, seat, state.collected)
     chooses = rest < stock(state.board, region)
     if rest and not chooses:
         clear_out(state, log, seat, region)
@@ -281,7 +281,7 @@ def complete_buy(state: State, content: Content, log: Log, frame: Frame, slot: i
 def complete_flight(state: State, content: Content, log: Log, frame: Frame, region: int) -> None:
     """The Drone's own effects come before any ability that its flight fires."""
     seat, drone, quiet, origin = frame.seat, content.drones[frame.what], frame.quiet, state.drone[frame.what]
-    report(log, Happened.DRONE, seat, drone.item, 0, region)
+    report(log, EventKind.DRONE, seat, drone.item, 0, region)
     land_drone(state, content, log, frame.what, region)
     finish(state, content, log, frame, Trigger.AFTER_DRONE, region)
     effects = push_program(state, content, seat, drone.program, region, quiet)
@@ -294,7 +294,7 @@ def airlift(state: State, content: Content, log: Log, frame: Frame, to: int) -> 
     source = lowest(frame.scope & with_scrappers(state.players[frame.seat]))
     frame.scope = 1 << source
     shift(state, content, frame.seat, source, to, 1, False)
-    report(log, Happened.AIRLIFT, frame.seat, NOTHING, 1, pair(source, to))
+    report(log, EventKind.AIRLIFT, frame.seat, NOTHING, 1, pair(source, to))
     alone = frame.to != NOWHERE or weather_is(state, content, frame.seat, Weather.SNOWSTORM)
     if not alone and has(state.board.ground, to) and state.players[frame.seat].scrappers[source]:
         frame.to = to

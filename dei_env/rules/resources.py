@@ -1,10 +1,10 @@
 """The effects that ask nothing: gaining Supplies, Resources and Candy Boosts."""
 
-from dei_env.board import gain_resource, pad_room
-from dei_env.happenings import Happened
-from dei_env.measures import measure
+from dei_env.constants import BOOSTS, NONE
+from dei_env.events import EventKind
+from dei_env.rules.board.regions import gain_resource, pad_room
+from dei_env.rules.measures import measure
 from dei_env.state import Content, Effect, Frame, State
-from dei_env.terms import BOOSTS, NONE
 from dei_env.vocabulary import Measure, Primitive, Style
 from game_core.chance import draw
 from game_core.events import NOTHING, Log, report
@@ -22,7 +22,7 @@ def score(
 @inline_rule
 def effect_kind(frame: Frame) -> int:
     """The event for the Supplies that some effects give."""
-    return Happened.SCORE_GOAL if frame.style & Style.GOAL else Happened.SCORE_EFFECT
+    return EventKind.SCORE_GOAL if frame.style & Style.GOAL else EventKind.SCORE_EFFECT
 
 
 @inline_rule
@@ -49,8 +49,8 @@ def draw_boost(state: State, log: Log) -> int:
 @rule
 def keep_boost(state: State, log: Log, seat: int, face: int) -> None:
     state.players[seat].boosts[face] += 1
-    report(log, Happened.GAIN_BOOST, seat, NOTHING, 1)
-    report(log, Happened.BOOST_FACE, seat, NOTHING, 1, face, 1 << seat)
+    report(log, EventKind.GAIN_BOOST, seat, NOTHING, 1)
+    report(log, EventKind.BOOST_FACE, seat, NOTHING, 1, face, 1 << seat)
 
 
 @rule
@@ -69,13 +69,13 @@ def receive(state: State, log: Log, seat: int, resource: int, amount: int) -> No
     """From the common supply, as far as the pad has room."""
     amount = min(amount, pad_room(state.players[seat]))
     gain_resource(state, seat, resource, amount)
-    report(log, Happened.GAIN_RESOURCE, seat, NOTHING, amount, resource)
+    report(log, EventKind.GAIN_RESOURCE, seat, NOTHING, amount, resource)
 
 
 @rule
 def pay(state: State, log: Log, seat: int, resource: int) -> None:
     gain_resource(state, seat, resource, -1)
-    report(log, Happened.PAY_RESOURCE, seat, NOTHING, 1, resource)
+    report(log, EventKind.PAY_RESOURCE, seat, NOTHING, 1, resource)
 
 
 @inline_rule
@@ -95,7 +95,7 @@ def gain(state: State, content: Content, log: Log, source: Frame, effect: Effect
     if primitive == Primitive.GAIN_SUPPLIES:
         score(state, log, effect_kind(source), seat, amount)
     elif primitive == Primitive.LOSE_SUPPLIES:
-        score(state, log, Happened.SCORE_PENALTY, seat, -min(amount, state.players[seat].supplies))
+        score(state, log, EventKind.SCORE_PENALTY, seat, -min(amount, state.players[seat].supplies))
     elif primitive >= Primitive.GAIN_BOOST:
         gain_boosts(
             state, log, seat, amount, primitive == Primitive.GAIN_HELD_BOOST and content.boosts_are_held

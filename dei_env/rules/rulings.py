@@ -2,9 +2,9 @@
 
 from collections.abc import Collection
 
-from dei_env.pack_rulings import ANY, PACK_RULES
+from dei_env.constants import Weather
+from dei_env.rules.pack_rulings import ANY, PACK_RULES
 from dei_env.settings import Settings
-from dei_env.terms import Weather
 from game_core.game import Entry, Source
 from game_core.settings import rule_entries
 

@@ -1,11 +1,11 @@
 """Missions, and the final count."""
 
-from dei_env.board import has, held, in_play
-from dei_env.gaining import score, total_of
-from dei_env.happenings import Happened
-from dei_env.measures import holds, measure
+from dei_env.constants import MAX_COLOURS, MISSIONS_A_ROUND, NONE, PAD, ROUNDS, Automa, Module, Resource, Role
+from dei_env.events import EventKind
+from dei_env.rules.board.regions import has, held, in_play
+from dei_env.rules.measures import holds, measure
+from dei_env.rules.resources import score, total_of
 from dei_env.state import Content, State
-from dei_env.terms import MAX_COLOURS, MISSIONS_A_ROUND, NONE, PAD, ROUNDS, Automa, Module, Resource, Role
 from dei_env.vocabulary import Measure, Perk
 from game_core.contract import Outcome
 from game_core.events import NOTHING, Log, report
@@ -71,10 +71,16 @@ def score_mission(state: State, content: Content, log: Log, seat: int, place: in
     state.players[seat].columns_used |= 1 << place // MISSIONS_A_ROUND
     if order and not has(state.orders_shown, place):
         state.orders_shown |= 1 << place
-        report(log, Happened.ORDER_SHOWN, seat, NOTHING, order, place)
+        report(log, EventKind.ORDER_SHOWN, seat, NOTHING, order, place)
     supplies = mission_supplies(state, content, seat, place, late, order)
     score(
-        state, log, Happened.SCORE_MISSION, seat, supplies, content.missions[state.missions[place]].item, late
+        state,
+        log,
+        EventKind.SCORE_MISSION,
+        seat,
+        supplies,
+        content.missions[state.missions[place]].item,
+        late,
     )
 
 
@@ -82,31 +88,31 @@ def score_mission(state: State, content: Content, log: Log, seat: int, place: in
 def count_pack(state: State, content: Content, log: Log, seat: int) -> None:
     player = state.players[seat]
     for figure in members(player.figures & content.roles[Role.MERCENARY]):
-        score(state, log, Happened.SCORE_MERCENARY, seat, content.figures[figure].supplies)
+        score(state, log, EventKind.SCORE_MERCENARY, seat, content.figures[figure].supplies)
     if has(player.traits, Perk.CUBE_SUPPLIES):
         cubes = total_of(player.sacrificed)
-        score(state, log, Happened.SCORE_GROWTH, seat, player.perks[Perk.CUBE_SUPPLIES] * cubes)
+        score(state, log, EventKind.SCORE_GROWTH, seat, player.perks[Perk.CUBE_SUPPLIES] * cubes)
     if in_play(state, Module.RETRIBUTION):
-        score(state, log, Happened.SCORE_RETRIBUTION, seat, player.retribution)
+        score(state, log, EventKind.SCORE_RETRIBUTION, seat, player.retribution)
 
 
 @rule
 def final_count(state: State, content: Content, log: Log, seat: int) -> None:
     """All count Market cards and Resources. Outposts count for players, and for the Fauns once taken."""
     player = state.players[seat]
-    score(state, log, Happened.SCORE_CARDS, seat, player.card_supplies)
+    score(state, log, EventKind.SCORE_CARDS, seat, player.card_supplies)
     resources = player.resources[Resource.TECHNOLOGY] // 2 + player.resources[Resource.ENERGY]
-    score(state, log, Happened.SCORE_RESOURCES, seat, resources)
+    score(state, log, EventKind.SCORE_RESOURCES, seat, resources)
     if player.automa == NONE:
         outposts = measure(state, content, seat, Measure.OUTPOST)
-        score(state, log, Happened.SCORE_OUTPOSTS, seat, SUPPLIES_FOR_OUTPOST * outposts)
-        score(state, log, Happened.SCORE_ADVANTAGES, seat, SUPPLIES_FOR_ADVANTAGE * count(player.revealed))
+        score(state, log, EventKind.SCORE_OUTPOSTS, seat, SUPPLIES_FOR_OUTPOST * outposts)
+        score(state, log, EventKind.SCORE_ADVANTAGES, seat, SUPPLIES_FOR_ADVANTAGE * count(player.revealed))
         count_pack(state, content, log, seat)
     elif player.automa == Automa.FAUNS:
         supplies = 0
         for colour in range(MAX_COLOURS):
             supplies += SUPPLIES_FOR_SACRIFICES[min(player.sacrificed[colour], 3)]
-        score(state, log, Happened.SCORE_SACRIFICES, seat, supplies)
+        score(state, log, EventKind.SCORE_SACRIFICES, seat, supplies)
 
 
 @inline_rule

@@ -1,8 +1,8 @@
 """The stack of questions that wait for their answers."""
 
-from dei_env.board import only
+from dei_env.constants import NONE, Pick, Task
+from dei_env.rules.board.regions import only
 from dei_env.state import Content, Frame, State
-from dei_env.terms import NONE, Pick, Task
 from dei_env.vocabulary import Primitive
 from game_core.jit import clear, inline_rule, rule
 

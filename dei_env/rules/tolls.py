@@ -1,8 +1,8 @@
 """What a faction that pays tolls owes for using a rival's Construction."""
 
-from dei_env.board import credit, has
-from dei_env.gaining import score
-from dei_env.happenings import Happened
+from dei_env.events import EventKind
+from dei_env.rules.board.regions import credit, has
+from dei_env.rules.resources import score
 from dei_env.state import Content, State
 from dei_env.vocabulary import Perk
 from game_core.events import Log
@@ -14,7 +14,7 @@ SUPPLIES_FOR_TOLL = 1
 @rule
 def pay_toll(state: State, log: Log, seat: int, owner: int) -> None:
     if has(state.players[seat].traits, Perk.PAYS_TOLLS) and owner != seat:
-        score(state, log, Happened.SCORE_TOLL, owner, SUPPLIES_FOR_TOLL)
+        score(state, log, EventKind.SCORE_TOLL, owner, SUPPLIES_FOR_TOLL)
         credit(state, log, seat, Perk.PAYS_TOLLS)
 
 

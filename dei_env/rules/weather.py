@@ -3,13 +3,13 @@
 Snowstorm, Black Ice and Gusty Wind limit actions, and so stand with the rules of those.
 """
 
-from dei_env.actions import next_flare
-from dei_env.board import all_outposts, pick, stocked, weather_is, with_scrappers, withdraw
-from dei_env.happenings import Happened
-from dei_env.links import anyones, own_or_neutral
-from dei_env.stack import push
+from dei_env.constants import NONE, ROUNDS, Construction, Task, Weather
+from dei_env.events import EventKind
+from dei_env.rules.actions import next_flare
+from dei_env.rules.board.links import anyones, own_or_neutral
+from dei_env.rules.board.regions import all_outposts, pick, stocked, weather_is, with_scrappers, withdraw
+from dei_env.rules.stack import push
 from dei_env.state import Content, State
-from dei_env.terms import NONE, ROUNDS, Construction, Task, Weather
 from game_core.events import NOBODY, NOTHING, Log, report
 from game_core.jit import members, rule
 
@@ -19,11 +19,11 @@ def turn_weather(state: State, content: Content, log: Log) -> None:
     """The forecast comes true for the round that begins, and the next card is shown."""
     state.weather, state.forecast = state.forecast, NONE
     if state.weather != NONE:
-        report(log, Happened.WEATHER, NOBODY, content.weather_items[state.weather])
+        report(log, EventKind.WEATHER, NOBODY, content.weather_items[state.weather])
     if content.weather and state.round + 1 < ROUNDS:
         state.forecast = pick(state, log, state.weather_deck)
         state.weather_deck ^= 1 << state.forecast
-        report(log, Happened.FORECAST, NOBODY, content.weather_items[state.forecast])
+        report(log, EventKind.FORECAST, NOBODY, content.weather_items[state.forecast])
 
 
 @rule
@@ -43,7 +43,7 @@ def weather_strikes(state: State, content: Content, log: Log) -> None:
     for seat in range(content.seats):
         player = state.players[seat]
         for region in members(with_scrappers(player) & deadly(state, content, seat)):
-            report(log, Happened.LOST_TO_WEATHER, seat, NOTHING, player.scrappers[region], region)
+            report(log, EventKind.LOST_TO_WEATHER, seat, NOTHING, player.scrappers[region], region)
             withdraw(state, content, seat, region, player.scrappers[region])
         if weather_is(state, content, seat, Weather.SOLAR_FLARE):
             flared |= player.present & stocked(state.board)

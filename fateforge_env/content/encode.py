@@ -5,23 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from fateforge_env import schema
-from fateforge_env.box import BAND_KEYS, FOOD, Box, by_name, number_of, spells_of
-from fateforge_env.maps import as_bits, map_of, rows_as_bits
-from fateforge_env.party import Party
-from fateforge_env.phrases import (
-    ATTACKS,
-    Effect,
-    parse_cost,
-    parse_deeds,
-    parse_effects,
-    parse_results,
-    parse_traits,
-)
-from fateforge_env.rulings import Rule
-from fateforge_env.settings import NOTHING, RANDOM, Settings
-from fateforge_env.state import HENCHMAN_SHEETS, PET_SHEETS, Content
-from fateforge_env.terms import (
+from fateforge_env.constants import (
     FOOD_GOLD,
     HEALING,
     MAX_EQUIPMENT,
@@ -34,7 +18,23 @@ from fateforge_env.terms import (
     Gift,
     School,
 )
-from game_core.entries import Entries, Named, Part
+from fateforge_env.content import schema
+from fateforge_env.content.maps import as_bits, map_of, rows_as_bits
+from fateforge_env.content.party import Party
+from fateforge_env.content.phrases import (
+    ATTACKS,
+    Effect,
+    parse_cost,
+    parse_deeds,
+    parse_effects,
+    parse_results,
+    parse_traits,
+)
+from fateforge_env.content.validate import BAND_KEYS, FOOD, Box, by_name, number_of, spells_of
+from fateforge_env.rules.rulings import Rule
+from fateforge_env.settings import NOTHING, RANDOM, Settings
+from fateforge_env.state import HENCHMAN_SHEETS, PET_SHEETS, Content
+from game_core.content.entries import Entries, Named, Part
 from game_core.game import Entry, Source
 from game_core.jit import Array, row
 

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fateforge_env import schema
-from fateforge_env.phrases import parse_results
-from fateforge_env.terms import ENEMIES, FAR, TRAPS, Gift, Objective
+from fateforge_env.constants import ENEMIES, FAR, TRAPS, Gift, Objective
+from fateforge_env.content import schema
+from fateforge_env.content.phrases import parse_results
+from game_core.content.fields import check_count, words
 from game_core.errors import Faults, InputError, quoted, unknown
-from game_core.fields import check_count, words
 from game_core.jit import Array
 
 _DOOR_FOR_A_PET = 4  # It has to wait for a hero.

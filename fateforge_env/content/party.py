@@ -4,15 +4,15 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from fateforge_env import schema
-from fateforge_env.box import FOOD, Box, by_name, number_of
-from fateforge_env.maps import map_of
-from fateforge_env.phrases import parse_traits
+from fateforge_env.constants import FOOD_GOLD, GOLD, SEATS, SKILL_GOLD, Trait
+from fateforge_env.content import schema
+from fateforge_env.content.maps import map_of
+from fateforge_env.content.phrases import parse_traits
+from fateforge_env.content.validate import FOOD, Box, by_name, number_of
 from fateforge_env.settings import NOTHING, RANDOM, Settings
-from fateforge_env.terms import FOOD_GOLD, GOLD, SEATS, SKILL_GOLD, Trait
-from game_core.entries import KEEP_SHIPPED
+from game_core.content.entries import KEEP_SHIPPED
+from game_core.content.fields import spelt
 from game_core.errors import Faults, InputError, quoted
-from game_core.fields import spelt
 
 
 class Party(NamedTuple):

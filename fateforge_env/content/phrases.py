@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from fateforge_env.terms import MAX_EFFECTS, RESULTS, Deed, Gift, To, Trait
+from fateforge_env.constants import MAX_EFFECTS, RESULTS, Deed, Gift, To, Trait
+from game_core.content.fields import items_of, look_up, parse_each, words
 from game_core.errors import InputError, quoted
-from game_core.fields import items_of, look_up, parse_each, words
 
 MAX_AMOUNT = 9
 _GIFTS = {words(gift): gift for gift in Gift}

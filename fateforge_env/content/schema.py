@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from fateforge_env.terms import (
+from fateforge_env.constants import (
     DICE,
     ENEMIES,
     FACES,
@@ -19,8 +19,8 @@ from fateforge_env.terms import (
     SKILL_GOLD,
     ZONES,
 )
-from game_core.entries import Named, Part
-from game_core.fields import Effects, Lower, Several, number
+from game_core.content.entries import Named, Part
+from game_core.content.fields import Effects, Lower, Several, number
 
 MAX_HEALTH = 30
 MAX_ENERGY = 9

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from fateforge_env import schema
-from fateforge_env.box import BAND_KEYS, Box, check_numbers
-from fateforge_env.packing import skill_name
-from fateforge_env.terms import ENEMIES, GOLD, MAX_ROUNDS, MORALE_TOKENS, SKILL_GOLD
+from fateforge_env.constants import ENEMIES, GOLD, MAX_ROUNDS, MORALE_TOKENS, SKILL_GOLD
+from fateforge_env.content import schema
+from fateforge_env.content.encode import skill_name
+from fateforge_env.content.validate import BAND_KEYS, Box, check_numbers
 from game_core.errors import InputError
 from game_core.game import Entry, Number
 

@@ -5,11 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from fateforge_env import schema
-from fateforge_env.maps import Cast, map_of
-from fateforge_env.phrases import parse_cost, parse_deeds, parse_effects, parse_results, parse_traits
-from fateforge_env.settings import NOTHING, RANDOM
-from fateforge_env.terms import (
+from fateforge_env.constants import (
     MAX_DICE,
     MAX_ENEMY_KINDS,
     MAX_EQUIPMENT,
@@ -24,14 +20,18 @@ from fateforge_env.terms import (
     Gift,
     School,
 )
-from game_core.entries import KEEP_SHIPPED, Entries, Named, read_entries
+from fateforge_env.content import schema
+from fateforge_env.content.maps import Cast, map_of
+from fateforge_env.content.phrases import parse_cost, parse_deeds, parse_effects, parse_results, parse_traits
+from fateforge_env.settings import NOTHING, RANDOM
+from game_core.content.entries import KEEP_SHIPPED, Entries, Named, read_entries
+from game_core.content.fields import check_count, words
 from game_core.errors import Faults, InputError, quoted, unknown
-from game_core.fields import check_count, words
 
 N = TypeVar("N", bound=Named)
 FOOD = "food"
 BAND_KEYS = ("same_zone", "adjacent", "further")
-_DATA = Path(__file__).parent / "data"
+_DATA = Path(__file__).parents[1] / "data"
 # By file: the key of its entries, their model, and how few and how many it may have.
 FILES: dict[str, tuple[str, type[Named], int, int]] = {
     "dice.toml": ("die", schema.Die, 1, MAX_DICE),

@@ -6,24 +6,7 @@ and scores each action by that plan. It reads kinds of effects, and never a name
 
 import numpy as np
 
-from fateforge_env.effects import targets
-from fateforge_env.errands import errands, quarry
-from fateforge_env.scoring import objectives_met
-from fateforge_env.state import (
-    Content,
-    Effect,
-    Power,
-    State,
-    has,
-    held,
-    is_pet,
-    kind_of,
-    partner,
-    power_of,
-    results,
-    scene_of,
-)
-from fateforge_env.terms import (
+from fateforge_env.constants import (
     FACES,
     FAR,
     FIRST_HENCHMAN,
@@ -41,7 +24,24 @@ from fateforge_env.terms import (
     To,
     Trait,
 )
-from fateforge_env.zones import aura_zones, is_held_back, shootable
+from fateforge_env.rules.effects import targets
+from fateforge_env.rules.objectives import errands, quarry
+from fateforge_env.rules.scoring import objectives_met
+from fateforge_env.rules.zones import aura_zones, is_held_back, shootable
+from fateforge_env.state import (
+    Content,
+    Effect,
+    Power,
+    State,
+    has,
+    held,
+    is_pet,
+    kind_of,
+    partner,
+    power_of,
+    results,
+    scene_of,
+)
 from game_core.contract import Choices
 from game_core.jit import Floats, Ints, Record, count, field, inline_rule, members, rule, scratch
 

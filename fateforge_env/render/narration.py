@@ -2,10 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from fateforge_env.box import Box
-from fateforge_env.happenings import Happened, Loss
-from fateforge_env.scoring import SCORES
-from fateforge_env.terms import (
+from fateforge_env.constants import (
     CHARACTERS,
     ENEMIES,
     FIRST_HENCHMAN,
@@ -18,7 +15,10 @@ from fateforge_env.terms import (
     Deed,
     Gift,
 )
-from game_core.fields import words
+from fateforge_env.content.validate import Box
+from fateforge_env.events import EventKind, Loss
+from fateforge_env.rules.scoring import SCORES
+from game_core.content.fields import words
 from game_core.game import Action, Entry, Event
 
 BAND_NAMES = ("0", "1", "2+")
@@ -30,57 +30,57 @@ _LOSSES = {
 }
 _SENTENCES: dict[int, str] = {
     **{kind: f"Seat {{seat}} scores {{amount}} for {what}" for kind, what in SCORES.items()},
-    Happened.HERO: "Seat {seat} plays {item}",
-    Happened.PET: "Seat {seat} is the warden of {item}",
-    Happened.BUY: "Seat {seat} buys {item} for {amount} gold",
-    Happened.CAMPAIGN: "The campaign is {item}",
-    Happened.SCENE: "The scene is {item}",
-    Happened.ROUND: "Round {number} begins",
-    Happened.ARRIVE: "{item}{tag} arrives in {zone}",
-    Happened.ROLL: "Seat {seat} rolls {item}: {face}",
-    Happened.REROLL: "{item} spends an energy to re-roll its misses",
-    Happened.REROLL_PET: "{item}'s warden spends an energy to re-roll its die",
-    Happened.DASH: "{item} spends an energy to Dash",
-    Happened.ORDER: "{item} takes place {number} in player order",
-    Happened.TURN: "{item} acts",
-    Happened.MOVE: "{item} goes to {zone}",
-    Happened.OPEN: "{item} opens the door to {zone}",
-    Happened.POWER: "Seat {seat} uses {item}",
-    Happened.GIFT: "{item} gains {amount} {gift}",
-    Happened.DAMAGE: "Seat {seat} deals {amount} to {item} #{detail}",
-    Happened.DEFEAT: "{item} #{detail} is defeated",
-    Happened.STUNNED: "{item} #{detail} is stunned",
-    Happened.ENEMY_BLOCKS: "{item} #{detail} blocks {amount}",
-    Happened.ENEMY_TURN: "{item} #{detail} acts, at distance {band}",
-    Happened.ENEMY_MOVE: "{item}{tag} goes to {zone}",
-    Happened.ENEMY_GAIN: "{item} gains {amount} {boon}",
-    Happened.BLOCKED: "{item} blocks {amount}",
-    Happened.WOUND: "{item} loses {amount} health",
-    Happened.SHAKEN: "{item} loses a morale token",
-    Happened.DRAINED: "{item} loses {amount} energy",
-    Happened.KO: "{item} is KO'd",
-    Happened.PANIC: "{item} panics",
-    Happened.EXPLORE: "{item} explores {zone}",
-    Happened.RUNE: "{item} takes control of the rune in {zone}",
-    Happened.RUNE_LOST: "The rune in {zone} is flipped back",
-    Happened.PICK_UP: "{item} picks up {amount} gems and {detail} food",
-    Happened.DRINK: "{item} drinks from the fountain",
-    Happened.EAT: "Seat {seat} eats",
-    Happened.EXIT: "{item} Exits",
-    Happened.TRAP_LAID: "A Trap is laid in {zone}",
-    Happened.TRAP_SPRUNG: "{item} springs the Trap in {zone}",
-    Happened.TRAP_DISARMED: "{item} disarms the Trap in {zone}",
-    Happened.SPELL: "{item} is cast on {zone}",
-    Happened.TOKEN: "The spell token lies in {zone}: {aura}",
-    Happened.TOKEN_GONE: "The spell token leaves {zone}",
-    Happened.WON: "{item} is won",
-    Happened.LOST: "{item} is lost: {loss}",
+    EventKind.HERO: "Seat {seat} plays {item}",
+    EventKind.PET: "Seat {seat} is the warden of {item}",
+    EventKind.BUY: "Seat {seat} buys {item} for {amount} gold",
+    EventKind.CAMPAIGN: "The campaign is {item}",
+    EventKind.SCENE: "The scene is {item}",
+    EventKind.ROUND: "Round {number} begins",
+    EventKind.ARRIVE: "{item}{tag} arrives in {zone}",
+    EventKind.ROLL: "Seat {seat} rolls {item}: {face}",
+    EventKind.REROLL: "{item} spends an energy to re-roll its misses",
+    EventKind.REROLL_PET: "{item}'s warden spends an energy to re-roll its die",
+    EventKind.DASH: "{item} spends an energy to Dash",
+    EventKind.ORDER: "{item} takes place {number} in player order",
+    EventKind.TURN: "{item} acts",
+    EventKind.MOVE: "{item} goes to {zone}",
+    EventKind.OPEN: "{item} opens the door to {zone}",
+    EventKind.POWER: "Seat {seat} uses {item}",
+    EventKind.GIFT: "{item} gains {amount} {gift}",
+    EventKind.DAMAGE: "Seat {seat} deals {amount} to {item} #{detail}",
+    EventKind.DEFEAT: "{item} #{detail} is defeated",
+    EventKind.STUNNED: "{item} #{detail} is stunned",
+    EventKind.ENEMY_BLOCKS: "{item} #{detail} blocks {amount}",
+    EventKind.ENEMY_TURN: "{item} #{detail} acts, at distance {band}",
+    EventKind.ENEMY_MOVE: "{item}{tag} goes to {zone}",
+    EventKind.ENEMY_GAIN: "{item} gains {amount} {boon}",
+    EventKind.BLOCKED: "{item} blocks {amount}",
+    EventKind.WOUND: "{item} loses {amount} health",
+    EventKind.SHAKEN: "{item} loses a morale token",
+    EventKind.DRAINED: "{item} loses {amount} energy",
+    EventKind.KO: "{item} is KO'd",
+    EventKind.PANIC: "{item} panics",
+    EventKind.EXPLORE: "{item} explores {zone}",
+    EventKind.RUNE: "{item} takes control of the rune in {zone}",
+    EventKind.RUNE_LOST: "The rune in {zone} is flipped back",
+    EventKind.PICK_UP: "{item} picks up {amount} gems and {detail} food",
+    EventKind.DRINK: "{item} drinks from the fountain",
+    EventKind.EAT: "Seat {seat} eats",
+    EventKind.EXIT: "{item} Exits",
+    EventKind.TRAP_LAID: "A Trap is laid in {zone}",
+    EventKind.TRAP_SPRUNG: "{item} springs the Trap in {zone}",
+    EventKind.TRAP_DISARMED: "{item} disarms the Trap in {zone}",
+    EventKind.SPELL: "{item} is cast on {zone}",
+    EventKind.TOKEN: "The spell token lies in {zone}: {aura}",
+    EventKind.TOKEN_GONE: "The spell token leaves {zone}",
+    EventKind.WON: "{item} is won",
+    EventKind.LOST: "{item} is lost: {loss}",
 }
 
 
 def narrate(box: Box, items: Sequence[Entry], event: Event) -> str:
     sentence, amount, detail = _SENTENCES[event.kind], event.amount, event.detail
-    if event.kind is Happened.DAMAGE and event.seat < 0:
+    if event.kind is EventKind.DAMAGE and event.seat < 0:
         sentence = sentence.replace("Seat {seat}", "A henchman")
     parts: dict[str, Callable[[], object]] = {
         "item": lambda: items[event.item].name,

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from fateforge_env.drawing import Drawing
-from fateforge_env.maps import map_of, rows_as_bits
-from fateforge_env.terms import CHARACTERS, FIRST_HENCHMAN, FIRST_PET, SEATS, Status
+from fateforge_env.constants import CHARACTERS, FIRST_HENCHMAN, FIRST_PET, SEATS, Status
+from fateforge_env.content.maps import map_of, rows_as_bits
+from fateforge_env.render.text import Drawing
 from game_core.jit import members
-from game_core.layout import boxes_for, cells_for
-from game_core.picture import EDGE, FAINT, INK, SEAT_COLOURS, WHITE, Box, Chip, Picture
+from game_core.render.layout import boxes_for, cells_for
+from game_core.render.picture import EDGE, FAINT, INK, SEAT_COLOURS, WHITE, Box, Chip, Picture
 
 _MAP = Box(8, 56, 1184, 560)
 _ENEMY, _LEADER, _HENCHMAN = "#3b4048", "#a11d2b", "#4d7a2f"

@@ -1,12 +1,9 @@
 """A position of Fateforge as text."""
 
-from __future__ import annotations
+from collections.abc import Iterator, Sequence
+from typing import Any, Protocol
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
-
-from fateforge_env.narration import ACTION_NAMES
-from fateforge_env.terms import (
+from fateforge_env.constants import (
     CHARACTERS,
     FIRST_HENCHMAN,
     MAX_EQUIPMENT,
@@ -22,12 +19,11 @@ from fateforge_env.terms import (
     School,
     Status,
 )
-from game_core.fields import words
+from fateforge_env.content.validate import Box
+from fateforge_env.render.narration import ACTION_NAMES
+from game_core.content.fields import words
 from game_core.game import Entry
-from game_core.jit import members, row
-
-if TYPE_CHECKING:
-    from fateforge_env.content import Fateforge
+from game_core.jit import Array, members, row
 
 _QUESTIONS = {
     Question.PREPARE: "prepare {actor}",
@@ -38,8 +34,23 @@ _QUESTIONS = {
 }
 
 
+class _Drawn(Protocol):
+    """What is read of the setup, which lies above this module."""
+
+    box: Box
+
+    @property
+    def items(self) -> Sequence[Entry]: ...
+
+    @property
+    def content(self) -> Array: ...
+
+    @property
+    def stand_ins(self) -> Sequence[Entry]: ...
+
+
 class Drawing:
-    def __init__(self, setup: Fateforge, state: Any) -> None:
+    def __init__(self, setup: _Drawn, state: Any) -> None:
         self.setup, self.state, self.content = setup, state, row(setup.content, 0)
         self.scene, self.record = setup.box.scenes.entries[state.scene], self.content.scenes[state.scene]
 

@@ -1,11 +1,11 @@
 """Attacks on heroes, pets and henchmen: blocks, morale, KO and panic."""
 
-from fateforge_env.effects import resolve, tell
-from fateforge_env.happenings import Happened
-from fateforge_env.rulings import Rule
+from fateforge_env.constants import SEATS, Status
+from fateforge_env.events import EventKind
+from fateforge_env.rules.effects import resolve, tell
+from fateforge_env.rules.rulings import Rule
+from fateforge_env.rules.zones import lift
 from fateforge_env.state import Content, State, has, is_pet, partner, power_of
-from fateforge_env.terms import SEATS, Status
-from fateforge_env.zones import lift
 from game_core.events import Log, report, used
 from game_core.jit import inline_rule, members, rule
 
@@ -15,11 +15,11 @@ def panic(state: State, content: Content, log: Log, pet: int) -> None:
     """Its abilities resolve while it is still on the map."""
     character = state.characters[pet]
     used(log, Rule.PANIC)
-    tell(state, log, Happened.PANIC, pet)
+    tell(state, log, EventKind.PANIC, pet)
     for slot in members(character.powers):
         power = power_of(content, character, slot)
         if power.on_panic.length:
-            report(log, Happened.POWER, partner(pet), power.item)
+            report(log, EventKind.POWER, partner(pet), power.item)
             resolve(state, content, log, pet, power.on_panic)
     lift(state, pet, Status.DOWN)
 
@@ -30,13 +30,13 @@ def hit_pet(state: State, content: Content, log: Log, pet: int, amount: int) -> 
     if character.blocks >= amount:
         character.blocks -= amount
         used(log, Rule.PET_BLOCKS)
-        tell(state, log, Happened.BLOCKED, pet, amount)
+        tell(state, log, EventKind.BLOCKED, pet, amount)
         return
     if character.blocks:
         used(log, Rule.SPARED_BLOCKS)
     character.health -= 1
     used(log, Rule.MORALE)
-    tell(state, log, Happened.SHAKEN, pet, 1)
+    tell(state, log, EventKind.SHAKEN, pet, 1)
     if not character.health:
         panic(state, content, log, pet)
 
@@ -53,15 +53,15 @@ def attack(state: State, content: Content, log: Log, who: int, amount: int) -> N
         character.blocks -= blocked
         used(log, Rule.BLOCKS)
         used(log, Rule.LASTING_BLOCKS)
-        tell(state, log, Happened.BLOCKED, who, blocked)
+        tell(state, log, EventKind.BLOCKED, who, blocked)
     wounds = min(amount - blocked, character.health)
     if wounds:
         character.health -= wounds
-        tell(state, log, Happened.WOUND, who, wounds)
+        tell(state, log, EventKind.WOUND, who, wounds)
     if character.health:
         return
     used(log, Rule.KO)
-    tell(state, log, Happened.KO, who)
+    tell(state, log, EventKind.KO, who)
     lift(state, who, Status.DOWN)
     if who < SEATS and has(state.on_map, partner(who)):
         used(log, Rule.WARDEN_KO)

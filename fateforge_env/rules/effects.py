@@ -1,21 +1,6 @@
 """What skills, equipment and tokens give, and the damage that heroes and pets deal."""
 
-from fateforge_env.happenings import Happened
-from fateforge_env.rulings import Rule
-from fateforge_env.state import (
-    Content,
-    Effect,
-    Program,
-    State,
-    has,
-    held,
-    is_pet,
-    kind_of,
-    results,
-    scene_of,
-    seat_of,
-)
-from fateforge_env.terms import (
+from fateforge_env.constants import (
     FIRST_PET,
     HENCHMAN_SET,
     MOST_BLOCKS,
@@ -29,7 +14,22 @@ from fateforge_env.terms import (
     Origin,
     To,
 )
-from fateforge_env.zones import open_to, place_of, shootable
+from fateforge_env.events import EventKind
+from fateforge_env.rules.rulings import Rule
+from fateforge_env.rules.zones import open_to, place_of, shootable
+from fateforge_env.state import (
+    Content,
+    Effect,
+    Program,
+    State,
+    has,
+    held,
+    is_pet,
+    kind_of,
+    results,
+    scene_of,
+    seat_of,
+)
 from game_core.events import NOBODY, NOTHING, Log, report, used
 from game_core.jit import inline_rule, members, rule
 
@@ -46,23 +46,23 @@ def damage(state: State, content: Content, log: Log, who: int, target: int, amou
         blocked = min(enemy.blocks, amount)
         enemy.blocks -= blocked
         amount -= blocked
-        report(log, Happened.ENEMY_BLOCKS, NOBODY, item, blocked, target)
+        report(log, EventKind.ENEMY_BLOCKS, NOBODY, item, blocked, target)
     if not amount:
         return
     amount = min(amount, enemy.health)
     enemy.health -= amount
     state.tally[Origin.DAMAGE] += amount
-    report(log, Happened.DAMAGE, seat_of(who), item, amount, target)
+    report(log, EventKind.DAMAGE, seat_of(who), item, amount, target)
     if enemy.health:
         return
     state.alive ^= 1 << target
     state.enemies_in[enemy.zone] ^= 1 << target
     state.progress[Objective.ENEMIES] += 1
     state.progress[Objective.LEADERS] += has(state.leaders, target)
-    report(log, Happened.DEFEAT, seat_of(who), item, 0, target)
+    report(log, EventKind.DEFEAT, seat_of(who), item, 0, target)
     if state.aura != Aura.NONE and state.caster == target:
         state.aura = Aura.NONE
-        report(log, Happened.TOKEN_GONE, NOBODY, NOTHING, 0, place_of(state, state.aura_zone))
+        report(log, EventKind.TOKEN_GONE, NOBODY, NOTHING, 0, place_of(state, state.aura_zone))
 
 
 @rule
@@ -102,7 +102,7 @@ def give(state: State, log: Log, who: int, gift: int, amount: int) -> None:
         character.energy += amount
     else:
         character.food += amount
-    tell(state, log, Happened.GIFT, who, amount, gift)
+    tell(state, log, EventKind.GIFT, who, amount, gift)
 
 
 @inline_rule
@@ -152,10 +152,10 @@ def affect(state: State, content: Content, log: Log, who: int, effect: Effect, c
     for target in members(chosen):
         if effect.gift == Gift.DISARM:
             state.traps ^= 1 << target
-            tell(state, log, Happened.TRAP_DISARMED, who, 0, place_of(state, target))
+            tell(state, log, EventKind.TRAP_DISARMED, who, 0, place_of(state, target))
         elif effect.gift == Gift.STUN:
             state.stunned |= 1 << target
-            report(log, Happened.STUNNED, seat_of(who), kind_of(state, content, target).item, 0, target)
+            report(log, EventKind.STUNNED, seat_of(who), kind_of(state, content, target).item, 0, target)
         elif effect.gift >= Gift.SWEEP:
             damage(state, content, log, who, target, effect.amount)
         else:

@@ -1,11 +1,6 @@
 """Enemy Turns: action bands, targets, moves and attacks."""
 
-from fateforge_env.happenings import Happened
-from fateforge_env.harm import attack
-from fateforge_env.rulings import Rule
-from fateforge_env.spells import cast, drain, hit_everyone, lay_trap, strengthen
-from fateforge_env.state import Content, Effect, State, has, is_pet, kind_of, scene_of
-from fateforge_env.terms import (
+from fateforge_env.constants import (
     BANDS,
     FIRST_HENCHMAN,
     HENCHMAN_SET,
@@ -18,7 +13,12 @@ from fateforge_env.terms import (
     Deed,
     Objective,
 )
-from fateforge_env.zones import around, aura_zones, exposed, in_range, open_to, place_of, put_enemy
+from fateforge_env.events import EventKind
+from fateforge_env.rules.damage import attack
+from fateforge_env.rules.rulings import Rule
+from fateforge_env.rules.spells import cast, drain, hit_everyone, lay_trap, strengthen
+from fateforge_env.rules.zones import around, aura_zones, exposed, in_range, open_to, place_of, put_enemy
+from fateforge_env.state import Content, Effect, State, has, is_pet, kind_of, scene_of
 from game_core.chance import pick
 from game_core.events import NOBODY, NOTHING, Log, report, used
 from game_core.jit import count, inline_rule, lowest, members, rule
@@ -67,7 +67,7 @@ def shift(state: State, content: Content, log: Log, enemy: int, zones: int) -> N
     zone = pick(state.chance, log, zones)
     put_enemy(state, enemy, zone)
     report(
-        log, Happened.ENEMY_MOVE, NOBODY, kind_of(state, content, enemy).item, enemy, place_of(state, zone)
+        log, EventKind.ENEMY_MOVE, NOBODY, kind_of(state, content, enemy).item, enemy, place_of(state, zone)
     )
 
 
@@ -142,7 +142,7 @@ def flip_rune(state: State, content: Content, log: Log, enemy: int) -> None:
         zone = pick(state.chance, log, found)
         state.tokens |= 1 << zone
         state.progress[Objective.RUNES] -= 1
-        report(log, Happened.RUNE_LOST, NOBODY, NOTHING, 0, place_of(state, zone))
+        report(log, EventKind.RUNE_LOST, NOBODY, NOTHING, 0, place_of(state, zone))
 
 
 @inline_rule
@@ -188,7 +188,7 @@ def take_turn(state: State, content: Content, log: Log, enemy: int) -> None:
     if scene_of(state, content).warrens and not kind.white:
         used(log, Rule.WARREN_RANGE)
         used(log, Rule.WARREN_SIDES)
-    report(log, Happened.ENEMY_TURN, NOBODY, kind.item, band, enemy)
+    report(log, EventKind.ENEMY_TURN, NOBODY, kind.item, band, enemy)
     for step in range(kind.bands[band].length):
         effect = kind.bands[band].effects[step]
         if step == 0 and effect.gift == Deed.MOVE:  # Nothing has moved since `closest` was asked.

@@ -1,13 +1,6 @@
 """The course of a game: its questions, its rounds and its scenes."""
 
-from fateforge_env.effects import targets, tell
-from fateforge_env.enemies import enemy_turns
-from fateforge_env.happenings import Happened, Loss
-from fateforge_env.opening import begin_round, gather_party, lay_out
-from fateforge_env.rulings import Rule
-from fateforge_env.scoring import lacking, objectives_met, report_points, steps_made
-from fateforge_env.state import Content, State, has, partner, scene_of, seat_of
-from fateforge_env.terms import (
+from fateforge_env.constants import (
     FIRST_HENCHMAN,
     FIRST_PET,
     HENCHMAN_SET,
@@ -21,7 +14,14 @@ from fateforge_env.terms import (
     Origin,
     Question,
 )
-from fateforge_env.turns import act, aim, list_acts, prepare, preparing_options
+from fateforge_env.events import EventKind, Loss
+from fateforge_env.rules.effects import targets, tell
+from fateforge_env.rules.enemies import enemy_turns
+from fateforge_env.rules.reset import begin_round, gather_party, lay_out
+from fateforge_env.rules.rulings import Rule
+from fateforge_env.rules.scoring import lacking, objectives_met, report_points, steps_made
+from fateforge_env.rules.turns import act, aim, list_acts, prepare, preparing_options
+from fateforge_env.state import Content, State, has, partner, scene_of, seat_of
 from game_core.chance import fork, pick
 from game_core.contract import Choices, offer
 from game_core.events import NOBODY, Log, report, used
@@ -49,7 +49,7 @@ def end_scene(state: State, content: Content, log: Log, loss: int) -> None:
         used(log, Rule.PETS_AND_VICTORY)
     if loss == NONE:
         state.tally[Origin.VICTORIES] += 1
-        report(log, Happened.WON, NOBODY, scene_of(state, content).item)
+        report(log, EventKind.WON, NOBODY, scene_of(state, content).item)
         if state.chapter + 1 < content.chapters:
             state.chapter += 1
             lay_out(state, content, log, content.story[state.chapter])
@@ -57,7 +57,7 @@ def end_scene(state: State, content: Content, log: Log, loss: int) -> None:
             return
     else:
         used(log, Rule.TIME)
-        report(log, Happened.LOST, NOBODY, scene_of(state, content).item, 0, loss)
+        report(log, EventKind.LOST, NOBODY, scene_of(state, content).item, 0, loss)
     state.finished, state.won = True, loss == NONE
     report_points(state, content, log)
 
@@ -107,7 +107,7 @@ def take_place(state: State, log: Log, seat: int) -> None:
     place = count(state.ordered)
     state.order[place], state.place[seat] = seat, place
     state.ordered |= 1 << seat
-    tell(state, log, Happened.ORDER, seat, place)
+    tell(state, log, EventKind.ORDER, seat, place)
 
 
 @inline_rule
@@ -119,7 +119,7 @@ def answer(state: State, content: Content, log: Log, action: int) -> None:
         state.question, state.actor = Question.ACT, action - Act.CHARACTER
         if state.actor >= FIRST_PET:
             used(log, Rule.HENCHMEN if state.actor >= FIRST_HENCHMAN else Rule.PET_TURN)
-        tell(state, log, Happened.TURN, state.actor)
+        tell(state, log, EventKind.TURN, state.actor)
     elif question == Question.ORDER:
         take_place(state, log, action - Act.CHARACTER)
         state.turn, over = 0, not party(state) & ~state.ordered
@@ -185,7 +185,7 @@ def reset(state: State, content: Content, log: Log) -> None:
     scene = content.story[0] if content.chapters else pick(state.chance, log, content.scene_pool)
     if content.chapters:
         used(log, Rule.PET_CAMPAIGNS)
-        report(log, Happened.CAMPAIGN, NOBODY, content.campaign)
+        report(log, EventKind.CAMPAIGN, NOBODY, content.campaign)
     gather_party(state, content, log)
     lay_out(state, content, log, scene)
     start_round(state, content, log)

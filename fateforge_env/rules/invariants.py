@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from fateforge_env.terms import (
+from fateforge_env.constants import (
     CHARACTERS,
     ENEMIES,
     HERO_SET,

@@ -1,8 +1,8 @@
 """What is still to be done in a scene, and by whom."""
 
-from fateforge_env.scoring import lacking
+from fateforge_env.constants import FIRST_HENCHMAN, Objective, Trait
+from fateforge_env.rules.scoring import lacking
 from fateforge_env.state import Content, State, has, is_pet, scene_of
-from fateforge_env.terms import FIRST_HENCHMAN, Objective, Trait
 from game_core.jit import rule
 
 

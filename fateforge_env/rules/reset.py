@@ -2,24 +2,7 @@
 
 import numpy as np
 
-from fateforge_env.effects import resolve
-from fateforge_env.happenings import Happened
-from fateforge_env.rulings import Rule
-from fateforge_env.spells import full_health
-from fateforge_env.state import (
-    HENCHMAN_SHEETS,
-    PET_SHEETS,
-    Character,
-    Content,
-    State,
-    has,
-    is_pet,
-    partner,
-    power_of,
-    scene_of,
-    seat_of,
-)
-from fateforge_env.terms import (
+from fateforge_env.constants import (
     CHARACTERS,
     DICE,
     FIRST_HENCHMAN,
@@ -35,8 +18,25 @@ from fateforge_env.terms import (
     Aura,
     Status,
 )
-from fateforge_env.turns import roll
-from fateforge_env.zones import place_of, put, put_enemy
+from fateforge_env.events import EventKind
+from fateforge_env.rules.effects import resolve
+from fateforge_env.rules.rulings import Rule
+from fateforge_env.rules.spells import full_health
+from fateforge_env.rules.turns import roll
+from fateforge_env.rules.zones import place_of, put, put_enemy
+from fateforge_env.state import (
+    HENCHMAN_SHEETS,
+    PET_SHEETS,
+    Character,
+    Content,
+    State,
+    has,
+    is_pet,
+    partner,
+    power_of,
+    scene_of,
+    seat_of,
+)
 from game_core.chance import Stream, fork, pick
 from game_core.contract import seat_of_player
 from game_core.events import NOBODY, NOTHING, Log, report, used
@@ -98,7 +98,7 @@ def buy(state: State, content: Content, log: Log, purse: Purse, seat: int, slot:
         hero.food = 1
         purse.gold -= FOOD_GOLD
         used(log, Rule.FOOD_FOR_SALE)
-        report(log, Happened.BUY, seat, content.food, FOOD_GOLD)
+        report(log, EventKind.BUY, seat, content.food, FOOD_GOLD)
         return
     power = power_of(content, hero, slot)
     purse.gold -= power.gold
@@ -108,7 +108,7 @@ def buy(state: State, content: Content, log: Log, purse: Purse, seat: int, slot:
     used(log, Rule.EQUIPMENT if slot >= MAX_SKILLS else Rule.SKILL_GOLD)
     if power.upgrades != NONE:
         used(log, Rule.SKILL_LEVELS)
-    report(log, Happened.BUY, seat, power.item, power.gold)
+    report(log, EventKind.BUY, seat, power.item, power.gold)
     equip(content, log, hero, slot)
 
 
@@ -167,7 +167,7 @@ def gather_party(state: State, content: Content, log: Log) -> None:
         hero = pick(state.chance, log, content.party[player].heroes & ~taken)
         taken |= 1 << hero
         enrol(state, content, seat, hero)
-        report(log, Happened.HERO, seat, content.sheets[hero].item)
+        report(log, EventKind.HERO, seat, content.sheets[hero].item)
     used(log, Rule.PARTY)
     go_shopping(state, content, log)
     choosing, taken = scratch(Stream), 0
@@ -180,7 +180,7 @@ def gather_party(state: State, content: Content, log: Log) -> None:
             enrol(state, content, partner(seat), PET_SHEETS + pet)
             used(log, Rule.WARDENS)
             used(log, Rule.MORALE_TOKENS)
-            report(log, Happened.PET, seat, content.sheets[PET_SHEETS + pet].item)
+            report(log, EventKind.PET, seat, content.sheets[PET_SHEETS + pet].item)
             for slot in range(content.sheets[PET_SHEETS + pet].skills):
                 equip(content, log, state.characters[partner(seat)], slot)
 
@@ -200,7 +200,7 @@ def lay_out(state: State, content: Content, log: Log, number: int) -> None:
     clear(state.friends_in)
     clear(state.progress)
     used(log, Rule.SCENES)
-    report(log, Happened.SCENE, 0, scene.item)
+    report(log, EventKind.SCENE, 0, scene.item)
     starts = 0
     for seat in range(content.seats):
         starts = starts & starts - 1 or scene.starts
@@ -221,7 +221,7 @@ def lay_out(state: State, content: Content, log: Log, number: int) -> None:
             enrol(state, content, who, HENCHMAN_SHEETS + arrival.kind)
             put(state, who, arrival.zone)
             report(
-                log, Happened.ARRIVE, NOBODY, state.characters[who].item, NONE, place_of(state, arrival.zone)
+                log, EventKind.ARRIVE, NOBODY, state.characters[who].item, NONE, place_of(state, arrival.zone)
             )
     for who in range(CHARACTERS):
         if not has(state.on_map, who):
@@ -242,7 +242,7 @@ def bring_enemies(state: State, content: Content, log: Log) -> None:
         state.leaders |= int(kind.leader) << number
         if state.round:
             used(log, Rule.REINFORCEMENTS)
-        report(log, Happened.ARRIVE, NOBODY, kind.item, number, place_of(state, arrival.zone))
+        report(log, EventKind.ARRIVE, NOBODY, kind.item, number, place_of(state, arrival.zone))
 
 
 @rule
@@ -250,7 +250,7 @@ def begin_round(state: State, content: Content, log: Log) -> None:
     """Each player's dice come from a stream of their own, with the pet's last."""
     state.acted = state.covered = state.rerolled = state.dashed = state.ordered = 0
     used(log, Rule.ROUNDS)
-    report(log, Happened.ROUND, NOBODY, NOTHING, state.round)
+    report(log, EventKind.ROUND, NOBODY, NOTHING, state.round)
     bring_enemies(state, content, log)
     for who in range(CHARACTERS):
         character = state.characters[who]
@@ -271,5 +271,5 @@ def begin_round(state: State, content: Content, log: Log) -> None:
         for slot in members(state.characters[who].powers):
             power = power_of(content, state.characters[who], slot)
             if power.each_round.length:
-                report(log, Happened.POWER, seat_of(who), power.item)
+                report(log, EventKind.POWER, seat_of(who), power.item)
                 resolve(state, content, log, who, power.each_round)

@@ -1,18 +1,18 @@
 """Objectives, and the party's points."""
 
-from fateforge_env.happenings import Happened
-from fateforge_env.rulings import Rule
+from fateforge_env.constants import OBJECTIVES, POINTS, Origin
+from fateforge_env.events import EventKind
+from fateforge_env.rules.rulings import Rule
 from fateforge_env.state import Content, State, scene_of
-from fateforge_env.terms import OBJECTIVES, POINTS, Origin
 from game_core.contract import Outcome
 from game_core.events import NOTHING, Log, report, used
 from game_core.jit import inline_rule, rule
 
 SCORES = {
-    Happened.SCORE_DAMAGE: "damage dealt",
-    Happened.SCORE_OBJECTIVES: "objectives",
-    Happened.SCORE_ESCAPES: "escapes",
-    Happened.SCORE_VICTORIES: "scenes won",
+    EventKind.SCORE_DAMAGE: "damage dealt",
+    EventKind.SCORE_OBJECTIVES: "objectives",
+    EventKind.SCORE_ESCAPES: "escapes",
+    EventKind.SCORE_VICTORIES: "scenes won",
 }
 
 
@@ -45,7 +45,7 @@ def report_points(state: State, content: Content, log: Log) -> None:
         for origin in range(len(POINTS)):
             if state.tally[origin]:
                 report(
-                    log, Happened.SCORE_DAMAGE + origin, seat, NOTHING, POINTS[origin] * state.tally[origin]
+                    log, EventKind.SCORE_DAMAGE + origin, seat, NOTHING, POINTS[origin] * state.tally[origin]
                 )
 
 

@@ -1,11 +1,6 @@
 """The leaders' spells and their token, and what else enemies do to a whole zone."""
 
-from fateforge_env.effects import tell
-from fateforge_env.happenings import Happened
-from fateforge_env.harm import attack
-from fateforge_env.rulings import Rule
-from fateforge_env.state import Content, Effect, State, has, is_pet, kind_of, scene_of
-from fateforge_env.terms import (
+from fateforge_env.constants import (
     FIRST_HENCHMAN,
     HENCHMAN_SET,
     HERO_SET,
@@ -16,7 +11,12 @@ from fateforge_env.terms import (
     Aura,
     Deed,
 )
-from fateforge_env.zones import around, open_to, place_of
+from fateforge_env.events import EventKind
+from fateforge_env.rules.damage import attack
+from fateforge_env.rules.effects import tell
+from fateforge_env.rules.rulings import Rule
+from fateforge_env.rules.zones import around, open_to, place_of
+from fateforge_env.state import Content, Effect, State, has, is_pet, kind_of, scene_of
 from game_core.chance import draw, pick
 from game_core.events import NOBODY, NOTHING, Log, report, used
 from game_core.jit import count, inline_rule, members, rule
@@ -39,7 +39,7 @@ def strengthen(state: State, content: Content, log: Log, target: int, effect: Ef
         amount = min(effect.amount, full_health(state, content, target) - enemy.health)
         enemy.health += amount
     if amount:
-        report(log, Happened.ENEMY_GAIN, NOBODY, kind_of(state, content, target).item, amount, effect.gift)
+        report(log, EventKind.ENEMY_GAIN, NOBODY, kind_of(state, content, target).item, amount, effect.gift)
 
 
 @rule
@@ -48,7 +48,7 @@ def lay_trap(state: State, log: Log, zone: int) -> None:
         used(log, Rule.TRAP_LIMIT)
     elif not has(state.traps, zone):
         state.traps |= 1 << zone
-        report(log, Happened.TRAP_LAID, NOBODY, NOTHING, 0, place_of(state, zone))
+        report(log, EventKind.TRAP_LAID, NOBODY, NOTHING, 0, place_of(state, zone))
 
 
 @rule
@@ -57,7 +57,7 @@ def drain(state: State, log: Log, zone: int, amount: int) -> None:
         lost = min(amount, state.characters[who].energy)
         if lost:
             state.characters[who].energy -= lost
-            tell(state, log, Happened.DRAINED, who, lost)
+            tell(state, log, EventKind.DRAINED, who, lost)
 
 
 @rule
@@ -108,12 +108,12 @@ def cast(state: State, content: Content, log: Log, caster: int, school: int) -> 
     if count(zones) > 1:
         used(log, Rule.SPELL_ZONE)
     zone = pick(state.chance, log, zones)
-    report(log, Happened.SPELL, NOBODY, spell.item, 0, place_of(state, zone))
+    report(log, EventKind.SPELL, NOBODY, spell.item, 0, place_of(state, zone))
     if spell.aura != Aura.NONE:
         state.aura, state.aura_zone, state.aura_school, state.caster = spell.aura, zone, school, caster
         used(log, Rule.SPELL_TOKEN)
         used(log, Rule.ONE_TOKEN)
-        report(log, Happened.TOKEN, NOBODY, spell.item, spell.aura, place_of(state, zone))
+        report(log, EventKind.TOKEN, NOBODY, spell.item, spell.aura, place_of(state, zone))
     for step in range(spell.effects.length):
         effect = spell.effects.effects[step]
         if effect.gift == Deed.HIT:

@@ -1,10 +1,36 @@
 """What a hero, a pet or a henchman can do, in Preparation and in its turn."""
 
-from fateforge_env.effects import affect, damage, give, resolve, targets, tell
-from fateforge_env.happenings import Happened
-from fateforge_env.harm import attack
-from fateforge_env.rulings import Rule
-from fateforge_env.scoring import objectives_met
+from fateforge_env.constants import (
+    DICE,
+    FACES,
+    FIRST_HENCHMAN,
+    HEALING,
+    MOST_FOOD,
+    SEATS,
+    WORD,
+    Act,
+    Gift,
+    Objective,
+    Origin,
+    Question,
+    Status,
+    Trait,
+)
+from fateforge_env.events import EventKind
+from fateforge_env.rules.damage import attack
+from fateforge_env.rules.effects import affect, damage, give, resolve, targets, tell
+from fateforge_env.rules.rulings import Rule
+from fateforge_env.rules.scoring import objectives_met
+from fateforge_env.rules.zones import (
+    destinations,
+    is_held_back,
+    lift,
+    place_of,
+    put,
+    rough,
+    shootable,
+    shut_doors,
+)
 from fateforge_env.state import (
     Character,
     Content,
@@ -21,23 +47,6 @@ from fateforge_env.state import (
     scene_of,
     seat_of,
 )
-from fateforge_env.terms import (
-    DICE,
-    FACES,
-    FIRST_HENCHMAN,
-    HEALING,
-    MOST_FOOD,
-    SEATS,
-    WORD,
-    Act,
-    Gift,
-    Objective,
-    Origin,
-    Question,
-    Status,
-    Trait,
-)
-from fateforge_env.zones import destinations, is_held_back, lift, place_of, put, rough, shootable, shut_doors
 from game_core.chance import Stream, draw
 from game_core.events import Log, report, used
 from game_core.jit import copy, count, inline_rule, members, present, rule
@@ -49,7 +58,7 @@ def roll(content: Content, log: Log, stream: Stream, seat: int, character: Chara
     character.pool += die.faces[face]
     character.face = face
     character.missed = character.missed & ~(1 << number) | int(not die.faces[face]) << number
-    report(log, Happened.ROLL, seat, die.item, character.dice[number], face)
+    report(log, EventKind.ROLL, seat, die.item, character.dice[number], face)
 
 
 @inline_rule
@@ -162,13 +171,13 @@ def go(state: State, content: Content, log: Log, who: int, zone: int) -> None:
     character.pool -= results(Gift.MOVE, cost)
     lift(state, who, Status.ON_MAP)
     put(state, who, zone)
-    tell(state, log, Happened.MOVE, who, cost, place_of(state, zone))
+    tell(state, log, EventKind.MOVE, who, cost, place_of(state, zone))
     if present(log):
         note_bans(state, scene, log, who)
     if has(state.traps, zone) and not is_pet(who) and not has(character.traits, Trait.TRAPWISE):
         state.traps ^= 1 << zone
         used(log, Rule.TRAPS)
-        tell(state, log, Happened.TRAP_SPRUNG, who, 0, place_of(state, zone))
+        tell(state, log, EventKind.TRAP_SPRUNG, who, 0, place_of(state, zone))
         attack(state, content, log, who, 1)
 
 
@@ -179,7 +188,7 @@ def open_door(state: State, log: Log, who: int, zone: int) -> None:
     state.ways[character.zone] |= 1 << zone
     state.ways[zone] |= 1 << character.zone
     used(log, Rule.DOORS)
-    tell(state, log, Happened.OPEN, who, 0, place_of(state, zone))
+    tell(state, log, EventKind.OPEN, who, 0, place_of(state, zone))
 
 
 @rule
@@ -190,20 +199,20 @@ def prepare(state: State, content: Content, log: Log, hero: int, action: int) ->
     if action == Act.REROLL:
         state.rerolled |= 1 << hero
         used(log, Rule.REROLL)
-        tell(state, log, Happened.REROLL, hero, count(character.missed))
+        tell(state, log, EventKind.REROLL, hero, count(character.missed))
         for number in members(character.missed & (1 << DICE) - 1):
             roll(content, log, state.chance, hero, character, number)
     elif action == Act.REROLL_PET:
         state.rerolled |= 1 << partner(hero)
         used(log, Rule.PET_REROLL)
-        tell(state, log, Happened.REROLL_PET, partner(hero))
+        tell(state, log, EventKind.REROLL_PET, partner(hero))
         pet.pool -= content.dice[pet.dice[0]].faces[pet.face]
         roll(content, log, state.chance, hero, pet, 0)
     else:
         state.dashed |= 1 << hero
         character.pool += results(Gift.MOVE)
         used(log, Rule.DASH)
-        tell(state, log, Happened.DASH, hero)
+        tell(state, log, EventKind.DASH, hero)
     if has(state.on_map, partner(hero)):
         used(log, Rule.ONE_REROLL if action >= Act.REROLL else Rule.PET_DASH)
 
@@ -239,7 +248,7 @@ def use(state: State, content: Content, log: Log, who: int, slot: int) -> None:
         character.used |= 1 << slot
         used(log, Rule.ONCE_A_TURN)
     used(log, Rule.PET_SKILLS if is_pet(who) else Rule.SKILLS)
-    report(log, Happened.POWER, seat_of(who), power.item)
+    report(log, EventKind.POWER, seat_of(who), power.item)
     begin(state, content, log, power.effects)
 
 
@@ -252,11 +261,11 @@ def explore(state: State, content: Content, log: Log, who: int) -> None:
     if has(scene.runes, here):
         state.progress[Objective.RUNES] += 1
         used(log, Rule.RUNES)
-        tell(state, log, Happened.RUNE, who, 0, place_of(state, here))
+        tell(state, log, EventKind.RUNE, who, 0, place_of(state, here))
     else:
         state.progress[Objective.EXPLORED] += 1
         used(log, Rule.PET_EXPLORATION if has(scene.pet_tokens, here) else Rule.EXPLORATION)
-        tell(state, log, Happened.EXPLORE, who, 0, place_of(state, here))
+        tell(state, log, EventKind.EXPLORE, who, 0, place_of(state, here))
     begin(state, content, log, scene.finds[here])
 
 
@@ -271,7 +280,7 @@ def pick_up(state: State, scene: Scene, log: Log, who: int) -> None:
     state.food[here] -= food
     state.food_zones &= ~(int(not state.food[here]) << here)
     used(log, Rule.PICK_UPS)
-    tell(state, log, Happened.PICK_UP, who, gems, food)
+    tell(state, log, EventKind.PICK_UP, who, gems, food)
 
 
 @rule
@@ -285,7 +294,7 @@ def leave(state: State, content: Content, log: Log, who: int) -> None:
     if not has(state.on_map, who):
         return
     lift(state, who, Status.EXITED)
-    tell(state, log, Happened.EXIT, who)
+    tell(state, log, EventKind.EXIT, who)
     if who >= FIRST_HENCHMAN:
         state.progress[Objective.ESCORTED] += 1
     elif who < SEATS:
@@ -319,9 +328,9 @@ def act(state: State, content: Content, log: Log, who: int, action: int) -> None
         if action == Act.DRINK:
             state.fountains ^= 1 << character.zone
             used(log, Rule.FOUNTAINS)
-            tell(state, log, Happened.DRINK, who)
+            tell(state, log, EventKind.DRINK, who)
         else:
             character.food -= 1
             used(log, Rule.FOOD)
-            report(log, Happened.EAT, who, content.food)
+            report(log, EventKind.EAT, who, content.food)
         give(state, log, who, Gift.HEALTH, HEALING)

@@ -1,7 +1,7 @@
 """The map: who is where, what is in range, and what a move costs."""
 
+from fateforge_env.constants import NOWHERE, PET_SET, Aura, Status, Trait
 from fateforge_env.state import Character, Scene, State, has, is_pet
-from fateforge_env.terms import NOWHERE, PET_SET, Aura, Status, Trait
 from game_core.jit import Ints, inline_rule, members, rule
 
 

@@ -5,21 +5,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from game_core.driver import MAX_GAMES, Driver, Seeds, Step, as_seed
+from game_core.batch.compiled import MAX_GAMES, CompiledDriver, Positions, Seeds, Step, as_seed
+from game_core.batch.stepping import mark_legal, redraw, score
 from game_core.errors import InputError, whole_number
 from game_core.events import NOBODY
-from game_core.game import Game, Setup
+from game_core.game import Game, Setup, as_setup
 from game_core.jit import Array
-from game_core.picture import Picture
-from game_core.registry import as_setup
-from game_core.stepping import mark_legal, redraw, score
-from game_core.turns import Positions
+from game_core.render.picture import Picture
 
 
 class Batch:
     """`size` games, dealt and waiting for their first actions. Every array returned is the caller's.
 
-    >>> batch = Batch("biowild", 64, seed=0)
+    >>> batch = Batch(game, 64, seed=0)
     >>> while not batch.finished.all():
     ...     rewards = batch.step(batch.advise().argmax(axis=1))
     """
@@ -36,7 +34,7 @@ class Batch:
         **options: Any,
     ) -> None:
         self.setup = as_setup(game, options)
-        self._driver = Driver(self.setup, size, reward=reward, illegal=illegal, threads=threads)
+        self._driver = CompiledDriver(self.setup, size, reward=reward, illegal=illegal, threads=threads)
         self._points = np.zeros((len(self), self.setup.seats), np.int64)
         self._observations: Array | None = None
         self.reset(seed=seed)
@@ -171,7 +169,7 @@ def imagined(positions: Positions, seeds: Array, rows: ArrayLike | None, seed: i
     repeats[order] = np.arange(len(index)) - np.searchsorted(index[order], index[order])
     batch = Batch.__new__(Batch)
     batch.setup = positions.setup
-    batch._driver = driver = Driver(batch.setup, len(index), threads=None)
+    batch._driver = driver = CompiledDriver(batch.setup, len(index), threads=None)
     batch._points = np.zeros((len(index), batch.setup.seats), np.int64)
     driver.states, driver.started = positions.states.take(index), True
     driver.slots["offender"], driver.slots["viewer"] = NOBODY, driver.states["to_move"]

@@ -1,271 +1,45 @@
-"""Many games in flight: the checks and bookkeeping that the batch and the environments share."""
+"""Many games in flight, against an opponent that may be written in Python."""
 
-import copy
-import warnings
-from collections.abc import Sequence
-from functools import reduce
-from operator import or_
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
-from game_core.chance import MAX_SEED
-from game_core.errors import InputError, unknown, whole_number
-from game_core.events import NOBODY, Log
+from game_core.batch.compiled import NO_CHOICE, CompiledDriver, Outputs, Positions
+from game_core.batch.players import Player
+from game_core.batch.stepping import MAX_DEALS, Flag, Order
+from game_core.batch.turns import Agent, ask, is_agent, name_of
+from game_core.errors import InputError
 from game_core.game import Setup
-from game_core.jit import Array, row
-from game_core.picture import INK, Box, Chip, Picture
-from game_core.players import Player, agent_names, automa_of, player_of
-from game_core.stepping import MAX_DEALS, Flag, Order, Seating, Seats, Slot, advance, look
-from game_core.threads import thread_count, together
-from game_core.turns import Agent, Positions, Turn, checked_reply, masked_action, name_of, outside_the_space
+from game_core.jit import Array
 
-Seeds: TypeAlias = int | Sequence[int | None] | Array | None
 Opponent: TypeAlias = str | Agent
-_Outputs: TypeAlias = tuple[Array, Array, Array, Array]  # The arrays of a `Step`.
-
-MAX_GAMES = 2**20
-_GAMES_FOR_A_THREAD = 512
-_NO_CHOICE = f"{MAX_DEALS} games in a row ended before the caller had a choice to make"
 
 
-class Step(NamedTuple):
-    observations: Array  # games × observation size
-    rewards: Array  # games × seats
-    points: Array  # games × seats
-    masks: Array  # games × actions; a copy of the driver's own
-    flags: int
+class Driver(CompiledDriver):
+    """It lies above `Batch`, since an agent may ask for a batch to search in."""
 
-
-def one_of(name: str, value: Any, valid: Sequence[str]) -> str:
-    if value not in valid:
-        raise InputError(unknown(name, value, valid))
-    return str(value)
-
-
-def as_seed(seed: object) -> int:
-    """Any whole number from 0 up, as 64 bits."""
-    number = whole_number("a seed", seed, 0)
-    if number <= MAX_SEED:
-        return number
-    return int(np.random.SeedSequence(number).generate_state(1, np.uint64)[0])
-
-
-class Driver:
-    """With an opponent the caller holds one seat of each game; without one, all of them."""
-
-    def __init__(
-        self,
-        setup: Setup,
-        size: int,
-        *,
-        opponent: Opponent | None = None,
-        seat: int | None = None,
-        reward: str = "result",
-        illegal: str = "lose",
-        restart: bool = False,
-        threads: int | None = 1,
-    ) -> None:
-        if automa_of(opponent) and opponent in agent_names(setup.game):
-            setup = setup.seated([None, *[automa_of(opponent)] * (setup.seats - 1)])
-        self.setup = setup
-        self.size = whole_number("the number of games", size, 1, MAX_GAMES)
-        self.raises = one_of("value for illegal", illegal, ("lose", "raise")) == "raise"
-        self.threads = thread_count(threads)
-        self.started = False
-        self.warned = False
-
-        game = setup.game
-        self.content = setup.content
-        self.action_count = len(game.actions)
-        self.states = game.state.zeros(self.size)
-        self.slots = Slot.zeros(self.size)
-        self.books = Seats.zeros(self.size)
-        self.masks = np.zeros((self.size, self.action_count), np.int8)
-        self.logs = Log.zeros(0)
-        self.layout = game.observation.zeros()
-
-        self.seating = Seating.zeros()
-        seating = row(self.seating, 0)
-        seating.dense = one_of("reward", reward, ("result", "points")) == "points"
-        seating.cooperative = game.cooperative
-        seating.restart = restart
+    def __init__(self, setup: Setup, size: int, *, opponent: Opponent | None = None, **options: Any) -> None:
         self.agent: Agent | None = None
-        self.every_seat = seating.every_seat = opponent is None or game.cooperative
-        if not self.every_seat:
-            seating.rotation = NOBODY if seat is None else whole_number("seat", seat, 0, setup.seats - 1)
-            seating.player[1:] = self._player(opponent)
+        super().__init__(setup, size, opponent=opponent, **options)  # type: ignore[arg-type]
 
-    def _player(self, opponent: Opponent | None) -> Player:
-        if isinstance(opponent, Agent) and not isinstance(opponent, type):
-            self.agent = opponent
-            return Player.PYTHON
-        valid = agent_names(self.setup.game)
-        if not isinstance(opponent, str) or opponent not in valid:
-            raise InputError(unknown("opponent", opponent, valid) + ", or an instance with act(turn)")
-        return player_of(opponent)
+    def _player(self, opponent: Any) -> Player:
+        if not is_agent(opponent):
+            return super()._player(opponent)
+        self.agent = opponent
+        return Player.PYTHON
 
-    def take(self, games: Array) -> "Driver":
-        """An independent driver of the games listed."""
-        twin = copy.copy(self)
-        twin.size = len(games)
-        for name in ("states", "slots", "books", "masks"):
-            setattr(twin, name, getattr(self, name)[games])
-        twin.logs = self.logs.copy()
-        return twin
-
-    def reset(self, seeds: Seeds, which: Array | None = None, deal: int = 0) -> Step:
-        """Start games: number `deal` of a new seed, or where no seed is given the slot's next one."""
-        if which is not None and not which.all():
-            self.require_started()
-        if seeds is not None or not self.started:
-            self._seed(seeds, range(self.size) if which is None else np.flatnonzero(which).tolist(), deal)
-        self.started = True
-        orders = np.full(self.size, Order.RESET, np.int64)
-        if which is not None:
-            orders[~which] = Order.SKIP
-        return self.run(orders)
-
-    def _seed(self, seeds: Seeds, slots: Sequence[int], deal: int) -> None:
-        each: Sequence[Any] | Array
-        if seeds is None:
-            each = [None] * self.size
-        elif isinstance(seeds, Sequence | np.ndarray):
-            each = seeds
-        else:
-            first = whole_number("a seed", seeds, 0)
-            each = range(first, first + self.size)
-        if len(each) != self.size:
-            raise InputError(f"there are {self.size} games, but {len(each)} seeds")
-        fresh = np.random.default_rng().integers(MAX_SEED, size=self.size, dtype=np.uint64, endpoint=True)
-        slots = [i for i in slots if each[i] is not None or not self.started]
-        values = [fresh[i] if each[i] is None else as_seed(each[i]) for i in slots]
-        self.slots["seed"][slots] = np.array(values, np.uint64)
-        self.slots["game"][slots] = deal - 1
-
-    def require_started(self) -> None:
-        if not self.started:
-            raise RuntimeError("call reset() first")
-
-    def step(self, actions: Any) -> Step:
-        """One action for each game. A finished game ignores its action."""
-        self.require_started()
-        given = np.asarray(actions)
-        if given.shape != (self.size,) or given.dtype.kind not in "iu":
-            raise ValueError(
-                f"expected {self.size} whole-number actions, got shape {given.shape} of {given.dtype}"
-            )
-        orders = given.astype(np.int64)
-        if orders.view(np.uint64).max() >= self.action_count:
-            orders[self.slots["over"]] = 0
-            for game in np.flatnonzero(orders.view(np.uint64) >= self.action_count):
-                raise ValueError(f"game {game}: {self.outside(given[game])}")
-        return self.act(orders)
-
-    def outside(self, action: object) -> str:
-        return outside_the_space(action, self.action_count)
-
-    def act(self, orders: Array) -> Step:
-        """`step`, for actions that are known to be within the space."""
-        if self.raises:
-            masked = (self.masks[np.arange(self.size), orders] == 0) & ~self.slots["over"]
-            for game in np.flatnonzero(masked).tolist():
-                raise ValueError(masked_action(orders[game], self.masks[game], self.setup, self._place(game)))
-        step = self.run(orders)
-        if step.flags & Flag.ILLEGAL and not self.warned:
-            self.warned = True
-            warnings.warn(
-                "A masked action ended a game as a loss. Choose among the actions whose mask is 1, or pass "
-                "illegal='raise' to find the cause. This warning is given once.",
-                stacklevel=3,
-            )
-        return step
-
-    def _place(self, game: int) -> str:
-        slot = row(self.slots, game)
-        return f"game {slot.game} of seed {slot.seed}"
-
-    def new_outputs(self) -> _Outputs:
-        return (
-            np.empty((self.size, self.layout.itemsize // 4), np.float32),
-            np.empty((self.size, self.setup.seats)),
-            np.empty((self.size, self.setup.seats), np.int64),
-            np.empty(self.masks.shape, np.int8),
-        )
-
-    def arguments(self, orders: Array, outputs: _Outputs) -> tuple[Array, ...]:
-        """For `advance`."""
-        held = self.states, self.content, self.logs, self.slots, self.books, self.seating, self.layout
-        return *held, orders, self.masks, *outputs, np.zeros(1, np.int64)
-
-    def run(self, orders: Array) -> Step:
-        """Carry out the orders, and the opponents' replies. The rows of skipped games are undefined."""
-        outputs = self.new_outputs()
-        try:
-            flags = self._advance(orders, outputs)
-            if self.agent is not None and flags & Flag.OPPONENT_TO_MOVE:
-                flags |= self._reply(self.agent, outputs)
-        except BaseException:
-            self.started = False  # Some games are left where the caller cannot move.
-            raise
-        return Step(*outputs, flags)
-
-    def _reply(self, agent: Agent, outputs: _Outputs) -> int:
-        """Let an opponent written in Python move until no game waits for it."""
-        flags, first_games = 0, self.slots["game"].copy()
-        while True:
-            last = self._advance(self._ask(agent, observations=outputs[0]), outputs)
-            flags |= last
-            if not last & Flag.OPPONENT_TO_MOVE:
-                return flags
+    def _play(self, orders: Array, outputs: Outputs) -> int:
+        """Then the agent moves, until no game waits for it."""
+        flags = last = super()._play(orders, outputs)
+        if self.agent is None:
+            return flags
+        who, first_games = f"the opponent {name_of(self.agent)}", self.slots["game"].copy()
+        positions, shown = Positions(self.setup, self.states), (outputs[0], self.masks)
+        while last & Flag.OPPONENT_TO_MOVE:
             if (self.slots["game"] - first_games).max() >= MAX_DEALS:
-                raise InputError(_NO_CHOICE)
-
-    def _advance(self, orders: Array, outputs: _Outputs) -> int:
-        kernel, args = self.setup.game.bind(advance), self.arguments(orders, outputs)
-        threads = min(self.threads, self.size // _GAMES_FOR_A_THREAD)
-        if threads <= 1:
-            flags: int = kernel(*args)
-        else:
-            flags = reduce(or_, together(lambda: kernel(*args), threads))
-        if flags & Flag.NO_CHOICE.value:
-            raise InputError(_NO_CHOICE)
+                raise InputError(NO_CHOICE)
+            games, orders = np.flatnonzero(self.slots["waiting"]), np.full(self.size, Order.SKIP, np.int64)
+            orders[games] = ask(who, self.agent, positions, self.slots, games, self._place, shown)
+            last = super()._play(orders, outputs)
+            flags |= last
         return flags
-
-    def _ask(self, agent: Agent, observations: Array) -> Array:
-        games = np.flatnonzero(self.slots["waiting"])
-        seats = self.slots["viewer"][games].astype(np.int64)
-        new_game, seeds = self.slots["first_turn"][games], self.slots["turn_seed"][games]
-        positions = Positions(self.setup, self.states.take(games))
-        turn = Turn(observations[games], self.masks[games], seats, games.copy(), new_game, seeds, positions)
-        who, orders = f"the opponent {name_of(agent)}", np.full(self.size, Order.SKIP, np.int64)
-        orders[games] = checked_reply(
-            who, agent.act(turn), self.masks[games], self.setup, lambda index: self._place(games[index])
-        )
-        return orders
-
-    def observe(self, seats: Array) -> Array:
-        observations = np.empty((self.size, self.layout.itemsize // 4), np.float32)
-        self.setup.game.bind(look)(self.states, self.content, self.layout, seats, observations)
-        return observations
-
-    def _shown(self, game: int) -> tuple[Any, str]:
-        """The rules know nothing of a forfeit, and would name a winner by points."""
-        self.require_started()
-        state, offender = row(self.states[game : game + 1].copy(), 0), row(self.slots, game).offender
-        state.finished &= offender == NOBODY
-        return state, "" if offender == NOBODY else f"Game over: seat {offender} chose a masked action."
-
-    def _viewer(self, seat: int | None) -> int | None:
-        return None if seat is None else whole_number("seat", seat, 0, self.setup.seats - 1)
-
-    def render(self, game: int, seat: int | None) -> str:
-        state, forfeit = self._shown(game)
-        return "\n".join(filter(None, (self.setup.render(state, self._viewer(seat)), forfeit)))
-
-    def draw(self, game: int, seat: int | None) -> Picture:
-        state, forfeit = self._shown(game)
-        picture = self.setup.draw(state, self._viewer(seat))
-        if forfeit:
-            picture.chips(Box(picture.width - 420, 6, 410, 30), [Chip(forfeit, INK)], 15)
-        return picture

@@ -5,7 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from game_core.chance import AGENT_LANE, REDEAL_LANE, SEATING_LANE, Stream, below, next_bits, start
+from game_core.batch.players import Player, choose
+from game_core.batch.slots import Seats, Slot, wait_for_python
+from game_core.chance import AGENT_LANE, REDEAL_LANE, SEATING_LANE, Stream, below, start
 from game_core.contract import (
     Choices,
     Outcome,
@@ -16,6 +18,7 @@ from game_core.contract import (
     margin,
     observe,
     outcome,
+    player_in_seat,
     redeal,
 )
 from game_core.events import MAX_SEATS, NOBODY, Log
@@ -23,7 +26,6 @@ from game_core.jit import (
     Array,
     Ints,
     Record,
-    Table,
     clear,
     field,
     kernel,
@@ -34,7 +36,6 @@ from game_core.jit import (
     scratch,
 )
 from game_core.jit.hardware import claim, prefetch
-from game_core.players import Player, choose
 
 MAX_DEALS = 1000
 _PORTION = 128  # The slots that a thread takes at a time.
@@ -69,28 +70,6 @@ class Seating(Record):
     patient: bool = field(np.bool_)  # A game without a choice is not passed over.
 
 
-class Slot(Record):
-    """What a batch keeps about a game beside its state."""
-
-    seed: Any = field(np.uint64)
-    game: int = field(np.int64)  # How many games this seed has begun before the present one.
-    viewer: int = field(np.int8)  # The seat whose observation and mask were last written.
-    offender: int = field(np.int8)  # The seat that ended the game by a masked action.
-    over: bool = field(np.bool_)
-    fresh: bool = field(np.bool_)  # The caller has not yet seen this game.
-    waiting: bool = field(np.bool_)  # An opponent written in Python is to move. The next three are for it.
-    first_turn: bool = field(np.bool_)
-    turn_seed: Any = field(np.uint64)
-    asked: int = field(np.int64)  # The seats that it has played for in this game.
-
-
-class Seats(Record):
-    """A game's books for each seat. Apart from `Slot`, which Python reads at each step and wants small."""
-
-    streams: Table[Stream] = field(Stream, MAX_SEATS)
-    paid: Ints = field(np.int32, MAX_SEATS)  # The margin that dense rewards have already paid.
-
-
 @rule
 def start_game(state: Any, content: Any, log: Log, slot: Slot, seats: Seats, seating: Seating) -> None:
     slot.game += 1
@@ -119,8 +98,7 @@ def play_on(
             apply(state, content, log, action)
         if state.finished:
             return
-        index = state.to_move - state.rotation
-        player = seating.player[index if index >= 0 else index + content.seats]
+        player = seating.player[player_in_seat(state, content, state.to_move)]
         if player == Player.PYTHON:
             return
         action = choose(state, content, player, seats.streams[state.to_move], choices)
@@ -147,12 +125,10 @@ def hand_over(state: Any, slot: Slot, seats: Seats, seating: Seating, seat_count
     slot.over = state.finished
     if slot.over and not 0 <= state.to_move < seat_count:
         state.to_move = slot.viewer  # A finished game need name no seat, but somebody has to see it.
-    slot.waiting = not (slot.over or seating.every_seat or state.to_move == state.rotation)
-    slot.viewer = state.to_move if seating.every_seat or slot.waiting else state.rotation
-    if slot.waiting:
-        slot.turn_seed = next_bits(seats.streams[slot.viewer])
-        slot.first_turn = not slot.asked >> slot.viewer & 1
-        slot.asked |= 1 << slot.viewer
+    slot.waiting = False
+    slot.viewer = state.to_move if seating.every_seat else state.rotation
+    if not (slot.over or slot.viewer == state.to_move):
+        wait_for_python(slot, seats, state.to_move)
 
 
 @rule

@@ -1,27 +1,17 @@
 """The interface of an agent written in Python: what it is asked, and the check of what it answers."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, cast, runtime_checkable
+from typing import Any, Protocol, cast, runtime_checkable
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from game_core.batch.batch import Batch, imagined
+from game_core.batch.compiled import Positions, masked_action, outside_the_space
 from game_core.errors import InputError, quoted
 from game_core.game import Setup
 from game_core.jit import Array
-
-if TYPE_CHECKING:
-    from game_core.batch import Batch
-
-
-class Positions(NamedTuple):
-    """The games behind a turn, secrets and all. Whatever reads these must redeal them first."""
-
-    setup: Setup
-    states: Array
 
 
 @dataclass(frozen=True)
@@ -41,8 +31,6 @@ class Turn:
 
         A row may be listed many times, and gets another guess each time. So it does with another `seed`.
         """
-        from game_core.batch import imagined
-
         return imagined(positions_of(self), self.seeds, rows, seed)
 
 
@@ -105,15 +93,6 @@ def as_array(reply: Any) -> Array:
         return np.array(None)
 
 
-def outside_the_space(action: object, actions: int) -> str:
-    return f"action {action} is outside the space, the whole numbers from 0 to {actions - 1}"
-
-
-def masked_action(action: int, mask: Array, setup: Setup, place: str) -> str:
-    name = setup.game.actions[action].name
-    return f"action {action} ({name}) is masked in {place}; legal: {np.flatnonzero(mask).tolist()}"
-
-
 def checked_reply(who: str, reply: Any, masks: Array, setup: Setup, place: Callable[[int], str]) -> Array:
     """An agent's actions as `int64`. `place` names a row's game so that it can be played again."""
     actions = as_array(reply)
@@ -127,3 +106,24 @@ def checked_reply(who: str, reply: Any, masks: Array, setup: Setup, place: Calla
     for index in np.flatnonzero(masks[np.arange(len(masks)), actions] == 0).tolist():
         raise InputError(f"{who}: {masked_action(actions[index], masks[index], setup, place(index))}")
     return actions.astype(np.int64)
+
+
+def ask(
+    who: str,
+    agent: Agent,
+    positions: Positions,
+    slots: Array,
+    games: Array,
+    place: Callable[[int], str],
+    shown: tuple[Array, Array] | None = None,
+) -> Array:
+    """The hand-over from compiled play: an agent's checked actions for these games, which wait for it.
+
+    `positions` and `slots` are of all the games, and so are the observations and masks, if already `shown`.
+    """
+    own, waiting = Positions(positions.setup, positions.states.take(games)), slots.take(games)
+    seats = waiting["viewer"].astype(np.int64)
+    observations, masks = (part[games] for part in shown) if shown else (own.observe(seats), own.masks())
+    new_game, seeds = waiting["first_turn"].copy(), waiting["turn_seed"].copy()
+    turn = Turn(observations, masks.copy(), seats, games.copy(), new_game, seeds, own)
+    return checked_reply(who, agent.act(turn), masks, own.setup, lambda index: place(games[index]))

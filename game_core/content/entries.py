@@ -10,9 +10,9 @@ from typing import Any, Generic, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
+from game_core.content.files import read_text, read_toml
 from game_core.errors import Faults, InputError, closest, is_control, quoted, unknown
-from game_core.files import read_text, read_toml
-from game_core.game import Source
+from game_core.sources import Source
 
 ENTRIES_FORMAT = 1
 MAX_ENTRIES = 256

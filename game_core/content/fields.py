@@ -1,6 +1,7 @@
 """Kinds of field for the models of content files and settings, and the splitting of their phrases."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import IntEnum
 from typing import Annotated, Any, TypeVar
@@ -8,9 +9,13 @@ from typing import Annotated, Any, TypeVar
 from pydantic import BeforeValidator, Field
 
 from game_core.errors import Faults, InputError, unknown
-from game_core.settings import folded
 
 T = TypeVar("T")
+
+
+def folded(text: str) -> str:
+    """Text as a setting holds it."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
 def _lower(value: Any) -> Any:

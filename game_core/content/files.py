@@ -8,9 +8,11 @@ import tomllib
 from collections.abc import Collection, Mapping
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 from game_core.errors import InputError, closest, quoted
+
+FilePath: TypeAlias = str | os.PathLike[str]
 
 MAX_BYTES = 1_000_000
 

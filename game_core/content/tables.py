@@ -10,9 +10,9 @@ from decimal import Decimal
 from itertools import zip_longest
 from pathlib import Path
 
+from game_core.content.files import format_problem, read_text
+from game_core.content.grids import MAX_ROWS, Grid, workbook_grids
 from game_core.errors import InputError, closest, quoted
-from game_core.files import format_problem, read_text
-from game_core.grids import MAX_ROWS, Grid, workbook_grids
 
 FORMAT_COLUMN = "wildlab_format"
 MAX_PROBLEMS = 200

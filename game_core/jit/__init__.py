@@ -3,6 +3,7 @@
 from game_core.jit.bits import count, lowest, members
 from game_core.jit.compiler import Kernel, Rule, inline_rule, kernel, per_game, rule
 from game_core.jit.memory import absent, as_array, clear, copy, optional_row, overlay, present, row, scratch
+from game_core.jit.mode import plain_python
 from game_core.jit.records import Array, Flags, Floats, Ints, Record, Table, field
 
 __all__ = [
@@ -27,6 +28,7 @@ __all__ = [
     "optional_row",
     "overlay",
     "per_game",
+    "plain_python",
     "present",
     "row",
     "rule",

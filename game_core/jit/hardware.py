@@ -1,55 +1,18 @@
 """Two processor instructions for kernels that sweep a batch. numba offers neither."""
 
-from typing import Any
-
-from llvmlite import ir
-from numba import types
-from numba.core import cgutils
-from numba.extending import lower_builtin, type_callable
+import threading
 
 from game_core.jit.records import Array
-from game_core.jit.views import POINTER, WORD
 
-_CACHE_LINE = 64
-_INT = ir.IntType(32)
-_READ_DATA_INTO_L2 = _INT(0), _INT(2), _INT(1)
-_COMPILED_ONLY = "this function can only be called from a @rule or a @kernel"
+_CLAIMING = threading.Lock()
 
 
 def prefetch(rows: Array, index: int, first: int, end: int) -> None:
     """Start to bring bytes `first` to `end` - 1 of a row into the cache. The row need not exist."""
-    raise TypeError(_COMPILED_ONLY)
 
 
 def claim(counter: Array, amount: int) -> int:
     """Add to `counter[0]`, an int64 that threads share, and return what it was."""
-    raise TypeError(_COMPILED_ONLY)
-
-
-@type_callable(prefetch)
-def _type_prefetch(context: Any) -> Any:
-    return lambda rows, index, first, end: types.none(rows, types.int64, types.int64, types.int64)
-
-
-@type_callable(claim)
-def _type_claim(context: Any) -> Any:
-    return lambda counter, amount: types.int64(counter, types.int64)
-
-
-@lower_builtin(prefetch, types.Array, types.int64, types.int64, types.int64)
-def _prefetch(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    rows, index, first, end = args
-    array = context.make_array(signature.args[0])(context, builder, rows)
-    step = builder.mul(index, builder.extract_value(array.strides, 0))
-    address = builder.gep(builder.bitcast(array.data, POINTER), [step])
-    kind = ir.FunctionType(ir.VoidType(), [POINTER, _INT, _INT, _INT])
-    hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-    with cgutils.for_range_slice(builder, first, end, WORD(_CACHE_LINE)) as (offset, _):
-        builder.call(hint, [builder.gep(address, [offset]), *_READ_DATA_INTO_L2])
-    return context.get_dummy_value()
-
-
-@lower_builtin(claim, types.Array, types.int64)
-def _claim(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    array = context.make_array(signature.args[0])(context, builder, args[0])
-    return builder.atomic_rmw("add", array.data, args[1], "monotonic")
+    with _CLAIMING:
+        counter[0] += amount
+        return int(counter[0] - amount)

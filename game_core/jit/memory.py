@@ -1,22 +1,36 @@
-"""Getting, copying and clearing records in compiled code. `row` and `as_array` run in Python."""
+"""Getting, copying and clearing records. Only `row` and `as_array` are for use outside rules and kernels.
 
-from typing import Any, TypeVar
+These bodies are what runs in plain Python. `native/memory.py` has the compiled forms.
+"""
+
+from typing import Any, TypeVar, cast
 
 import numpy as np
-from numba import types
-from numba.core import cgutils
-from numba.extending import lower_builtin, type_callable, typeof_impl
 
+from game_core.jit.mode import KERNEL
+from game_core.jit.python.views import View, bytes_of, view_of
 from game_core.jit.records import Array, Fields, Record
-from game_core.jit.views import BYTE, POINTER, WORD, View, check_index
 
 R = TypeVar("R", bound=Record)
 T = TypeVar("T")
-_COMPILED_ONLY = "this function can only be called from a @rule or a @kernel"
+_UNDEFINED = b"\xa5"  # Far from zero in any field, so that a read before the first write shows.
+
+
+def _layout(kind: Any) -> np.dtype[Any]:
+    """A record stands for its own class, so that code shared by all games can ask for 'another state'."""
+    return cast(np.dtype[Any], kind._layout if isinstance(kind, View) else kind.dtype)
+
+
+def _row_bytes(rows: Array, index: int) -> memoryview:
+    if not 0 <= index < len(rows):
+        raise IndexError(f"the index {index} is outside an array of {len(rows)} records")
+    return rows[int(index) : int(index) + 1].view(np.uint8).reshape(-1).data
 
 
 def row(records: Array, index: int) -> Any:
     """One record of an array, in place."""
+    if KERNEL.running:
+        return view_of(records.dtype, _row_bytes(records, index))
     return Fields(records[index])
 
 
@@ -27,132 +41,36 @@ def as_array(record: Any) -> Array:
 
 def optional_row(records: Array, index: int) -> Any:
     """Like `row`, but an absent record if the array is empty."""
-    raise TypeError(_COMPILED_ONLY)
+    return row(records, index) if len(records) else None
 
 
 def overlay(kind: type[R], rows: Array, index: int) -> R:
     """A row of a 2-D array, read as a record of the same size."""
-    raise TypeError(_COMPILED_ONLY)
+    return cast(R, view_of(_layout(kind), _row_bytes(rows, index)))
 
 
 def scratch(kind: type[R]) -> R:
     """A record on the stack, with undefined contents. It lasts until the calling rule returns."""
-    raise TypeError(_COMPILED_ONLY)
+    layout = _layout(kind)
+    return cast(R, view_of(layout, memoryview(bytearray(_UNDEFINED * layout.itemsize))))
 
 
 def absent(kind: type[R]) -> R:
     """A record that is not there. Its fields must not be touched."""
-    raise TypeError(_COMPILED_ONLY)
+    return cast(R, None)
 
 
 def present(record: Record) -> bool:
-    raise TypeError(_COMPILED_ONLY)
+    return record is not None
 
 
 def copy(target: T, source: T) -> None:
     """Overwrite a record or an array field with another of the same layout."""
-    raise TypeError(_COMPILED_ONLY)
+    if _layout(target) != _layout(source):
+        raise TypeError("copy needs a target and a source of the same layout")
+    bytes_of(target)[:] = bytes_of(source)
 
 
 def clear(target: object) -> None:
     """Fill a record or an array field with zeros."""
-    raise TypeError(_COMPILED_ONLY)
-
-
-class _RecordClass(types.Dummy):
-    def __init__(self, layout: np.dtype[Any]) -> None:
-        self.view = View(layout)
-        super().__init__(f"Class_{self.view.name}")
-
-
-_typeof_class = typeof_impl.dispatch(type)
-
-
-@typeof_impl.register(type)
-def _typeof_record_class(value: type, context: Any) -> Any:
-    return _RecordClass(value.dtype) if issubclass(value, Record) else _typeof_class(value, context)
-
-
-def _view_of(kind: Any) -> View:
-    """A record stands for its own class, so that code shared by all games can ask for 'another state'."""
-    return kind if isinstance(kind, View) else kind.view
-
-
-@type_callable(row)
-@type_callable(optional_row)
-def _type_row(context: Any) -> Any:
-    return lambda records, index: View(records.dtype.dtype)(records, types.int64)
-
-
-@type_callable(overlay)
-def _type_overlay(context: Any) -> Any:
-    return lambda kind, rows, index: _view_of(kind)(kind, rows, types.int64)
-
-
-@type_callable(scratch)
-@type_callable(absent)
-def _type_new(context: Any) -> Any:
-    return lambda kind: _view_of(kind)
-
-
-@type_callable(present)
-def _type_present(context: Any) -> Any:
-    return lambda record: types.boolean
-
-
-@type_callable(copy)
-def _type_copy(context: Any) -> Any:
-    return lambda target, source: types.none if target.layout == source.layout else None
-
-
-@type_callable(clear)
-def _type_clear(context: Any) -> Any:
-    return lambda target: types.none
-
-
-@lower_builtin(row, types.Array, types.int64)
-@lower_builtin(overlay, types.Any, types.Array, types.int64)
-def _row(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    array = context.make_array(signature.args[-2])(context, builder, args[-2])
-    check_index(context, builder, args[-1], builder.extract_value(array.shape, 0), "an array of records")
-    step = builder.mul(args[-1], builder.extract_value(array.strides, 0))
-    return builder.gep(builder.bitcast(array.data, POINTER), [step])
-
-
-@lower_builtin(optional_row, types.Array, types.int64)
-def _optional_row(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    array = context.make_array(signature.args[0])(context, builder, args[0])
-    found = cgutils.alloca_once_value(builder, POINTER(None))
-    with builder.if_then(cgutils.is_not_null(builder, array.nitems)):
-        builder.store(_row(context, builder, signature, args), found)
-    return builder.load(found)
-
-
-@lower_builtin(scratch, types.Any)
-def _scratch(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    with builder.goto_entry_block():
-        space = builder.alloca(BYTE, signature.return_type.layout.itemsize)
-        space.align = 32
-    return space
-
-
-@lower_builtin(absent, types.Any)
-def _absent(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    return POINTER(None)
-
-
-@lower_builtin(present, View)
-def _present(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    return cgutils.is_not_null(builder, args[0])
-
-
-@lower_builtin(copy, View, View)
-def _copy(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    cgutils.raw_memmove(builder, args[0], args[1], WORD(signature.args[0].layout.itemsize), 1)
-    return context.get_dummy_value()
-
-
-@lower_builtin(clear, View)
-def _clear(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    cgutils.memset(builder, args[0], WORD(signature.args[0].layout.itemsize), 0)
-    return context.get_dummy_value()
+    bytes_of(target)[:] = bytes(_layout(target).itemsize)

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from game_core.jit import members
-from game_core.picture import Box
+from game_core.render.picture import Box
 
 
 @lru_cache(maxsize=64)

@@ -9,8 +9,8 @@ from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from game_core.content.files import as_path, write_files
 from game_core.errors import InputError, printable
-from game_core.files import as_path, write_files
 
 if TYPE_CHECKING:
     from game_core.jit import Array

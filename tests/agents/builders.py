@@ -1,9 +1,9 @@
 import numpy as np
 
-from agents.network import Network
-from agents.policy import Policy, manifest_for
 from game_core import Turn
-from game_core.turns import Positions
+from game_core.batch.compiled import Positions
+from wildlab.agents.policy.agent import Policy, manifest_for
+from wildlab.agents.policy.network import Network
 
 
 def random_network(setup, seed=0, width=16, layers=2):

@@ -5,19 +5,19 @@ import pytest
 from open_spiel.python import policy
 from open_spiel.python.algorithms import exploitability as open_spiel
 
-from agents import exact
-from agents.exact import exploitability, heuristic_probabilities, tree_size
-from agents.network import Network
-from agents.policy import Policy, manifest_for
-from experiments import simulate
 from game_core import Batch, InputError, load_game
+from game_core.batch.players import Player, choose
+from game_core.batch.stepping import score
 from game_core.chance import AGENT_LANE, Stream, start
 from game_core.contract import Choices
 from game_core.jit import kernel, row, scratch
 from game_core.open_spiel import AgentPolicy, load
-from game_core.players import Player, choose
-from game_core.stepping import score
 from tests.core.toy_games import DARE, FACES, RELAY, Dare
+from wildlab import simulate
+from wildlab.agents.policy.agent import Policy, manifest_for
+from wildlab.agents.policy.network import Network
+from wildlab.agents.solvers import exact
+from wildlab.agents.solvers.exact import exploitability, heuristic_probabilities, tree_size
 
 
 def setup_of(name):

@@ -8,12 +8,11 @@ import numpy as np
 import pytest
 from safetensors.numpy import save_file
 
-from agents import Policy
-from agents.policy import SHIPPED
-from experiments import simulate
 from game_core import Batch, InputError, load_game
 from tests.agents.builders import advance, random_network, random_policy, save, turn_of
 from tests.core.toy_games import DARE
+from wildlab import Policy, simulate
+from wildlab.agents.policy.agent import SHIPPED
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "training-1"
 

@@ -2,19 +2,19 @@ import numpy as np
 import pytest
 import torch
 
-from agents import ppo
-from agents.muon import orthogonalised
-from agents.policy import Policy, manifest_for
-from agents.ppo import Learner, workers
-from agents.recipe import Recipe
-from agents.rollouts import Moves, Rollout, leads_of, play_out
-from agents.variants import Variants
-from experiments import simulate
 from game_core import Batch, load_game
 from tests.agents.builders import advance, random_network, turn_of
 from tests.core.toy_games import DARE, RELAY
+from wildlab import simulate
+from wildlab.agents.policy.agent import Policy, manifest_for
+from wildlab.agents.training import ppo
+from wildlab.agents.training.config import PPOConfig
+from wildlab.agents.training.muon import orthogonalised
+from wildlab.agents.training.ppo import Learner, workers
+from wildlab.agents.training.randomization import Randomization
+from wildlab.agents.training.rollouts import Moves, Rollout, leads_of, play_out
 
-SMALL = Recipe(width=32, layers=2, batch=4096)
+SMALL = PPOConfig(width=32, layers=2, batch=4096)
 
 
 @pytest.fixture(scope="module")
@@ -31,7 +31,7 @@ def learn(learner, iterations, threads=2, of=None):
 
 @pytest.mark.parametrize("opponent", [None, "random"])
 def test_a_short_run_learns_from_both_seats(setup, opponent):
-    learner = Learner(setup, opponent, Recipe(width=64, layers=2, batch=4096, minibatch=512), seed=0)
+    learner = Learner(setup, opponent, PPOConfig(width=64, layers=2, batch=4096, minibatch=512), seed=0)
     before, after = (
         simulate(setup, games=2000, agents=[policy, "random"]).players_by_seat.query("player == 0")
         for policy in (learn(learner, 0), learn(learner, 20))
@@ -42,13 +42,13 @@ def test_a_short_run_learns_from_both_seats(setup, opponent):
 
 def test_partners_learn_to_win_where_points_mislead():
     setup = RELAY.setup()
-    policy = learn(Learner(setup, None, Recipe(width=32, batch=2048, minibatch=256), seed=0), 100)
+    policy = learn(Learner(setup, None, PPOConfig(width=32, batch=2048, minibatch=256), seed=0), 100)
     assert simulate(setup, games=1000, agents=policy).players.ci_low[0] > 0.85
 
 
 def test_it_learns_at_a_table_of_three():
     setup = DARE.setup(seats=3)
-    policy = learn(Learner(setup, None, Recipe(width=32, batch=2048, minibatch=256), seed=0), 12)
+    policy = learn(Learner(setup, None, PPOConfig(width=32, batch=2048, minibatch=256), seed=0), 12)
     assert simulate(setup, games=3000, agents=[policy, "random", "random"]).players.ci_low[0] > 0.42
 
 
@@ -111,7 +111,7 @@ def test_every_row_is_a_real_choice_of_the_learners(setup, opponent):
 
 
 def test_a_batch_plays_many_variants_at_once_and_they_turn_over(setup):
-    variants = Variants(setup, 2, seed=0)
+    variants = Randomization(setup, 2, seed=0)
     variants.turn_to(0)
     rollout = play_out(setup, random_network(setup), None, 64, np.random.default_rng(0), variants.contents)
     cards = setup.game.observation.blocks(rollout.steps[0].observations)["cards"][:, :, :6]
@@ -166,5 +166,5 @@ def test_a_silent_unit_is_revived_without_changing_the_policy(setup):
 def test_self_play_meets_a_past_version_at_one_table(setup, monkeypatch, sparring, expected):
     met = []
     monkeypatch.setattr(ppo, "play_out", lambda *given: met.append(given[2]) or play_out(*given))
-    learn(Learner(setup, None, Recipe(width=8, batch=256, sparring=sparring), seed=0), 1, threads=1)
+    learn(Learner(setup, None, PPOConfig(width=8, batch=256, sparring=sparring), seed=0), 1, threads=1)
     assert isinstance(met[0], Policy) and met[1:] == expected

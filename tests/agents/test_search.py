@@ -5,12 +5,11 @@ import gymnasium
 import numpy as np
 import pytest
 
-from agents import Search
-from agents import search as search_module
-from experiments import simulate
 from game_core import Batch, InputError, load_game
 from tests.agents.builders import advance, turn_of
 from tests.core.toy_games import DARE, LOWEST_TARGET, RELAY, Relay
+from wildlab import Search, simulate
+from wildlab.agents.search import agent as search_module
 
 
 @pytest.mark.parametrize(

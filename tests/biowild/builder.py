@@ -5,7 +5,8 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from biowild_env.terms import Happened, Move, Stat
+from biowild_env.constants import Move, Stat
+from biowild_env.events import EventKind
 from game_core import load_game
 from game_core.match import Match
 
@@ -56,7 +57,7 @@ class Duel:
     def step(self, action):
         """A trial step shows what will be drawn: a coin, or the next deal, which repeats the first."""
         trial = self.match.copy()
-        coins = sum(event.kind is Happened.FIRST_BY_COIN for event in trial.step(action))
+        coins = sum(event.kind is EventKind.FIRST_BY_COIN for event in trial.step(action))
         self.match.step(action, [self.coin] * coins + [0] * (len(trial.draws) - coins))
         return self
 
@@ -82,7 +83,7 @@ class Duel:
 
     def to_round(self, number):
         """Pass and keep Stances up to the first choice after the reveal of this round, counted from 1."""
-        while len(self.events(Happened.REVEAL)) < 2 * number:
+        while len(self.events(EventKind.REVEAL)) < 2 * number:
             self.idle()
         return self
 
@@ -120,11 +121,11 @@ class Duel:
 
     def attacks(self, seat):
         """A seat's total Attack in each of its comparisons so far."""
-        return [event.amount for event in self.events(Happened.HIT, Happened.MISS) if event.seat == seat]
+        return [event.amount for event in self.events(EventKind.HIT, EventKind.MISS) if event.seat == seat]
 
     def defences(self, seat):
         """A seat's total Defence in each of the rival's comparisons so far."""
-        return [event.detail for event in self.events(Happened.HIT, Happened.MISS) if event.seat != seat]
+        return [event.detail for event in self.events(EventKind.HIT, EventKind.MISS) if event.seat != seat]
 
     def totals(self, seat):
         return tuple(int(self.state.total[seat, stat]) for stat in Stat)

@@ -7,11 +7,11 @@ import gymnasium
 import numba
 import numpy as np
 
-from biowild_env.terms import MAX_CARDS, PLACES
-from experiments import simulate
+from biowild_env.constants import MAX_CARDS, PLACES
 from game_core import Batch
 from tests.biowild.builder import card, setup_of
 from tests.biowild.test_reference import FIRING, engine_setup, random_deck, random_settings
+from wildlab import simulate
 
 DOMAINS = ("Air", "Earth", "Water")
 STATS = ("attack", "defence", "speed")

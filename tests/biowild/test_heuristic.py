@@ -5,13 +5,13 @@ import random
 import numpy as np
 import pytest
 
-from biowild_env.abilities import phrase
-from biowild_env.deck import shipped_deck
-from experiments import simulate
+from biowild_env.content.abilities import phrase
+from biowild_env.content.deck import shipped_deck
 from game_core import Batch, load_game
 from game_core.match import Match
 from tests.biowild.builder import Duel, card, setup_of
 from tests.biowild.test_reference import DOMAINS, TRIGGERS, Card, engine_setup, random_stance
+from wildlab import simulate
 
 
 def least_win_rate(setup):

@@ -6,8 +6,8 @@ from statistics import fmean
 import numpy as np
 import pytest
 
-from experiments import simulate
 from tests.biowild.builder import card, setup_of
+from wildlab import simulate
 
 ROUNDS = 9
 PLACES = range(2 * ROUNDS)

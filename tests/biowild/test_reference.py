@@ -3,7 +3,8 @@
 import random
 from itertools import product
 
-from biowild_env.terms import Condition, Happened, Primitive, Trigger
+from biowild_env.constants import Condition, Primitive, Trigger
+from biowild_env.events import EventKind
 from game_core.match import Match
 from tests.biowild import builder
 from tests.biowild.reference import (
@@ -149,7 +150,9 @@ def compare_game(setup, reference, rng):
     result = (mine > theirs) - (mine < theirs)
     assert match.state.finished
     assert match.rewards == [result, -result]
-    strikes = [(e.seat, e.amount, e.detail) for e in match.events if e.kind in (Happened.HIT, Happened.MISS)]
+    strikes = [
+        (e.seat, e.amount, e.detail) for e in match.events if e.kind in (EventKind.HIT, EventKind.MISS)
+    ]
     assert strikes == reference.strikes
     assert [e.seat for e in match.events if e.kind.name.startswith("FIRST_BY")] == reference.firsts
     return {event.kind for event in match.events}
@@ -176,7 +179,7 @@ def test_the_engine_and_the_reference_agree_move_for_move():
                 raise
             used |= reference.used
 
-    assert happened == set(Happened)
+    assert happened == set(EventKind)
     assert used >= {(trigger, "change", "") for trigger in BOOSTS}
     assert used >= {(OWN_BONUS, "change", condition) for condition in TESTS + COUNTS}
     assert used >= set(product(FIRING, WITH_AMOUNT + WITHOUT_AMOUNT, ("", *TESTS)))

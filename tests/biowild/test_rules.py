@@ -4,7 +4,8 @@ from itertools import product
 
 import pytest
 
-from biowild_env.terms import Happened, Move
+from biowild_env.constants import Move
+from biowild_env.events import EventKind
 from game_core.match import Match
 from tests.biowild.builder import A, B, Duel, card, played, setup_of
 
@@ -12,7 +13,7 @@ BEATS = [("Air", "Earth"), ("Earth", "Water"), ("Water", "Air")]
 
 
 def dealt(events, seat):
-    return sorted(event.item for event in events if event.kind is Happened.DEAL and event.seat == seat)
+    return sorted(event.item for event in events if event.kind is EventKind.DEAL and event.seat == seat)
 
 
 def play_out(match):
@@ -47,16 +48,18 @@ def test_cards_are_revealed_in_the_order_and_stance_in_which_they_were_laid():
     match = Match(setup_of([card()] * 4), chance=[0, 0])
     for action in (3, 0, 4, 7, Move.KEEP_STANCE, Move.KEEP_STANCE):
         match.step(action)
-    reveals = [(e.seat, e.item, e.detail) for e in match.events if e.kind is Happened.REVEAL]
+    reveals = [(e.seat, e.item, e.detail) for e in match.events if e.kind is EventKind.REVEAL]
     assert reveals == [(0, 1, B), (1, 2, A), (0, 0, A), (1, 3, B)]
 
 
 def test_only_its_owner_sees_a_card_laid_or_a_stance_chosen():
     duel = Duel([card()] * 2, []).step(Move.TURN_TO + B).finish()
-    secrets = duel.events(Happened.PLACE, Happened.KEEP_STANCE, Happened.CHANGE_STANCE)
+    secrets = duel.events(EventKind.PLACE, EventKind.KEEP_STANCE, EventKind.CHANGE_STANCE)
     assert len(secrets) == 6
     assert all(event.seen_by(event.seat) and not event.seen_by(1 - event.seat) for event in secrets)
-    assert all(event.seen_by(0) and event.seen_by(1) for event in duel.events(Happened.DEAL, Happened.REVEAL))
+    assert all(
+        event.seen_by(0) and event.seen_by(1) for event in duel.events(EventKind.DEAL, EventKind.REVEAL)
+    )
 
 
 @pytest.mark.parametrize(("cards", "rounds"), [(2, 1), (6, 3), (16, 8), (18, 9), (19, 9), (60, 9)])
@@ -83,11 +86,11 @@ def test_a_pools_places_follow_the_order_of_the_deck_file():
 @pytest.mark.parametrize(
     ("winner", "loser", "reason"),
     [
-        (card(1, 0, 5), card(9, 9, 4), Happened.FIRST_BY_SPEED),
-        (card(1, 0, 3, "speed +3 against Air"), card(9, 9, 5), Happened.FIRST_BY_SPEED),
-        (card(1, 0, 5, domain="Earth"), card(9, 9, 4), Happened.FIRST_BY_BASE_SPEED),
-        (card(2, 0, 5), card(1, 9, 5), Happened.FIRST_BY_BASE_ATTACK),
-        (card(2, 0, 5), card(1, 9, 5, "attack +9 against Air"), Happened.FIRST_BY_BASE_ATTACK),
+        (card(1, 0, 5), card(9, 9, 4), EventKind.FIRST_BY_SPEED),
+        (card(1, 0, 3, "speed +3 against Air"), card(9, 9, 5), EventKind.FIRST_BY_SPEED),
+        (card(1, 0, 5, domain="Earth"), card(9, 9, 4), EventKind.FIRST_BY_BASE_SPEED),
+        (card(2, 0, 5), card(1, 9, 5), EventKind.FIRST_BY_BASE_ATTACK),
+        (card(2, 0, 5), card(1, 9, 5, "attack +9 against Air"), EventKind.FIRST_BY_BASE_ATTACK),
     ],
 )
 def test_initiative_goes_by_total_speed_then_base_speed_then_base_attack(winner, loser, reason, seat):
@@ -101,7 +104,7 @@ def test_initiative_goes_by_total_speed_then_base_speed_then_base_attack(winner,
 def test_a_fair_coin_settles_a_full_tie_whatever_the_defence(coin):
     duel = played([card(3, 9, 3)], [card(3, 1, 3)], coin=coin)
     assert duel.match.draws == [2]
-    assert [event.seat for event in duel.events(Happened.FIRST_BY_COIN)] == [coin]
+    assert [event.seat for event in duel.events(EventKind.FIRST_BY_COIN)] == [coin]
 
 
 def test_base_stats_are_those_of_the_present_stance():
@@ -112,7 +115,7 @@ def test_base_stats_are_those_of_the_present_stance():
 def test_initiative_is_decided_anew_each_round_and_the_first_player_attacks_first():
     duel = played([card(1, 0, 9), card(1, 0, 1)], [card(1, 0, 5)] * 2)
     assert duel.firsts == [0, 1]
-    assert [event.seat for event in duel.events(Happened.HIT)] == [0, 1, 1, 0]
+    assert [event.seat for event in duel.events(EventKind.HIT)] == [0, 1, 1, 0]
 
 
 @pytest.mark.parametrize(
@@ -135,8 +138,8 @@ def test_a_fighter_remains_face_up_after_its_round():
 
 def test_both_players_choose_a_stance_before_every_round_but_the_first():
     duel = played([card()] * 9, [])
-    kinds = [(event.kind, event.seat) for event in duel.events(Happened.KEEP_STANCE, Happened.REVEAL)]
-    choices, reveals = ([(kind, 0), (kind, 1)] for kind in (Happened.KEEP_STANCE, Happened.REVEAL))
+    kinds = [(event.kind, event.seat) for event in duel.events(EventKind.KEEP_STANCE, EventKind.REVEAL)]
+    choices, reveals = ([(kind, 0), (kind, 1)] for kind in (EventKind.KEEP_STANCE, EventKind.REVEAL))
     assert kinds == reveals + (choices + reveals) * 8
 
 

@@ -2,13 +2,13 @@
 
 import pytest
 
-from biowild_env.terms import Happened
+from biowild_env.events import EventKind
 from tests.biowild.builder import Duel, card, played
 
 
 def test_on_reveal_fires_once_for_the_first_player_then_the_second_before_any_attack():
     duel = played([card(1, 0, 1, "on reveal: damage 2"), card()], [card(1, 0, 9, "on reveal: damage 3")])
-    blows = [(event.seat, event.amount) for event in duel.events(Happened.DAMAGE, Happened.HIT)]
+    blows = [(event.seat, event.amount) for event in duel.events(EventKind.DAMAGE, EventKind.HIT)]
     assert blows == [(1, 3), (0, 2), (1, 1), (0, 1)]
 
 
@@ -129,7 +129,7 @@ def test_initiative_stays_fixed_when_a_flip_changes_the_speed():
     duel = played(
         [card(1, 0, 9, "on reveal: flip own", b=(1, 0, 0, "attack +2 when first"))], [card(1, 0, 5)]
     )
-    assert [(event.seat, event.amount) for event in duel.events(Happened.HIT)] == [(0, 3), (1, 1)]
+    assert [(event.seat, event.amount) for event in duel.events(EventKind.HIT)] == [(0, 3), (1, 1)]
 
 
 def test_an_ability_in_progress_finishes_as_it_was_written():
@@ -139,7 +139,7 @@ def test_an_ability_in_progress_finishes_as_it_was_written():
 
 def test_a_fallen_fighter_cannot_be_flipped():
     duel = played([card(ability="on reveal: destroy fighter and flip opposing")], [])
-    assert (len(duel.events(Happened.DESTROY)), duel.events(Happened.FLIP)) == (1, [])
+    assert (len(duel.events(EventKind.DESTROY)), duel.events(EventKind.FLIP)) == (1, [])
 
 
 def test_a_destroyed_fighter_has_no_attack_or_defence_whatever_its_bonuses():
@@ -183,7 +183,7 @@ def test_a_defender_chooses_its_target_in_the_attackers_turn():
 
 def test_destroy_does_not_fire_its_targets_sacrifice_ability():
     duel = played([card(ability="on reveal: destroy fighter")], [card(ability="sacrifice self: damage 9")])
-    assert (duel.damage, duel.events(Happened.SACRIFICE, Happened.PASS)) == ([0, 0], [])
+    assert (duel.damage, duel.events(EventKind.SACRIFICE, EventKind.PASS)) == ([0, 0], [])
 
 
 @pytest.mark.parametrize(

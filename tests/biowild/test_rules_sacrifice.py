@@ -2,7 +2,7 @@
 
 import pytest
 
-from biowild_env.terms import Happened
+from biowild_env.events import EventKind
 from tests.biowild.builder import Duel, card, played
 
 ALTAR = card(0, 0, 9, "sacrifice other: damage 1", name="Altar")
@@ -13,7 +13,7 @@ BEFORE, DURING, AFTER = range(3)
 
 
 def order_of_play(duel):
-    return [(e.kind.name.lower(), e.seat) for e in duel.events(Happened.PASS, Happened.HIT, Happened.MISS)]
+    return [(e.kind.name.lower(), e.seat) for e in duel.events(EventKind.PASS, EventKind.HIT, EventKind.MISS)]
 
 
 @pytest.mark.parametrize("first", [0, 1])
@@ -92,7 +92,7 @@ def test_sacrifice_other_is_paid_with_any_other_own_face_up_card():
 
 
 def test_sacrifice_other_is_not_offered_with_nothing_to_pay():
-    assert played([ALTAR], []).events(Happened.PASS) == []
+    assert played([ALTAR], []).events(EventKind.PASS) == []
 
 
 def test_sacrifice_other_can_be_used_again_and_again():

@@ -4,11 +4,12 @@ from collections import Counter
 
 import numpy as np
 
-from biowild_env.deck import shipped_deck
-from biowild_env.terms import ANY_DOMAIN, Condition, Domain, Happened, Move, Primitive, Side, Stat, Trigger
-from experiments import simulate
+from biowild_env.constants import ANY_DOMAIN, Condition, Domain, Move, Primitive, Side, Stat, Trigger
+from biowild_env.content.deck import shipped_deck
+from biowild_env.events import EventKind
 from game_core import Batch, load_game
 from game_core.game import Source
+from wildlab import simulate
 
 EFFECTS = [effect for card in shipped_deck() for stance in card.stances for effect in stance.ability]
 
@@ -40,7 +41,7 @@ def test_it_has_boosts_and_penalties_of_every_kind():
 
 def test_every_kind_of_event_happens_between_heuristics():
     counts = simulate("biowild", games=2000).events.groupby("event")["count"].sum()
-    assert set(counts[counts > 0].index) == {kind.name.lower() for kind in Happened}
+    assert set(counts[counts > 0].index) == {kind.name.lower() for kind in EventKind}
 
 
 def test_the_heuristic_reveals_every_card_in_both_stances():

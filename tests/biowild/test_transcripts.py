@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from game_core import load_game
-from tests.content.decks import rows_of, save
+from tests.biowild.content.decks import rows_of, save
 from tests.transcript import REWRITE, assert_as_committed, transcript
 
 FOLDER = Path(__file__).parent / "transcripts"

@@ -12,7 +12,7 @@ import pytest
 
 import biowild_env
 import game_core
-from game_core.jit.cache import cache_folder
+from game_core.jit.native.cache import cache_folder
 
 FILES = {
     "prices.py": "BONUS = 100\n",

@@ -13,7 +13,7 @@ from game_core.chance import Stream, below, fork, fraction, next_bits, shuffle, 
 from game_core.events import MAX_SCRIPT, Log
 from game_core.jit import Ints, Record, field, kernel, optional_row, row, scratch
 from game_core.match import Match
-from tests.core.toy_games import DARE, FACES, Dare, Happened
+from tests.core.toy_games import DARE, FACES, Dare, EventKind
 
 
 class Sample(Record):
@@ -165,7 +165,7 @@ def test_a_seat_sees_its_own_secret_events_and_all_public_ones():
     match = Match(DARE.setup(seats=3), chance=[1, 2, 3])
     assert [event.detail for event in match.step(Dare.CALL)] == [Dare.CALL]
     seen = [(event.kind, event.seat, event.item) for event in match.events if event.seen_by(1)]
-    assert seen == [(Happened.ROLL, 1, 2), (Happened.MOVE, 0, FACES)]
+    assert seen == [(EventKind.ROLL, 1, 2), (EventKind.MOVE, 0, FACES)]
     assert (match.points, match.rewards) == ([1, 2, 3], [-1, -1, 1])
 
 

@@ -28,7 +28,7 @@ from game_core.jit import (
     rule,
     scratch,
 )
-from game_core.jit.fingerprint import fingerprint
+from game_core.jit.native.fingerprint import fingerprint
 
 
 class Colour(IntEnum):

@@ -9,11 +9,11 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from experiments import export
 from game_core import InputError, load_game
 from game_core import tree as trees
 from game_core.match import Match
 from tests.core.toy_games import DARE, FACES, RELAY, Dare
+from wildlab import export
 
 pytest.importorskip("pyspiel")
 

@@ -11,7 +11,7 @@ from PIL import Image
 import biowild_env
 from game_core import Batch, InputError, load_game
 from game_core.match import Match
-from game_core.picture import Box, Chip, Picture, width_of
+from game_core.render.picture import Box, Chip, Picture, width_of
 from tests.core.playing import ENV_ID, play_out
 from tests.core.toy_games import DARE
 

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 from gymnasium.vector import AutoresetMode, SyncVectorEnv
 
-from experiments import simulate
 from game_core import Batch, InputError
 from game_core.aec_env import GameAECEnv
 from game_core.gym_env import GameEnv
 from game_core.vector_env import GameVectorEnv
 from tests.core.playing import Acting, SeededAgent, masked, play_out, play_steps, same
 from tests.core.toy_games import DARE, FACES, RELAY, Dare, Flaw, Relay
+from wildlab import simulate
 
 
 @pytest.mark.parametrize("seats", [3, 5])

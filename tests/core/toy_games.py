@@ -37,7 +37,7 @@ class Relay(IntEnum):
     STOP = 2  # Once the total could be the target.
 
 
-class Happened(IntEnum):
+class EventKind(IntEnum):
     ROLL = 0 | HAS_ITEM
     MOVE = 1 | USES_ITEM
     TARGET = 2
@@ -97,7 +97,7 @@ class DareObservation(BaseObservation):
 def dare_reset(state, content, log):
     for seat in range(content.seats):
         state.die[seat] = draw(state.chance, log, FACES)
-        report(log, Happened.ROLL, seat, state.die[seat], 0, 0, 1 << seat)
+        report(log, EventKind.ROLL, seat, state.die[seat], 0, 0, 1 << seat)
     state.finished = content.flaw == Flaw.OVER_AT_ONCE
 
 
@@ -111,7 +111,7 @@ def dare_legal(state, content, choices):
 
 @rule
 def dare_apply(state, content, log, action: int):
-    report(log, Happened.MOVE, state.to_move, FACES, 0, action)
+    report(log, EventKind.MOVE, state.to_move, FACES, 0, action)
     state.bank[state.to_move] += max(action - Dare.CALL, 0)
     state.to_move += 1
     if action == Dare.CALL or (state.to_move == content.seats and state.lap == 1):
@@ -183,7 +183,7 @@ DARE = Game(
     observation=DareObservation,
     rules=Rules(dare_reset, dare_legal, dare_apply, dare_observe, dare_redeal, dare_outcome, dare_advise),
     actions=[Action(move.name) for move in Dare],
-    events=Happened,
+    events=EventKind,
     setup=DareSetup,
     variants=({"seats": 1}, {"seats": 3}, {"seats": 5}),
 )
@@ -205,7 +205,7 @@ class RelayObservation(BaseObservation):
 @rule
 def relay_reset(state, content, log):
     state.target = LOWEST_TARGET + draw(state.chance, log, FACES)
-    report(log, Happened.TARGET, NOBODY, NOTHING, state.target, 0, 1)
+    report(log, EventKind.TARGET, NOBODY, NOTHING, state.target, 0, 1)
 
 
 @rule
@@ -273,7 +273,7 @@ RELAY = Game(
         relay_reset, relay_legal, relay_apply, relay_observe, relay_redeal, relay_outcome, relay_advise
     ),
     actions=[Action(move.name) for move in Relay],
-    events=Happened,
+    events=EventKind,
     setup=RelaySetup,
     cooperative=True,
     variants=({"seats": 1}, {"seats": 3}),

@@ -10,11 +10,13 @@ the Regions that it touches. The board starts bare of Units, and the seats have 
 import numpy as np
 import tomli_w
 
-from dei_env import abilities, board, links, rules
-from dei_env.deeds import figures, signals
-from dei_env.happenings import Happened
+from dei_env.constants import NONE, NOWHERE, REGIONS, SCRAPPERS, Construction, Step, Task, Weather
+from dei_env.events import EventKind
+from dei_env.rules import abilities, flow
+from dei_env.rules.board import links
+from dei_env.rules.board import regions as board
+from dei_env.rules.expansion import figures, signals
 from dei_env.state import Pile
-from dei_env.terms import NONE, NOWHERE, REGIONS, SCRAPPERS, Construction, Step, Task, Weather
 from game_core import load_game
 from game_core.game import Event
 from game_core.jit import kernel, row, scratch
@@ -29,9 +31,9 @@ def poke(states, contents, logs, job, seat, kind, region, to):
     if job == CONSTRUCT:
         links.construct(state.board, seat, kind, region, to)
     elif job == RUN:
-        rules.run(state, content, log, NONE)
+        flow.run(state, content, log, NONE)
     elif job == AUTOMA_CARD:
-        rules.play_automa_card(state, content, log, seat)
+        flow.play_automa_card(state, content, log, seat)
     elif job == ENROL:
         figures.enrol(state, content, log, seat, kind, region)
     elif job == LODGE:
@@ -336,18 +338,18 @@ class BaseGame(Table):
 
     def _words(self, event):
         kind, amount = event.kind, event.amount
-        if kind is Happened.BUY:
+        if kind is EventKind.BUY:
             return self.item(event.item)
         source, region = (self.names[part % len(self.names)] for part in divmod(event.detail, REGIONS))
-        if kind is Happened.COLLECT:
+        if kind is EventKind.COLLECT:
             return f"{region} {('technology', 'energy', 'exchanged')[amount]}"
-        if kind is Happened.BUILD:
+        if kind is EventKind.BUILD:
             return f"{Construction(amount).name.lower()} {source}" + f">{region}" * (source != region)
         return {
-            Happened.ENLIST: region,
-            Happened.DRONE: region,
-            Happened.AIRLIFT: f"{source}>{region}",
-            Happened.MOVE: f"{source}>{region} {amount}",
-            Happened.MOVE_LEADER: f"{source}>{region} L{amount}",
-            Happened.KILL: f"seat {event.seat} {region}",
+            EventKind.ENLIST: region,
+            EventKind.DRONE: region,
+            EventKind.AIRLIFT: f"{source}>{region}",
+            EventKind.MOVE: f"{source}>{region} {amount}",
+            EventKind.MOVE_LEADER: f"{source}>{region} L{amount}",
+            EventKind.KILL: f"seat {event.seat} {region}",
         }.get(kind)

@@ -9,11 +9,11 @@ import pytest
 import tomli_w
 
 from dei_env.vocabulary import Measure, Perk, Trigger
-from experiments import simulate
 from game_core import load_game
-from game_core.fields import words
+from game_core.content.fields import words
 from tests.dei.random_pack import write_random_pack
 from tests.dei.soak import play_through, soak
+from wildlab import simulate
 
 COLOURS = ("red", "blue", "green")
 MEASURES = [words(measure) for measure in Measure if 0 < measure <= Measure.ADVANTAGE]

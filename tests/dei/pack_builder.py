@@ -9,8 +9,8 @@ and the rest is as in `BaseGame`. No piece is on the board, and nobody has a sta
 
 import numpy as np
 
-from dei_env.questions import Question
-from dei_env.terms import AHAB_ROW, BOXED, NONE, NOWHERE, SIGNALS, SIGNALS_EACH, Lodged, Outpost, Role
+from dei_env.constants import AHAB_ROW, BOXED, NONE, NOWHERE, SIGNALS, SIGNALS_EACH, Lodged, Outpost, Role
+from dei_env.render.questions import Question
 from game_core.jit import members
 from tests.dei.builder import CITY, ENROL, GRANT, LODGE, RECOUNT, REVOKE, BaseGame
 

@@ -7,11 +7,11 @@ from pathlib import Path
 import tomli_w
 
 import dei_env
-from dei_env.box import FILES
-from dei_env.phrases import ACTIONS_BY_NAME, MOVED, Context, parse_ability, parse_effects
+from dei_env.content.phrases import ACTIONS_BY_NAME, MOVED, Context, parse_ability, parse_effects
+from dei_env.content.validate import FILES
 from dei_env.vocabulary import Measure, Perk, Trigger, Where
+from game_core.content.fields import words
 from game_core.errors import InputError
-from game_core.fields import words
 
 DATA = Path(dei_env.__file__).parent / "data"
 KINDS = ("of one unit", "of leader", "of figure", "of bridge", "of drone card")

@@ -11,10 +11,10 @@ import numba
 import numpy as np
 
 from dei_env import observation
-from dei_env.invariants import describe_flaws, flaws_in
+from dei_env.constants import BLOCK, Play
+from dei_env.rules.invariants import describe_flaws, flaws_in
 from dei_env.settings import EITHER, MODULES
 from dei_env.state import State
-from dei_env.terms import BLOCK, Play
 from game_core import contract, load_game
 from game_core.chance import AGENT_LANE, Stream, below, start
 from game_core.contract import Choices

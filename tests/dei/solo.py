@@ -1,7 +1,7 @@
 """Built positions for the Automas and the Weather, on content that owes nothing to the shipped files."""
 
-from dei_env.happenings import Happened
-from dei_env.terms import MARKETS, NONE, SLOTS, Market, Step
+from dei_env.constants import MARKETS, NONE, SLOTS, Market, Step
+from dei_env.events import EventKind
 from tests.dei.builder import Table
 
 PLAYER, AUTOMA = 0, 1
@@ -99,7 +99,7 @@ class Solo(Table):
     # Reading the position.
 
     def could_not(self):
-        return bool(self.happened(Happened.CANNOT))
+        return bool(self.happened(EventKind.CANNOT))
 
     def _name(self, number):
         return self.setup.items[self.content.cards[number].item].name

@@ -2,9 +2,9 @@
 
 import pytest
 
-from dei_env.happenings import Happened
-from dei_env.phrases import parse_measure
-from dei_env.terms import Task
+from dei_env.constants import Task
+from dei_env.content.phrases import parse_measure
+from dei_env.events import EventKind
 from dei_env.vocabulary import Measure
 from tests.dei.builder import CITY, COLOURS, BaseGame, ware
 
@@ -17,11 +17,11 @@ def outposts(colour):
 
 
 def revealed(table):
-    return [table.item(event.item).split()[0] for event in table.happened(Happened.ADVANTAGE)]
+    return [table.item(event.item).split()[0] for event in table.happened(EventKind.ADVANTAGE)]
 
 
 def fired(table):
-    return [event.seat for event in table.happened(Happened.ABILITY)]
+    return [event.seat for event in table.happened(EventKind.ABILITY)]
 
 
 @pytest.fixture
@@ -151,7 +151,7 @@ def test_the_builders_abilities_come_first_and_then_the_rivals_in_priority_order
     table = BaseGame(tmp_path, seats=4, abilities=abilities, cards=["build"]).put(1, "lane", 1)
     table.state.priority = 3, 0, 1, 2
     table.play(1).do("Build", *[FIRST] * 4)
-    assert [event.seat for event in table.happened(Happened.SCORE_EFFECT)] == [1, 3, 0, 2]
+    assert [event.seat for event in table.happened(EventKind.SCORE_EFFECT)] == [1, 3, 0, 2]
 
 
 @pytest.mark.parametrize(("trigger", "phases"), [("end of phase", [1, 2, 3]), ("end of round", [3])])

@@ -5,7 +5,7 @@
 
 import pytest
 
-from dei_env.terms import Construction, Task
+from dei_env.constants import Construction, Task
 from tests.dei.builder import CITY, BaseGame
 
 

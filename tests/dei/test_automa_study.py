@@ -4,7 +4,8 @@ import pandas as pd
 import pytest
 from matplotlib.image import imread
 
-from experiments import automa_study, simulate
+from experiments import automa_study
+from wildlab import simulate
 
 
 @pytest.fixture(scope="module")

@@ -6,8 +6,8 @@ from itertools import combinations
 import pytest
 import tomli_w
 
-from dei_env.happenings import Happened
-from dei_env.terms import NEUTRAL, NONE, Construction, Task
+from dei_env.constants import NEUTRAL, NONE, Construction, Task
+from dei_env.events import EventKind
 from game_core import load_game
 from game_core.jit import count, members
 from game_core.match import Match
@@ -27,9 +27,9 @@ def events(match, kind):
 
 def entries(match):
     """Play until every seat has entered."""
-    while len(events(match, Happened.ENTER)) < match.setup.seats:
+    while len(events(match, EventKind.ENTER)) < match.setup.seats:
         match.step(match.legal()[-1])
-    return events(match, Happened.ENTER)
+    return events(match, EventKind.ENTER)
 
 
 @pytest.mark.parametrize(("seats", "districts"), [(2, 9), (3, 12), (4, 16)])
@@ -67,7 +67,7 @@ def test_a_faction_starts_with_15_scrappers_8_cards_and_a_face_down_advantage_of
         assert player.reserve + player.scrappers.sum() == 15
         assert count(player.hand) == 8
         assert player.revealed == player.supplies == player.resources.sum() == player.boosts.sum() == 0
-        held = [match.setup.items[e.item] for e in events(match, Happened.HOLDS) if e.seat == seat]
+        held = [match.setup.items[e.item] for e in events(match, EventKind.HOLDS) if e.seat == seat]
         colours = [item.text.partition(":")[0] for item in held if item.kind == "Advantage"]
         assert sorted(colours) == ["Blue", "Green", "Red"]
     assert len({player.faction for player in players}) == seats
@@ -125,7 +125,7 @@ def test_the_leader_enters_too_and_needs_no_majority(tmp_path):
 
 def test_the_tiles_are_shuffled_by_the_seed():
     def layout(seed):
-        return [(event.item, event.amount) for event in events(dealt(2, seed), Happened.TILE)]
+        return [(event.item, event.amount) for event in events(dealt(2, seed), EventKind.TILE)]
 
     assert layout(0) == layout(0)
     assert [tile for tile, _ in layout(0)] != [tile for tile, _ in layout(1)]
@@ -153,7 +153,7 @@ def test_regions_of_tiles_are_adjacent_where_they_touch(tmp_path, seats, columns
     for seed in range(4):
         match = dealt(seats, seed, content=tmp_path)
         board, edges, expected = match.state.board, {}, set()
-        for event in events(match, Happened.TILE):
+        for event in events(match, EventKind.TILE):
             first, (y, x) = 3 * event.detail, divmod(event.detail, columns)
             sides = [(2 * x + dx, 2 * y + dy) for dx, dy in steps]
             edges |= {first + 1 + roof: {sides[(roof + event.amount) % 4]} for roof in range(2)}

@@ -2,8 +2,8 @@
 
 import pytest
 
-from dei_env.happenings import Happened
-from dei_env.terms import Task
+from dei_env.constants import Task
+from dei_env.events import EventKind
 from game_core.jit import count
 from tests.dei.builder import CITY, COLOURS, FACES, BaseGame, ware
 
@@ -176,7 +176,7 @@ def test_a_boost_is_drawn_blind_from_four_of_each_face(tmp_path, draw):
 
 def test_only_its_owner_sees_a_boosts_face(tmp_path):
     table = BaseGame(tmp_path, cards=["gain 1 candy boost"]).play().do(FIRST)
-    (face,), (gain,) = table.happened(Happened.BOOST_FACE), table.happened(Happened.GAIN_BOOST)
+    (face,), (gain,) = table.happened(EventKind.BOOST_FACE), table.happened(EventKind.GAIN_BOOST)
     assert face.seen_by(0) and not face.seen_by(1) and gain.seen_by(1)
 
 
@@ -248,7 +248,7 @@ def test_any_player_with_the_card_flies_the_drone_on_from_where_it_stopped(tmp_p
 def test_a_card_for_any_drone_gives_the_choice_of_the_four(tmp_path):
     table = BaseGame(tmp_path, cards=["activate any"]).play().do("Drone")
     assert set(table.options()) == {f"Drone {n}" for n in range(4)}
-    assert table.do("Drone 3", "lane").item(table.happened(Happened.DRONE)[0].item) == "Draco"
+    assert table.do("Drone 3", "lane").item(table.happened(EventKind.DRONE)[0].item) == "Draco"
 
 
 def test_masamune_collects_up_to_two_where_it_stops(tmp_path):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from dei_env.happenings import Happened
+from dei_env.events import EventKind
 from tests.dei.solo import AUTOMA, COLOURS, PLAYER, Solo, card
 
 MARKETS = (*COLOURS, "black")
@@ -325,10 +325,10 @@ def test_move_takes_the_only_group_one_step_from_the_object(cult):
 # For each step of the priority, two groups beside "goal", on the Ground or on Roofs without an Elevator.
 # By Region: its description, the Cult's Scrappers and the player's. The second of each pair should Move.
 STEPS = {
-    Happened.MOST_BY_MAJORITY: {"small": ("1t", 3, 1), "large": ("", 2, 0)},
-    Happened.FEWEST_BY_MINORITY: {"many": ("1t", 2, 2), "few": ("1t", 1, 2)},
-    Happened.RESERVE_MOST_BY_MAJORITY: {"high_small": ("roof", 1, 0), "high_large": ("roof", 3, 0)},
-    Happened.RESERVE_FEWEST_BY_MINORITY: {"high_many": ("roof 1e", 2, 2), "high_few": ("roof 1e", 1, 2)},
+    EventKind.MOST_BY_MAJORITY: {"small": ("1t", 3, 1), "large": ("", 2, 0)},
+    EventKind.FEWEST_BY_MINORITY: {"many": ("1t", 2, 2), "few": ("1t", 1, 2)},
+    EventKind.RESERVE_MOST_BY_MAJORITY: {"high_small": ("roof", 1, 0), "high_large": ("roof", 3, 0)},
+    EventKind.RESERVE_FEWEST_BY_MINORITY: {"high_many": ("roof 1e", 2, 2), "high_few": ("roof 1e", 1, 2)},
 }
 
 
@@ -360,7 +360,7 @@ def test_each_step_takes_the_most_units_by_majority_or_the_fewest_by_minority(cu
 
 
 def test_a_reserve_move_by_majority_comes_first_while_it_keeps_the_minority_from_being_free(cult):
-    table, groups = around_a_goal(cult, [Happened.FEWEST_BY_MINORITY, Happened.RESERVE_MOST_BY_MAJORITY])
+    table, groups = around_a_goal(cult, [EventKind.FEWEST_BY_MINORITY, EventKind.RESERVE_MOST_BY_MAJORITY])
     assert groups - set(table.act().scrappers(AUTOMA)) == {"high_large"}
 
 
@@ -437,7 +437,7 @@ def test_a_reserve_move_without_a_piece_costs_a_supply_and_places_nothing(cult, 
     player.built[1:], player.supplies = before, supplies
     assert table.act().scrappers(AUTOMA) == {"right": 2}
     assert (built(table), table.supplies(AUTOMA)) == ((3, before[1]), left)
-    assert len(table.happened(Happened.BUILD)) == 3 - before[0]
+    assert len(table.happened(EventKind.BUILD)) == 3 - before[0]
 
 
 # The mission phase and the final count.

@@ -10,10 +10,10 @@ import numpy as np
 import pytest
 import tomli_w
 
-import experiments
-from dei_env.box import FILES
-from dei_env.content import load
+import wildlab
+from dei_env.content.validate import FILES
 from dei_env.settings import Settings
+from dei_env.setup import load
 from game_core.errors import InputError
 from game_core.match import Match
 
@@ -126,7 +126,7 @@ def test_a_saved_form_gives_the_clean_game(tmp_path, form):
 
 
 def test_an_export_reads_back_with_its_labels(tmp_path):
-    experiments.export("dei", tmp_path)
+    wildlab.export("dei", tmp_path)
     again, setup = load(content=tmp_path), load()
     assert (again.digest, again.items, again.rules, again.notes) == (
         setup.digest,
@@ -140,7 +140,7 @@ def test_an_export_reads_back_with_its_labels(tmp_path):
 
 def test_an_export_of_partial_files_loses_nothing(tmp_path):
     setup = load(content=V1)
-    experiments.export(setup, tmp_path)
+    wildlab.export(setup, tmp_path)
     again = load(content=tmp_path)
     assert (again.digest, again.items) == (setup.digest, setup.items)
     assert [part.entries for part in again.box] == [part.entries for part in setup.box]
@@ -151,7 +151,7 @@ def test_the_settings_the_digest_and_an_export_are_of_the_game_as_seated(tmp_pat
     setup = load().seated(players)
     automas = [name for name in players if name]
     assert (setup.settings["seats"], setup.settings["automas"]) == (len(players), automas)
-    experiments.export(setup, tmp_path)
+    wildlab.export(setup, tmp_path)
     again = load(content=tmp_path)
     assert again.settings == setup.settings
     assert again.digest == setup.digest != load().digest
@@ -210,7 +210,7 @@ def test_only_a_ruling_that_is_moved_becomes_the_users():
 def test_tuned_and_blanked_entries_are_the_users_and_can_be_exported(tmp_path):
     card, mission = shipped("markets")[0]["name"], shipped("missions")[0]["name"]
     setup = load().with_numbers({(card, "supplies"): 30}).blank(mission)
-    experiments.export(setup, tmp_path)
+    wildlab.export(setup, tmp_path)
     assert named(load(content=tmp_path), "user") == [card, mission]
     assert load(content=tmp_path).digest == pickle.loads(pickle.dumps(setup)).digest != load().digest
 
@@ -352,7 +352,7 @@ def test_an_exported_settings_file_names_every_setting_and_sets_none():
 def test_a_faction_and_a_map_are_chosen_by_name_and_exported_so(tmp_path, name, typed):
     write(tmp_path, factions=faction(name=name), maps=quays(name=name))
     setup = load(content=tmp_path, factions=[typed], map=typed)
-    experiments.export(setup, tmp_path / "out")
+    wildlab.export(setup, tmp_path / "out")
     for settings in (setup.settings, load(content=tmp_path / "out").settings):
         assert (settings["factions"], settings["map"]) == ([name], name)
 

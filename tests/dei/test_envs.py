@@ -8,8 +8,8 @@ import pytest
 from gymnasium.vector import AutoresetMode
 
 import dei_env
+from dei_env.constants import MAX_FACTIONS
 from dei_env.settings import AUTOMAS
-from dei_env.terms import MAX_FACTIONS
 from game_core import InputError, load_game
 from tests.core.playing import masked, play_out, play_steps, same, sample
 

@@ -2,7 +2,8 @@ import pandas as pd
 import pytest
 from matplotlib.image import imread
 
-from experiments import faction_study, simulate
+from experiments import faction_study
+from wildlab import simulate
 
 
 @pytest.fixture(scope="module")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from dei_env.happenings import Happened
+from dei_env.events import EventKind
 from tests.dei.solo import AUTOMA, COLOURS, PLAYER, Solo, card
 
 OBJECTS = {"red": "red", "blue": "blue", "green": "green", "technology": "1t", "energy": "1e"}
@@ -371,7 +371,7 @@ def test_sacrifices_pay_only_at_the_end_and_add_up_over_the_rounds(fauns):
     table = fauns("", {"a": "red > b", "b": "red"}).units(AUTOMA, a=1).close_phase(round=1)
     assert table.supplies(AUTOMA) == 0
     assert table.units(AUTOMA, b=1).close_phase(round=4).supplies(AUTOMA) == 15
-    assert len(table.happened(Happened.SACRIFICE_OUTPOST)) == 2
+    assert len(table.happened(EventKind.SACRIFICE_OUTPOST)) == 2
 
 
 @pytest.mark.parametrize(("pad", "supplies"), [((1, 0), 0), ((4, 0), 2), ((5, 3), 5)])

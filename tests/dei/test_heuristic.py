@@ -2,8 +2,8 @@
 
 import pytest
 
-from experiments import simulate
 from tests.dei.builder import Table
+from wildlab import simulate
 
 
 def advice(table):

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from dei_env.terms import Task
+from dei_env.constants import Task
 from game_core import Batch, load_game
 from tests.dei.extremes import BENT, THEMES, write_extreme_box
 

@@ -9,16 +9,16 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-import experiments
-from dei_env.happenings import Happened
-from dei_env.terms import BLOCK, NONE, Play, Resource
+import wildlab
+from dei_env.constants import BLOCK, NONE, Play, Resource
+from dei_env.events import EventKind
 from dei_env.vocabulary import LASTING, Perk
-from experiments import simulate
 from game_core import Batch, load_game
 from game_core.jit import row
 from game_core.match import Match
 from tests.dei.builder import CITY, COLOURS, BaseGame, Table, ware
 from tests.dei.extremes import write_extreme_box
+from wildlab import simulate
 
 MAX_DECISIONS = 20_000
 DONE = BLOCK + Play.DONE
@@ -129,26 +129,26 @@ class Ledger:
 
     def enter(self, event):
         kind, seat, amount, detail = event.kind, event.seat, event.amount, event.detail
-        if kind is Happened.TILE:
+        if kind is EventKind.TILE:
             self.board[3 * detail : 3 * detail + 3] = [
                 plot.resources for plot in self.tiles[event.item].plots
             ]
-        elif kind in (Happened.FACTION, Happened.ADVANTAGE):
+        elif kind in (EventKind.FACTION, EventKind.ADVANTAGE):
             self.discounts[seat] += self.rebates[event.item]
-        elif kind is Happened.COLLECT:
+        elif kind is EventKind.COLLECT:
             taken, kept = [(0, 0), (1, 1), (0, 1)][amount]
             self.board[detail, taken] -= 1
             self.pads[seat, kept] += 1
-        elif kind is Happened.GAIN_RESOURCE:
+        elif kind is EventKind.GAIN_RESOURCE:
             self.pads[seat, detail] += amount
-        elif kind in (Happened.BUY, Happened.CAPTURE):
+        elif kind in (EventKind.BUY, EventKind.CAPTURE):
             technology, energy = self.costs[event.item]
             self.pads[seat] -= max(technology - self.discounts[seat], 0), energy
-        elif kind is Happened.PAY_TO_CLIMB:
+        elif kind is EventKind.PAY_TO_CLIMB:
             self.pads[seat, Resource.TECHNOLOGY] -= 1
-        elif kind is Happened.PAY_RESOURCE:
+        elif kind is EventKind.PAY_RESOURCE:
             self.pads[seat, detail] -= amount
-        elif kind in (Happened.SOLAR_FLARE, Happened.SPOIL):
+        elif kind in (EventKind.SOLAR_FLARE, EventKind.SPOIL):
             self.board[detail, amount] -= 1
 
 
@@ -189,7 +189,7 @@ def test_a_sweep_fires_every_kind_of_event_and_uses_every_item():
         fired |= set(result.events.query("count > 0")["event"])
         for item in result.items.itertuples() if result.setup.settings["modules"] != ["all"] else ():
             uses[item.kind, item.name] += item.uses  # The next test has the pack's.
-    assert fired == {kind.name.lower() for kind in Happened}
+    assert fired == {kind.name.lower() for kind in EventKind}
     assert [item for item, number in uses.items() if not number] == []
 
 
@@ -197,7 +197,7 @@ def test_all_modules_and_random_factions_use_everything_that_the_rules_list():
     options = {"modules": "all", "factions": "random", "seats": 4}
     result = simulate("dei", games=20_000, agents="heuristic,heuristic,heuristic,random", **options)
     uses = {(item.kind, item.name): item.uses for item in result.items.itertuples()}
-    listed = experiments.rules("dei").query("not in_play and kind not in ('rule', 'ruling')")
+    listed = wildlab.rules("dei").query("not in_play and kind not in ('rule', 'ruling')")
     assert len(listed) > 200
     assert [item.name for item in listed.itertuples() if not uses[item.kind, item.name]] == []
 
@@ -284,7 +284,7 @@ def test_extreme_positions_are_sound_and_can_be_shown(tmp_path, seed):
             setup.check_state(match.state)
             seen = match.observe(step // 10 % 4)
             assert ((low <= seen) & (seen <= high)).all() and match.render()
-    assert any(event.kind is Happened.ENLIST and event.detail == 63 for event in match.events)
+    assert any(event.kind is EventKind.ENLIST and event.detail == 63 for event in match.events)
 
 
 def test_shipped_and_extreme_content_stays_in_bounds():

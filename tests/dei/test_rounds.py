@@ -4,8 +4,8 @@ from itertools import product
 
 import pytest
 
-from dei_env.happenings import Happened
-from dei_env.terms import Step, Task
+from dei_env.constants import Step, Task
+from dei_env.events import EventKind
 from game_core import load_game
 from tests.dei.builder import CITY, BaseGame, ware
 
@@ -46,10 +46,12 @@ def test_a_game_is_four_rounds_of_three_phases_each_played_by_all_in_priority_or
     table = seated(tmp_path, seats=seats)
     order = table.state.priority[:seats] = range(seats)[::-1]
     table.run_from(Step.START_TURN, order[0]).idle(lambda: table.state.finished)
-    turns = [(event.amount, event.detail, event.seat) for event in table.happened(Happened.PHASE)]
+    turns = [(event.amount, event.detail, event.seat) for event in table.happened(EventKind.PHASE)]
     assert turns == list(product(range(4), range(3), order))
-    assert [event.seat for event in table.happened(Happened.PLAY)] == [s for *_, s in turns for _ in range(2)]
-    scored = [event.seat for event in table.happened(Happened.SCORE_MISSION)]
+    assert [event.seat for event in table.happened(EventKind.PLAY)] == [
+        s for *_, s in turns for _ in range(2)
+    ]
+    scored = [event.seat for event in table.happened(EventKind.SCORE_MISSION)]
     assert scored == list(order) * 4
 
 

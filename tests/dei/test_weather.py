@@ -2,8 +2,8 @@
 
 import pytest
 
-from dei_env.happenings import Happened
-from dei_env.terms import NONE, Weather
+from dei_env.constants import NONE, Weather
+from dei_env.events import EventKind
 from tests.dei.solo import AUTOMA, PLAYER, Solo
 
 RIVAL = 1
@@ -343,7 +343,7 @@ def test_black_ice_keeps_the_cult_on_its_level(under, binds, elevators):
         "black ice", regions, "chrono", orders="move red", elevators=elevators, weather_binds_automa=binds
     )
     assert table.units(AUTOMA, a=2).act().scrappers(AUTOMA) == {"a" if binds else "top": 2}
-    assert bool(table.happened(Happened.BUILD)) == (not binds and not elevators)
+    assert bool(table.happened(EventKind.BUILD)) == (not binds and not elevators)
 
 
 def test_black_ice_does_not_stop_the_fauns_climbing(under):

@@ -10,9 +10,9 @@ up to two with heroes that roll nothing. Unless a hero has energy, the game wait
 
 import tomli_w
 
-from fateforge_env.box import FILES
-from fateforge_env.drawing import Drawing
-from fateforge_env.terms import FIRST_HENCHMAN, FIRST_PET, Gift, Question, Status
+from fateforge_env.constants import FIRST_HENCHMAN, FIRST_PET, Gift, Question, Status
+from fateforge_env.content.validate import FILES
+from fateforge_env.render.text import Drawing
 from game_core import load_game
 from game_core.match import Match
 

@@ -11,12 +11,12 @@ from pathlib import Path
 import numba
 import tomli_w
 
-from experiments import simulate
-from fateforge_env.box import FILES
-from fateforge_env.terms import Deed, Gift, Trait
+from fateforge_env.constants import Deed, Gift, Trait
+from fateforge_env.content.validate import FILES
 from game_core import InputError, load_game
 from game_core.conformance import check_events, check_play
-from game_core.fields import words
+from game_core.content.fields import words
+from wildlab import simulate
 
 load = load_game("fateforge").setup
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from fateforge_env.terms import Objective, Question, Status
+from fateforge_env.constants import Objective, Question, Status
 from tests.fateforge.builder import HENCHMAN, HERO, LINE, OTHER, Fight, foe, hero, skill
 
 FIRST = "hit foe 0 #0"

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 import tomli_w
 
-import experiments
-from fateforge_env.box import FILES
-from fateforge_env.content import load
+import wildlab
+from fateforge_env.content.validate import FILES
+from fateforge_env.setup import load
 from game_core import InputError
 from tests.fateforge.builder import LINE, Fight, foe, hero, pet, skill
 
@@ -59,13 +59,13 @@ def test_the_version_1_files_can_be_played_and_exported(tmp_path):
         **{"pets": ["Señor Owl", "none", "none"], "purchases": "Tinker: Spring I, Spring II, Sling, food"},
         **{"one_kind_of_reroll": False, "pets_are_closest": False},
     }
-    assert experiments.simulate(setup, games=50).items.set_index("name").loc["Lich", "uses"] == 50
-    experiments.export(setup, tmp_path)
+    assert wildlab.simulate(setup, games=50).items.set_index("name").loc["Lich", "uses"] == 50
+    wildlab.export(setup, tmp_path)
     assert load(content=tmp_path).digest == pickle.loads(pickle.dumps(setup)).digest == setup.digest
 
 
 def test_all_the_shipped_content_is_labelled_a_stand_in():
-    entries = experiments.check("fateforge")
+    entries = wildlab.check("fateforge")
     assert set(entries.query("name != 'food'")["source"]) == {"stand-in"}
     assert "not the published game" in entries.attrs["notice"]
 
@@ -83,7 +83,7 @@ def test_only_a_ruling_that_is_moved_becomes_the_users():
 )
 def test_a_blanked_item_is_the_users_and_changes_the_games(name):
     blank = load().blank(name)
-    points = [experiments.simulate(setup, games=400).players["mean_points"][0] for setup in (blank, load())]
+    points = [wildlab.simulate(setup, games=400).players["mean_points"][0] for setup in (blank, load())]
     assert name in named(blank, "user") and points[0] != points[1]
 
 

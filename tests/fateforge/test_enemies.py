@@ -2,7 +2,7 @@
 
 import pytest
 
-from fateforge_env.terms import Aura, School
+from fateforge_env.constants import Aura, School
 from game_core import load_game
 from tests.fateforge.builder import HENCHMAN, HERO, LINE, OTHER, PET, Fight, foe, hero, pet, skill, spell
 

@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from fateforge_env.happenings import Happened
+from fateforge_env.events import EventKind
 from game_core import InputError, load_game
 from game_core.match import Match
 
@@ -16,9 +16,9 @@ def opening(setup, seed=0):
     seats = [{"bought": [], "pet": None} for _ in range(setup.seats)]
     for event in Match(setup, seed).events:
         item = setup.items[event.item]
-        if event.kind is Happened.BUY:
+        if event.kind is EventKind.BUY:
             seats[event.seat]["bought"].append((item.name, item.kind, event.amount))
-        elif event.kind in (Happened.HERO, Happened.PET):
+        elif event.kind in (EventKind.HERO, EventKind.PET):
             seats[event.seat][item.kind] = item.name
     return seats
 
@@ -78,7 +78,7 @@ def test_a_seed_gives_the_same_party_and_first_rolls_whatever_the_pets():
     def dealt(pets, seed):
         setup = load(pets=pets)
         events = [event for event in Match(setup, seed).events if event.item >= 0]
-        kinds = (Happened.HERO, Happened.BUY, Happened.SCENE, Happened.ROLL)
+        kinds = (EventKind.HERO, EventKind.BUY, EventKind.SCENE, EventKind.ROLL)
         return [
             event for event in events if event.kind in kinds and setup.items[event.item].name != "Pet die"
         ]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from fateforge_env.terms import Objective, Status
+from fateforge_env.constants import Objective, Status
 from tests.fateforge.builder import HERO, LINE, OTHER, OTHER_PET, PET, Fight, foe, hero, pet, skill
 
 FACES = ["miss", "pet skill", "hit", "focus", "move", "miss"]

@@ -11,15 +11,14 @@ import numpy as np
 import pytest
 from scipy.stats import chisquare
 
-import experiments
 import fateforge_env
-from agents import Search
-from experiments import simulate
-from fateforge_env.happenings import Happened
-from fateforge_env.rulings import Rule
+import wildlab
+from fateforge_env.events import EventKind
+from fateforge_env.rules.rulings import Rule
 from game_core import Batch, load_game
 from game_core.match import Match
 from tests.transcript import assert_as_committed, transcript
+from wildlab import Search, simulate
 
 load = load_game("fateforge").setup
 SCENES = [scene.name for scene in load().box.scenes]
@@ -44,8 +43,8 @@ def test_a_sweep_fires_every_kind_of_event_and_uses_every_rule_and_item():
         result = simulate("fateforge", games=3000, seats=3, **options)
         fired |= set(result.events.query("count > 0")["event"])
         uses.update({(item.kind, item.name): item.uses for item in result.items.itertuples()})
-    listed = experiments.rules("fateforge")
-    assert fired == {kind.name.lower() for kind in Happened}
+    listed = wildlab.rules("fateforge")
+    assert fired == {kind.name.lower() for kind in EventKind}
     assert [entry.name for entry in listed.itertuples() if not uses[entry.kind, entry.name]] == []
 
 
@@ -70,7 +69,7 @@ def test_each_face_of_each_die_and_each_spell_comes_up_equally_often():
     setup, faces = load(seats=4, scene="Imperial Outpost"), Counter()
     for seed in range(250):
         for event in played(setup, seed).events:
-            faces[event.amount, event.detail] += event.kind is Happened.ROLL
+            faces[event.amount, event.detail] += event.kind is EventKind.ROLL
     counts = [[faces[die, face] for face in range(6)] for die in range(len(setup.box.dice))]
     spells = simulate(setup, games=5000).items.query("kind == 'spell' and uses > 0")["uses"].tolist()
     assert len(spells) == 4

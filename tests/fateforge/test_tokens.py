@@ -2,7 +2,7 @@
 
 import pytest
 
-from fateforge_env.terms import Objective
+from fateforge_env.constants import Objective
 from tests.fateforge.builder import HERO, OTHER, PET, Fight, foe, hero, pet, skill, spell
 
 # The short way from a to c is through the warren.

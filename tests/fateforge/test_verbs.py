@@ -5,15 +5,15 @@ from itertools import combinations
 
 import pytest
 
-from experiments import balance, compare, simulate, train, tune
 from experiments.fateforge_study import best_purchases, pet_worths
-from fateforge_env.party import baskets
+from fateforge_env.content.party import baskets
 from game_core import InputError, load_game
+from wildlab import balance, compare, simulate, train, tune
 
 load = load_game("fateforge").setup
 
 
-def test_simulate_takes_the_party_as_options_and_shows_one_result_for_it(wildlab):
+def test_simulate_takes_the_party_as_options_and_shows_one_result_for_it(run_cli):
     options = [
         "--scene",
         "the ford",
@@ -23,7 +23,7 @@ def test_simulate_takes_the_party_as_options_and_shows_one_result_for_it(wildlab
         "--purchases",
         "Archer: Shield",
     ]
-    result = json.loads(wildlab("simulate", "--games", 50, "fateforge", *options, "--json").out)
+    result = json.loads(run_cli("simulate", "--games", 50, "fateforge", *options, "--json").out)
     played = {
         "scene": "The Ford",
         "heroes": ["Rogue", "Archer"],
@@ -31,7 +31,7 @@ def test_simulate_takes_the_party_as_options_and_shows_one_result_for_it(wildlab
         "purchases": "Archer: Shield",
     }
     assert result["settings"].items() >= played.items() and result["stand_ins"]
-    text = wildlab("simulate", "fateforge", "--games", 50, *options).out
+    text = run_cli("simulate", "fateforge", "--games", 50, *options).out
     assert "party (heuristic, heuristic)" in text and "Draws" not in text and "4 heroes" in text
 
 
@@ -48,22 +48,22 @@ def test_simulate_takes_the_party_as_options_and_shows_one_result_for_it(wildlab
         ("tournament fateforge --agents random,heuristic", "co-operative"),
     ],
 )
-def test_bad_input_exits_with_2_and_the_cause(wildlab, arguments, expected):
-    run = wildlab(*arguments.split())
+def test_bad_input_exits_with_2_and_the_cause(run_cli, arguments, expected):
+    run = run_cli(*arguments.split())
     assert (run.code, run.out) == (2, "") and expected in run.err
 
 
-def test_a_verbs_help_lists_the_settings_of_the_game_named(wildlab):
-    assert "--one-kind-of-reroll" in wildlab("tune", "fateforge", "--help").out
-    assert "--sacrifice-limit" in wildlab("simulate", "biowild", "-h").out
-    assert "--pets" not in wildlab("tune", "--help").out
+def test_a_verbs_help_lists_the_settings_of_the_game_named(run_cli):
+    assert "--one-kind-of-reroll" in run_cli("tune", "fateforge", "--help").out
+    assert "--sacrifice-limit" in run_cli("simulate", "biowild", "-h").out
+    assert "--pets" not in run_cli("tune", "--help").out
 
 
-def test_rules_export_and_check(wildlab):
-    listed = json.loads(wildlab("rules", "fateforge", "--json").out)
+def test_rules_export_and_check(run_cli):
+    listed = json.loads(run_cli("rules", "fateforge", "--json").out)
     assert {entry["source"] for entry in listed} == {"published", "reported", "inferred", "stand-in"}
-    assert wildlab("export", "fateforge", "--out", "box").code == 0
-    items = json.loads(wildlab("check", "fateforge", "--content", "box", "--json").out)["items"]
+    assert run_cli("export", "fateforge", "--out", "box").code == 0
+    items = json.loads(run_cli("check", "fateforge", "--content", "box", "--json").out)["items"]
     assert [item["name"] for item in items] == [
         e["name"] for e in listed if e["kind"] not in ("rule", "ruling")
     ]

@@ -3,13 +3,13 @@ import json
 import numpy as np
 import pytest
 
-from experiments import balance, simulate
-from experiments.lab.claims import Claim
-from experiments.statistics import Estimate
 from game_core import InputError
 from tests.biowild.builder import card, setup_of
 from tests.core.toy_games import DARE
 from tests.lab.decks import ONLY_SURVEY, plain, plain_deck, row, shipped
+from wildlab import balance, simulate
+from wildlab.lab.claims import Claim
+from wildlab.stats.intervals import Estimate
 
 NO_RECHECKS = "restrictions,luck,stronger,rulings"
 

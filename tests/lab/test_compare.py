@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from experiments import compare, export, simulate
 from game_core import InputError
 from tests.lab.decks import row, shipped
+from wildlab import compare, export, simulate
 
 
 def test_each_side_is_the_simulation_of_its_version():
@@ -52,11 +52,11 @@ def test_precision_is_that_of_the_changes():
     assert 0.015 < (items["change_high"] - items["change"]).max() <= 0.02
 
 
-def test_the_command_compares_decks_and_settings(wildlab):
-    run = wildlab("compare", "biowild", "four", "six", "--after-set", "hands=2", "--games", 40, "--json")
+def test_the_command_compares_decks_and_settings(run_cli):
+    run = run_cli("compare", "biowild", "four", "six", "--after-set", "hands=2", "--games", 40, "--json")
     edits = [(edit["name"], edit["new"]) for edit in json.loads(run.out)["edits"]]
     assert run.code == 0 and ("hands", "2") in edits
-    run = wildlab(
+    run = run_cli(
         "compare",
         "dei",
         "--agents",
@@ -67,7 +67,7 @@ def test_the_command_compares_decks_and_settings(wildlab):
         400,
     )
     assert "automa:fauns (player 1) gains" in run.out
-    assert wildlab("compare", "biowild").code == 2
+    assert run_cli("compare", "biowild").code == 2
 
 
 def test_versions_that_cannot_be_compared():

@@ -4,15 +4,15 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from agents.lineup import Lineup
-from experiments.lab.comparing import Paired
-from experiments.lab.figures import BLOCKS, Figures, by_block, replicates
-from experiments.lab.standings import Part, Standings
-from experiments.lab.trials import Arm, Contrast, Losses, Replay, Versions, luck
-from experiments.pieces import add_sums
-from game_core.players import Player
+from game_core.batch.players import Player
 from tests.biowild.builder import card, setup_of
-from tests.experiments.test_statistics import CARDS, known_answer
+from tests.verbs.test_statistics import CARDS, known_answer
+from wildlab.agents.lineup import Lineup
+from wildlab.lab.comparing import Paired
+from wildlab.lab.standings import Part, Standings
+from wildlab.lab.trials import Arm, Contrast, Losses, Repeat, Versions, luck
+from wildlab.stats.jackknife import BLOCKS, Figures, by_block, replicates
+from wildlab.stats.sums import add_sums
 
 RANDOM = Lineup(("random",) * 2, (Player.RANDOM,) * 2)
 BLANKED = [((0, 0), (0, 0)), *CARDS[1:]]
@@ -87,5 +87,5 @@ def test_one_game_gives_no_interval():
 )
 def test_luck_is_what_the_deal_decides(cards, share):
     arms = [Arm(deck(cards), RANDOM, replay=replay) for replay in range(2)]
-    figures = luck(Replay(arms, 0, 1).play(0, 20_000, False).sums)
+    figures = luck(Repeat(arms, 0, 1).play(0, 20_000, False).sums)
     assert figures.value == pytest.approx([share] * 2, abs=0.03)

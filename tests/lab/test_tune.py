@@ -3,11 +3,11 @@ import json
 import numpy as np
 import pytest
 
-from experiments import compare, simulate, tune
-from experiments.lab.response import Belief, Prior, Response
 from game_core import InputError, load_game
 from tests.biowild.builder import setup_of
 from tests.lab.decks import plain, row, shipped
+from wildlab import compare, simulate, tune
+from wildlab.lab.surrogate import Belief, Prior, Surrogate
 
 QUICK = {
     "agents": "random",
@@ -77,7 +77,7 @@ def test_a_card_can_be_given_a_rate_of_its_own(lopsided):
     assert row(result.goals, name="Titan").after == pytest.approx(0.6, abs=0.02)
 
 
-def test_an_automa_is_brought_to_a_rate_and_its_content_reads_back(wildlab):
+def test_an_automa_is_brought_to_a_rate_and_its_content_reads_back(run_cli):
     command = [
         "tune",
         "dei",
@@ -88,7 +88,7 @@ def test_an_automa_is_brought_to_a_rate_and_its_content_reads_back(wildlab):
         "--tolerance",
         0.06,
     ]
-    run = wildlab(
+    run = run_cli(
         *command, "--budget", 20_000, "--games", 2000, "--second", "random", "--out", "new", "--json"
     )
     result = json.loads(run.out)
@@ -120,7 +120,7 @@ def test_an_agent_with_a_target_keeps_its_seat_in_the_second_opinion():
     assert tune("biowild", **options, max_changes=0, games=1000).second_opinion["after"][0] > 0.85
 
 
-def test_out_holds_the_deck_and_the_changes(wildlab, tmp_path, lopsided):
+def test_out_holds_the_deck_and_the_changes(run_cli, tmp_path, lopsided):
     result = tune(lopsided, out=tmp_path / "new", **QUICK | {"budget": 20_000, "games": 100})
     assert load_game("biowild").setup(deck="new/deck.csv").deck == result.setup.deck != lopsided.deck
     assert "- Titan: attack_a 12 → " in (tmp_path / "new" / "changes.md").read_text("utf-8")
@@ -138,7 +138,7 @@ def test_the_response_learns_an_effect_and_doubts_what_it_has_not_seen():
         [np.array([0]), np.array([1])], np.array([[0.02, 0.02]]), None, np.zeros((1, 2)), np.array([0.001])
     )
     seen = Belief(np.array([[0.0], [0.03], [0.06]]), np.full((3, 1), 1e-8))
-    response = Response(prior, np.array([[5, 5], [6, 5], [7, 5]]), seen)
+    response = Surrogate(prior, np.array([[5, 5], [6, 5], [7, 5]]), seen)
     known, unknown = response.changes(1, [np.array([[5], [7]]), np.array([[6]])])
     assert known.mean.ravel() == pytest.approx([-0.03, 0.03], abs=1e-4) and known.variance.max() < 1e-7
     assert unknown.variance[0, 0] == pytest.approx(0.02**2, rel=0.01)

@@ -11,9 +11,9 @@ from importlib.metadata import version
 
 import pytest
 
-from experiments import balance, simulate
 from game_core import InputError
-from tests.experiments.test_runs import contents
+from tests.verbs.test_runs import contents
+from wildlab import balance, simulate
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
@@ -112,10 +112,10 @@ def test_a_scheduler_that_dies_ends_the_run_with_an_error(cluster, tmp_path):
 
 
 @pytest.mark.parametrize("listening", [False, True], ids=["closed", "silent"])
-def test_a_scheduler_that_does_not_answer_is_an_error(wildlab, listening):
+def test_a_scheduler_that_does_not_answer_is_an_error(run_cli, listening):
     with socket.socket() as own:
         own.bind(("127.0.0.1", 0))
         if listening:
             own.listen()
-        run = wildlab("simulate", "biowild", "--scheduler", f"tcp://127.0.0.1:{own.getsockname()[1]}")
+        run = run_cli("simulate", "biowild", "--scheduler", f"tcp://127.0.0.1:{own.getsockname()[1]}")
     assert run.code == 2 and "does not answer" in run.err and "Traceback" not in run.err

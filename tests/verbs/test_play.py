@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-import experiments
+import wildlab
 from game_core import InputError
 from tests.core.playing import Acting
 
@@ -46,10 +46,10 @@ def actions(replay):
         ("fateforge", "heuristic", "The party"),
     ],
 )
-def test_a_whole_game_can_be_played_and_is_kept(wildlab, typing, game, agents, end):
+def test_a_whole_game_can_be_played_and_is_kept(run_cli, typing, game, agents, end):
     typing(then="1")
-    run = wildlab("play", game, "--agents", agents, "--seed", 1, "--save", "kept.json")
-    kept = experiments.replay("kept.json")
+    run = run_cli("play", game, "--agents", agents, "--seed", 1, "--save", "kept.json")
+    kept = wildlab.replay("kept.json")
     assert run.code == 0 and "Stand-ins in use" in run.out
     assert end in kept.result and kept.result in run.out and kept.diverges is None
     assert run.out.count("\n> 1") == sum(
@@ -59,7 +59,7 @@ def test_a_whole_game_can_be_played_and_is_kept(wildlab, typing, game, agents, e
 
 def test_a_mistyped_choice_asks_again_and_changes_nothing(typing, capsys):
     typing("0", "999", "-1", "1.5", "²", "hnit", "attack", "k", "\x1b[2J", "x" * 500, "")
-    assert len(experiments.play("biowild", seed=1, seat=0).steps) == 1
+    assert len(wildlab.play("biowild", seed=1, seat=0).steps) == 1
     out = capsys.readouterr().out
     assert "There is no choice 999. They go from 1 to 18." in out and "Did you mean 'hint'?" in out
     assert "'attack' fits choices 1, " in out and out.count("\x1b") == 1  # The script's own echo.
@@ -67,17 +67,17 @@ def test_a_mistyped_choice_asks_again_and_changes_nothing(typing, capsys):
 
 def test_a_choice_can_be_typed_in_words(typing):
     typing("3")
-    by_number = experiments.play("biowild", seed=1, seat=0)
+    by_number = wildlab.play("biowild", seed=1, seat=0)
     typing(by_number.steps[1].choice.upper())
-    assert actions(experiments.play("biowild", seed=1, seat=0)) == actions(by_number)
+    assert actions(wildlab.play("biowild", seed=1, seat=0)) == actions(by_number)
     assert by_number.steps[1].choice.startswith("Mist Moth A")
     typing("mist a")
-    assert actions(experiments.play("biowild", seed=1, seat=0)) == actions(by_number)
+    assert actions(wildlab.play("biowild", seed=1, seat=0)) == actions(by_number)
 
 
 def test_a_player_can_look_up_what_a_piece_does(typing, capsys):
     typing("rules wolf", "rules nonesuch")
-    game = experiments.play("fateforge", seed=1)
+    game = wildlab.play("fateforge", seed=1)
     wolf, out = next(item for item in game.setup.items if item.name == "Wolf"), capsys.readouterr().out
     assert f"Wolf (pet, stand-in): {wolf.text}" in out and "Type rules and the name" in out
 
@@ -85,7 +85,7 @@ def test_a_player_can_look_up_what_a_piece_does(typing, capsys):
 def test_a_long_dei_board_is_shown_once_a_turn_and_on_request(typing, capsys):
     def boards(*lines):
         typing(*lines)
-        experiments.play("dei", agents="automa:fauns", seed=1, seat=0)
+        wildlab.play("dei", agents="automa:fauns", seed=1, seat=0)
         return capsys.readouterr().out.count("T is Technology")
 
     assert 1 < boards(*["1"] * 30) == boards(*["1"] * 30, "board") - 1 < 15
@@ -94,28 +94,28 @@ def test_a_long_dei_board_is_shown_once_a_turn_and_on_request(typing, capsys):
 @pytest.mark.parametrize("agent", ["random", "mcts:5"])
 def test_undo_hints_and_resuming_leave_the_game_as_it_would_have_gone(typing, agent, capsys):
     typing(then="1")
-    straight = experiments.play("biowild", agents=agent, seed=2, seat=0)
+    straight = wildlab.play("biowild", agents=agent, seed=2, seat=0)
     typing("undo", *["1"] * 8, "2", "hint", "2", "undo", "undo", *["1"] * 4, "quit")
-    assert not experiments.play("biowild", agents=agent, seed=2, seat=0).result
+    assert not wildlab.play("biowild", agents=agent, seed=2, seat=0).result
     typing(then="1")
-    assert actions(experiments.play("biowild", resume="biowild-game-1.json")) == actions(straight)
+    assert actions(wildlab.play("biowild", resume="biowild-game-1.json")) == actions(straight)
     out = capsys.readouterr().out
     assert "nothing to take back" in out and out.count("Taken back") == 2 and "Search suggests" in out
 
 
-def test_ctrl_c_saves_and_replaces_no_other_game(wildlab, typing):
+def test_ctrl_c_saves_and_replaces_no_other_game(run_cli, typing):
     for number in (1, 2):
         typing(*["1"] * number, CTRL_C)
-        run = wildlab("play", "biowild", "--seat", 0)
+        run = run_cli("play", "biowild", "--seat", 0)
         assert run.code == 130 and f"--resume biowild-game-{number}.json" in run.out
-    assert [len(experiments.replay(f"biowild-game-{number}.json").steps) for number in (1, 2)] == [2, 3]
+    assert [len(wildlab.replay(f"biowild-game-{number}.json").steps) for number in (1, 2)] == [2, 3]
 
 
 def test_an_agents_fault_saves_the_game(typing):
     typing(then="1")
     with pytest.raises(InputError, match="agent"):
-        experiments.play("biowild", agents=Acting(lambda turn: [-5]), seed=0, seat=0)
-    assert len(experiments.replay("biowild-game-1.json").steps) == 10
+        wildlab.play("biowild", agents=Acting(lambda turn: [-5]), seed=0, seat=0)
+    assert len(wildlab.replay("biowild-game-1.json").steps) == 10
 
 
 def test_nothing_on_the_screen_depends_on_the_opponents_secret_choices(typing, capsys):
@@ -124,28 +124,28 @@ def test_nothing_on_the_screen_depends_on_the_opponents_secret_choices(typing, c
     for name, pick in (("a.json", 0), ("b.json", -1)):
         typing(*["1"] * 5, "hint", "board", *["1"] * 3, "hint")
         agent = Acting(lambda turn, pick=pick: [turn.masks[0].nonzero()[0][pick]])
-        lines.append(actions(experiments.play("biowild", agents=agent, seed=4, seat=1, save=name)))
+        lines.append(actions(wildlab.play("biowild", agents=agent, seed=4, seat=1, save=name)))
         screens.append(capsys.readouterr().out.replace(name, ""))
     assert lines[0] != lines[1] and screens[0] == screens[1]
 
 
-def test_the_replay_of_an_unfinished_game_keeps_its_secrets(wildlab, typing):
+def test_the_replay_of_an_unfinished_game_keeps_its_secrets(run_cli, typing):
     typing("1")
-    assert "--resume 'my game'" in wildlab("play", "biowild", "--seat", 1, "--save", "my game").out
-    mine = experiments.replay("my game")
-    for told in (wildlab("replay", "my game").out, mine.text(), mine.html()):
+    assert "--resume 'my game'" in run_cli("play", "biowild", "--seat", 1, "--save", "my game").out
+    mine = wildlab.replay("my game")
+    for told in (run_cli("replay", "my game").out, mine.text(), mine.html()):
         assert "Seat 1 chooses" in told and "Seat 0 chooses" not in told
     assert mine._repr_svg_() == mine.draw(seat=1).svg() and "places" not in repr(mine)
 
 
 def test_a_game_whose_course_has_changed_goes_on_from_there_in_a_new_file(typing, tmp_path):
     typing(*["1"] * 5)
-    experiments.play("biowild", seed=0, seat=0, save="old.json")
+    wildlab.play("biowild", seed=0, seat=0, save="old.json")
     stored = json.loads((tmp_path / "old.json").read_text())
     stored["steps"][3]["check"] = "0"
     (tmp_path / "old.json").write_text(text := json.dumps(stored))
     typing()
-    assert len(experiments.play("biowild", resume="old.json").steps) == 3
+    assert len(wildlab.play("biowild", resume="old.json").steps) == 3
     assert (tmp_path / "old.json").read_text() == text and (tmp_path / "biowild-game-1.json").exists()
 
 
@@ -162,8 +162,8 @@ def test_a_game_whose_course_has_changed_goes_on_from_there_in_a_new_file(typing
         (["fateforge", "--resume", "saved.json"], "is a game of BioWild"),
     ],
 )
-def test_bad_options_are_refused_with_the_cause(wildlab, typing, arguments, cause):
+def test_bad_options_are_refused_with_the_cause(run_cli, typing, arguments, cause):
     typing()
-    wildlab("play", "biowild", "--save", "saved.json")
-    run = wildlab("play", *arguments)
+    run_cli("play", "biowild", "--save", "saved.json")
+    run = run_cli("play", *arguments)
     assert run.code == 2 and cause in run.err

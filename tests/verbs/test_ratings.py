@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import optimize, special
 
-from experiments.ratings import block_rate, bradley_terry, maxent_nash, nash_average, tiers
+from wildlab.stats.ratings import block_rate, bradley_terry, maxent_nash, nash_average, tiers
 
 ROCK_PAPER_SCISSORS = np.array([[0, -1, 1], [1, 0, -1], [-1, 1, 0]], float)
 TRIALS = 600  # A true coverage of 95% then shows within 2.7 points, at three standard errors.

@@ -6,11 +6,11 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-import experiments
-from experiments import replay
+import wildlab
 from game_core import InputError, load_game
 from tests.core.test_pictures import words
 from tests.core.toy_games import DARE
+from wildlab import replay
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 MARKUP = "</script><b id=x>&amp;"
@@ -33,7 +33,7 @@ def rows(folder):
 @pytest.fixture(scope="module")
 def run(tmp_path_factory):
     folder = tmp_path_factory.mktemp("replays") / "run"
-    experiments.simulate("biowild", games=20, agents="heuristic,random", seed=5, out=folder)
+    wildlab.simulate("biowild", games=20, agents="heuristic,random", seed=5, out=folder)
     return folder
 
 
@@ -48,7 +48,7 @@ def run(tmp_path_factory):
     ],
 )
 def test_any_game_of_a_run_replays_as_it_was_played_and_from_its_file(tmp_path, game, agents, options):
-    experiments.simulate(game, games=6, agents=agents, seed=7, out=tmp_path / "run", **options)
+    wildlab.simulate(game, games=6, agents=agents, seed=7, out=tmp_path / "run", **options)
     for row in rows(tmp_path / "run")[3::2]:
         found = assert_as_played(tmp_path / "run", row)
     again = replay(found.save(tmp_path / "game.json"))
@@ -57,7 +57,7 @@ def test_any_game_of_a_run_replays_as_it_was_played_and_from_its_file(tmp_path, 
 
 def test_a_sweeps_point_and_a_comparisons_version_can_be_picked(tmp_path):
     grid = {"hands": [1, 2], "agents": ["random", "heuristic,random"]}
-    experiments.sweep("biowild", grid, games=2, out=tmp_path / "sweep")
+    wildlab.sweep("biowild", grid, games=2, out=tmp_path / "sweep")
     for row in rows(tmp_path / "sweep"):
         assert_as_played(tmp_path / "sweep", row, at={name: row[name] for name in grid})
     assert "The run has 4 games of this number" in replay(tmp_path / "sweep", 0).text()
@@ -66,23 +66,23 @@ def test_a_sweeps_point_and_a_comparisons_version_can_be_picked(tmp_path):
 
     before = load_game("biowild").setup()
     after = before.with_card("Ash Raven", attack_a=30, attack_b=30)
-    experiments.compare(before, after, games=100, out=tmp_path / "both")
+    wildlab.compare(before, after, games=100, out=tmp_path / "both")
     for row in rows(tmp_path / "both")[1::50]:
         assert_as_played(tmp_path / "both", row, at={"version": row["version"]})
 
 
 def test_a_sweep_of_seats_and_automas_replays_at_each_point(tmp_path):
     grid = {"agents": ["random,automa:fauns", "random,random,automa:chrono"]}
-    experiments.sweep("dei", grid, games=2, out=tmp_path / "sweep")
+    wildlab.sweep("dei", grid, games=2, out=tmp_path / "sweep")
     for row in rows(tmp_path / "sweep")[1::2]:
         assert_as_played(tmp_path / "sweep", row, at={"agents": row["agents"]})
 
 
 def test_the_games_of_balance_and_tune_replay(tmp_path):
     skip = "removals,abilities,restrictions,luck,stronger,rulings"
-    experiments.balance("biowild", games=200, skip=skip, out=tmp_path / "lab")
+    wildlab.balance("biowild", games=200, skip=skip, out=tmp_path / "lab")
     assert_as_played(tmp_path / "lab", rows(tmp_path / "lab")[7])
-    experiments.tune("biowild", budget=60_000, games=500, second="random", out=tmp_path / "tuned")
+    wildlab.tune("biowild", budget=60_000, games=500, second="random", out=tmp_path / "tuned")
     kept = rows(tmp_path / "tuned")
     for row in (kept[3], kept[-1]):
         assert_as_played(tmp_path / "tuned", row, at={"version": row["version"]})
@@ -97,7 +97,7 @@ def test_a_game_that_no_longer_goes_as_the_run_had_it_says_so(run):
     [("fauns", "the rightmost card that it can pay for"), ("chrono", "in the most needed Market")],
 )
 def test_the_story_says_which_clause_an_automa_followed(tmp_path, automa, clause):
-    experiments.simulate("dei", games=1, agents=f"heuristic,automa:{automa}", out=tmp_path / "run")
+    wildlab.simulate("dei", games=1, agents=f"heuristic,automa:{automa}", out=tmp_path / "run")
     assert clause in replay(tmp_path / "run", 0).text()
 
 
@@ -172,12 +172,12 @@ def test_a_damaged_file_is_refused_with_the_cause(run, tmp_path, change, cause):
         replay(edited(run, tmp_path, lambda stored: stored.update(change)))
 
 
-def test_the_verb_prints_the_story_or_writes_files(wildlab, run):
+def test_the_verb_prints_the_story_or_writes_files(run_cli, run):
     story = replay(run, 3).text() + "\n"
-    assert wildlab("replay", run, 3).out == wildlab("replay", "biowild", run, 3).out == story
-    assert wildlab("replay", run, 3, "--out", "a.json", "--out", "a.html", "--out", "a.txt").code == 0
-    assert wildlab("replay", "a.json").out == Path("a.txt").read_text("utf-8") == story
-    assert wildlab("replay", "a.json", "--json").out == Path("a.json").read_text()
+    assert run_cli("replay", run, 3).out == run_cli("replay", "biowild", run, 3).out == story
+    assert run_cli("replay", run, 3, "--out", "a.json", "--out", "a.html", "--out", "a.txt").code == 0
+    assert run_cli("replay", "a.json").out == Path("a.txt").read_text("utf-8") == story
+    assert run_cli("replay", "a.json", "--json").out == Path("a.json").read_text()
     for arguments, cause in [
         ([run], "Give the number"),
         ([run, 20], "has no game 20"),
@@ -192,7 +192,7 @@ def test_the_verb_prints_the_story_or_writes_files(wildlab, run):
         (["a.json", "--out", "a.pdf"], "must end in"),
         ([run, 4, "--out", "a.html"], "a.html"),
     ]:
-        refused = wildlab("replay", *arguments)
+        refused = run_cli("replay", *arguments)
         assert refused.code == 2 and cause in refused.err, arguments
 
 
@@ -226,7 +226,7 @@ def test_the_page_of_a_changed_game_says_where_its_boards_end(browse, run, tmp_p
 
 def test_names_stay_text_on_the_page(browse, tmp_path):
     setup = load_game("biowild").setup().with_card("Ash Raven", name=MARKUP)
-    experiments.simulate(setup, games=1, out=tmp_path / "run")
+    wildlab.simulate(setup, games=1, out=tmp_path / "run")
     page = browse(replay(tmp_path / "run", 0).save(tmp_path / "game.html"))
     page.click("#last")
     assert MARKUP in page.inner_text("#story") and any(text.startswith("</script>") for text in board(page))
@@ -234,6 +234,6 @@ def test_names_stay_text_on_the_page(browse, tmp_path):
 
 
 def test_a_game_without_content_files_replays_with_its_settings(tmp_path):
-    experiments.simulate(DARE, games=3, seats=3, agents="random", out=tmp_path / "run")
+    wildlab.simulate(DARE, games=3, seats=3, agents="random", out=tmp_path / "run")
     found = assert_as_played(tmp_path / "run", rows(tmp_path / "run")[2])
     assert replay(found.save(tmp_path / "game.json")).setup.seats == 3

@@ -14,9 +14,10 @@ import duckdb
 import pandas as pd
 import pytest
 
-from experiments import balance, compare, open_run, runner, simulate, sweep, tune
-from experiments.run_folder import claimed
 from game_core import InputError
+from wildlab import balance, compare, open_run, simulate, sweep, tune
+from wildlab.runner import games
+from wildlab.storage.folder import claimed
 
 ROOT = Path(__file__).parents[2]
 SMALL = {"games": 9000, "agents": "heuristic,random", "deck": "six"}
@@ -25,7 +26,7 @@ pytestmark = pytest.mark.filterwarnings("ignore:.*holds this run")
 
 @pytest.fixture(autouse=True)
 def small_chunks(monkeypatch):
-    monkeypatch.setattr(runner, "_CHUNK_GAMES", 4096)
+    monkeypatch.setattr(games, "_CHUNK_GAMES", 4096)
 
 
 def contents(folder):
@@ -88,8 +89,10 @@ def test_a_damaged_chunk_is_noticed_and_played_again(tmp_path, part, damage):
 
 
 def test_a_finished_run_is_not_played_again(tmp_path, monkeypatch):
-    first, spans, play = simulate("biowild", out=tmp_path, **SMALL), [], runner.Match.play
-    monkeypatch.setattr(runner.Match, "play", lambda job, *span: spans.append(span[1]) or play(job, *span))
+    first, spans, play = simulate("biowild", out=tmp_path, **SMALL), [], games.SimulationJob.play
+    monkeypatch.setattr(
+        games.SimulationJob, "play", lambda job, *span: spans.append(span[1]) or play(job, *span)
+    )
     assert simulate("biowild", out=tmp_path, **SMALL).to_dict() == first.to_dict() and max(spans) <= 16
 
 
@@ -127,7 +130,7 @@ def test_after_a_full_disk_the_same_command_gives_the_uninterrupted_files(verb, 
 def test_after_a_signal_the_same_command_gives_the_uninterrupted_files(how, tmp_path):
     def start(folder, threads):
         flags = ["--games", "700000", "--agents", "random", "--threads", threads, "--out", tmp_path / folder]
-        command = [sys.executable, "-m", "experiments", "simulate", "biowild", *flags]
+        command = [sys.executable, "-m", "wildlab", "simulate", "biowild", *flags]
         return subprocess.Popen(
             command,
             preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
@@ -160,9 +163,9 @@ def test_after_a_signal_the_same_command_gives_the_uninterrupted_files(how, tmp_
         (["balance", "biowild", "--games", 10], "verb is 'simulate' there"),
     ],
 )
-def test_another_command_is_refused_and_changes_nothing(wildlab, tmp_path, other, cause):
-    assert wildlab("simulate", "biowild", "--games", 10, "--out", "run").code == 0
-    before, run = contents(tmp_path), wildlab(*other, "--out", "run")
+def test_another_command_is_refused_and_changes_nothing(run_cli, tmp_path, other, cause):
+    assert run_cli("simulate", "biowild", "--games", 10, "--out", "run").code == 0
+    before, run = contents(tmp_path), run_cli(*other, "--out", "run")
     assert (run.code, contents(tmp_path)) == (2, before) and cause in run.err
 
 

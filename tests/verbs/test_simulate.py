@@ -2,16 +2,16 @@ from itertools import pairwise
 
 import pytest
 
-from agents.lineup import Lineup, line_up
-from biowild_env.content import load
-from experiments import check, rules, simulate
-from experiments.chunks import Totals
-from experiments.runner import Match
-from experiments.store import plain
-from experiments.tally import WHOLE, Measure
+from biowild_env.setup import load
+from game_core.batch.players import Player
 from game_core.errors import InputError
-from game_core.players import Player
-from tests.content.decks import SAMPLE, rows_of, sample_rows, save
+from tests.biowild.content.decks import SAMPLE, rows_of, sample_rows, save
+from wildlab import check, rules, simulate
+from wildlab.agents.lineup import Lineup, line_up
+from wildlab.runner.chunks import Totals
+from wildlab.runner.games import SimulationJob
+from wildlab.stats.tally import WHOLE, Measure
+from wildlab.storage.writer import plain
 
 LINEUPS = ["random", "heuristic,random"]
 
@@ -91,7 +91,7 @@ def test_a_seed_gives_one_result_on_any_threads(setup, agents):
 @pytest.mark.parametrize("agents", LINEUPS)
 @pytest.mark.parametrize("cuts", [(0, 2, 4, 100, 301), (0, 150, 150, 300, 301), (*range(0, 301, 2), 301)])
 def test_any_chunks_in_any_order_add_up_to_the_whole(setup, agents, cuts):
-    job = Match(*line_up(setup, agents.split(",")), 5)
+    job = SimulationJob(*line_up(setup, agents.split(",")), 5)
     total, *pieces = (job.play(*span, False) for span in reversed(list(pairwise(cuts))))
     for piece in pieces:
         total.add(piece)
@@ -100,7 +100,7 @@ def test_any_chunks_in_any_order_add_up_to_the_whole(setup, agents, cuts):
 
 def test_a_pair_is_one_cluster(setup):
     lineup = Lineup(("one", "other"), (Player.RANDOM, Player.RANDOM))
-    totals = Totals(Match(setup, lineup, 0).play(0, 11, False).sums)
+    totals = Totals(SimulationJob(setup, lineup, 0).play(0, 11, False).sums)
     first, second = totals.of(Measure.PLAYER), totals.of(Measure.PLAYER + 1)
     assert (first["games"], first["clusters"], first["count_squared"]) == (11, 6, 5 * 4 + 1)
     assert first["share"] + second["share"] == 11 * WHOLE

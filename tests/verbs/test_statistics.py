@@ -8,14 +8,14 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from agents.lineup import Lineup
-from biowild_env.content import load
-from experiments import statistics
-from experiments.chunks import Totals
-from experiments.runner import Match
-from experiments.tally import WHOLE, Measure
-from game_core.players import Player
-from tests.content.decks import sample_rows, save
+from biowild_env.setup import load
+from game_core.batch.players import Player
+from tests.biowild.content.decks import sample_rows, save
+from wildlab.agents.lineup import Lineup
+from wildlab.runner.chunks import Totals
+from wildlab.runner.games import SimulationJob
+from wildlab.stats import intervals
+from wildlab.stats.tally import WHOLE, Measure
 
 
 def sums_of(shares, margins=None):
@@ -33,30 +33,30 @@ def sums_of(shares, margins=None):
 @pytest.mark.parametrize(("wins", "games"), [(0, 1), (1, 1), (0, 20), (20, 20), (7, 20), (4999, 10000)])
 def test_independent_games_without_draws_get_wilsons_interval(wins, games):
     expected = pytest.approx((wins / games, *stats.binomtest(wins, games).proportion_ci(method="wilson")))
-    assert statistics.wilson(wins / games, games) == expected
-    assert statistics.win_rate(sums_of([[1]] * wins + [[0]] * (games - wins))) == expected
+    assert intervals.wilson(wins / games, games) == expected
+    assert intervals.win_rate(sums_of([[1]] * wins + [[0]] * (games - wins))) == expected
 
 
 def test_pairs_that_always_end_alike_count_as_one_game():
-    assert statistics.win_rate(sums_of([[1, 1]] * 30 + [[0, 0]] * 20)) == statistics.wilson(0.6, 50)
+    assert intervals.win_rate(sums_of([[1, 1]] * 30 + [[0, 0]] * 20)) == intervals.wilson(0.6, 50)
 
 
 @pytest.mark.parametrize("size", [1, 2])
 def test_a_mean_gets_students_interval_over_clusters(size):
     margins = np.random.default_rng(0).integers(-30, 40, (25, size))
     expected = stats.ttest_1samp(margins.mean(axis=1), 0).confidence_interval()
-    found = statistics.mean(sums_of(margins > 0, margins), "margin")
+    found = intervals.mean(sums_of(margins > 0, margins), "margin")
     assert found == pytest.approx((margins.mean(), *expected))
 
 
 @pytest.mark.parametrize("freedom", [1, 30, 1000, 1001, 10**6])
 def test_students_point(freedom):
-    assert statistics.student(freedom) == pytest.approx(stats.t.ppf(0.975, freedom), abs=1e-5)
+    assert intervals.student(freedom) == pytest.approx(stats.t.ppf(0.975, freedom), abs=1e-5)
 
 
 def test_too_few_games_give_no_interval():
-    assert all(map(math.isnan, statistics.win_rate({"count": 0})))
-    one = statistics.mean(sums_of([[1]], [[4]]), "margin")
+    assert all(map(math.isnan, intervals.win_rate({"count": 0})))
+    one = intervals.mean(sums_of([[1]], [[4]]), "margin")
     assert one.value == 4 and math.isnan(one.low) and math.isnan(one.high)
 
 
@@ -74,8 +74,8 @@ def test_coverage_with_pairs_that_agree_or_cancel(correlation, lead):
     )
     tallies = [sums_of((np.sign(margins) + 1) / 2, margins) for margins in runs.round()]
     rate = stats.norm.sf([-0.5, 0.5], lead, 10).mean()
-    assert 0.935 < coverage(map(statistics.win_rate, tallies), rate) < 0.975
-    assert 0.935 < coverage((statistics.mean(sums, "margin") for sums in tallies), lead) < 0.965
+    assert 0.935 < coverage(map(intervals.win_rate, tallies), rate) < 0.975
+    assert 0.935 < coverage((intervals.mean(sums, "margin") for sums in tallies), lead) < 0.965
 
 
 # Attack and Defence in each Stance. With no abilities, and the default settings, Speed changes no damage.
@@ -107,10 +107,10 @@ def test_coverage_in_played_games(tmp_path, names):
     answers = {Measure.PLAYER: (0.5, 0), Measure.SEAT: (0.5, 0), Measure.ITEM: known_answer()}
     rates, margins = defaultdict(list), defaultdict(list)
     for seed in range(2000):
-        totals = Totals(Match(setup, lineup, seed).play(0, 200, False).sums)
+        totals = Totals(SimulationJob(setup, lineup, seed).play(0, 200, False).sums)
         for measure in answers:
-            rates[measure].append(statistics.win_rate(totals.of(measure)))
-            margins[measure].append(statistics.mean(totals.of(measure), "margin"))
+            rates[measure].append(intervals.win_rate(totals.of(measure)))
+            margins[measure].append(intervals.mean(totals.of(measure), "margin"))
     for measure, (rate, margin) in answers.items():
         assert 0.935 < coverage(rates[measure], rate) < 0.97, measure.name
         assert 0.935 < coverage(margins[measure], margin) < 0.965, measure.name

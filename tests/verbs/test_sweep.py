@@ -5,10 +5,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from experiments import simulate, sweep
-from experiments.runs import Run
-from experiments.sweeps import sweep_summary
 from game_core import InputError
+from wildlab import simulate, sweep
+from wildlab.runner.runs import Run
+from wildlab.verbs.sweeps import sweep_summary
 
 GRID = {"difficulty": ["easy", "hard"], "modules": [[], ["weather"]]}
 RUN = {"games": 40, "agents": "random,automa:fauns", "seed": 5}

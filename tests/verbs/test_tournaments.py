@@ -5,11 +5,11 @@ import math
 import numpy as np
 import pytest
 
-from agents.lineup import Entrant
-from experiments import simulate
-from experiments.tournaments import prepare_tournament, tournament
 from game_core.errors import InputError
 from tests.core.toy_games import DARE, RELAY, Dare
+from wildlab import simulate
+from wildlab.agents.lineup import Entrant
+from wildlab.verbs.tournaments import prepare_tournament, tournament
 
 
 class Always:

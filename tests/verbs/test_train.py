@@ -11,14 +11,14 @@ import pytest
 from filelock import FileLock
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
-from agents import Policy
-from agents.exact import exploitability
-from agents.ppo import Learner
-from agents.tensors import read_tensors
-from experiments import exploit, simulate, train, training
 from game_core import InputError, load_game
 from tests.agents.builders import Acting, by_seed, random_policy, save
 from tests.core.toy_games import DARE, RELAY
+from wildlab import Policy, exploit, simulate, train
+from wildlab.agents.solvers.exact import exploitability
+from wildlab.agents.training.ppo import Learner
+from wildlab.storage.tensors import read_tensors
+from wildlab.verbs import training
 
 pytestmark = pytest.mark.filterwarnings("ignore:Resuming")
 
@@ -74,12 +74,12 @@ def test_a_finished_runs_policy_is_restored_only_if_it_cannot_be_read(run, tmp_p
         assert train("biowild", out=folder, **QUICK).policy.digest == run.policy.digest
 
 
-def test_a_run_against_an_agent_that_was_edited_is_another_run(wildlab):
+def test_a_run_against_an_agent_that_was_edited_is_another_run(run_cli):
     flags = "exploit", "biowild", "--agent", "bot.py:act", "--steps", 1, "--out", "run", *FLAGS
     Path("bot.py").write_text("def act(turn): return turn.masks.argmax(axis=1)")
-    assert wildlab(*flags).code == 0
+    assert run_cli(*flags).code == 0
     Path("bot.py").write_text("def act(turn): return turn.masks.cumsum(axis=1).argmax(axis=1)")
-    assert "its opponent differs" in wildlab(*flags).err
+    assert "its opponent differs" in run_cli(*flags).err
 
 
 @pytest.mark.parametrize(
@@ -118,7 +118,7 @@ def test_a_damaged_checkpoint_is_refused_and_the_policy_kept(run, tmp_path):
     assert Policy.load(folder).digest == run.policy.digest
 
 
-def test_a_killed_run_resumes_to_the_uninterrupted_result(wildlab, tmp_path):
+def test_a_killed_run_resumes_to_the_uninterrupted_result(run_cli, tmp_path):
     flags = ["train", "biowild", "--steps", 12000, *FLAGS]
     hang = (
         "import time; from agents.ppo import Learner; from experiments import cli, training\n"
@@ -136,7 +136,7 @@ def test_a_killed_run_resumes_to_the_uninterrupted_result(wildlab, tmp_path):
     assert 0 < halfway["done"]["steps"] < 12000 and not halfway["finished"]
     curves = []
     for out in ("killed", "whole"):
-        assert wildlab(*flags, "--out", out).code == 0
+        assert run_cli(*flags, "--out", out).code == 0
         curves.append(pd.read_csv(f"{out}/curve.csv").drop(columns="seconds"))
     assert Policy.load("killed").digest == Policy.load("whole").digest
     assert curves[0].equals(curves[1])
@@ -158,7 +158,7 @@ def test_a_full_disk_leaves_the_last_checkpoint_whole(run, tmp_path, monkeypatch
 
 
 @pytest.mark.parametrize(("presses", "saved"), [(1, True), (2, False)])
-def test_ctrl_c_saves_the_iteration_unless_it_is_pressed_again(wildlab, monkeypatch, request, presses, saved):
+def test_ctrl_c_saves_the_iteration_unless_it_is_pressed_again(run_cli, monkeypatch, request, presses, saved):
     before = signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
     request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
     iterate = Learner.iterate
@@ -169,11 +169,11 @@ def test_ctrl_c_saves_the_iteration_unless_it_is_pressed_again(wildlab, monkeypa
         return iterate(*given)
 
     monkeypatch.setattr(Learner, "iterate", interrupted)
-    stopped = wildlab("train", "biowild", "--out", "run", *FLAGS)
+    stopped = run_cli("train", "biowild", "--out", "run", *FLAGS)
     assert stopped.code == 130 and "The same command goes on" in stopped.err
     assert (Policy.load("run").manifest["training"]["done"]["steps"] > 0) == saved
     assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
-    assert "Resuming run from" in wildlab("train", "biowild", "--out", "run", *FLAGS).err
+    assert "Resuming run from" in run_cli("train", "biowild", "--out", "run", *FLAGS).err
 
 
 def test_a_checkpoint_in_format_1_resumes(tmp_path):
@@ -185,8 +185,8 @@ def test_a_checkpoint_in_format_1_resumes(tmp_path):
     assert result.curve.to_dict("records")[: len(facts["curve"])] == facts["curve"]
 
 
-def test_minutes_end_a_run_and_json_stands_alone(wildlab):
-    done = wildlab("train", "biowild", "--minutes", 0.005, "--out", "run", "--json", "--vary", 1, *FLAGS)
+def test_minutes_end_a_run_and_json_stands_alone(run_cli):
+    done = run_cli("train", "biowild", "--minutes", 0.005, "--out", "run", "--json", "--vary", 1, *FLAGS)
     summary = json.loads(done.out)
     assert summary["training"]["done"]["seconds"] >= 0.3 and summary["training"]["vary"] == 1
     assert (
@@ -237,17 +237,17 @@ def test_training_goes_on_from_a_start(tmp_path):
         (["--deck", "missing.csv"], "missing.csv"),
     ],
 )
-def test_bad_input_is_refused_before_anything_is_written(wildlab, flags, cause):
-    refused = wildlab("train", "biowild", "--out", "run", *flags)
+def test_bad_input_is_refused_before_anything_is_written(run_cli, flags, cause):
+    refused = run_cli("train", "biowild", "--out", "run", *flags)
     assert refused.code == 2 and cause in refused.err
     assert not Path("run").exists()
 
 
-def test_without_torch_it_says_how_to_install_it(wildlab, monkeypatch):
+def test_without_torch_it_says_how_to_install_it(run_cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "torch", None)
-    refused = wildlab("train", "biowild", "--out", "run")
+    refused = run_cli("train", "biowild", "--out", "run")
     assert refused.code == 2 and "needs torch" in refused.err and '".[rl]"' in refused.err
-    assert wildlab("exploit", "biowild", "--deck", "four", "--agent", "random", "--method", "exact").code == 0
+    assert run_cli("exploit", "biowild", "--deck", "four", "--agent", "random", "--method", "exact").code == 0
 
 
 def test_exact_exploitability_falls_as_ppo_trains(tmp_path):
@@ -274,8 +274,8 @@ def test_a_trained_response_comes_close_to_the_exact_one_and_never_passes_it(tmp
     assert "lower bound" in repr(result) and "Exact" in repr(result)
 
 
-def test_a_response_that_loses_bounds_the_edge_at_zero(wildlab):
-    done = wildlab("exploit", "biowild", "--agent", "heuristic", "--steps", 1, "--json", *FLAGS)
+def test_a_response_that_loses_bounds_the_edge_at_zero(run_cli):
+    done = run_cli("exploit", "biowild", "--agent", "heuristic", "--steps", 1, "--json", *FLAGS)
     summary = json.loads(done.out)
     assert summary["trained"]["edge"] < 0 == summary["trained"]["lower_bound"]
     assert summary["exact"] is None
@@ -290,6 +290,6 @@ def test_a_response_that_loses_bounds_the_edge_at_zero(wildlab):
         (["--agent", "random", "--method", "exakt"], "Did you mean 'exact'"),
     ],
 )
-def test_exploit_refuses_what_it_cannot_do(wildlab, flags, cause):
-    refused = wildlab("exploit", "biowild", *flags)
+def test_exploit_refuses_what_it_cannot_do(run_cli, flags, cause):
+    refused = run_cli("exploit", "biowild", *flags)
     assert refused.code == 2 and cause in refused.err

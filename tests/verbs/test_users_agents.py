@@ -7,17 +7,18 @@ import numpy as np
 import pytest
 import torch
 
-from agents.lineup import line_up
-from experiments import lockstep, simulate, sweep
-from experiments.chunks import Chunk
-from experiments.engine import Engine
-from experiments.lockstep import play_in_step
-from experiments.runner import Match, played
-from experiments.store import plain
-from experiments.workers import Threads
 from game_core import Batch, InputError, load_game
 from tests.agents.builders import Acting, advance, by_seed, turn_of
 from tests.core.toy_games import DARE, FACES
+from wildlab import simulate, sweep
+from wildlab.agents.lineup import line_up
+from wildlab.runner import lockstep
+from wildlab.runner.chunks import Chunk
+from wildlab.runner.engine import Engine
+from wildlab.runner.games import SimulationJob, played
+from wildlab.runner.lockstep import play_in_step
+from wildlab.runner.threads import Threads
+from wildlab.storage.writer import plain
 
 MODULE = """
 import numpy as np
@@ -44,7 +45,7 @@ def broken(turn):
 
 
 @pytest.fixture
-def module(wildlab, monkeypatch):
+def module(run_cli, monkeypatch):
     monkeypatch.setattr(sys, "path", list(sys.path))
     Path("MyBots.py").write_text(MODULE)
     yield
@@ -64,10 +65,10 @@ def test_games_in_step_are_the_compiled_runners_games(game, agents):
 
 def test_results_do_not_depend_on_how_games_are_batched(monkeypatch):
     setup, lineup = line_up(DARE.setup(seats=3), [Acting(by_seed), "heuristic", Acting(by_seed)])
-    whole = Engine(Threads(1)).run("", Match(setup, lineup, 1), 100)
+    whole = Engine(Threads(1)).run("", SimulationJob(setup, lineup, 1), 100)
     monkeypatch.setattr(lockstep, "GAMES_AT_ONCE", 7)
-    parts = Engine(Threads(2)).run("", Match(setup, lineup, 1), 30)
-    parts.add(Engine(Threads(2)).run("", Match(setup, lineup, 1, start=30), 70))
+    parts = Engine(Threads(2)).run("", SimulationJob(setup, lineup, 1), 30)
+    parts.add(Engine(Threads(2)).run("", SimulationJob(setup, lineup, 1, start=30), 70))
     assert plain(whole.sums) == plain(parts.sums)
 
 
@@ -134,10 +135,10 @@ def test_two_objects_of_one_class_are_paired_and_can_be_named():
     assert frame.agents.tolist() == ["Acting,random"] * 2 + ["mcts:2"] * 2
 
 
-def test_a_function_a_class_an_instance_and_a_file_are_all_agents(wildlab, module):
+def test_a_function_a_class_an_instance_and_a_file_are_all_agents(run_cli, module):
     names = ["MyBots:first", "MyBots:First", "MyBots:instance", "./MyBots.py:first"]
     runs = [
-        wildlab("simulate", "biowild", "--games", 20, "--agents", f"{name},random", "--json")
+        run_cli("simulate", "biowild", "--games", 20, "--agents", f"{name},random", "--json")
         for name in names
     ]
     players = [json.loads(run.out)["players"][0] for run in runs]
@@ -155,8 +156,8 @@ def test_a_function_a_class_an_instance_and_a_file_are_all_agents(wildlab, modul
     ],
     ids=lambda verb: verb[0],
 )
-def test_an_illegal_action_names_the_agent_and_the_seed_in_every_verb(wildlab, module, verb):
-    run = wildlab(*(str(word).format("MyBots:cheat") for word in verb))
+def test_an_illegal_action_names_the_agent_and_the_seed_in_every_verb(run_cli, module, verb):
+    run = run_cli(*(str(word).format("MyBots:cheat") for word in verb))
     assert run.code == 2
     assert "MyBots:cheat: action" in run.err and " of seed " in run.err and "legal: [" in run.err
 
@@ -180,8 +181,8 @@ def test_an_illegal_action_names_the_agent_and_the_seed_in_every_verb(wildlab, m
         ("pppo", "Did you mean 'ppo'"),
     ],
 )
-def test_a_bad_agent_is_named_with_the_cause(wildlab, module, name, message):
-    run = wildlab("simulate", "biowild", "--games", 4, "--seed", 7, "--agents", f"{name},random")
+def test_a_bad_agent_is_named_with_the_cause(run_cli, module, name, message):
+    run = run_cli("simulate", "biowild", "--games", 4, "--seed", 7, "--agents", f"{name},random")
     assert (run.code, run.out) == (2, "")
     assert message in run.err and "Traceback" not in run.err
 
@@ -194,17 +195,17 @@ def test_a_bad_agent_is_named_with_the_cause(wildlab, module, name, message):
         ("agents.py", MODULE, "an installed module hides your agents.py"),
     ],
 )
-def test_a_module_that_cannot_be_loaded_says_why(wildlab, module, file, text, message):
+def test_a_module_that_cannot_be_loaded_says_why(run_cli, module, file, text, message):
     Path(file).write_text(text)
-    run = wildlab("simulate", "biowild", "--agents", f"{Path(file).stem}:first")
+    run = run_cli("simulate", "biowild", "--agents", f"{Path(file).stem}:first")
     assert run.code == 2 and message in run.err
 
 
-def test_what_an_agent_prints_stays_out_of_the_json(wildlab, module):
+def test_what_an_agent_prints_stays_out_of_the_json(run_cli, module):
     Path("chatty.py").write_text(
         "print('hello')\ndef act(turn): print('hm'); return turn.masks.argmax(axis=1)"
     )
-    run = wildlab("simulate", "biowild", "--games", 2, "--agents", "chatty.py:act", "--json")
+    run = run_cli("simulate", "biowild", "--games", 2, "--agents", "chatty.py:act", "--json")
     assert json.loads(run.out)["games"] == 2 and "hello\nhm" in run.err
 
 

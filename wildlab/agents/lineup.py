@@ -7,10 +7,11 @@ from collections.abc import Mapping, Sequence
 from types import CodeType
 from typing import NamedTuple, TypeAlias
 
+from game_core.batch.players import AUTOMA, Player, agent_names, automa_of, player_of
+from game_core.batch.turns import Agent, as_agent, is_agent, name_of, notes_on
 from game_core.errors import Faults, InputError, quoted, unknown
 from game_core.game import Game, Setup
-from game_core.players import AUTOMA, Player, agent_names, automa_of, player_of
-from game_core.turns import Agent, as_agent, is_agent, name_of, notes_on
+from wildlab.agents.search import Search
 
 FORMS = ("mcts:N", "ppo", "policy:DIR", "module:object")
 
@@ -46,7 +47,7 @@ class Lineup(NamedTuple):
 
 
 def digest_of(agent: object) -> str:
-    """An agent's own `digest`, or else that of the code of a user's `act`."""
+    """An agent's own `digest`, or else that of the code of a user's `act`. A search is known by its name."""
 
     def text(code: object) -> str:
         if not isinstance(code, CodeType):
@@ -54,7 +55,7 @@ def digest_of(agent: object) -> str:
         return repr((code.co_code, code.co_names, [text(constant) for constant in code.co_consts]))
 
     code = getattr(getattr(agent, "act", None), "__code__", None)
-    if hasattr(agent, "digest") or code is None or type(agent).__module__ == "agents.search":
+    if hasattr(agent, "digest") or code is None or type(agent) is Search:
         return str(getattr(agent, "digest", None) or "")
     return hashlib.sha256(text(code).encode()).hexdigest()[:16]
 
@@ -67,19 +68,17 @@ def agent_named(game: Game, name: str, threads: int | None = None) -> str | Agen
     if name.casefold() in agent_names(game):
         return name.casefold()
     if kind == "mcts":
-        from agents.search import Search
-
         if not re.fullmatch(r"\s*[0-9]{1,18}", rest):
             raise InputError(f"the agent {quoted(name)} needs its simulations a move, as in mcts:100")
         return Search(int(rest), threads=threads)
     if kind == "policy" or name.casefold() == "ppo":
-        from agents.policy import Policy
+        from wildlab.agents.policy import Policy
 
         if kind == "policy" and not rest:
             raise InputError(f"the agent {quoted(name)} needs its folder, as in policy:runs/first")
         return Policy.load(rest, threads=threads) if rest else Policy.shipped(game, threads)
     if kind and rest and kind + colon not in (AUTOMA, "ppo:"):
-        from agents.users import UserAgent
+        from wildlab.agents.plugins import UserAgent
 
         return UserAgent(name)
     if os.path.isfile(os.path.join(name, "manifest.json")):

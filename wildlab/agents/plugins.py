@@ -6,16 +6,16 @@ import importlib.util
 import os
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from functools import reduce
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from game_core.errors import InputError, quoted, unknown
+from game_core.batch.turns import Turn, notes_on
+from game_core.errors import InputError, printable, quoted, unknown
 from game_core.game import Setup
-from game_core.turns import Turn, notes_on
 
 
 @contextmanager
@@ -33,8 +33,9 @@ def _blamed(name: str, doing: str) -> Iterator[None]:
         ]
         last = [f for f in own if f.filename == own[0].filename][-1:]
         place = "".join(f" ({frame.filename}, line {frame.lineno})" for frame in last)
+        missing = f". {_searched(sys.path)}" if isinstance(error, ModuleNotFoundError) else ""
         raise InputError(
-            f"the agent {name} failed {doing}: {type(error).__name__}: {error}{place}"
+            f"the agent {name} failed {doing}: {type(error).__name__}: {error}{place}{missing}"
         ) from error
 
 
@@ -91,7 +92,9 @@ def _module(name: str, where: str) -> ModuleType:
     is_file = where.casefold().endswith(".py")
     path = Path(where).expanduser().absolute()
     if is_file and not path.is_file():
-        raise InputError(f"the agent {name}: there is no file {quoted(where)}")
+        raise InputError(
+            f"the agent {name}: there is no file {quoted(where)}. Folders searched: {path.parent}"
+        )
     if (folder := str(path.parent) if is_file else os.getcwd()) not in sys.path:
         sys.path.append(folder)
     importlib.invalidate_caches()
@@ -107,12 +110,26 @@ def _module(name: str, where: str) -> ModuleType:
     except ModuleNotFoundError as error:
         if not f"{where}.".startswith(f"{error.name}."):
             raise
+        _require_not_hidden(name, where, None)
+        parent = sys.modules.get(str(error.name).rpartition(".")[0])
         raise InputError(
-            f"the agent {name}: no module {quoted(where)} is installed or in the working folder"
+            f"the agent {name}: no module {quoted(where)} is installed or in the working folder. "
+            + _searched(getattr(parent, "__path__", []) if parent else sys.path)
         ) from None
-    local = Path(f"{where}.py")
-    if local.is_file() and not local.samefile(getattr(module, "__file__", None) or os.curdir):
+    _require_not_hidden(name, where, module)
+    return module
+
+
+def _require_not_hidden(name: str, where: str, found: ModuleType | None) -> None:
+    local = Path(where.replace(".", "/") + ".py")
+    if local.is_file() and not local.samefile(getattr(found, "__file__", None) or os.curdir):
         raise InputError(
             f"the agent {name}: an installed module hides your {local}. Name it as {local}:OBJECT"
         )
-    return module
+
+
+def _searched(folders: Iterable[str]) -> str:
+    present = dict.fromkeys(
+        os.path.abspath(folder) for folder in folders if os.path.exists(folder or os.curdir)
+    )
+    return f"Folders searched: {printable(', '.join(present)) or 'none, as its parent is no package'}"

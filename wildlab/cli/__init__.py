@@ -9,9 +9,9 @@ from typing import Annotated
 
 import typer
 
-from experiments.cli import content, lab, learning, playing, watching
-from experiments.cli.verb import Verb
 from game_core.errors import InputError
+from wildlab.cli import content, lab, learning, playing, watching
+from wildlab.cli.verb import GameCommand
 
 _OBJECTS_A_COLLECTION = 10_000  # With Python's 700, collecting takes a tenth of the start.
 
@@ -35,7 +35,7 @@ for _verb in (
     lab.tune,
     watching.play,
 ):
-    app.command(cls=Verb)(_verb)
+    app.command(cls=GameCommand)(_verb)
 app.command()(watching.replay)
 
 

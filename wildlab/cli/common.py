@@ -1,42 +1,69 @@
-"""The options that verbs share, and how they print."""
+"""How a command gets the options that verbs share, and how it prints."""
 
+import functools
+import inspect
 import json
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Annotated, Any
 
 import typer
 
 from game_core.errors import InputError, printable, quoted
+from wildlab.options import FIELDS, REQUIRED, TAKEN, Options, spliced
 
-AGENT_NAMES = "random, heuristic, mcts:N, ppo, policy:DIR, automa:NAME or module:object"
-
-GameName = Annotated[str, typer.Argument(metavar="GAME", help="A game's name: biowild, dei, fateforge.")]
-Deck = Annotated[
-    str | None,
-    typer.Option("--deck", metavar="FILE", help="A BioWild deck, as CSV or xlsx; or tuned, four, six."),
+GameName = Annotated[
+    str, typer.Argument(metavar="GAME", help="A game's name, such as biowild, dei or fateforge.")
 ]
 Content = Annotated[str | None, typer.Option("--content", metavar="DIR", help="A folder of content files.")]
 Settings = Annotated[
     list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="A setting. May be repeated.")
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else, on standard output.")]
-Seed = Annotated[int, typer.Option(metavar="S", help="The same seed gives the same result.")]
-Threads = Annotated[int | None, typer.Option(metavar="T", help="By default, one for each core.")]
-Players = Annotated[
-    str, typer.Option("--agents", metavar="A,B", help=f"One for each seat, or one for all: {AGENT_NAMES}.")
-]
-Precision = Annotated[
-    str | None,
-    typer.Option(metavar="P", help="In place of --games: play until rates are known to ±P, such as 0.002."),
-]
-Scheduler = Annotated[
-    str | None, typer.Option(metavar="ADDRESS", help="Play on the workers of this Dask scheduler.")
-]
-RunFolder = Annotated[
-    str | None, typer.Option("--out", metavar="DIR", help="Keep the run in this folder, or resume it there.")
-]
-Out = Annotated[str | None, typer.Option(metavar="DIR", help="Also save the result in this folder.")]
+
+
+def flag(name: str, text: str | None = None) -> Any:
+    """A shared option as typer's annotation, with its own help or with `text`."""
+    about = FIELDS[name].metadata
+    option = typer.Option(f"--{name}", metavar=about["metavar"], help=text or about["help"])
+    kind = about["kind"] | None
+    return Annotated[kind, option]
+
+
+def command(**texts: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Give a command its verb's shared options, content and settings. `texts` replace the help of some."""
+
+    def decorate(body: Callable[..., None]) -> Callable[..., None]:
+        taken = TAKEN.get(body.__name__, {})
+        kinds = {name: flag(name, texts.get(name)) for name in taken} | {
+            "content": Content,
+            "settings": Settings,
+        }
+        keyword = inspect.Parameter.KEYWORD_ONLY
+        shared = [inspect.Parameter(n, keyword, default=taken.get(n), annotation=k) for n, k in kinds.items()]
+        signature = spliced(body, shared)
+
+        @functools.wraps(body)
+        def run(
+            *args: Any, content: str | None = None, settings: list[str] | None = None, **given: Any
+        ) -> None:
+            chosen = {
+                name: given.pop(name) if v is REQUIRED else given.pop(name, v) for name, v in taken.items()
+            }
+            files = {name: given.pop(name) for name in list(given) if name not in signature.parameters}
+            setup = game_options(settings, content=content, **files)
+            body(*args, **given, options=Options(**chosen, progress=True, setup=setup, note=_noter()))
+
+        vars(run)["__signature__"] = signature
+        run.__annotations__ = {name: parameter.annotation for name, parameter in signature.parameters.items()}
+        return run
+
+    return decorate
+
+
+def _noter() -> Callable[[str], None]:
+    """It prints each note once."""
+    return functools.cache(print_note)
 
 
 def assignment(option: str, text: str) -> tuple[str, str]:
@@ -65,3 +92,12 @@ def print_note(note: str) -> None:
 
 def print_json(value: object) -> None:
     print(json.dumps(value, indent=1, allow_nan=False))
+
+
+def print_result(result: Any, as_json: bool) -> None:
+    from wildlab.output import terminal
+
+    if as_json:
+        print_json(result.to_dict())
+    else:
+        terminal.show(*result.tables())

@@ -4,42 +4,40 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-import experiments
-from experiments.cli.common import (
-    Content,
-    Deck,
+from game_core.errors import printable
+from wildlab.cli.common import (
     GameName,
     Json,
-    Settings,
-    game_options,
+    command,
     print_json,
-    print_notes,
 )
-from game_core.errors import printable
-from game_core.registry import load_game
+from wildlab.options import Options
 
 if TYPE_CHECKING:
     from game_core.game import Setup
 
 
-def _load(game: str, settings: list[str] | None, **given: str | None) -> "Setup":
-    setup = load_game(game).setup(**game_options(settings, **given))
-    print_notes(setup.notes)
+def _load(game: str, options: Options) -> "Setup":
+    from game_core.game import as_setup
+
+    setup = as_setup(game, dict(options.setup))
+    options.announce(setup.notes)
     return setup
 
 
+@command()
 def rules(
     game: GameName,
-    deck: Deck = None,
-    content: Content = None,
-    settings: Settings = None,
+    *,
+    options: Options,
     as_json: Json = False,
 ) -> None:
     """List every rule, ruling and item, with its source."""
-    from experiments import terminal
+    from wildlab.output import terminal
+    from wildlab.verbs import content
 
-    setup = _load(game, settings, deck=deck, content=content)
-    frame = experiments.rules(setup)
+    setup = _load(game, options)
+    frame = content.rules(setup)
     if as_json:
         print_json(frame.to_dict("records"))
     else:
@@ -49,35 +47,38 @@ def rules(
         terminal.show(*tables, terminal.text(setup.stand_in_notice, "yellow"))
 
 
+@command()
 def export(
     game: GameName,
     out: Annotated[str, typer.Option(metavar="DIR", help="The folder to write into.")],
-    deck: Deck = None,
-    content: Content = None,
-    settings: Settings = None,
+    *,
+    options: Options,
     as_json: Json = False,
 ) -> None:
     """Write the content out for editing."""
-    setup = _load(game, settings, deck=deck, content=content)
-    files = [str(path) for path in experiments.export(setup, out)]
+    from wildlab.verbs import content
+
+    setup = _load(game, options)
+    files = [str(path) for path in content.export(setup, out)]
     if as_json:
         print_json({"files": files, "stand_ins": bool(setup.stand_ins)})
     else:
         print(*(f"Wrote {printable(file)}" for file in files), setup.stand_in_notice, sep="\n")
 
 
+@command()
 def check(
     game: GameName,
-    deck: Deck = None,
-    content: Content = None,
-    settings: Settings = None,
+    *,
+    options: Options,
     as_json: Json = False,
 ) -> None:
     """Validate your content, and show how it was understood."""
-    from experiments import terminal
+    from wildlab.output import terminal
+    from wildlab.verbs import content
 
-    setup = _load(game, settings, deck=deck, content=content)
-    frame = experiments.check(setup)
+    setup = _load(game, options)
+    frame = content.check(setup)
     if as_json:
         items = frame.to_dict("records")
         print_json({"stand_ins": bool(setup.stand_ins), "notes": list(setup.notes), "items": items})

@@ -2,54 +2,39 @@
 
 import os
 import sys
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from experiments.cli.common import (
-    Content,
-    Deck,
+from game_core.errors import InputError, printable
+from wildlab.cli.common import (
     GameName,
     Json,
-    Players,
-    Precision,
-    RunFolder,
-    Scheduler,
-    Seed,
-    Settings,
-    Threads,
+    command,
     game_options,
-    print_json,
-    print_note,
-    print_notes,
+    print_result,
 )
-from game_core.errors import InputError, printable
+from wildlab.options import Options
 
 if TYPE_CHECKING:
-    from experiments.lab.study import Study
+    from wildlab.lab.study import Study
 
 Tolerance = Annotated[str, typer.Option(metavar="P", help="How far a win rate may be off.")]
 
 
-def _print(study: "Study", noted: tuple[str, ...], out: str | None, as_json: bool) -> None:
-    from experiments import terminal
-
-    print_notes(note for note in study.notes if note not in noted)
-    if as_json:
-        print_json(study.to_dict())
-    else:
-        terminal.show(*study.tables())
-    report = f"The report is {printable(os.path.join(out, 'report.html'))}" if out else ""
+def _print(study: "Study", options: Options, as_json: bool) -> None:
+    options.announce(study.notes)
+    print_result(study, as_json)
+    report = f"The report is {printable(os.path.join(options.out, 'report.html'))}" if options.out else ""
     print(report or "For the full report, give --out DIR.", file=sys.stderr)
 
 
+@command(games="The survey's games. The other parts are sized by it.")
 def balance(
     game: GameName,
-    games: Annotated[
-        int | None, typer.Option(metavar="N", help="The survey's games. The other parts are sized by it.")
-    ] = None,
-    precision: Precision = None,
-    agents: Players = "heuristic",
+    *,
+    options: Options,
     tolerance: Tolerance = "0.015",
     stronger: Annotated[
         str | None,
@@ -62,72 +47,66 @@ def balance(
             metavar="A,B", help="Any of: removals, abilities, restrictions, luck, stronger, rulings."
         ),
     ] = None,
-    seed: Seed = 0,
-    threads: Threads = None,
-    deck: Deck = None,
-    content: Content = None,
-    settings: Settings = None,
-    out: RunFolder = None,
-    scheduler: Scheduler = None,
     as_json: Json = False,
 ) -> None:
     """Find what is off in the content, and write a report."""
-    from experiments.lab.balancing import balanced
-    from experiments.runs import Venue, prepare
+    from wildlab.lab import balancing
 
-    options = game_options(settings, deck=deck, content=content)
-    run = prepare(game, options, games=games, precision=precision, agents=agents, seed=seed, threads=threads)
-    print_notes(run.notes)
-    venue = Venue(out, scheduler, progress=True, note=print_note)
-    result = balanced(run, venue, tolerance, stronger, stronger_games, ",".join(skip or ()))
-    _print(result, run.notes, out, as_json)
+    result = balancing.balance.run(
+        game,
+        options=options,
+        tolerance=tolerance,
+        stronger=stronger,
+        stronger_games=stronger_games,
+        skip=",".join(skip or ()),
+    )
+    _print(result, options, as_json)
 
 
+@command(games="The games of each version.")
 def compare(
     game: GameName,
     versions: Annotated[
         list[str] | None,
         typer.Argument(
             metavar="[BEFORE] AFTER",
-            help="Decks or content folders. BEFORE is by default --deck, --content or the shipped content.",
+            help="Content files or folders. BEFORE is by default the content that the options give.",
         ),
     ] = None,
+    *,
+    options: Options,
     after_set: Annotated[
         list[str] | None, typer.Option(metavar="NAME=VALUE", help="A setting of the version after alone.")
     ] = None,
-    games: Annotated[int | None, typer.Option(metavar="N", help="The games of each version.")] = None,
-    precision: Precision = None,
-    agents: Players = "heuristic",
-    seed: Seed = 0,
-    threads: Threads = None,
-    deck: Deck = None,
-    content: Content = None,
-    settings: Settings = None,
-    out: RunFolder = None,
-    scheduler: Scheduler = None,
     as_json: Json = False,
 ) -> None:
     """Play two versions of the content on the same deals."""
-    from experiments.lab.comparing import compared, prepare_versions, source_of
-    from experiments.runs import Venue
+    from game_core.game import load_game
+    from wildlab.lab import comparing
 
     paths = versions or []
     if len(paths) > 2 or not (paths or after_set):
         raise InputError(
             "compare takes AFTER, or BEFORE AFTER, or --after-set NAME=VALUE, as in: compare biowild new.csv"
         )
-    if len(paths) == 2 and (deck or content):
-        raise InputError("BEFORE and --deck or --content both name the version before. Remove one")
-    options = game_options(settings)
-    before = source_of(paths[0]) if len(paths) == 2 else game_options(None, deck=deck, content=content)
-    after = (source_of(paths[-1]) if paths else before) | game_options(after_set)
-    common = {"games": games, "precision": precision, "agents": agents, "seed": seed, "threads": threads}
-    runs = prepare_versions(game, [before, after], options, common)
-    _print(compared(*runs, Venue(out, scheduler, progress=True, note=print_note)), (), out, as_json)
+    played, both = load_game(game), dict(options.setup)
+    sources = ["content", *([played.file_option.name] if played.file_option else [])]
+    before = {name: both.pop(name) for name in sources if name in both}
+    if len(paths) == 2:
+        if before:
+            raise InputError(f"BEFORE and --{next(iter(before))} both name the version before. Remove one")
+        before = comparing.version_options(played, paths[0])
+    after = (comparing.version_options(played, paths[-1]) if paths else before) | game_options(after_set)
+    _print(
+        comparing.compare.run(played, before, after, options=replace(options, setup=both)), options, as_json
+    )
 
 
+@command(games="The fresh games that confirm it.")
 def tune(
     game: GameName,
+    *,
+    options: Options,
     target: Annotated[
         list[str] | None,
         typer.Option(
@@ -157,23 +136,21 @@ def tune(
     second: Annotated[
         str | None, typer.Option(metavar="AGENT", help="Who confirms the patch. By default ppo or mcts:10.")
     ] = None,
-    games: Annotated[int | None, typer.Option(metavar="N", help="The fresh games that confirm it.")] = None,
-    agents: Players = "heuristic",
-    seed: Seed = 0,
-    threads: Threads = None,
-    deck: Deck = None,
-    content: Content = None,
-    settings: Settings = None,
-    out: RunFolder = None,
-    scheduler: Scheduler = None,
     as_json: Json = False,
 ) -> None:
     """Search for the smallest patch that meets a target."""
-    from experiments.lab.tuning import Limits, tuned
-    from experiments.runs import Venue, prepare
+    from wildlab.lab import tuning
 
-    options = game_options(settings, deck=deck, content=content)
-    run = prepare(game, options, games=games, agents=agents, seed=seed, threads=threads)
-    print_notes(run.notes)
-    limits = Limits(target, tolerance, more_draws, lock or (), bounds, max_changes, budget, second)
-    _print(tuned(run, Venue(out, scheduler, progress=True, note=print_note), limits), run.notes, out, as_json)
+    result = tuning.tune.run(
+        game,
+        options=options,
+        target=target,
+        tolerance=tolerance,
+        more_draws=more_draws,
+        lock=lock or (),
+        bounds=bounds,
+        max_changes=max_changes,
+        budget=budget,
+        second=second,
+    )
+    _print(result, options, as_json)

@@ -1,44 +1,20 @@
 """The verbs `simulate` and `tournament`."""
 
-from typing import Annotated, Any
+from dataclasses import replace
+from typing import Annotated
 
 import typer
 
-from experiments.cli.common import (
-    AGENT_NAMES,
-    Content,
-    Deck,
-    GameName,
-    Json,
-    Out,
-    Players,
-    Precision,
-    RunFolder,
-    Scheduler,
-    Seed,
-    Settings,
-    Threads,
-    assignment,
-    game_options,
-    print_json,
-    print_note,
-    print_notes,
-)
 from game_core.errors import InputError, quoted
+from wildlab.cli.common import GameName, Json, assignment, command, print_json, print_notes, print_result
+from wildlab.options import AGENT_NAMES, Options
 
 
+@command(games="How many games to play. By default 100,000.")
 def simulate(
     game: GameName,
-    games: Annotated[
-        int | None, typer.Option(metavar="N", help="How many games to play. By default 100,000.")
-    ] = None,
-    precision: Precision = None,
-    agents: Players = "heuristic",
-    seed: Seed = 0,
-    threads: Threads = None,
-    deck: Deck = None,
-    content: Content = None,
-    settings: Settings = None,
+    *,
+    options: Options,
     sweeps: Annotated[
         list[str] | None,
         typer.Option(
@@ -48,35 +24,23 @@ def simulate(
             "Separate values that have commas with |.",
         ),
     ] = None,
-    out: RunFolder = None,
-    scheduler: Scheduler = None,
     as_json: Json = False,
 ) -> None:
     """Play many games, and give win rates by agent, seat and item."""
-    from experiments import terminal
-    from experiments.runs import Venue, prepare
-    from experiments.simulation import simulation
-    from experiments.sweeps import sweep_summary, swept
+    from wildlab.output import terminal
+    from wildlab.output.simulation import sweep_table
+    from wildlab.verbs import simulation
+    from wildlab.verbs.sweeps import sweep, sweep_summary
 
-    options = game_options(settings, deck=deck, content=content)
-    common: dict[str, Any] = {"agents": agents, "seed": seed, "threads": threads}
-    common |= {"games": games, "precision": precision}
-    venue = Venue(out, scheduler, progress=True, note=print_note)
-    if sweeps:
-        frame = swept(game, _grid(sweeps), options, common, venue)
-        print_notes(frame.attrs["notes"])
-        if as_json:
-            print_json(sweep_summary(frame))
-        else:
-            terminal.show(terminal.sweep_table(frame), terminal.text(frame.attrs["notice"], "yellow"))
+    if not sweeps:
+        print_result(simulation.simulate.run(game, options=options), as_json)
         return
-    run = prepare(game, options, **common)
-    print_notes(run.notes)
-    result = simulation(run, venue)
+    frame = sweep.run(game, _grid(sweeps), options=options)
+    print_notes(frame.attrs["notes"])
     if as_json:
-        print_json(result.to_dict())
+        print_json(sweep_summary(frame))
     else:
-        terminal.show(*terminal.simulation_tables(result))
+        terminal.show(sweep_table(frame), terminal.text(frame.attrs["notice"], "yellow"))
 
 
 def _grid(sweeps: list[str]) -> dict[str, list[str]]:
@@ -88,31 +52,14 @@ def _grid(sweeps: list[str]) -> dict[str, list[str]]:
     return grid
 
 
-def tournament(
-    game: GameName,
-    agents: Annotated[str, typer.Option(metavar="A,B,C", help=f"Two or more of: {AGENT_NAMES}.")],
-    games: Annotated[int, typer.Option(metavar="N", help="How many games each pair plays.")] = 10_000,
-    seed: Seed = 0,
-    threads: Threads = None,
-    deck: Deck = None,
-    content: Content = None,
-    settings: Settings = None,
-    out: Out = None,
-    as_json: Json = False,
-) -> None:
+@command(
+    agents=f"Two or more of: {AGENT_NAMES}.",
+    games="How many games each pair plays.",
+    out="Also save the result in this folder.",
+)
+def tournament(game: GameName, *, options: Options, as_json: Json = False) -> None:
     """Play every agent against every other, and rank them."""
-    from experiments import terminal
-    from experiments.progress import progress_bar
-    from experiments.tournaments import prepare_tournament
+    from wildlab.verbs import tournaments
 
-    options = game_options(settings, deck=deck, content=content)
-    run = prepare_tournament(game, options, games=games, agents=agents, seed=seed, threads=threads)
-    print_notes(run.notes)
-    with progress_bar(shown=True) as advance:
-        result = run.play(lambda done: advance(done, run.total_games))
-    if as_json:
-        print_json(result.to_dict())
-    else:
-        terminal.show(*result.tables())
-    if out is not None:
-        result.save(out)
+    shown = replace(options, on_result=lambda result: print_result(result, as_json))
+    tournaments.tournament.run(game, options=shown)

@@ -6,22 +6,32 @@ from typing import Any
 from typer.core import TyperCommand
 
 from game_core.errors import InputError, unknown
-from game_core.registry import game_names, load_game
+from game_core.registry import game_names
 
 _GAME = "wildlab game"
 
 
+def _loaded(game: str) -> Any:
+    from game_core.game import load_game
+
+    return load_game(game)
+
+
 def _settings(game: str | None) -> dict[str, str]:
-    """Their names and descriptions."""
-    model = load_game(game).settings if game else None
-    return {name: field.description or "" for name, field in model.model_fields.items()} if model else {}
+    """Their names and descriptions, after that of the game's content file, if it has one."""
+    if not game:
+        return {}
+    played = _loaded(game)
+    fields = played.settings.model_fields if played.settings else {}
+    file = dict([played.file_option] if played.file_option else [])
+    return file | {name: field.description or "" for name, field in fields.items()}
 
 
 def _name(text: str) -> str:
     return text.strip().casefold().replace("-", "_")
 
 
-class Verb(TyperCommand):
+class GameCommand(TyperCommand):
     """The game is loaded only for an option that the verb itself lacks, so that plain help stays quick."""
 
     def _pairs(self, ctx: Any, args: Sequence[str]) -> Iterator[tuple[str, list[str], bool]]:
@@ -76,11 +86,11 @@ class Verb(TyperCommand):
     def format_epilog(self, ctx: Any, formatter: Any) -> None:
         game = ctx.meta.get(_GAME)
         if game and game.casefold() in game_names() and (settings := _settings(game)):
-            with formatter.section(f"Settings of {load_game(game).title}"):
+            with formatter.section(f"Settings of {_loaded(game).title}"):
                 formatter.write_dl([(f"--{n} VALUE".replace("_", "-"), text) for n, text in settings.items()])
         else:
             formatter.write_paragraph()
             formatter.write_text(
-                "Each setting of a game is an option too, such as --modules or --scene. "
+                "Each setting of a game is an option too, such as --deck, --modules or --scene. "
                 f"To list them: wildlab {self.name} GAME --help"
             )

@@ -5,24 +5,23 @@ from typing import Annotated
 
 import typer
 
-import experiments
-from experiments.cli.common import (
-    AGENT_NAMES,
-    Content,
-    Deck,
-    GameName,
-    Json,
-    Settings,
-    assignment,
-    game_options,
-    print_notes,
-)
 from game_core.errors import InputError, printable
 from game_core.registry import game_names
+from wildlab.cli.common import (
+    GameName,
+    Json,
+    assignment,
+    command,
+    print_notes,
+)
+from wildlab.options import AGENT_NAMES, Options
 
 
+@command()
 def play(
     game: GameName,
+    *,
+    options: Options,
     agents: Annotated[
         str | None,
         typer.Option(
@@ -41,13 +40,11 @@ def play(
     ] = None,
     save: Annotated[str | None, typer.Option(metavar="FILE", help="Where the game is saved.")] = None,
     resume: Annotated[str | None, typer.Option(metavar="FILE", help="Go on with a saved game.")] = None,
-    deck: Deck = None,
-    content: Content = None,
-    settings: Settings = None,
 ) -> None:
     """Play against agents or Automas, with undo, hints, and save and resume."""
-    options = game_options(settings, deck=deck, content=content)
-    experiments.play(game, agents=agents, seat=seat, seed=seed, save=save, resume=resume, **options)
+    from wildlab.replays import prompt
+
+    prompt.play(game, agents=agents, seat=seat, seed=seed, save=save, resume=resume, **options.setup)
 
 
 def replay(
@@ -74,6 +71,8 @@ def replay(
     as_json: Json = False,
 ) -> None:
     """Tell a recorded game, or make a page to step through it."""
+    from wildlab.replays import recall
+
     named = (
         what[0].casefold()
         if len(what) > 1 and what[0].casefold() in game_names() and not what[1].isdecimal()
@@ -83,7 +82,7 @@ def replay(
     if len(rest) > 1 or not all(text.isascii() and text.isdecimal() and len(text) < 19 for text in rest):
         raise InputError("replay takes a file, or a run's folder and a game's number, as in: replay run 17")
     labels = dict(assignment("--at", text) for text in at or ())
-    found = experiments.replay(source, *map(int, rest), at=labels, agents=agents)
+    found = recall.replay(source, *map(int, rest), at=labels, agents=agents)
     if named not in ("", found.setup.game.name):
         raise InputError(f"{source} is of {found.setup.game.title}, not of {named}")
     written = [f"Wrote {printable(os.fspath(found.save(file, seat)))}" for file in out or ()]

@@ -7,18 +7,19 @@ from typing import Any
 
 import pandas as pd
 
-from agents.lineup import Agents, Lineup, digest_of
-from experiments.lab.examination import PARTS, Examination
-from experiments.lab.rivals import one_agent, usual_games
-from experiments.lab.study import Section, Statement, Study
-from experiments.lab.wording import OBSERVED
-from experiments.progress import status_bar
-from experiments.replays.recall import recorded
-from experiments.replays.record import Replay
-from experiments.runs import MAX_GAMES, Run, Venue, fraction, prepare
-from experiments.store import Command
 from game_core.errors import Faults, InputError, unknown, whole_number
-from game_core.game import FilePath, Game, Setup
+from game_core.game import Game, Setup
+from wildlab.agents.lineup import Agents, Lineup, digest_of
+from wildlab.lab.examination import PARTS, Examination
+from wildlab.lab.rivals import one_agent, usual_games
+from wildlab.lab.study import Section, Statement, Study
+from wildlab.lab.wording import OBSERVED
+from wildlab.options import Options, verb
+from wildlab.output.progress import status_bar
+from wildlab.replays.recall import recorded
+from wildlab.replays.record import Replay
+from wildlab.runner.runs import MAX_GAMES, Run, Venue, fraction, prepared
+from wildlab.storage.writer import Command
 
 TOLERANCE = 0.015
 _RULINGS = {
@@ -80,7 +81,7 @@ class Balance(Study):
         return " ".join([*parts, _RULINGS.get(row["rulings"], "")]).strip()
 
     def layout(self) -> Iterator[Section]:
-        from experiments.lab.plots import forest, heat, histogram
+        from wildlab.lab.plots import forest, heat, histogram
 
         def items(frame: pd.DataFrame) -> Any:
             kinds = self.setup.game.featured
@@ -94,7 +95,7 @@ class Balance(Study):
         def grid(rows: str, columns: str, name: str, scale: str, centre: float | None) -> Any:
             return partial(heat, rows=rows, columns=columns, name=name, scale=scale, centre=centre)
 
-        even, lens = 100 / self.setup.seats, self.setup.lens()
+        even, metrics = 100 / self.setup.seats, self.setup.metrics()
         text = "How the holder of each item fared. The edge is over the average dealt item of its kind."
         yield Section("items", "Items", text, items, True, ("mean_margin", "margin", "source"))
         text = "What the holder loses if the item does nothing, or a player loses who may never take it."
@@ -113,7 +114,7 @@ class Balance(Study):
         text = "What the holder loses without each ability, and in what share of its games it is used."
         yield Section("abilities", "Abilities", text, dots("worth", "name", "text"))
         yield Section("dominated", "Dominated", "What is no better than another in any printed respect.")
-        for facet in lens.facets:
+        for facet in metrics.facets:
             text = (
                 "How the players concerned fared in the game"
                 + ", and the lead that they took in that round" * (not facet.opening)
@@ -142,26 +143,20 @@ class Balance(Study):
         yield Section("rechecks", "Do the findings survive?", text)
 
 
+@verb
 def balance(
     game: str | Game | Setup,
     *,
-    games: int | None = None,
-    precision: float | None = None,
-    agents: Agents = "heuristic",
-    tolerance: float = TOLERANCE,
+    options: Options,
+    tolerance: float | str = TOLERANCE,
     stronger: Agents | None = None,
     stronger_games: int | None = None,
     skip: str | Collection[str] = (),
-    seed: int = 0,
-    threads: int | None = None,
-    out: FilePath | None = None,
-    scheduler: str | None = None,
-    progress: bool = False,
-    **options: Any,
 ) -> Balance:
     """The full analysis. `games` or `precision` sizes the survey, and the other parts follow from that."""
-    run = prepare(game, options, games=games, precision=precision, agents=agents, seed=seed, threads=threads)
-    return balanced(run, Venue(out, scheduler, progress), tolerance, stronger, stronger_games, skip)
+    run = prepared(game, options)
+    options.announce(run.notes)
+    return balanced(run, Venue.of(options), tolerance, stronger, stronger_games, skip)
 
 
 def _skipped(skip: str | Collection[str]) -> list[str]:
@@ -193,7 +188,7 @@ def balanced(
     with faults:
         skipped = _skipped(skip)
     faults.raise_any()
-    arguments = run.described(usual_games(run.setup.lens(), run.lineup)) | {
+    arguments = run.described(usual_games(run.setup.metrics(), run.lineup)) | {
         "tolerance": limit,
         "stronger": rival and rival.name,
         "stronger_digest": rival and digest_of(rival.agent),

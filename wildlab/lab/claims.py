@@ -6,15 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from experiments import statistics
-from experiments.lab.figures import Figures
-from experiments.lab.standings import Part
-from experiments.lab.survey import Surveyed
-from experiments.lab.trials import Losses
-from experiments.lab.wording import DEALT, OBSERVED, POINTS, RATE, REMOVED, USE, amount, span
-from experiments.statistics import Estimate
 from game_core.game import Setup
-from game_core.lens import Ability, Facet
+from game_core.metrics import Ability, Facet
+from wildlab.lab.standings import Part
+from wildlab.lab.survey import Surveyed
+from wildlab.lab.trials import Losses
+from wildlab.lab.wording import DEALT, OBSERVED, REMOVED, amount, span
+from wildlab.output.figures import POINTS, RATE, USE
+from wildlab.stats import intervals
+from wildlab.stats.intervals import Estimate
+from wildlab.stats.jackknife import Figures
 
 RARE = 0.02  # What is used less often than this is unused.
 # Near an even game, a standard deviation of margin is worth 0.4 of a win.
@@ -101,7 +102,7 @@ def survey_claims(survey: Surveyed, tolerance: float) -> Iterator[Claim]:
         figures = table.edge(table.items(items))
         for index, name in enumerate(setup.items[item].name for item in items):
             yield edge(kind, name, figures, index, partial(_item_words, name, kind), Example([items[index]]))
-    for kind, groups in survey.lens.groups.items():
+    for kind, groups in survey.metrics.groups.items():
         figures = group_edges(survey, list(groups.values()))
         for index, name in enumerate(groups):
             words = partial(_edge_words, f"The {kind} {name}", "the average")
@@ -116,7 +117,7 @@ def survey_claims(survey: Surveyed, tolerance: float) -> Iterator[Claim]:
             partial(_edge_words, f"Seat {seat}", "its share"),
             Example(seat=seat),
         )
-    for facet in survey.lens.facets:
+    for facet in survey.metrics.facets:
         if facet.fair:
             yield from _fairness(survey, facet, tolerance)
         if facet.options:
@@ -126,7 +127,7 @@ def survey_claims(survey: Surveyed, tolerance: float) -> Iterator[Claim]:
 
 def _fairness(survey: Surveyed, facet: Facet, tolerance: float) -> Iterator[Claim]:
     def estimate(sums: dict[str, int], comparisons: int) -> Estimate:
-        return Estimate(*(rate - 1 / survey.setup.seats for rate in statistics.win_rate(sums, comparisons)))
+        return Estimate(*(rate - 1 / survey.setup.seats for rate in intervals.win_rate(sums, comparisons)))
 
     for row, (label, (sums, *_)) in enumerate(zip(facet.rows.labels, survey.cells(facet), strict=True)):
         name = f"{facet.rows.name} {label}"
@@ -146,7 +147,7 @@ def _fairness(survey: Surveyed, facet: Facet, tolerance: float) -> Iterator[Clai
 
 
 def use_of(survey: Surveyed, times: int, chances: int) -> Callable[[int], Estimate]:
-    return partial(statistics.wilson, times / max(chances, 1), survey.deals(chances))
+    return partial(intervals.wilson, times / max(chances, 1), survey.deals(chances))
 
 
 def _rare_words(what: str, estimate: Estimate) -> str:
@@ -167,7 +168,7 @@ def _unused_options(survey: Surveyed, facet: Facet) -> Iterator[Claim]:
 
 def firings(survey: Surveyed, abilities: Sequence[Ability]) -> list[Callable[[int], Estimate] | None]:
     """For each ability that fires, how often it does among the games in which its item is held."""
-    cells = survey.cells(survey.lens.firings) if survey.lens.firings else None
+    cells = survey.cells(survey.metrics.firings) if survey.metrics.firings else None
     return [
         use_of(survey, cells[ability.item][ability.column]["games"], int(survey.held[ability.item]))
         if cells and ability.column is not None
@@ -185,7 +186,7 @@ def _named(setup: Setup, ability: Ability) -> str:
 
 
 def _unused_abilities(survey: Surveyed) -> Iterator[Claim]:
-    abilities = survey.lens.abilities
+    abilities = survey.metrics.abilities
     for ability, use in zip(abilities, firings(survey, abilities), strict=True):
         if use:
             words = partial(_rare_words, f"{_named(survey.setup, ability)} is used")

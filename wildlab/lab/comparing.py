@@ -7,25 +7,25 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from agents.lineup import Agents
-from experiments.chunks import games_per_deal
-from experiments.lab.figures import Figures
-from experiments.lab.rivals import usual_games
-from experiments.lab.standings import Standings
-from experiments.lab.study import Section, Statement, Study
-from experiments.lab.trials import Arm, Versions
-from experiments.lab.wording import DEALT, OBSERVED, RATE, span
-from experiments.pieces import Sums
-from experiments.progress import progress_bar
-from experiments.runs import Run, Venue, prepare
-from experiments.statistics import Estimate
-from experiments.store import Command
-from game_core.errors import Faults, InputError
-from game_core.files import as_path
-from game_core.game import FilePath, Game, Setup
-from game_core.registry import as_game, as_setup
+from game_core.content.files import as_path
+from game_core.errors import Faults, InputError, quoted
+from game_core.game import FilePath, Game, Setup, as_game, as_setup, game_of
+from wildlab.lab.rivals import usual_games
+from wildlab.lab.standings import Standings
+from wildlab.lab.study import Section, Statement, Study
+from wildlab.lab.trials import Arm, Versions
+from wildlab.lab.wording import DEALT, OBSERVED, span
+from wildlab.options import Options, verb
+from wildlab.output.figures import RATE
+from wildlab.output.progress import progress_bar
+from wildlab.runner.chunks import games_per_deal
+from wildlab.runner.runs import Run, Venue, prepare
+from wildlab.stats.intervals import Estimate
+from wildlab.stats.jackknife import Figures
+from wildlab.stats.sums import Sums
+from wildlab.storage.writer import Command
 
-# A setup, the options that make one, a content folder, or a deck as a file or a frame.
+# A setup, the options that make one, a content folder, or the file or frame of the game's `file_option`.
 Version: TypeAlias = Setup | Mapping[str, Any] | FilePath | pd.DataFrame | None
 _MOST_STATEMENTS = 20
 _RIVALS = {
@@ -76,7 +76,7 @@ class Comparison(Study):
         return found or [Statement("No win rate is shown to have changed.", doubt)]
 
     def layout(self) -> Iterator[Section]:
-        from experiments.lab.plots import before_and_after
+        from wildlab.lab.plots import before_and_after
 
         def plot(frame: pd.DataFrame) -> Any:
             kinds = self.setup.game.featured
@@ -92,9 +92,14 @@ class Comparison(Study):
         yield Section("draws", "Draws", "The share of drawn games, and the change in the winner's margin.")
 
 
-def source_of(version: FilePath | pd.DataFrame) -> dict[str, Any]:
-    folder = not isinstance(version, pd.DataFrame) and as_path("a version", version).is_dir()
-    return {"content" if folder else "deck": version}
+def version_options(game: Game, version: FilePath | pd.DataFrame) -> dict[str, Any]:
+    """The keyword of the game's `setup` that takes this folder, file or frame."""
+    if not isinstance(version, pd.DataFrame) and as_path("a version", version).is_dir():
+        return {"content": version}
+    if game.file_option is None:
+        given = "a frame" if isinstance(version, pd.DataFrame) else quoted(str(version))
+        raise InputError(f"a version of {game.title} is a folder of content files, which {given} is not")
+    return {game.file_option.name: version}
 
 
 def version_of(game: str | Game, version: Version, options: Mapping[str, Any]) -> Setup:
@@ -104,37 +109,29 @@ def version_of(game: str | Game, version: Version, options: Mapping[str, Any]) -
         return version.with_settings(**options) if options else version
     if version is None or isinstance(version, Mapping):
         return as_setup(game, {**options, **(version or {})})
-    return as_setup(game, {**options, **source_of(version)})
+    return as_setup(game, {**options, **version_options(as_game(game), version)})
 
 
+@verb
 def compare(
     game: str | Game | Setup,
     *versions: Version,
+    options: Options,
     before: Version = None,
     after: Version = None,
-    games: int | None = None,
-    precision: float | None = None,
-    agents: Agents = "heuristic",
-    seed: int = 0,
-    threads: int | None = None,
-    out: FilePath | None = None,
-    scheduler: str | None = None,
-    progress: bool = False,
-    **options: Any,
 ) -> Comparison:
     """`compare(GAME, BEFORE, AFTER)`, or `compare(GAME, AFTER)` against the shipped content, or two setups.
 
-    `options` hold for both versions.
+    Further keywords are content and settings that hold for both versions.
     """
-    played = game.game if isinstance(game, Setup) else as_game(game)
+    played = game_of(game)
     given = [version for version in (game, before, *versions, after) if version is not None]
     given = given if isinstance(game, Setup) else given[1:]
     if not 1 + isinstance(game, Setup) <= len(given) <= 2:
         raise InputError(f"compare takes the version after, or those before and after, not {len(given)}")
     pair: list[Any] = given if len(given) == 2 else [None, *given] if before is None else [*given, None]
-    common = {"games": games, "precision": precision, "agents": agents, "seed": seed, "threads": threads}
-    runs = prepare_versions(played, pair, options, common)
-    return compared(*runs, Venue(out, scheduler, progress))
+    runs = prepare_versions(played, pair, options.setup, options.playing)
+    return compared(*runs, Venue.of(options))
 
 
 def prepare_versions(
@@ -213,7 +210,7 @@ def _edits(before: Setup, after: Setup) -> pd.DataFrame:
 
 def compared(before: Run, after: Run, venue: Venue) -> Comparison:
     old, new, seats = before.setup, after.setup, before.setup.seats
-    dealt, matched = set(new.lens().dealt), _matched(old, new)
+    dealt, matched = set(new.metrics().dealt), _matched(old, new)
 
     def held(both: Paired) -> tuple[list[int], list[int], list[int]]:
         """The items that were held in both versions, and their rows in each."""
@@ -221,16 +218,16 @@ def compared(before: Run, after: Run, venue: Venue) -> Comparison:
         pairs = [pair for pair in pairs if both.before.games([pair[1]]) and both.after.games([pair[2]])]
         return [p[0] for p in pairs], [p[1] for p in pairs], [p[2] for p in pairs]
 
-    def reach(sums: Sums) -> float:
+    def half_width(sums: Sums) -> float:
         both = Paired(sums, seats)
         (items, *rows), players = held(both), both.before.players
-        own = both.change(*rows).reach()[[item in dealt for item in items]]
-        return float(np.nanmax([*own, *both.change(players, players).reach()]))
+        own = both.change(*rows).half_width()[[item in dealt for item in items]]
+        return float(np.nanmax([*own, *both.change(players, players).half_width()]))
 
-    games = usual_games(new.lens(), after.lineup) // 2
+    games = usual_games(new.metrics(), after.lineup) // 2
     command = Command("compare", after.described(games), {"content/before": old, "content/after": new})
     with venue.opened(command, after) as engine, progress_bar(venue.progress) as advance:
-        piece = after.play(engine, "games", versions_job(old, new, after), games, reach, advance)
+        piece = after.play(engine, "games", versions_job(old, new, after), games, half_width, advance)
         both = Paired(piece.sums, seats)
         (items, *rows), table = held(both), both.before
         entries = [(new.items[n].name, new.items[n].kind, DEALT if n in dealt else OBSERVED) for n in items]

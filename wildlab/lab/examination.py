@@ -10,24 +10,24 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from agents.lineup import Entrant, Lineup
-from experiments.chunks import games_per_deal
-from experiments.engine import Engine
-from experiments.lab import claims, tables
-from experiments.lab.claims import Claim, Finding
-from experiments.lab.examples import Examples
-from experiments.lab.figures import column_names
-from experiments.lab.rivals import choosers, replaced, usual_games, usual_rivals
-from experiments.lab.standings import Part, Standings
-from experiments.lab.survey import Surveyed, survey_of
-from experiments.lab.trials import Arm, Contrast, Losses, Replay, Trial, fresh_seed, luck
-from experiments.lab.wording import BANNED, PRINTED, REMOVED
-from experiments.pieces import Piece, Sums
-from experiments.referee import banning, restricting
-from experiments.runs import Run
 from game_core.errors import InputError
 from game_core.game import Setup
-from game_core.lens import Ability
+from game_core.metrics import Ability
+from wildlab.agents.lineup import Entrant, Lineup
+from wildlab.lab import claims, tables
+from wildlab.lab.claims import Claim, Finding
+from wildlab.lab.examples import Examples
+from wildlab.lab.rivals import choosers, replaced, usual_games, usual_rivals
+from wildlab.lab.standings import Part, Standings
+from wildlab.lab.survey import Surveyed, survey_of
+from wildlab.lab.trials import Arm, Contrast, Losses, Repeat, Trial, luck
+from wildlab.lab.wording import BANNED, PRINTED, REMOVED
+from wildlab.runner.chunks import games_per_deal
+from wildlab.runner.engine import Engine
+from wildlab.runner.referee import banning, restricting
+from wildlab.runner.runs import Run, fresh_seed
+from wildlab.stats.jackknife import column_names
+from wildlab.stats.sums import Piece, Sums
 
 PARTS = ("removals", "abilities", "restrictions", "luck", "stronger", "rulings")
 STRONGER = "stronger agent"
@@ -52,7 +52,7 @@ class Examination:
     played: int = 0  # In all arms of all jobs.
 
     def __post_init__(self) -> None:
-        self.setup, self.lineup, self.lens = self.run.setup, self.run.lineup, self.run.setup.lens()
+        self.setup, self.lineup, self.metrics = self.run.setup, self.run.lineup, self.run.setup.metrics()
         self.player = choosers(self.setup)[0] if choosers(self.setup) else None
         self.survey = self._survey()
         self.frames |= tables.survey_frames(self.survey)
@@ -61,7 +61,7 @@ class Examination:
         for part, step in zip(PARTS, steps, strict=False):
             if part not in self.skip:
                 step()
-        findings, shared = claims.findings_among(self._claims, len(self.lens.dealt))
+        findings, shared = claims.findings_among(self._claims, len(self.metrics.dealt))
         self.notes += shared
         rechecks = list(self._rechecks(findings)) if findings else []
         columns = ["condition", "setting", *_FINDING_COLUMNS, "verdict"]
@@ -82,21 +82,23 @@ class Examination:
         return max(self.survey.games // part, min(self.survey.games, _FEWEST_GAMES))
 
     def _survey(self) -> Surveyed:
-        def reach(sums: Sums) -> float:
+        def half_width(sums: Sums) -> float:
             table = Standings(sums, self.setup.seats)
             held = int((table.games(table.items(range(len(self.setup.items)))) > 0).sum())
-            items = table.rate(table.items(self.lens.dealt)).reach(max(held, 1))
+            items = table.rate(table.items(self.metrics.dealt)).half_width(max(held, 1))
             return float(
-                np.nanmax([*items, *table.rate(table.players).reach(), *table.rate(table.seats).reach()])
+                np.nanmax(
+                    [*items, *table.rate(table.players).half_width(), *table.rate(table.seats).half_width()]
+                )
             )
 
         job, games = (
-            survey_of(self.setup, self.lineup, self.lens, self.run.seed),
-            usual_games(self.lens, self.lineup),
+            survey_of(self.setup, self.lineup, self.metrics, self.run.seed),
+            usual_games(self.metrics, self.lineup),
         )
-        piece = self.run.play(self.engine, "games", job, games, reach, self._reporter("Survey", 1))
+        piece = self.run.play(self.engine, "games", job, games, half_width, self._reporter("Survey", 1))
         self.played += piece.games
-        return Surveyed(job, self.lens, piece)
+        return Surveyed(job, self.metrics, piece)
 
     def _losses(
         self, name: str, title: str, arms: Sequence[Arm], games: int, partners: Sequence[int] = ()
@@ -107,7 +109,7 @@ class Examination:
 
     def _removals(self) -> None:
         setup, held, frames = self.setup, self.survey.held, []
-        dealt = [item for item in self.lens.dealt if held[item]]
+        dealt = [item for item in self.metrics.dealt if held[item]]
         if arms := list(_blanked(setup, self.lineup, dealt)):
             items = [arm.item for arm in arms if arm.item is not None]
             losses = self._losses("blanks", "Blanking items", arms, self._games(_TRIAL), dealt)
@@ -116,7 +118,7 @@ class Examination:
             )
             self.frames["synergies"] = tables.synergy_frame(setup, items, dealt, losses)
             self._claims += claims.synergy_claims(setup, items, dealt, losses, self.tolerance)
-        if self.player is not None and (items := [item for item in self.lens.bannable if held[item]]):
+        if self.player is not None and (items := [item for item in self.metrics.bannable if held[item]]):
             arms = [
                 Arm(setup, self.lineup, self.player, referee=banning(self.player, item)) for item in items
             ]
@@ -128,7 +130,7 @@ class Examination:
             self.frames["removals"] = pd.concat(frames, ignore_index=True)
 
     def _abilities(self) -> None:
-        if abilities := [ability for ability in self.lens.abilities if self.survey.held[ability.item]]:
+        if abilities := [ability for ability in self.metrics.abilities if self.survey.held[ability.item]]:
             losses = self._losses(
                 "abilities", "Blanking abilities", _without(self.lineup, abilities), self._games(_ABILITY)
             )
@@ -136,7 +138,7 @@ class Examination:
             self._claims += claims.ability_claims(self.setup, abilities, losses, self.tolerance)
 
     def _restrictions(self) -> None:
-        if self.player is not None and (rules := self.lens.restrictions):
+        if self.player is not None and (rules := self.metrics.restrictions):
             referees = [restricting(self.setup.game, self.player, rule) for rule in rules]
             arms = [Arm(self.setup, self.lineup, self.player, referee=referee) for referee in referees]
             losses = self._losses("restrictions", "Restricted play", arms, self._games(_TRIAL))
@@ -145,13 +147,13 @@ class Examination:
 
     def _luck(self) -> None:
         arms = [Arm(self.setup, self.lineup, self.player or 0, replay=replay) for replay in range(2)]
-        job = Replay(arms, self.run.seed, self.survey.group)
+        job = Repeat(arms, self.run.seed, self.survey.group)
         figures = luck(self._play("luck", "Replaying deals", job, self._games(_TRIAL)).sums)
         about = {"outcome": ["result", "margin"], "games": figures.games}
         self.frames["luck"] = pd.DataFrame(about | figures.columns("share"))
 
     def _games_with(self, lineup: Lineup) -> int:
-        return self.stronger_games or min(usual_games(self.lens, lineup) // 2, self._games(_RECHECK))
+        return self.stronger_games or min(usual_games(self.metrics, lineup) // 2, self._games(_RECHECK))
 
     def _skill(self) -> None:
         """Unless the user names one, the stronger agent is the first of the usual rivals to prove so."""
@@ -184,7 +186,7 @@ class Examination:
         if self.stronger and self.player is not None and "stronger" not in self.skip:
             lineup = replaced(self.lineup, choosers(self.setup), self.stronger)
             yield STRONGER, self.stronger.name, self.setup, lineup, self._games_with(lineup)
-        for ruling, settings in () if "rulings" in self.skip else self.lens.alternatives:
+        for ruling, settings in () if "rulings" in self.skip else self.metrics.alternatives:
             setting = ", ".join(f"{name}={str(value).lower()}" for name, value in settings.items())
             yield ruling, setting, self.setup.with_settings(**settings), self.lineup, self._games(_RECHECK)
 
@@ -205,8 +207,8 @@ class Examination:
         self, findings: Sequence[Finding], name: str, title: str, setup: Setup, lineup: Lineup, games: int
     ) -> Iterator[Claim]:
         """A condition's games go to its survey, and about as many to each trial's arms together."""
-        lens, seed, found = (
-            setup.lens(),
+        metrics, seed, found = (
+            setup.metrics(),
             fresh_seed(self.run.seed, "recheck"),
             [claim for claim, _ in findings],
         )
@@ -217,12 +219,14 @@ class Examination:
             return Losses(self._play(name + suffix, title, job, each).sums)
 
         if any(claim.kind not in (claims.SYNERGY, claims.IDLE) for claim in found):
-            job = survey_of(setup, lineup, lens, seed)
+            job = survey_of(setup, lineup, metrics, seed)
             yield from claims.survey_claims(
-                Surveyed(job, lens, self._play(name, title, job, games)), self.tolerance
+                Surveyed(job, metrics, self._play(name, title, job, games)), self.tolerance
             )
         idle = {claim.subject for claim in found if claim.kind == claims.IDLE}
-        if abilities := [ability for ability in lens.abilities if claims.subject_of(setup, ability) in idle]:
+        if abilities := [
+            ability for ability in metrics.abilities if claims.subject_of(setup, ability) in idle
+        ]:
             lost = losses("abilities", _without(lineup, abilities))
             yield from claims.ability_claims(setup, abilities, lost, self.tolerance)
         if pairs := [claim.items for claim in found if claim.kind == claims.SYNERGY]:
@@ -255,10 +259,10 @@ class Examination:
         return Examples(self.survey, self.run.seed)
 
     def _dominated(self) -> Iterator[tuple[int, dict[str, Any]]]:
-        flaws = [flaw[1:] for flaw in self.lens.dominated]
-        for item, slot, text, by in self.lens.dominated:
+        flaws = [flaw[1:] for flaw in self.metrics.dominated]
+        for item, slot, text, by in self.metrics.dominated:
             subject = ", ".join(filter(None, (self.setup.items[item].name, slot)))
-            if flaws.count((slot, text, by)) < len(self.lens.dealt):
+            if flaws.count((slot, text, by)) < len(self.metrics.dealt):
                 words = f"{subject} ({text}) is dominated by {by}, which has all that it has and more."
                 about = {"kind": "dominated", "subject": subject, "evidence": PRINTED, "unit": "", "games": 0}
                 yield item, about | {"text": words}

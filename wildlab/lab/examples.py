@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from experiments.chunks import Chunk
-from experiments.lab.claims import Example
-from experiments.lab.standings import rotations
-from experiments.lab.survey import Surveyed
-from experiments.replays.recall import recorded
-from experiments.runner import played
+from game_core.batch.players import Player
 from game_core.events import MAX_KINDS
-from game_core.lens import Facet, Reads
-from game_core.players import Player
+from game_core.metrics import Facet, Reads
+from wildlab.lab.claims import Example
+from wildlab.lab.standings import rotations
+from wildlab.lab.survey import Surveyed
+from wildlab.replays.recall import recorded
+from wildlab.runner.chunks import Chunk
+from wildlab.runner.games import played
 
 _GAMES, _SLOW_GAMES = 2000, 64  # The first of the survey, with compiled agents or with any other.
 _MOST_REPLAYED = 40

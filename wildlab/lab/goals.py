@@ -6,13 +6,13 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from experiments.lab.figures import Figures
-from experiments.lab.standings import Standings
-from experiments.runs import Run, fraction
+from game_core.batch.players import AUTOMA
 from game_core.errors import Faults, InputError, quoted, unknown, whole_number
 from game_core.game import Number, Setup
 from game_core.jit import Array
-from game_core.players import AUTOMA
+from wildlab.lab.standings import Standings
+from wildlab.runner.runs import Run, fraction
+from wildlab.stats.jackknife import Figures
 
 PARTY = "party"  # All the players of a co-operative game.
 Targets: TypeAlias = str | Sequence[str] | Mapping[str, float | None] | None
@@ -52,11 +52,11 @@ def listed(value: object) -> list[str]:
 
 
 def goals_for(run: Run, targets: Targets) -> list[Goal]:
-    setup, lens = run.setup, run.setup.lens()
+    setup, metrics = run.setup, run.setup.metrics()
     kinds: dict[str, list[int]] = {}
-    for item in (items := sorted([*lens.dealt, *lens.fixed])):
+    for item in (items := sorted([*metrics.dealt, *metrics.fixed])):
         kinds.setdefault(setup.items[item].kind, []).append(item)
-    owners = {AUTOMA + automa: owner for automa, owner in lens.automas.items()}
+    owners = {AUTOMA + automa: owner for automa, owner in metrics.automas.items()}
     named = {setup.items[n].name: Goal(setup.items[n].name, setup.items[n].name, n) for n in items}
     for player, name in enumerate(run.lineup.names):
         automa = AUTOMA + str(setup.automas[player]) if setup.automas else ""

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import ndtr
 
-from experiments.lab.moves import neighbours, typical_values
-from experiments.lab.response import Belief, Response
 from game_core.errors import InputError
 from game_core.game import Number, Setup
 from game_core.jit import Array
+from wildlab.lab.moves import neighbours, typical_values
+from wildlab.lab.surrogate import Belief, Surrogate
 
 AIM, SAFE = 0.66, 0.85  # Of the tolerance. The rest is left for the luck of the confirmation.
 A_NUMBER, _A_STEP = 0.06, 0.008  # What a changed number, and each step of it, costs, in tolerances missed.
@@ -57,14 +57,14 @@ class Patches:
         price: Array = A_NUMBER * (values != own).sum(axis=-1) + _A_STEP * abs(values - own).sum(axis=-1)
         return price
 
-    def _options(self, response: Response, origin: int, unit: Array, stuck: bool) -> Array:
+    def _options(self, response: Surrogate, origin: int, unit: Array, stuck: bool) -> Array:
         levers, now = [self.levers[lever] for lever in unit], response.versions[origin, unit]
         rows = np.unique(
             [*neighbours(levers, now, self.typical[unit], stuck), *response.versions[:, unit]], axis=0
         )
         return np.array([values for values in rows.tolist() if (unit[0], *values) not in self._illegal])
 
-    def proposals(self, response: Response, origin: int, dearness: float, count: int) -> list[Array]:
+    def proposals(self, response: Surrogate, origin: int, dearness: float, count: int) -> list[Array]:
         """Versions that would be best if the doubt were small, and the own effects were as drawn."""
         direct = response.prior.direct.copy()
         direct[:-1] |= ~direct[:-1].any(axis=1, keepdims=True)
@@ -76,9 +76,9 @@ class Patches:
         for number, boldness in enumerate(np.linspace(0, 1, count)):
             drawn = []
             for own, bad, (mean, variance) in zip(direct.T, stuck, changes, strict=True):
-                luck = boldness * (1.2 if bad else 0.6) * self.random.standard_normal(mean.shape)
+                noise = boldness * (1.2 if bad else 0.6) * self.random.standard_normal(mean.shape)
                 caution = 0.6 * (1 - boldness) ** 2 + 0.05 * (not bad)
-                drawn.append(Belief(mean + own * luck * np.sqrt(variance), caution * variance))
+                drawn.append(Belief(mean + own * noise * np.sqrt(variance), caution * variance))
             if off[worst] and number % 2 and direct[worst].sum() == 1:
                 # Mend the worst goal whatever that does to the rest, and let them adapt.
                 unit = int(direct[worst].argmax())
@@ -100,7 +100,7 @@ class Patches:
 
     def _descent(
         self,
-        response: Response,
+        response: Surrogate,
         origin: int,
         options: Sequence[Array],
         changes: Sequence[Belief],

@@ -8,9 +8,9 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from experiments.lab.figures import column_names
-from experiments.lab.wording import OBSERVED
 from game_core.errors import printable
+from wildlab.lab.wording import OBSERVED
+from wildlab.stats.jackknife import column_names
 
 _BLUE, _GREY, _ORANGE = "#1f5fa8", "#8a8f98", "#d9731a"
 _WIDTH, _LINE = 8.0, 0.22  # Inches.

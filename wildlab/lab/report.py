@@ -3,18 +3,31 @@
 import base64
 import io
 import warnings
+from collections.abc import Mapping, Sequence
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any, Protocol
 
+import pandas as pd
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 
-from experiments.lab.study import Study
-from experiments.lab.wording import shown
-from experiments.pages import render_page
+from wildlab.lab.wording import shown
+from wildlab.output.pages import render_page
 
 _DATA = Path(__file__).parent / "data"
 _OPEN_ROWS = 40  # A longer table starts folded.
+
+
+class _Reported(Protocol):
+    """What is read of a `Study`, which lies above this module."""
+
+    @property
+    def frames(self) -> Mapping[str, pd.DataFrame]: ...
+
+    def sections(self) -> Sequence[Any]: ...
+
+    def plot(self, name: str) -> Figure: ...
 
 
 def _picture(figure: Figure) -> str:
@@ -26,7 +39,7 @@ def _picture(figure: Figure) -> str:
     return "data:image/svg+xml;base64," + base64.b64encode(svg.getvalue()).decode()
 
 
-def page(study: Study) -> str:
+def page(study: _Reported) -> str:
     sections = [
         (
             section,

@@ -2,16 +2,16 @@
 
 from collections.abc import Collection
 
-from agents.lineup import Agents, Entrant, Lineup, entrants
-from agents.policy import SHIPPED
-from agents.search import Search
-from experiments.lockstep import searches
-from experiments.runs import Run
+from game_core.batch.players import Player, automa_of, player_of
+from game_core.batch.turns import notes_on
 from game_core.errors import InputError
 from game_core.game import Setup
-from game_core.lens import Lens
-from game_core.players import Player, automa_of, player_of
-from game_core.turns import notes_on
+from game_core.metrics import Metrics
+from wildlab.agents.lineup import Agents, Entrant, Lineup, entrants
+from wildlab.agents.policy.agent import SHIPPED
+from wildlab.agents.search import Search
+from wildlab.runner.lockstep import searches
+from wildlab.runner.runs import Run
 
 SEARCH = "mcts:10"
 _SLOWER_IN_PYTHON = 10
@@ -43,9 +43,9 @@ def replaced(lineup: Lineup, players: Collection[int], entrant: Entrant) -> Line
     return Lineup(*zip(*(new if player in players else own for player, own in enumerate(old)), strict=True))
 
 
-def usual_games(lens: Lens, lineup: Lineup) -> int:
+def usual_games(metrics: Metrics, lineup: Lineup) -> int:
     """About as many as these agents play in a few seconds."""
     if any(searches(lineup)):
         most = max(agent.simulations for agent in lineup.agents if isinstance(agent, Search))
-        return max(lens.searched_games * 10 // max(most, 10), 100)
-    return lens.games // (_SLOWER_IN_PYTHON if Player.PYTHON in lineup.players else 1)
+        return max(metrics.searched_games * 10 // max(most, 10), 100)
+    return metrics.games // (_SLOWER_IN_PYTHON if Player.PYTHON in lineup.players else 1)

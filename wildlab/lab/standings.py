@@ -5,11 +5,11 @@ from enum import IntEnum
 
 import numpy as np
 
-from experiments.chunks import Chunk
-from experiments.lab.figures import Figures, ratio, replicates
-from experiments.pieces import Sums
-from experiments.tally import WHOLE
 from game_core.jit import Array
+from wildlab.runner.chunks import Chunk
+from wildlab.stats.jackknife import Figures, ratio, replicates
+from wildlab.stats.sums import Sums
+from wildlab.stats.tally import WHOLE
 
 
 class Part(IntEnum):

@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 import pandas as pd
 
-from experiments.frames import SUMMARY_FORMAT, frame_csv, records, workbook
-from experiments.lab.wording import OBSERVED, shown
+from game_core.content.files import write_files
 from game_core.errors import InputError, unknown
-from game_core.files import write_files
 from game_core.game import FilePath, Setup
+from wildlab.lab.wording import OBSERVED, shown
+from wildlab.output.frames import SUMMARY_FORMAT, frame_csv, records, workbook
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -134,7 +134,7 @@ class Study(ABC):
 
     def report(self) -> str:
         """The text of `report.html`."""
-        from experiments.lab.report import page
+        from wildlab.lab.report import page
 
         return page(self)
 
@@ -154,7 +154,7 @@ class Study(ABC):
 
     def tables(self) -> list[RenderableType]:
         """What a terminal shows."""
-        from experiments.terminal import table, text
+        from wildlab.output.terminal import table, text
 
         parts: list[RenderableType] = [text(self.heading, "bold"), text(self.notice, "yellow"), ""]
         for statement, remark in self.statements():
@@ -175,6 +175,6 @@ class Study(ABC):
         return parts
 
     def __repr__(self) -> str:
-        from experiments.terminal import as_text
+        from wildlab.output.terminal import as_text
 
         return as_text(self.tables())

@@ -45,7 +45,7 @@ def _mixing(steps: Array) -> Array:
     return mixing
 
 
-class Response:
+class Surrogate:
     """`versions` has a row of the levers' values for each row of `seen`, which has the outputs measured."""
 
     def __init__(self, prior: Prior, versions: Array, seen: Belief) -> None:

@@ -6,20 +6,20 @@ from functools import cached_property
 
 import numpy as np
 
-from agents.lineup import Lineup
-from experiments.chunks import MOMENTS, Chunk, games_per_deal, moments
-from experiments.lab.figures import by_block
-from experiments.lab.standings import Standings, rotations
-from experiments.lab.trials import Arm, Versions
-from experiments.lockstep import play_in_step
-from experiments.pieces import Piece
-from experiments.tally import WHOLE
-from experiments.watcher import first_cells, shape_of, watcher_of
 from game_core.errors import InputError
 from game_core.events import MAX_EVENTS
 from game_core.game import Setup
 from game_core.jit import Array
-from game_core.lens import Facet, Lens
+from game_core.metrics import Facet, Metrics
+from wildlab.agents.lineup import Lineup
+from wildlab.lab.standings import Standings, rotations
+from wildlab.lab.trials import Arm, Versions
+from wildlab.runner.chunks import MOMENTS, Chunk, games_per_deal, moments
+from wildlab.runner.lockstep import play_in_step
+from wildlab.runner.watcher import first_cells, shape_of, watcher_of
+from wildlab.stats.jackknife import by_block
+from wildlab.stats.sums import Piece
+from wildlab.stats.tally import WHOLE
 
 
 @dataclass(frozen=True)
@@ -59,21 +59,23 @@ def _course(chunk: Chunk, courses: Array) -> Array:
     )
 
 
-def _facets(lens: Lens) -> list[Facet]:
-    return [*lens.facets, *filter(None, [lens.firings])]
+def _facets(metrics: Metrics) -> list[Facet]:
+    return [*metrics.facets, *filter(None, [metrics.firings])]
 
 
-def survey_of(setup: Setup, lineup: Lineup, lens: Lens, seed: int) -> Survey:
-    facets = _facets(lens)
-    watcher, cells = watcher_of(setup.game, lens.bout, facets), first_cells(facets)[-1]
-    return Survey([Arm(setup, lineup)], seed, games_per_deal(setup, lineup), watcher, cells, list(lens.dealt))
+def survey_of(setup: Setup, lineup: Lineup, metrics: Metrics, seed: int) -> Survey:
+    facets = _facets(metrics)
+    watcher, cells = watcher_of(setup.game, metrics.bout, facets), first_cells(facets)[-1]
+    return Survey(
+        [Arm(setup, lineup)], seed, games_per_deal(setup, lineup), watcher, cells, list(metrics.dealt)
+    )
 
 
 class Surveyed:
     """A survey's sums."""
 
-    def __init__(self, job: Survey, lens: Lens, piece: Piece) -> None:
-        self.setup, self.lineup, self.lens = job.arms[0].setup, job.arms[0].lineup, lens
+    def __init__(self, job: Survey, metrics: Metrics, piece: Piece) -> None:
+        self.setup, self.lineup, self.metrics = job.arms[0].setup, job.arms[0].lineup, metrics
         self.games, self.sums, self.group = piece.games, piece.sums, job.group
         self.standings = Standings(piece.sums, self.setup.seats)
 
@@ -85,7 +87,7 @@ class Surveyed:
     @cached_property
     def dealt_kinds(self) -> dict[str, list[int]]:
         kinds: dict[str, list[int]] = {}
-        for item in self.lens.dealt:
+        for item in self.metrics.dealt:
             if self.held[item]:
                 kinds.setdefault(self.setup.items[item].kind, []).append(item)
         return kinds
@@ -96,14 +98,14 @@ class Surveyed:
 
     def cells(self, facet: Facet) -> list[list[dict[str, int]]]:
         """By row and column."""
-        facets, (rows, columns) = _facets(self.lens), shape_of(facet)
+        facets, (rows, columns) = _facets(self.metrics), shape_of(facet)
         first = first_cells(facets)[[each.name for each in facets].index(facet.name)]
         sums = self.sums["cells"][first : first + rows * columns].reshape(rows, columns, -1)
         return [[moments(cell) for cell in line] for line in sums]
 
     def matchups(self) -> Iterator[tuple[int, int, int, float]]:
         """An item, a rival's item of the same kind, the games, and the win rate."""
-        (counts, shares), dealt, items = self.sums["matchups"], self.lens.dealt, self.setup.items
+        (counts, shares), dealt, items = self.sums["matchups"], self.metrics.dealt, self.setup.items
         for i, j in zip(*np.nonzero(counts), strict=True):
             if i != j and items[dealt[i]].kind == items[dealt[j]].kind:
                 yield dealt[i], dealt[j], int(counts[i, j]), shares[i, j] / counts[i, j] / WHOLE

@@ -7,17 +7,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from experiments import statistics
-from experiments.lab.claims import firings, group_edges
-from experiments.lab.figures import Figures, column_names, ratio, replicates
-from experiments.lab.standings import Part, Standings
-from experiments.lab.survey import Surveyed
-from experiments.lab.trials import Losses
-from experiments.lab.wording import DEALT, NUMBER, OBSERVED, REMOVED, USE
-from experiments.statistics import Estimate
-from experiments.tally import WHOLE
 from game_core.game import Setup
-from game_core.lens import Ability, Facet
+from game_core.metrics import Ability, Facet
+from wildlab.lab.claims import firings, group_edges
+from wildlab.lab.standings import Part, Standings
+from wildlab.lab.survey import Surveyed
+from wildlab.lab.trials import Losses
+from wildlab.lab.wording import DEALT, OBSERVED, REMOVED
+from wildlab.output.figures import NUMBER, USE
+from wildlab.stats import intervals
+from wildlab.stats.intervals import Estimate
+from wildlab.stats.jackknife import Figures, column_names, ratio, replicates
+from wildlab.stats.tally import WHOLE
 
 _UNKNOWN = Estimate(math.nan, math.nan, math.nan)
 
@@ -52,15 +53,15 @@ def survey_frames(survey: Surveyed) -> Iterator[tuple[str, pd.DataFrame]]:
     yield "seats", pd.DataFrame({"seat": seats} | _rates(table, table.seats))
     yield "course", _course(survey)
     yield "margins", _margins(survey)
-    for facet in survey.lens.facets:
+    for facet in survey.metrics.facets:
         yield facet.name, _facet(survey, facet)
-    rows = [(survey.setup.items[item].name, *rest) for item, *rest in survey.lens.dominated]
+    rows = [(survey.setup.items[item].name, *rest) for item, *rest in survey.metrics.dominated]
     yield "dominated", pd.DataFrame(rows, columns=["name", "slot", "text", "by"])
 
 
 def _items(survey: Surveyed) -> pd.DataFrame:
     table, items = survey.standings, np.flatnonzero(survey.held).tolist()
-    evidence = [DEALT if item in survey.lens.dealt else OBSERVED for item in items]
+    evidence = [DEALT if item in survey.metrics.dealt else OBSERVED for item in items]
     columns = item_columns(survey.setup, items) | {"evidence": evidence} | _rates(table, table.items(items))
     frame = pd.DataFrame(columns | dict.fromkeys(column_names("edge"), math.nan), items)
     for dealt in survey.dealt_kinds.values():
@@ -71,7 +72,7 @@ def _items(survey: Surveyed) -> pd.DataFrame:
 
 def _groups(survey: Surveyed) -> pd.DataFrame:
     frames = [pd.DataFrame(columns=["kind", "name", "items", "evidence", "games", *column_names("edge")])]
-    for kind, groups in survey.lens.groups.items():
+    for kind, groups in survey.metrics.groups.items():
         edges = group_edges(survey, list(groups.values()))
         about = {"kind": kind, "name": list(groups), "items": list(map(len, groups.values()))}
         frames.append(pd.DataFrame(about | {"evidence": DEALT, "games": edges.games} | edges.columns("edge")))
@@ -87,7 +88,7 @@ def _matchups(survey: Surveyed) -> pd.DataFrame:
             items[j].name,
             DEALT,
             n,
-            *statistics.wilson(rate, survey.deals(n), len(pairs)),
+            *intervals.wilson(rate, survey.deals(n), len(pairs)),
         )
         for i, j, n, rate in pairs
     ]
@@ -99,7 +100,7 @@ def _matchups(survey: Surveyed) -> pd.DataFrame:
 def _course(survey: Surveyed) -> pd.DataFrame:
     table, games = survey.standings, replicates(survey.sums, "games")
     figures = {"draws": (USE, table.rate(table.DRAWS)), "winning margin": (NUMBER, table.margin(table.DRAWS))}
-    if survey.lens.bout is not None:
+    if survey.metrics.bout is not None:
         changes, led, shares = replicates(survey.sums, "course").T
         figures["lead changes a game"] = NUMBER, Figures.of(ratio(changes, games), games[0], 1, (0, np.inf))
         figures["halfway leader's win rate"] = USE, Figures.of(ratio(shares, WHOLE * led), led[0], 1, (0, 1))
@@ -112,7 +113,7 @@ def _course(survey: Surveyed) -> pd.DataFrame:
 
 def _margins(survey: Surveyed) -> pd.DataFrame:
     counts, deals = survey.margins(), survey.deals(survey.games)
-    rows = [(margin, n, *statistics.wilson(n / survey.games, deals, len(counts))) for margin, n in counts]
+    rows = [(margin, n, *intervals.wilson(n / survey.games, deals, len(counts))) for margin, n in counts]
     return pd.DataFrame(rows, columns=["winning_margin", "games", *column_names("share")])
 
 
@@ -129,9 +130,9 @@ def _facet(survey: Surveyed, facet: Facet) -> pd.DataFrame:
                 row[facet.columns.name] = facet.columns.labels[column]
             row |= {"evidence": DEALT if label in facet.by_chance else OBSERVED, "games": sums["games"]}
             if facet.options:
-                row |= named("use", statistics.wilson(sums["count"] / chances, survey.deals(chances), size))
-            row |= named("win_rate", statistics.win_rate(sums, size))
-            rows.append(row if facet.opening else row | named("lead", statistics.mean(sums, "points", size)))
+                row |= named("use", intervals.wilson(sums["count"] / chances, survey.deals(chances), size))
+            row |= named("win_rate", intervals.win_rate(sums, size))
+            rows.append(row if facet.opening else row | named("lead", intervals.mean(sums, "points", size)))
     return pd.DataFrame(rows)
 
 

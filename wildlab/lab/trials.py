@@ -1,6 +1,5 @@
 """Jobs that play each deal under several conditions, and what their sums say."""
 
-import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -8,21 +7,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from agents.lineup import Lineup
-from experiments.chunks import Chunk
-from experiments.lab.figures import Figures, by_block, ratio, replicates
-from experiments.lab.standings import Part, outcomes, standings
-from experiments.pieces import Pace, Piece, Sums
-from experiments.runner import pace_of, played
-from experiments.tally import WHOLE
 from game_core.game import Setup
 from game_core.jit import Array
+from wildlab.agents.lineup import Lineup
+from wildlab.lab.standings import Part, outcomes, standings
+from wildlab.runner.chunks import Chunk
+from wildlab.runner.games import pace_of, played
+from wildlab.runner.jobs import Pace
+from wildlab.stats.jackknife import Figures, by_block, ratio, replicates
+from wildlab.stats.sums import Piece, Sums
+from wildlab.stats.tally import WHOLE
 
 _SMALL_UNIT = 33  # Of WHOLE. Products of shares then stay small, and are exact for up to eight winners.
-
-
-def fresh_seed(seed: int, purpose: str) -> int:
-    return int.from_bytes(hashlib.sha256(f"{seed} {purpose}".encode()).digest()[:8])
 
 
 class Arm(NamedTuple):
@@ -62,7 +58,7 @@ class Trial(ABC):
         features = (("games", np.ones(games, np.int32)), *self.features(chunks))
         piece = Piece(games, {name: by_block(values, first, self.group) for name, values in features})
         if rows:
-            from experiments.game_rows import game_rows
+            from wildlab.runner.rows import game_rows
 
             for arm, chunk in zip(self.arms, chunks, strict=True):
                 piece.rows.append(game_rows(chunk, {"version": arm.label} if arm.label else {}))
@@ -130,7 +126,7 @@ class Losses:
 
 
 @dataclass(frozen=True)
-class Replay(Trial):
+class Repeat(Trial):
     """Two arms that differ only in the agents' own random choices. `luck` reads it."""
 
     def features(self, chunks: Sequence[Chunk]) -> Iterator[tuple[str, Array]]:

@@ -6,17 +6,17 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import logit
 
-from experiments.chunks import games_per_deal
-from experiments.engine import Engine
-from experiments.lab.goals import Goal, targets_of
-from experiments.lab.patches import A_NUMBER, SAFE, Patches
-from experiments.lab.response import Belief, Prior, Response
-from experiments.lab.standings import Standings
-from experiments.lab.trials import Arm, Versions, fresh_seed
-from experiments.runs import Run
-from experiments.store import digest
 from game_core.game import Number
 from game_core.jit import Array
+from wildlab.lab.goals import Goal, targets_of
+from wildlab.lab.patches import A_NUMBER, SAFE, Patches
+from wildlab.lab.standings import Standings
+from wildlab.lab.surrogate import Belief, Prior, Surrogate
+from wildlab.lab.trials import Arm, Versions
+from wildlab.runner.chunks import games_per_deal
+from wildlab.runner.engine import Engine
+from wildlab.runner.runs import Run, fresh_seed
+from wildlab.storage.chunks import digest
 
 _BATCH = 10  # The versions of a round.
 _ROUNDS = 38  # Of full size, in the budget.
@@ -62,7 +62,7 @@ class Tuner:
         leaders: list[int] = []
         while True:
             versions = np.array(list(self._sums))
-            response = Response(prior, versions, self._seen())
+            response = Surrogate(prior, versions, self._seen())
             risk = self.patches.shortfall(*response.played, SAFE)
             cost = (
                 3 * risk

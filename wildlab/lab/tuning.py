@@ -8,29 +8,19 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from agents.lineup import Agents, Entrant, digest_of
-from experiments.lab.balancing import TOLERANCE, checked_tolerance
-from experiments.lab.comparing import Paired, versions_job
-from experiments.lab.goals import (
-    PARTY,
-    Bounds,
-    Goal,
-    Targets,
-    goals_for,
-    levers_for,
-    listed,
-    misses,
-    targets_of,
-)
-from experiments.lab.rivals import choosers, one_agent, replaced, usual_games, usual_rivals
-from experiments.lab.study import Section, Statement, Study
-from experiments.lab.trials import fresh_seed
-from experiments.lab.tuner import Tuner
-from experiments.progress import status_bar
-from experiments.runs import MAX_GAMES, Run, Venue, fraction, prepare
-from experiments.store import Command
 from game_core.errors import Faults, InputError, printable, whole_number
-from game_core.game import FilePath, Game, Setup
+from game_core.game import Game, Setup
+from wildlab.agents.lineup import Agents, Entrant, digest_of
+from wildlab.lab.balancing import TOLERANCE, checked_tolerance
+from wildlab.lab.comparing import Paired, versions_job
+from wildlab.lab.goals import PARTY, Bounds, Goal, Targets, goals_for, levers_for, listed, misses, targets_of
+from wildlab.lab.rivals import choosers, one_agent, replaced, usual_games, usual_rivals
+from wildlab.lab.study import Section, Statement, Study
+from wildlab.lab.tuner import Tuner
+from wildlab.options import Options, verb
+from wildlab.output.progress import status_bar
+from wildlab.runner.runs import MAX_GAMES, Run, Venue, fraction, fresh_seed, prepared
+from wildlab.storage.writer import Command
 
 _BUDGET = 30  # Times the game's usual number of games.
 _NAMED = 5
@@ -105,7 +95,7 @@ class Tuning(Study):
         ]
 
     def layout(self) -> Iterator[Section]:
-        from experiments.lab.plots import before_and_after
+        from wildlab.lab.plots import before_and_after
 
         low, high = self.goals["target"].min(), self.goals["target"].max()
         plot = partial(
@@ -152,30 +142,25 @@ class Limits(NamedTuple):
     second: Agents | None
 
 
+@verb
 def tune(
     game: str | Game | Setup,
     *,
+    options: Options,
     target: Targets = None,
-    tolerance: float = TOLERANCE,
-    more_draws: float = 0.02,
+    tolerance: float | str = TOLERANCE,
+    more_draws: float | str = 0.02,
     lock: str | Collection[str] = (),
     bounds: Bounds = None,
     max_changes: int | None = None,
     budget: int | None = None,
     second: Agents | None = None,
-    games: int | None = None,
-    agents: Agents = "heuristic",
-    seed: int = 0,
-    threads: int | None = None,
-    out: FilePath | None = None,
-    scheduler: str | None = None,
-    progress: bool = False,
-    **options: Any,
 ) -> Tuning:
     """Search for about `budget` games at most, and confirm the patch on `games` fresh ones."""
-    run = prepare(game, options, games=games, agents=agents, seed=seed, threads=threads)
+    run = prepared(game, options)
+    options.announce(run.notes)
     limits = Limits(target, tolerance, more_draws, lock, bounds, max_changes, budget, second)
-    return tuned(run, Venue(out, scheduler, progress), limits)
+    return tuned(run, Venue.of(options), limits)
 
 
 def _second(run: Run, given: Agents | None) -> Entrant:
@@ -203,8 +188,8 @@ def _goal_frame(goals: Sequence[Goal], both: Paired, tolerance: float) -> pd.Dat
 
 
 def tuned(run: Run, venue: Venue, limits: Limits) -> Tuning:
-    setup, lens, faults = run.setup, run.setup.lens(), Faults()
-    usual = usual_games(lens, run.lineup)
+    setup, metrics, faults = run.setup, run.setup.metrics(), Faults()
+    usual = usual_games(metrics, run.lineup)
     quarter = max(len(setup.numbers()) // 4, 1)
     with faults:
         tolerance = checked_tolerance(limits.tolerance)
@@ -257,7 +242,7 @@ def tuned(run: Run, venue: Venue, limits: Limits) -> Tuning:
 
         games, lineup = run.games or usual, replaced(run.lineup, seconded, second)
         own = confirmed("games", fresh, games)
-        fewer = min(usual_games(lens, lineup), -(-games // 10))
+        fewer = min(usual_games(metrics, lineup), -(-games // 10))
         other = confirmed("second", replace(fresh, lineup=lineup), fewer)
         changes = [(*n[:3], patch[n[:2]]) for n in levers if n[:2] in patch]
         frames = {

@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from experiments.lab.figures import column_names
-from experiments.statistics import Estimate
+from wildlab.output.figures import NUMBER, POINTS, RATE, USE, with_interval
+from wildlab.stats.intervals import Estimate
+from wildlab.stats.jackknife import column_names
 
 # Kinds of evidence.
 DEALT = "causal: dealt at random"
@@ -16,25 +17,12 @@ BANNED = "causal: banned on the same deals"
 OBSERVED = "correlation"
 PRINTED = "follows from the text"
 
-# Units: a difference between two shares, a share, a difference in the game's own points, and a plain number.
-RATE, USE, POINTS, NUMBER = "win rate", "share", "points", "number"
 _UNITS = {
     **dict.fromkeys(("win_rate", "use", "before", "after", "target", "share"), USE),
     **dict.fromkeys(("edge", "worth", "synergy", "cost", "gain", "change", "miss", "miss_before"), RATE),
     **dict.fromkeys(("mean_margin", "lead", "worth_margin", "synergy_margin", "cost_margin"), POINTS),
     **dict.fromkeys(("gain_margin", "change_margin"), POINTS),
 }
-
-
-def figure(value: float, unit: str) -> str:
-    if math.isnan(value):
-        return "-"
-    return {
-        RATE: f"{100 * value:+z.2f}",
-        USE: f"{value:z.2%}",
-        POINTS: f"{value:+z.2f}",
-        NUMBER: f"{value:z.2f}",
-    }[unit]
 
 
 def amount(value: float, unit: str) -> str:
@@ -47,12 +35,6 @@ def span(estimate: Estimate, unit: str) -> str:
     sign = scale if estimate.value > 0 else -scale
     low, high = sorted((sign * estimate.low, sign * estimate.high))
     return f"{sign * estimate.value:.1f} {name} ({low:z.1f} to {high:z.1f})"
-
-
-def with_interval(value: float, low: float, high: float, unit: str) -> str:
-    if math.isnan(low):
-        return figure(value, unit)
-    return f"{figure(value, unit)} ({figure(low, unit).rstrip('%')} to {figure(high, unit).rstrip('%')})"
 
 
 class Cell(NamedTuple):

@@ -8,8 +8,8 @@ from typing import Any
 
 import pandas as pd
 
+from game_core.content.tables import to_csv
 from game_core.errors import printable
-from game_core.tables import to_csv
 
 SUMMARY_FORMAT = 1
 _NO_DATE = datetime(1980, 1, 1)  # So that equal frames give equal bytes.

@@ -1,15 +1,26 @@
 """A replay as one HTML page that loads nothing."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any, Protocol
 
 from markupsafe import Markup
 
-from experiments.pages import render_page
-from experiments.replays.record import Replay
-from game_core.picture import Picture
+from game_core.match import Match
+from game_core.render.picture import Picture
+from wildlab.output.pages import render_page
 
 _DATA = Path(__file__).parent / "data"
+
+
+class _Shown(Protocol):
+    """What is read of a `Replay`, which lies above this module."""
+
+    steps: list[Any]
+
+    def positions(self) -> Iterator[Match]: ...
+
+    def heading(self, seat: int | None) -> list[str]: ...
 
 
 def _runs(numbers: Iterable[int]) -> list[list[int]]:
@@ -23,7 +34,7 @@ def _runs(numbers: Iterable[int]) -> list[list[int]]:
     return runs
 
 
-def page(replay: Replay, viewer: int | None) -> str:
+def page(replay: _Shown, viewer: int | None) -> str:
     """Each shape is stored once, since few of them change from one position to the next."""
     shapes: dict[str, int] = {}
     frames, picture = [], Picture(960, 40, "No position can be shown")

@@ -8,15 +8,14 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from agents.lineup import Agents
-from experiments.replays.record import Replay, Step, read_replay
-from experiments.replays.table import Table
-from experiments.run_folder import replace_files
+from game_core.content.fields import folded
+from game_core.content.files import as_path
 from game_core.errors import InputError, closest, printable, quoted
-from game_core.files import as_path
-from game_core.game import FilePath, Game, Setup
-from game_core.registry import as_game
-from game_core.settings import folded
+from game_core.game import FilePath, Game, Setup, game_of
+from wildlab.agents.lineup import Agents
+from wildlab.replays.record import Replay, Step, read_replay
+from wildlab.replays.table import Table
+from wildlab.storage.folder import replace_files
 
 _FEWEST_LETTERS = 3  # In a part of a choice. Less is more likely a slip.
 _LONG_BOARD = 60  # Lines. A longer one is not shown again at each part of a person's own turn.
@@ -45,7 +44,7 @@ def play(
             raise InputError("a saved game has its own content, settings, seat and seed. Leave those out")
         saved, wanted = (
             read_replay(as_path("resume", resume)),
-            game.game if isinstance(game, Setup) else as_game(game),
+            game_of(game),
         )
         if saved.setup.game is not wanted:
             raise InputError(f"{resume} is a game of {saved.setup.game.title}, not of {wanted.title}")

@@ -1,24 +1,24 @@
 """`replay`: a replay file, or any game of a stored run played once more."""
 
-import re
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import tomli_w
 
-from agents.lineup import Agents, Lineup, line_up
-from experiments.chunks import Chunk, games_per_deal
-from experiments.lockstep import play_in_step
-from experiments.replays.record import MAX_CHOICES, Replay, read_replay
-from experiments.store import GAMES, MANIFEST, read_manifest
+from game_core.batch.players import AUTOMA
+from game_core.content.files import as_path, read_toml, write_files
 from game_core.errors import InputError, quoted, unknown, whole_number
-from game_core.files import as_path, write_files
-from game_core.game import FilePath, Setup
-from game_core.players import AUTOMA
-from game_core.registry import load_game
-from game_core.settings import SETTINGS_FILE
+from game_core.game import FilePath, Setup, load_game
+from game_core.settings import SETTINGS_FILE, SETTINGS_FORMAT
+from wildlab.agents.lineup import Agents, Lineup, line_up
+from wildlab.replays.record import MAX_CHOICES, Replay, read_replay
+from wildlab.runner.chunks import Chunk, games_per_deal
+from wildlab.runner.lockstep import play_in_step
+from wildlab.runner.runs import fresh_seed
+from wildlab.storage.reader import StoredRun, open_run
 
 
 def recorded(setup: Setup, lineup: Lineup, seed: int, number: int) -> Replay:
@@ -49,16 +49,13 @@ def replay(
         if game is not None or at or agents:
             raise InputError(f"{path} is no run's folder, so there is no game, version or agent to choose")
         return read_replay(path)
-    if not (path / MANIFEST).is_file():
-        raise InputError(f"{path}: there is no {MANIFEST}, so it is not a run's folder")
+    run = open_run(path)
     if game is None:
         raise InputError(f"{path} is a run. Give the number of one of its games, from 0")
-    command, number = read_manifest(path)["command"], whole_number("the game's number", game, 0, 2**62)
-    row, labels, notes = _row(path, number, {name: str(value) for name, value in (at or {}).items()})
+    command, number = run.manifest["command"], whole_number("the game's number", game, 0, 2**62)
+    row, labels, notes = _row(run, number, {name: str(value) for name, value in (at or {}).items()})
     setup, seed = _setup(path, command, labels), command["seed"]
     if command["verb"] == "tune":
-        from experiments.lab.trials import fresh_seed
-
         seed = fresh_seed(seed, "confirmation")
     try:
         setup, lineup = line_up(setup, agents or labels.get("agents") or _names(command["agents"], setup))
@@ -81,21 +78,12 @@ def replay(
 
 
 def _row(
-    folder: Path, number: int, at: Mapping[str, str]
+    run: StoredRun, number: int, at: Mapping[str, str]
 ) -> tuple[dict[str, Any], dict[str, str], list[str]]:
     """The game's row, its labels, and a note if there were other rows to choose."""
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-
-    files = sorted((folder / GAMES).glob("[!.]*.parquet"))
-    try:
-        rows = pq.read_table(files, filters=[("game", "==", number)]).to_pylist() if files else []
-    except (OSError, pa.ArrowException):
-        raise InputError(
-            f"{folder}: a file of its games is damaged. The run's command plays it again"
-        ) from None
+    rows = run.game(number)
     if not rows:
-        raise InputError(f"{folder} has no game {number}. Games are numbered from 0")
+        raise InputError(f"{run.folder} has no game {number}. Games are numbered from 0")
     names = list(rows[0])[: list(rows[0]).index("game")]
     for name, value in at.items():
         if name not in names:
@@ -126,7 +114,8 @@ def _setup(folder: Path, command: Mapping[str, Any], labels: Mapping[str, str]) 
     options = {name: value for name, value in labels.items() if name != "agents"}
     files = {file.name: file.read_text("utf-8-sig") for file in content.iterdir()}
     if "agents" in labels and SETTINGS_FILE in files:
-        files[SETTINGS_FILE] = re.sub(r"(?m)^(seats|automas) = .*$", "", files[SETTINGS_FILE])
+        stored = read_toml(content / SETTINGS_FILE, [], SETTINGS_FORMAT)
+        files[SETTINGS_FILE] = tomli_w.dumps({k: v for k, v in stored.items() if k not in game.seating})
     with tempfile.TemporaryDirectory() as copy:
         write_files(copy, files)
         return game.setup(**{"content": copy} | options)

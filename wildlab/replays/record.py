@@ -14,13 +14,13 @@ from typing import Annotated, Any
 from pydantic import BaseModel, Field, ValidationError
 
 from game_core.chance import MAX_SEED
+from game_core.content.files import as_path, format_problem, write_files
 from game_core.errors import InputError, printable, quoted, whole_number
 from game_core.events import EVERYONE, MAX_SEATS
-from game_core.files import as_path, format_problem, read_text, write_files
-from game_core.game import Event, FilePath, Setup
+from game_core.game import Event, FilePath, Setup, load_game
 from game_core.match import Match
-from game_core.picture import Picture
-from game_core.registry import load_game
+from game_core.render.picture import Picture
+from wildlab.storage.manifest import read_json
 
 REPLAY_FORMAT = 1
 MAX_MEGABYTES = 32
@@ -164,7 +164,7 @@ class Replay:
 
     def html(self, seat: int | None = None) -> str:
         """One page to step through, which loads nothing."""
-        from experiments.replays.page import page
+        from wildlab.replays.page import page
 
         return page(self, self.viewer(seat))
 
@@ -206,12 +206,7 @@ class Replay:
 
 
 def read_replay(path: Path) -> Replay:
-    try:
-        table = json.loads(read_text(path, [], MAX_MEGABYTES))
-    except (ValueError, RecursionError) as error:
-        if isinstance(error, InputError):
-            raise
-        raise InputError(f"{path}: it is no replay file, or a damaged one: {error}") from None
+    table = read_json(path, "it is no replay file, or a damaged one", MAX_MEGABYTES)
     if not isinstance(table, dict) or "steps" not in table:
         raise InputError(f"{path}: it is no replay file. For a game of a run, give the run's folder")
     if problem := format_problem(table.get("format", 1), REPLAY_FORMAT):

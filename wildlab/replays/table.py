@@ -6,15 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from agents.lineup import Agents, Entrant, entrants, line_up
-from agents.search import Search
-from experiments.replays.record import HUMAN, Replay, Step
+from game_core.batch.players import automa_of
+from game_core.batch.turns import Agent, checked_reply
 from game_core.chance import MAX_SEED
 from game_core.errors import InputError, whole_number
-from game_core.game import Game, Setup
-from game_core.players import automa_of
-from game_core.registry import as_setup
-from game_core.turns import Agent, checked_reply
+from game_core.game import Game, Setup, as_setup
+from wildlab.agents.lineup import Agents, Entrant, entrants, line_up
+from wildlab.agents.search import Search
+from wildlab.replays.record import HUMAN, Replay, Step
 
 HINT_SIMULATIONS = 200
 
@@ -91,13 +90,13 @@ class Table:
         return int(self.match.state.to_move if self.match.state.to_move in self.people else self.people[0])
 
     def _answer(self, agent: str | Agent, purpose: int) -> int:
-        """An agent's luck depends on the step alone, so a game goes on alike after an undo or a resume."""
-        luck, match = np.random.default_rng([self.replay.seed, len(self.replay.steps), purpose]), self.match
+        """An agent's seed depends on the step alone, so a game goes on alike after an undo or a resume."""
+        random, match = np.random.default_rng([self.replay.seed, len(self.replay.steps), purpose]), self.match
         if isinstance(agent, str):
             scores = match.advise() if agent == "heuristic" else dict.fromkeys(match.legal(), 0.0)
-            return max(scores, key=lambda action: scores[action] + luck.random())
+            return max(scores, key=lambda action: scores[action] + random.random())
         new = all(step.seat != match.state.to_move for step in self.replay.steps)
-        turn = match.turn(int(luck.integers(MAX_SEED, dtype=np.uint64)), new)
+        turn = match.turn(int(random.integers(MAX_SEED, dtype=np.uint64)), new)
         return int(
             checked_reply("an agent", agent.act(turn), turn.masks, self.setup, lambda _: "this game")[0]
         )

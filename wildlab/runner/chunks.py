@@ -5,19 +5,20 @@ from typing import Any
 
 import numpy as np
 
-from agents.lineup import Lineup
-from experiments.pieces import Sums
-from experiments.tally import WHOLE, Moments, Tally, add_game, end_cluster
-from game_core.chance import AGENT_LANE, Stream, start
+from game_core.batch.slots import Seats
+from game_core.chance import AGENT_LANE, start
 from game_core.contract import Outcome, begin, outcome, seat_of_player
 from game_core.events import MAX_KINDS, MAX_SEATS, Log
 from game_core.game import Setup
-from game_core.jit import Array, Ints, Record, Table, field, inline_rule, row, scratch
+from game_core.jit import Array, Ints, Record, field, inline_rule, row, scratch
+from wildlab.agents.lineup import Lineup
+from wildlab.stats.sums import Sums
+from wildlab.stats.tally import WHOLE, Moments, Tally, add_game, end_cluster
 
 MOMENTS = Moments.dtype.names or ()
 
 
-class Plan(Record):
+class ChunkPlan(Record):
     seed: Any = field(np.uint64)
     first: int = field(np.int64)
     games_per_deal: int = field(np.int64)
@@ -26,24 +27,17 @@ class Plan(Record):
     player: Ints = field(np.int8, MAX_SEATS)
 
 
-class Seats(Record):
-    player: Ints = field(np.int8, MAX_SEATS)
-    stream: Table[Stream] = field(Stream, MAX_SEATS)
-
-
 @inline_rule
-def seat_players(state: Any, content: Any, log: Log, plan: Plan, seats: Seats, game: int) -> None:
+def seat_players(state: Any, content: Any, log: Log, plan: ChunkPlan, seats: Seats, game: int) -> None:
     """Start a game of the run. `log` is that of its rotation, game % seats."""
     begin(state, content, log, plan.seed, game // plan.games_per_deal, game % content.seats)
-    for player in range(content.seats):
-        seat = seat_of_player(state, content, player)
-        seats.player[seat] = plan.player[player]
-        start(seats.stream[seat], plan.seed, game, plan.agent_lane + seat)
+    for seat in range(content.seats):
+        start(seats.streams[seat], plan.seed, game, plan.agent_lane + seat)
 
 
 @inline_rule
 def count_game(
-    state: Any, content: Any, log: Log, plan: Plan, tally: Tally, i: int, results: Array, held: Array
+    state: Any, content: Any, log: Log, plan: ChunkPlan, tally: Tally, i: int, results: Array, held: Array
 ) -> None:
     """The chunk's game `i`. Games must be counted in their order."""
     result, rotation = scratch(Outcome), state.rotation
@@ -87,7 +81,7 @@ class Chunk:
     ) -> None:
         self.setup, self.lineup, self.seed, self.first, self.games = setup, lineup, seed, first, end - first
         self.group = group or games_per_deal(setup, lineup)
-        self.plans, self.logs, self.tallies = Plan.zeros(), Log.zeros(setup.seats), Tally.zeros()
+        self.plans, self.logs, self.tallies = ChunkPlan.zeros(), Log.zeros(setup.seats), Tally.zeros()
         plan = row(self.plans, 0)
         plan.seed, plan.first, plan.games_per_deal = seed, first, self.group
         plan.agent_lane, plan.cooperative = AGENT_LANE + replay * MAX_SEATS, setup.game.cooperative

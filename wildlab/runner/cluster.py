@@ -13,10 +13,10 @@ from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext
 from typing import Any
 
-from experiments.pieces import Job
-from experiments.workers import Timed, timed
 from game_core.errors import InputError, quoted
 from game_core.game import Game
+from wildlab.runner.jobs import Job
+from wildlab.runner.threads import Timed, timed
 
 CONNECT_SECONDS = 4
 FIRST_WORKER_SECONDS = 10
@@ -82,7 +82,8 @@ class Cluster:
 
     def __init__(self, client: Any, address: str, game: Game, threads: int) -> None:
         self.threads, self._client, self._address = threads, client, address
-        self._packages = ("agents", "experiments", "game_core", game.state.__module__.partition(".")[0])
+        # The packages whose code plays a piece: the runner's, the contract's and the game's.
+        self._packages = tuple(kind.__module__.partition(".")[0] for kind in (Cluster, Game, game.state))
         self._identity = _own_identity(self._packages)
         self._packed = b""
         self._payload: Any = None

@@ -6,9 +6,10 @@ from collections.abc import Callable, Mapping
 from contextlib import closing
 from dataclasses import dataclass
 
-from experiments.pieces import Job, Pace, Piece, add_sums
-from experiments.store import Store
-from experiments.workers import Workers, pieces
+from wildlab.runner.jobs import Job, Pace
+from wildlab.runner.threads import Workers, pieces
+from wildlab.stats.sums import Piece, add_sums
+from wildlab.storage.writer import Store
 
 _FIRST_LOOK = 512  # Deals.
 _LOOKS_A_DOUBLING = 32

@@ -3,17 +3,19 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from agents.lineup import Lineup
-from experiments.chunks import Chunk, Seats, Totals, count_game, games_per_deal, seat_players
-from experiments.engine import Engine
-from experiments.lockstep import games_at_once, play_in_step, searches
-from experiments.pieces import Pace, Piece
-from experiments.tally import end_cluster
-from experiments.workers import Threads
-from game_core.contract import Choices, apply
+from game_core.batch.players import Player, choose
+from game_core.batch.slots import Seats
+from game_core.contract import Choices, apply, player_in_seat
 from game_core.game import Setup
 from game_core.jit import Array, kernel, row, scratch
-from game_core.players import Player, choose
+from wildlab.agents.lineup import Lineup
+from wildlab.runner.chunks import Chunk, Totals, count_game, games_per_deal, seat_players
+from wildlab.runner.engine import Engine
+from wildlab.runner.jobs import Pace
+from wildlab.runner.lockstep import games_at_once, play_in_step, searches
+from wildlab.runner.threads import Threads
+from wildlab.stats.sums import Piece
+from wildlab.stats.tally import end_cluster
 
 _FEWEST_DEALS = 64
 _CHUNK_GAMES = 65_536
@@ -38,10 +40,8 @@ def play_games(
         log, made = row(logs, (plan.first + i) % content.seats), 0
         seat_players(state, content, log, plan, seats, plan.first + i)
         while not state.finished:
-            seat = state.to_move
-            apply(
-                state, content, log, choose(state, content, seats.player[seat], seats.stream[seat], choices)
-            )
+            player = plan.player[player_in_seat(state, content, state.to_move)]
+            apply(state, content, log, choose(state, content, player, seats.streams[state.to_move], choices))
             made += 1
         decisions[i] = made
         count_game(state, content, log, plan, tally, i, results, held)
@@ -75,8 +75,8 @@ def pace_of(setup: Setup, lineups: Sequence[Lineup], group: int, threads: int) -
 
 
 @dataclass(frozen=True)
-class Match:
-    """The job behind `simulate`. `labels` and `players` shape its rows: see `game_rows`."""
+class SimulationJob:
+    """The job behind `simulate`. `labels` and `players` shape its rows: see `rows.py`."""
 
     setup: Setup
     lineup: Lineup
@@ -93,7 +93,7 @@ class Match:
         chunk = played(Chunk(self.setup, self.lineup, self.seed, *span, holdings=rows))
         piece = Piece(chunk.games, chunk.sums())
         if rows:
-            from experiments.game_rows import game_rows
+            from wildlab.runner.rows import game_rows
 
             piece.rows.append(game_rows(chunk, self.labels, self.players))
         return piece
@@ -109,5 +109,5 @@ def play(
     first: int = 0,
 ) -> Totals:
     """`games` games of a run, here and now, from its game `first`, which must be the first of its deal."""
-    job = Match(setup, lineup, seed, first)
+    job = SimulationJob(setup, lineup, seed, first)
     return Totals(Engine(Threads(threads)).run("", job, games, lambda done, _: on_progress(done)).sums)

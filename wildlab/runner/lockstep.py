@@ -1,39 +1,32 @@
 """Playing games in step with each other, so that an agent in Python answers many at once.
 
-Game k has the same deal, seats and streams as in `runner.play_games`. A log needs a game's events together,
+Game k has the same deal, seats and streams as in `games.play_games`. A log needs a game's events together,
 so the games are first played without one, and then replayed one by one from the actions that Python gave.
 """
 
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from agents.lineup import Lineup
-from agents.search import Search
-from experiments.chunks import Chunk, Seats, count_game, seat_players
-from experiments.referee import Referee, overruled, take
-from experiments.tally import end_cluster
-from experiments.watcher import Cells, Course, Watcher, watch
-from game_core.chance import next_bits
-from game_core.contract import Choices, Outcome, outcome
-from game_core.events import NOBODY, Log
+from game_core.batch.compiled import Positions
+from game_core.batch.players import Player, choose
+from game_core.batch.slots import Seats, Slot, wait_for_python
+from game_core.batch.stepping import Order
+from game_core.batch.turns import ask
+from game_core.contract import Choices, Outcome, apply, outcome, player_in_seat
+from game_core.events import Log
 from game_core.game import Setup
-from game_core.jit import Array, Record, field, kernel, optional_row, present, row, scratch
-from game_core.players import Player, choose
-from game_core.stepping import Order, look, mark_legal
-from game_core.turns import Agent, Positions, Turn, checked_reply
+from game_core.jit import Array, kernel, optional_row, present, row, scratch
+from wildlab.agents.lineup import Lineup
+from wildlab.agents.search import Search
+from wildlab.runner.chunks import Chunk, count_game, seat_players
+from wildlab.runner.referee import Referee, overruled
+from wildlab.runner.watcher import Cells, Course, Watcher, watch
+from wildlab.stats.tally import end_cluster
 
 GAMES_AT_ONCE = 2048
 _VALUES_AT_ONCE = 2**21  # Of observations.
 _SEARCHED_GAMES = 32  # For each thread. Few, so that progress shows.
-
-
-class Slot(Record):
-    waits_for: int = field(np.int8)  # A player, or NOBODY once the game is over.
-    first_turn: bool = field(np.bool_)
-    turn_seed: Any = field(np.uint64)
-    asked: int = field(np.int64)  # The seats that have had a choice.
 
 
 class Watched(NamedTuple):
@@ -79,23 +72,22 @@ def play_on(
             if action == Order.RESET:
                 seat_players(state, content, log, plan, seats, plan.first + i)
                 decisions[i] = 0
-            slot.waits_for = NOBODY
+            slot.waiting = False
             while not state.finished:
                 seat = state.to_move
-                player, kind = (seat - state.rotation + content.seats) % content.seats, seats.player[seat]
+                player = player_in_seat(state, content, seat)
+                kind = plan.player[player]
                 if action < 0 and kind == Player.PYTHON:
-                    slot.waits_for, slot.turn_seed = player, next_bits(seats.stream[seat])
-                    slot.first_turn = not slot.asked >> seat & 1
-                    slot.asked |= 1 << seat
+                    wait_for_python(slot, seats, seat)
                     break
                 if action < 0:
-                    action = choose(state, content, kind, seats.stream[seat], choices)
+                    action = choose(state, content, kind, seats.streams[seat], choices)
                 if present(referee) and player == referee.player:
                     blind = kind == Player.RANDOM
                     action = overruled(
-                        state, content, referee, row(trials, 0), seats.stream[seat], blind, action
+                        state, content, referee, row(trials, 0), seats.streams[seat], blind, action
                     )
-                take(state, content, log, action)
+                apply(state, content, log, action)
                 if decisions[i] < len(trace):
                     trace[decisions[i]] = action
                 decisions[i] += 1
@@ -132,7 +124,7 @@ def play_in_step(
     # One object may play for several players, and is asked for them all together.
     agents = {id(agent): (name, agent) for name, agent in zip(lineup.names, lineup.agents, strict=False)}
     agents.pop(id(None), None)
-    plays = {key: np.array([*(id(agent) == key for agent in lineup.agents), False]) for key in agents}
+    plays = {key: np.array([id(agent) == key for agent in lineup.agents]) for key in agents}
     size = chunk.games if agents else 1
     states, slots, seatings = (kind.zeros(size) for kind in (setup.game.state, Slot, Seats))
     referees = Referee.zeros(0) if referee is None else referee
@@ -147,35 +139,16 @@ def play_in_step(
     history = [np.full(chunk.games, Order.RESET, np.int16)]
     while agents:
         run(states, slots, seatings, *given, chunk.logs[:0], *unwatched, history[-1][None], trace)
-        if (slots["waits_for"] == NOBODY).all():
+        if not slots["waiting"].any():
             break
+        players = (slots["viewer"] - states["rotation"]) % setup.seats
         history.append(np.full(size, Order.SKIP, np.int16))
         for key, (name, agent) in agents.items():
-            if agent is not None and len(games := np.flatnonzero(plays[key][slots["waits_for"]])):
-                history[-1][games] = _ask(setup, name, agent, states, slots, games, place)
+            if agent is not None and len(games := np.flatnonzero(slots["waiting"] & plays[key][players])):
+                history[-1][games] = ask(
+                    f"the agent {name}", agent, Positions(setup, states), slots, games, place
+                )
     watching = unwatched if watcher is None else (watcher, Cells.zeros(), Course.zeros(chunk.games))
     chunk.logs["recording"] = watcher is not None
     run(states, slots, seatings, *given, chunk.logs, *watching, np.array(history), trace)
     return Watched(*watching[1:])
-
-
-def _ask(
-    setup: Setup,
-    name: str,
-    agent: Agent,
-    states: Array,
-    slots: Array,
-    games: Array,
-    place: Callable[[int], str],
-) -> Array:
-    game, states = setup.game, states.take(games)
-    seats = states["to_move"].astype(np.int64)
-    observations = np.empty((len(games), game.observation.size()), np.float32)
-    game.bind(look)(states, setup.content, game.observation.zeros(), seats, observations)
-    masks = np.zeros((len(games), len(game.actions)), np.int8)
-    game.bind(mark_legal)(states, setup.content, masks)
-    new_game, seeds = slots["first_turn"][games], slots["turn_seed"][games]
-    turn = Turn(observations, masks.copy(), seats, games.copy(), new_game, seeds, Positions(setup, states))
-    return checked_reply(
-        f"the agent {name}", agent.act(turn), masks, setup, lambda index: place(games[index])
-    )

@@ -10,13 +10,14 @@ from game_core.contract import MAX_ACTIONS, Choices, advise, apply, list_choices
 from game_core.events import Log
 from game_core.game import Game
 from game_core.jit import Array, Ints, Record, copy, field, row, rule, scratch
-from game_core.lens import Restriction
+from game_core.metrics import Restriction
 
 
 class Ruling(IntEnum):
     FORBID = 0
     AT_RANDOM = 1
     BAN = 2
+    BY_LOT = 3
 
 
 class Referee(Record):
@@ -24,7 +25,7 @@ class Referee(Record):
     ruling: int = field(np.int64)
     item: int = field(np.int64)
     bundle: int = field(np.int64)
-    tagged: Ints = field(np.int8, MAX_ACTIONS)
+    tagged: Ints = field(np.int16, MAX_ACTIONS)  # By lot, the number of its group, from 1.
 
 
 def restricting(game: Game, player: int, restriction: Restriction) -> Array:
@@ -33,6 +34,10 @@ def restricting(game: Game, player: int, restriction: Restriction) -> Array:
     referee.player, referee.bundle = player, restriction.bundle
     referee.ruling = Ruling.AT_RANDOM if restriction.at_random else Ruling.FORBID
     referee.tagged[: len(game.actions)] = [restriction.tag in action.tags for action in game.actions]
+    if restriction.lots:
+        referee.ruling, referee.tagged = Ruling.BY_LOT, 0
+        for number, group in enumerate(restriction.lots, 1):
+            referee.tagged[list(group)] = number
     return records
 
 
@@ -44,12 +49,6 @@ def banning(player: int, item: int) -> Array:
 
 
 @rule
-def take(state: Any, content: Any, log: Log, action: int) -> None:
-    """One copy of the game's `apply`, for the game and for the referee's trials."""
-    apply(state, content, log, action)
-
-
-@rule
 def permitted(state: Any, content: Any, referee: Referee, trial: Log, bundle: int, action: int) -> bool:
     if referee.ruling == Ruling.FORBID:
         return referee.tagged[action] == 0
@@ -58,7 +57,7 @@ def permitted(state: Any, content: Any, referee: Referee, trial: Log, bundle: in
     after = scratch(state)
     copy(after, state)
     trial.holdings = 0
-    take(after, content, trial, action)
+    apply(after, content, trial, action)
     for index in range(trial.holdings):
         if trial.held[index] == referee.item and trial.holder[index] == state.to_move:
             return False
@@ -71,13 +70,15 @@ def overruled(
 ) -> int:
     """The action, or in place of one not permitted, the heuristic's best that is. If none is, it stands."""
     choices, bundle = scratch(Choices), 0
-    if referee.ruling == Ruling.AT_RANDOM:
+    if referee.ruling == Ruling.AT_RANDOM or referee.ruling == Ruling.BY_LOT:
         if not referee.tagged[action]:
             return action
         list_choices(state, content, choices)
         picked = choices.action[below(stream, choices.count)]
-        while not referee.tagged[picked]:
+        while referee.tagged[picked] != referee.tagged[action]:
             picked = choices.action[below(stream, choices.count)]
+        if referee.ruling == Ruling.BY_LOT:
+            return picked
         bundle = picked // referee.bundle
     if permitted(state, content, referee, trial, bundle, action):
         return action

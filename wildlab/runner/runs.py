@@ -4,29 +4,33 @@ import hashlib
 import json
 import math
 import numbers
-import warnings
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
-from agents.lineup import Agents, Lineup, entrants, line_up
-from experiments.engine import Engine
-from experiments.pieces import Job, Piece, Sums
-from experiments.runner import Match
-from experiments.store import Command, opened, plain
-from experiments.workers import Threads, Workers
+from game_core.batch.players import Player
 from game_core.chance import MAX_SEED
+from game_core.content.files import as_path
 from game_core.errors import Faults, InputError, quoted, whole_number
-from game_core.files import as_path
-from game_core.game import FilePath, Game, Setup
-from game_core.players import Player
-from game_core.registry import as_game, as_setup
+from game_core.game import FilePath, Game, Setup, as_setup, game_of
 from game_core.threads import thread_count
+from wildlab.agents.lineup import Agents, Lineup, entrants, line_up
+from wildlab.options import Options
+from wildlab.runner.engine import Engine
+from wildlab.runner.games import SimulationJob
+from wildlab.runner.jobs import Job
+from wildlab.runner.threads import Threads, Workers
+from wildlab.stats.sums import Piece, Sums
+from wildlab.storage.writer import Command, opened, plain
 
 MAX_GAMES = 10**12
 FINEST_PRECISION = 0.00001
 _PROBED_GAMES = 16
+
+
+def fresh_seed(seed: int, purpose: str) -> int:
+    return int.from_bytes(hashlib.sha256(f"{seed} {purpose}".encode()).digest()[:8])
 
 
 def fraction(name: str, value: object, low: float, high: float) -> float:
@@ -67,15 +71,15 @@ class Run:
         name: str,
         job: Job,
         default_games: int,
-        reach: Callable[[Sums], float],
+        half_width: Callable[[Sums], float],
         on_progress: Callable[[int, int], None],
     ) -> Piece:
-        """The job that keeps rows. `reach` is how far its widest interval reaches from the estimate."""
+        """The job that keeps rows. `half_width` gives that of its widest interval."""
         if not (precision := self.precision):
             return engine.run(name, job, self.games or default_games, on_progress, rows=True)
 
         def needed(piece: Piece) -> int:
-            return math.ceil(piece.games * (reach(piece.sums) / precision) ** 2)
+            return math.ceil(piece.games * (half_width(piece.sums) / precision) ** 2)
 
         return engine.run(name, job, MAX_GAMES, on_progress, needed, rows=True)
 
@@ -96,23 +100,23 @@ def prepare(
     with faults:
         games = None if games is None else whole_number("games", games, 1, MAX_GAMES)
     with faults:
-        reach = None if precision is None else fraction("precision", precision, FINEST_PRECISION, 0.1)
+        half_width = None if precision is None else fraction("precision", precision, FINEST_PRECISION, 0.1)
     with faults:
         seed = whole_number("seed", seed, 0, MAX_SEED)
     with faults:
         workers = thread_count(threads)
     with faults:
-        table = entrants(game.game if isinstance(game, Setup) else as_game(game), agents, workers)
+        table = entrants(game_of(game), agents, workers)
     with faults:
         setup = as_setup(game, options)
         if table is not None:
             setup, lineup = line_up(setup, table)
     faults.raise_any()
-    return Run(setup, lineup, games, reach, seed, workers)
+    return Run(setup, lineup, games, half_width, seed, workers)
 
 
-def _warn(note: str) -> None:
-    warnings.warn(note, stacklevel=2)
+def prepared(game: str | Game | Setup, options: Options) -> Run:
+    return prepare(game, dict(options.setup), **options.playing)
 
 
 @dataclass(frozen=True)
@@ -122,7 +126,11 @@ class Venue:
     out: FilePath | None = None
     scheduler: str | None = None
     progress: bool = False
-    note: Callable[[str], None] = _warn
+    note: Callable[[str], None] = Options.note
+
+    @classmethod
+    def of(cls, options: Options) -> "Venue":
+        return cls(options.out, options.scheduler, options.progress, options.note)
 
     @contextmanager
     def opened(self, command: Command, run: Run) -> Iterator[Engine]:
@@ -130,7 +138,7 @@ class Venue:
             folder = None if self.out is None else as_path("out", self.out)
             workers: Workers = Threads(run.threads)
             if self.scheduler is not None:
-                from experiments.cluster import connected
+                from wildlab.runner.cluster import connected
 
                 workers = stack.enter_context(connected(self.scheduler, command.game, run.threads))
             if folder is None:
@@ -147,7 +155,7 @@ class Venue:
 def _play_digest(workers: Workers, run: Run) -> str:
     """A few games between heuristics tell whether the rules still play as they did when a run began."""
     seats = run.setup.seats
-    job = Match(run.setup, Lineup(("",) * seats, (Player.HEURISTIC,) * seats), 0)
+    job = SimulationJob(run.setup, Lineup(("",) * seats, (Player.HEURISTIC,) * seats), 0)
     sums = plain(Engine(workers).run("", job, _PROBED_GAMES).sums)
     outcomes = {key: value for key, value in sums.items() if key.startswith(("decisions", "points"))}
     return hashlib.sha256(json.dumps(outcomes, sort_keys=True).encode()).hexdigest()[:16]

@@ -6,7 +6,9 @@ from collections.abc import Callable, Generator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Protocol, TypeAlias
 
-from experiments.pieces import Job, Piece
+from game_core.jit.mode import in_python
+from wildlab.runner.jobs import Job
+from wildlab.stats.sums import Piece
 
 _MOST_DEALS = 32768
 Timed: TypeAlias = tuple[Piece, float]
@@ -47,10 +49,13 @@ class Threads:
         job.play(0, 0, False)  # Compiles here, where Ctrl-C can stop it.
 
     def width(self, job: Job) -> int:
-        return 1 if job.pace(self.threads).at_once else 2 * self.threads
+        return 1 if self._here(job) else 2 * self.threads
+
+    def _here(self, job: Job) -> bool:
+        return bool(job.pace(self.threads).at_once) or in_python()  # A debugger follows only this thread.
 
     def submit(self, job: Job, first: int, end: int, rows: bool) -> Callable[[], Timed]:
-        if job.pace(self.threads).at_once:
+        if self._here(job):
             return lambda: timed(job, first, end, rows)
         self._pool = self._pool or ThreadPoolExecutor(self.threads, "wildlab")
         return self._pool.submit(timed, job, first, end, rows).result

@@ -1,17 +1,17 @@
-"""Reading a finished game's events: the cells of a lens's facets, and who led when."""
+"""Reading a finished game's events: the cells of the facets of its `Metrics`, and who led when."""
 
 from collections.abc import Sequence
 from itertools import accumulate
 
 import numpy as np
 
-from experiments.tally import WHOLE, Moments, Result, add
 from game_core.contract import Outcome, margin
 from game_core.errors import InputError
 from game_core.events import MAX_EVENTS, MAX_ITEMS, MAX_KINDS, MAX_SEATS, NOBODY, EventRecord, Log
 from game_core.game import Game
 from game_core.jit import Array, Ints, Record, Table, clear, field, inline_rule, row, rule, scratch
-from game_core.lens import Facet, Reads
+from game_core.metrics import Facet, Reads
+from wildlab.stats.tally import WHOLE, Moments, Result, add
 
 MAX_FACETS = 16
 MAX_CELLS = 16384
@@ -77,7 +77,9 @@ def first_cells(facets: Sequence[Facet]) -> list[int]:
 def watcher_of(game: Game, bout: int | None, facets: Sequence[Facet]) -> Array:
     starts = first_cells(facets)
     if len(facets) > MAX_FACETS or starts[-1] > MAX_CELLS:
-        raise InputError(f"{game.title}'s lens is over the limit of {MAX_FACETS} facets or {MAX_CELLS} cells")
+        raise InputError(
+            f"{game.title}'s metrics are over the limit of {MAX_FACETS} facets or {MAX_CELLS} cells"
+        )
     records = Watcher.zeros()
     watcher = row(records, 0)
     watcher.bout_kind, watcher.count = -1 if bout is None else bout % MAX_KINDS, len(facets)

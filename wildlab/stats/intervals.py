@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from statistics import NormalDist
 from typing import NamedTuple
 
-from experiments.tally import WHOLE
+from wildlab.stats.tally import WHOLE
 
 
 class Estimate(NamedTuple):
@@ -30,28 +30,37 @@ def wilson(rate: float, size: float, comparisons: int = 1) -> Estimate:
         return _UNKNOWN
     z = normal(comparisons)
     centre = (rate + z**2 / (2 * size)) / (1 + z**2 / size)
-    reach = z * math.sqrt(rate * (1 - rate) / size + z**2 / (4 * size**2)) / (1 + z**2 / size)
-    return Estimate(rate, min(max(centre - reach, 0.0), rate), max(min(centre + reach, 1.0), rate))
+    half_width = z * math.sqrt(rate * (1 - rate) / size + z**2 / (4 * size**2)) / (1 + z**2 / size)
+    return Estimate(rate, min(max(centre - half_width, 0.0), rate), max(min(centre + half_width, 1.0), rate))
 
 
-def _scatter(sums: Mapping[str, int], name: str) -> float:
+def _variance(sums: Mapping[str, int], name: str) -> float:
     """The sum over clusters of (quantity - mean × count)², worked out in whole numbers."""
     count, total = sums["count"], sums[name]
     squares = count**2 * sums[f"{name}_squared"] - 2 * count * total * sums[f"{name}_by_count"]
     return (squares + total**2 * sums["count_squared"]) / count**2
 
 
+def clustered_rate(rate: float, size: float, ratio: float, clusters: int, comparisons: int = 1) -> Estimate:
+    """Wilson's interval, at the number of independent won-or-lost games that would be as informative.
+
+    `ratio` is the variance that was measured, as a share of that of `size` such games. A few clusters can
+    agree by luck, so they earn less of the discount.
+    """
+    return wilson(rate, size / max(ratio, min(1.0, ratio + 2 / clusters)), comparisons)
+
+
 def win_rate(sums: Mapping[str, int], comparisons: int = 1) -> Estimate:
-    """Wilson's interval, at the number of independent won-or-lost games that would be as informative."""
+    """With the variance measured over deals."""
     if not sums["count"]:
         return _UNKNOWN
     rate = sums["share"] / (WHOLE * sums["count"])
-    # The scatter if there were no draws, and the games of a cluster always ended alike.
+    # The variance if there were no draws, and the games of a cluster always ended alike.
     worst = rate * (1 - rate) * sums["count_squared"]
-    ratio = _scatter(sums, "share") / WHOLE**2 / worst if worst else 1.0
-    # A few clusters can agree by luck, so they earn less of the discount.
-    ratio = max(ratio, min(1.0, ratio + 2 / sums["clusters"]))
-    return wilson(rate, sums["count"] ** 2 / sums["count_squared"] / ratio, comparisons)
+    ratio = _variance(sums, "share") / WHOLE**2 / worst if worst else 1.0
+    return clustered_rate(
+        rate, sums["count"] ** 2 / sums["count_squared"], ratio, sums["clusters"], comparisons
+    )
 
 
 def mean(sums: Mapping[str, int], name: str, comparisons: int = 1) -> Estimate:
@@ -61,9 +70,9 @@ def mean(sums: Mapping[str, int], name: str, comparisons: int = 1) -> Estimate:
     value, freedom = sums[name] / sums["count"], sums["clusters"] - 1
     if not freedom:
         return Estimate(value, math.nan, math.nan)
-    error = math.sqrt(_scatter(sums, name) * (freedom + 1) / freedom) / sums["count"]
-    reach = student(freedom, comparisons) * error
-    return Estimate(value, value - reach, value + reach)
+    error = math.sqrt(_variance(sums, name) * (freedom + 1) / freedom) / sums["count"]
+    half_width = student(freedom, comparisons) * error
+    return Estimate(value, value - half_width, value + half_width)
 
 
 def student(freedom: int, comparisons: int = 1) -> float:

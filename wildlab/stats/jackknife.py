@@ -11,9 +11,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import stdtrit
 
-from experiments.pieces import Sums
-from experiments.statistics import Estimate, normal
 from game_core.jit import Array
+from wildlab.stats.intervals import Estimate, normal
+from wildlab.stats.sums import Sums
 
 BLOCKS = 100
 
@@ -65,17 +65,17 @@ class Figures:
     def __len__(self) -> int:
         return len(self.value)
 
-    def reach(self, comparisons: int | None = None) -> Array:
+    def half_width(self, comparisons: int | None = None) -> Array:
         """By default, the intervals of all the figures that are known hold together."""
         comparisons = comparisons or max(int(np.isfinite(self.value).sum()), 1)
         slack = normal(comparisons) * self.swing / np.maximum(self.games, 1)
         points = stdtrit(np.where(self.freedom > 0, self.freedom, np.nan), 1 - 0.025 / comparisons)
-        reach: Array = points * np.hypot(self.error, slack)
-        return reach
+        half_width: Array = points * np.hypot(self.error, slack)
+        return half_width
 
     def bounds(self, comparisons: int | None = None) -> tuple[Array, Array]:
-        reach = self.reach(comparisons)
-        return np.clip(self.value - reach, *self.limits), np.clip(self.value + reach, *self.limits)
+        half_width = self.half_width(comparisons)
+        return np.clip(self.value - half_width, *self.limits), np.clip(self.value + half_width, *self.limits)
 
     def estimate(self, index: int, comparisons: int) -> Estimate:
         one = (column[index : index + 1] for column in (self.value, self.error, self.games, self.freedom))

@@ -10,8 +10,8 @@ import numpy as np
 from scipy import linalg, optimize, special
 from scipy.sparse import csgraph
 
-from experiments.statistics import Estimate, Z, student, wilson
 from game_core.jit import Array
+from wildlab.stats.intervals import Estimate, Z, clustered_rate, student
 
 ELO = 400 / math.log(10)
 _NEWTON_STEPS = 200
@@ -20,20 +20,20 @@ _NEWTON_STEPS = 200
 def block_mean(totals: Array, games: Array) -> Estimate:
     """A mean for each game, with Student's interval over the blocks."""
     value = float(totals.sum() / games.sum())
-    reach = math.sqrt(_scatter((totals - value * games)[:, None])[0, 0]) / games.sum()
-    return Estimate(value, value - reach, value + reach)
+    half_width = math.sqrt(_covariance((totals - value * games)[:, None])[0, 0]) / games.sum()
+    return Estimate(value, value - half_width, value + half_width)
 
 
 def block_rate(wins: Array, games: Array, deals: int) -> Estimate:
-    """Wilson's interval at the effective number of games, as `statistics.win_rate` has it for deals."""
+    """A win rate, with the variance measured over blocks."""
     rate, low, _ = block_mean(wins, games)
     rate = min(max(rate, 0.0), 1.0)
     worst = rate * (1 - rate) / deals
     ratio = ((rate - low) / Z) ** 2 / worst if len(games) > 1 and worst > 1e-15 / deals else 1.0
-    return wilson(rate, deals / max(ratio, min(1.0, ratio + 2 / deals)))
+    return clustered_rate(rate, deals, ratio, deals)
 
 
-def _scatter(residuals: Array) -> Array:
+def _covariance(residuals: Array) -> Array:
     """The covariance of the sums of blocks × quantities, times the square of Student's 97.5% point."""
     blocks = len(residuals)
     scale = student(blocks - 1) ** 2 * blocks / (blocks - 1) if blocks > 1 else math.nan
@@ -53,10 +53,10 @@ def bradley_terry(wins: Array, games: Array) -> list[Estimate]:
     by_agent = wins.sum(axis=2)
     residuals = by_agent - np.outer(games, by_agent.sum(axis=0) / games.sum())
     inverse = np.linalg.inv(information + 1 / agents) - 1 / agents
-    reaches = np.sqrt(np.diag(inverse @ (_scatter(residuals) + Z**2 * _laplacian(half)) @ inverse))
+    half_widths = np.sqrt(np.diag(inverse @ (_covariance(residuals) + Z**2 * _laplacian(half)) @ inverse))
     return [
-        Estimate(value, value - reach, value + reach)
-        for value, reach in zip((ELO * strengths).tolist(), (ELO * reaches).tolist(), strict=True)
+        Estimate(value, value - half_width, value + half_width)
+        for value, half_width in zip((ELO * strengths).tolist(), (ELO * half_widths).tolist(), strict=True)
     ]
 
 

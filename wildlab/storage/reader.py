@@ -15,11 +15,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from experiments import statistics
-from experiments.store import CHUNKS, GAMES, MANIFEST, read_chunk, read_manifest
-from game_core.errors import InputError, quoted, unknown
-from game_core.files import as_path
+from game_core.content.files import as_path
+from game_core.errors import InputError, quoted, unknown, whole_number
 from game_core.game import FilePath
+from wildlab.stats import intervals
+from wildlab.storage.chunks import CHUNKS, GAMES, RUN, read_chunk
+from wildlab.storage.manifest import MANIFEST
 
 _SUMS = ["count", "share", "games", "deals"]
 
@@ -47,6 +48,11 @@ class StoredRun:
                 raise InputError(unknown("column", name, table.column_names))
             yield (table.select(list(columns)) if columns else table).to_pandas()
 
+    def game(self, number: int) -> list[dict[str, Any]]:
+        """The rows of one game: one for each version, or for each point of a sweep."""
+        picked = pc.field("game") == whole_number("the game's number", number, 0, 2**62)
+        return [row for table in self._tables(picked=picked) for row in table.to_pylist()]
+
     def items(self, where: str | None = None) -> pd.DataFrame:
         """Each item's win rate, over the games that a pandas query picks, such as `"decisions > 70"`."""
         total: pd.DataFrame | None = None
@@ -56,7 +62,7 @@ class StoredRun:
                 total = more if total is None else total.add(more, fill_value=0)
         sums = pd.DataFrame(columns=["name", *_SUMS]) if total is None else total.sort_index().reset_index()
         rows = [
-            (*labels, int(games), *statistics.wilson(share / count, deals))
+            (*labels, int(games), *intervals.wilson(share / count, deals))
             for *labels, count, share, games, deals in sums.itertuples(index=False)
         ]
         columns = [*sums.columns.drop(_SUMS), "games", "win_rate", "ci_low", "ci_high"]
@@ -64,13 +70,15 @@ class StoredRun:
         frame.attrs["notice"] = self.manifest["notice"]
         return frame
 
-    def _tables(self, coded: bool = False) -> Iterator[pa.Table]:
+    def _tables(self, coded: bool = False, picked: Any = None) -> Iterator[pa.Table]:
         """A last chunk that was cut off before its ledger is left out. `coded` items are dictionaries."""
         ledgers, files = ({p.name.partition(".")[0] for p in self._files(part)} for part in (CHUNKS, GAMES))
         for name in sorted(ledgers | files if self.manifest["finished"] else ledgers):
             if (chunk := read_chunk(self.folder, name)) is None:
                 raise InputError(f"{self.folder}: the chunk {name} is damaged. The same command replays it")
-            if chunk[1] is not None:
+            if chunk[1] is not None and picked is not None:  # The file's statistics pass over most chunks.
+                yield pq.read_table(pa.BufferReader(chunk[1]), filters=picked)
+            elif chunk[1] is not None:
                 names = [column.path for column in pq.ParquetFile(pa.BufferReader(chunk[1])).schema]
                 coded_names = [name for name in names if coded and name.startswith("items_")]
                 yield pq.ParquetFile(pa.BufferReader(chunk[1]), read_dictionary=coded_names).read()
@@ -127,4 +135,4 @@ def open_run(folder: FilePath) -> StoredRun:
     path = as_path("the run's folder", folder)
     if not (path / MANIFEST).is_file():
         raise InputError(f"{path}: there is no {MANIFEST}, so it is not a run's folder")
-    return StoredRun(path, read_manifest(path))
+    return StoredRun(path, RUN.read(path))

@@ -1,11 +1,9 @@
-"""A run's folder: its manifest, and its games chunk by chunk. docs/runs.md describes the format."""
+"""Writing a run's folder: its manifest, its games chunk by chunk, and its results."""
 
 from __future__ import annotations
 
 import gzip
-import hashlib
 import json
-import zlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from importlib.metadata import version
@@ -15,15 +13,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from experiments.pieces import Piece, Sums
-from experiments.run_folder import claimed, replace_files, require_same, writing
+from game_core.content.files import encoded
 from game_core.errors import InputError
-from game_core.files import encoded, format_problem, read_text
 from game_core.game import Game, Setup
-
-RUN_FORMAT = 1
-MANIFEST = "manifest.json"
-GAMES, CHUNKS = "games", "chunks"
+from wildlab.stats.sums import Piece, Sums
+from wildlab.storage.chunks import CHUNKS, GAMES, RUN, RUN_FORMAT, chunk_name, digest, read_chunk
+from wildlab.storage.folder import claimed, replace_files, require_same, writing
+from wildlab.storage.manifest import MANIFEST
 
 
 class Command(NamedTuple):
@@ -51,46 +47,6 @@ def plain(sums: Sums) -> dict[str, Any]:
     return {name: value.tolist() if isinstance(value, np.ndarray) else value for name, value in sums.items()}
 
 
-def digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()
-
-
-def read_manifest(folder: Path) -> dict[str, Any]:
-    path = folder / MANIFEST
-    try:
-        manifest = json.loads(read_text(path, []))
-    except (json.JSONDecodeError, RecursionError) as error:
-        raise InputError(
-            f"{path}: it is not valid JSON: {error}. Restore it, or choose another folder"
-        ) from None
-    if isinstance(manifest, dict) and (problem := format_problem(manifest.get("format", 1), RUN_FORMAT)):
-        raise InputError(f"{path}: {problem}")
-    if not isinstance(manifest, dict) or not all(
-        isinstance(manifest.get(key), dict) for key in ("command", "results")
-    ):
-        raise InputError(f"{folder} holds something other than a run of simulate, balance, compare or tune")
-    return manifest
-
-
-def chunk_name(job: str, index: int) -> str:
-    return f"{job}-{index:08d}"
-
-
-def read_chunk(folder: Path, name: str) -> tuple[Piece, bytes | None] | None:
-    """A chunk's sums and its Parquet file, if it has one. None if either is missing or damaged."""
-    try:
-        ledger = json.loads(gzip.decompress((folder / CHUNKS / f"{name}.json.gz").read_bytes()))
-        rows = (folder / GAMES / f"{name}.parquet").read_bytes() if ledger["rows"] else None
-        if ledger["chunk"] != name or (rows is not None and digest(rows) != ledger["rows"]):
-            return None
-        if ledger["run"] != read_manifest(folder)["run"]:
-            return None
-        sums = {key: np.array(v, np.int64) if isinstance(v, list) else v for key, v in ledger["sums"].items()}
-        return Piece(ledger["games"], sums), rows
-    except (OSError, EOFError, ValueError, KeyError, TypeError, OverflowError, zlib.error):
-        return None
-
-
 class Store:
     def __init__(self, folder: Path, manifest: dict[str, Any], note: Callable[[str], None]) -> None:
         self.folder, self.manifest, self._note = folder, manifest, note
@@ -116,7 +72,7 @@ class Store:
         name, files = chunk_name(job, index), {}
         ledger = {"run": self.manifest["run"], "chunk": name, "games": chunk.games, "rows": None}
         if chunk.rows:
-            from experiments.game_rows import parquet
+            from wildlab.storage.parquet import parquet
 
             files[f"{GAMES}/{name}.parquet"] = rows = parquet(chunk.rows)
             ledger["rows"] = digest(rows)
@@ -163,7 +119,7 @@ def opened(
     described = command.described()
     with claimed(folder, MANIFEST):
         if (folder / MANIFEST).exists():
-            manifest = read_manifest(folder)
+            manifest = RUN.read(folder)
             require_same(folder, manifest["command"], described)
             if manifest.get("play_digest") != played():
                 raise InputError(

@@ -6,9 +6,8 @@ from typing import Any
 
 import pandas as pd
 
-from game_core.files import write_files
-from game_core.game import Entry, FilePath, Game, Setup
-from game_core.registry import as_setup
+from game_core.content.files import write_files
+from game_core.game import Entry, FilePath, Game, Setup, as_setup
 
 
 def rules(game: str | Game | Setup, **options: Any) -> pd.DataFrame:

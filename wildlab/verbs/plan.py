@@ -7,18 +7,17 @@ from importlib.util import find_spec
 from os import PathLike
 from typing import Any
 
-from agents.lineup import Entrant, Lineup, entrants, line_up
-from agents.policy import Policy
-from agents.recipe import Recipe
-from agents.users import UserAgent
+from game_core.batch.players import AUTOMA, automa_of
+from game_core.batch.turns import Agent
 from game_core.chance import MAX_SEED
+from game_core.content.files import as_path
 from game_core.errors import Faults, InputError, quoted, whole_number
-from game_core.files import as_path
-from game_core.game import Game, Setup
-from game_core.players import AUTOMA, automa_of
-from game_core.registry import as_game, as_setup
+from game_core.game import Game, Setup, as_setup, game_of
 from game_core.threads import thread_count
-from game_core.turns import Agent
+from wildlab.agents.lineup import Entrant, Lineup, entrants, line_up
+from wildlab.agents.plugins import UserAgent
+from wildlab.agents.policy import Policy
+from wildlab.agents.training.config import PPOConfig
 
 SELF = "self"
 DEFAULT_MINUTES = 5.0
@@ -30,7 +29,7 @@ _MOST_VALUES = 2**28  # Observed in one batch: a gigabyte.
 
 
 @dataclass(frozen=True)
-class Course:
+class TrainingPlan:
     setup: Setup  # With any Automa opponent in its seat.
     unseated: Setup
     opponent: Entrant | None  # None in self-play.
@@ -39,7 +38,7 @@ class Course:
     steps: int | None
     seed: int
     vary: int
-    recipe: Recipe
+    config: PPOConfig
     games: int
     device: str
     threads: int
@@ -60,7 +59,7 @@ class Course:
             "seed": self.seed,
             "vary": self.vary,
             "games": self.games,
-            "recipe": self.recipe.model_dump(),
+            "recipe": self.config.model_dump(by_alias=True),
         }
 
 
@@ -72,7 +71,7 @@ def against(setup: Setup, player: Entrant, rival: Entrant) -> tuple[Setup, Lineu
     return line_up(setup, [player, *rest])
 
 
-def plan_course(
+def plan_training(
     game: str | Game | Setup,
     options: dict[str, Any],
     *,
@@ -82,11 +81,11 @@ def plan_course(
     steps: int | None,
     seed: int,
     vary: int,
-    recipe: Mapping[str, Any] | None,
+    config: Mapping[str, Any] | None,
     games: int,
     device: str,
     threads: int | None,
-) -> Course:
+) -> TrainingPlan:
     faults, workers, rival, first = Faults(), 1, None, None
     if missing := [name for name in ("torch", "tensorboard") if not _installed(name)]:
         faults.add(
@@ -103,14 +102,14 @@ def plan_course(
         games = whole_number("games", games, 1, MAX_GAMES)
     with faults:
         workers = thread_count(threads)
-    kind = game.game if isinstance(game, Setup) else as_game(game)
+    kind = game_of(game)
     with faults:
         if not (isinstance(opponent, str) and opponent.strip().casefold() == SELF):
             (rival,) = entrants(kind, [opponent], workers)
     with faults:
         first = None if start is None else _first_policy(kind, start)
     with faults:
-        chosen = _recipe(kind, recipe, first)
+        chosen = _config(kind, config, first)
     with faults:
         unseated = as_setup(game, options)
     faults.raise_any()
@@ -129,7 +128,7 @@ def plan_course(
         first.check(setup)
     if vary and not setup.numbers():
         raise InputError(f"{kind.title} has no numbers to vary")
-    return Course(
+    return TrainingPlan(
         setup,
         unseated,
         rival,
@@ -181,16 +180,16 @@ def _first_policy(game: Game, start: str | Policy) -> Policy:
     return agent
 
 
-def _recipe(game: Game, given: Mapping[str, Any] | None, start: Policy | None) -> Recipe:
+def _config(game: Game, given: Mapping[str, Any] | None, start: Policy | None) -> PPOConfig:
     if not isinstance(given or {}, Mapping):
-        raise InputError(f"recipe must map names to values, not {quoted(given)}")
-    recipe = Recipe.read(None, given or {}, [])
+        raise InputError(f"config must map names to values, not {quoted(given)}")
+    config = PPOConfig.read(None, given or {}, [])
     if start:
         shape = dict(zip(("layers", "width"), start.network.biases.shape, strict=True))
-        for name in recipe.model_fields_set & shape.keys():
-            if getattr(recipe, name) != shape[name]:
+        for name in config.model_fields_set & shape.keys():
+            if getattr(config, name) != shape[name]:
                 raise InputError(f"{name} must stay {shape[name]}, as it is in {start.name}")
-        recipe = recipe.model_copy(update=shape)
-    if recipe.batch > (most := _MOST_VALUES // game.observation.size()):
+        config = config.model_copy(update=shape)
+    if config.batch > (most := _MOST_VALUES // game.observation.size()):
         raise InputError(f"batch can be at most {most:,} in {game.title}, where that takes a gigabyte")
-    return recipe
+    return config

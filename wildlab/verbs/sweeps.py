@@ -10,40 +10,28 @@ from typing import Any
 
 import pandas as pd
 
-from agents.lineup import Agents
-from experiments.frames import SUMMARY_FORMAT, frame_csv, records
-from experiments.progress import progress_bar
-from experiments.runner import Match
-from experiments.runs import Run, Venue, prepare
-from experiments.simulation import DEFAULT_GAMES, simulated
-from experiments.store import Command, digest
+from game_core.batch.turns import is_agent, name_of
 from game_core.errors import Faults, InputError, quoted
-from game_core.game import FilePath, Game
-from game_core.turns import is_agent, name_of
+from game_core.game import Game
+from wildlab.options import Options, verb
+from wildlab.output.frames import SUMMARY_FORMAT, frame_csv, records
+from wildlab.output.progress import progress_bar
+from wildlab.runner.games import SimulationJob
+from wildlab.runner.runs import Run, Venue, prepare
+from wildlab.storage.chunks import digest
+from wildlab.storage.writer import Command
+from wildlab.verbs.simulation import DEFAULT_GAMES, simulated
 
 MAX_POINTS = 1000
 
 
-def sweep(
-    game: str | Game,
-    grid: Mapping[str, Sequence[Any]],
-    *,
-    games: int | None = None,
-    precision: float | None = None,
-    agents: Agents = "heuristic",
-    seed: int = 0,
-    threads: int | None = None,
-    out: FilePath | None = None,
-    scheduler: str | None = None,
-    progress: bool = False,
-    **options: Any,
-) -> pd.DataFrame:
+@verb
+def sweep(game: str | Game, grid: Mapping[str, Sequence[Any]], *, options: Options) -> pd.DataFrame:
     """`games` games at each point, all on one seed. `grid` lists the values of settings, or of `agents`.
 
     The frame has a column for each of those, and then `simulate`'s rows for the players.
     """
-    common = {"games": games, "precision": precision, "agents": agents, "seed": seed, "threads": threads}
-    return swept(game, grid, options, common, Venue(out, scheduler, progress))
+    return swept(game, grid, dict(options.setup), options.playing, Venue.of(options))
 
 
 def swept(
@@ -80,7 +68,7 @@ def swept(
                 advance(played + done, played + left * wanted)
 
             texts = {name: str(value) for name, value in label.items()}
-            job = Match(run.setup, run.lineup, run.seed, labels=texts, players=players)
+            job = SimulationJob(run.setup, run.lineup, run.seed, labels=texts, players=players)
             result = simulated(run, engine, f"point{number:03d}", job, report)
             played += result.games
             columns = pd.DataFrame(label, result.players.index)

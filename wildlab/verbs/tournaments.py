@@ -1,9 +1,8 @@
 """`tournament`: every pair of agents on the same deals, and ratings from the results."""
 
 import json
-import warnings
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
 from itertools import combinations, pairwise
@@ -14,23 +13,24 @@ import numpy as np
 import pandas as pd
 from rich.console import RenderableType
 
-from agents.lineup import Agents, Entrant, Lineup, entrants, line_up
-from experiments import statistics
-from experiments.frames import frame_csv, records
-from experiments.progress import progress_bar
-from experiments.ratings import block_rate, bradley_terry, nash_average, tiers
-from experiments.runner import play
-from experiments.runs import MAX_GAMES
-from experiments.tally import WHOLE, Measure
-from experiments.terminal import as_text, interval, number, table, text
+from game_core.batch.players import AUTOMA, automa_of
 from game_core.chance import MAX_SEED
+from game_core.content.files import write_files
 from game_core.errors import Faults, InputError, whole_number
-from game_core.files import write_files
-from game_core.game import FilePath, Game, Setup
+from game_core.game import FilePath, Game, Setup, as_setup, game_of
 from game_core.jit import Array
-from game_core.players import AUTOMA, automa_of
-from game_core.registry import as_game, as_setup
 from game_core.threads import thread_count
+from wildlab.agents.lineup import Agents, Entrant, Lineup, entrants, line_up
+from wildlab.options import Options, verb
+from wildlab.output.figures import interval
+from wildlab.output.frames import frame_csv, records
+from wildlab.output.progress import progress_bar
+from wildlab.output.terminal import as_text, number, rows_of, table, text
+from wildlab.runner.games import play
+from wildlab.runner.runs import MAX_GAMES
+from wildlab.stats import intervals
+from wildlab.stats.ratings import block_rate, bradley_terry, nash_average, tiers
+from wildlab.stats.tally import WHOLE, Measure
 
 MAX_AGENTS = 64
 TOURNAMENT_FORMAT = 1
@@ -115,10 +115,6 @@ class Tournament:
         return as_text(self.tables())
 
 
-def _rows(frame: pd.DataFrame) -> Iterable[Any]:
-    return frame.itertuples(index=False)
-
-
 def _ratings_table(ratings: pd.DataFrame) -> RenderableType:
     rows = [
         (
@@ -130,7 +126,7 @@ def _ratings_table(ratings: pd.DataFrame) -> RenderableType:
             number(row.nash_average, ".2%"),
             interval(row.nash_low, row.nash_high),
         )
-        for rank, row in enumerate(_rows(ratings), 1)
+        for rank, row in enumerate(rows_of(ratings), 1)
     ]
     headings = "Games", "Elo", "95% interval", "Nash weight", "Nash average", "95% interval"
     return table("Ratings", ("Agent",), headings, rows)
@@ -148,30 +144,26 @@ def _matrix_table(matrix: pd.DataFrame) -> RenderableType:
 def _pairs_table(pairs: pd.DataFrame) -> RenderableType:
     rows = [
         (row.agent, row.opponent, f"{row.games:,}", f"{row.win_rate:.2%}", interval(row.ci_low, row.ci_high))
-        for row in _rows(pairs)
+        for row in rows_of(pairs)
     ]
     return table("Pairs", ("Agent", "Opponent"), ("Games", "Win rate", "95% interval"), rows)
 
 
-def tournament(
-    game: str | Game | Setup,
-    *,
-    agents: Agents,
-    games: int = 10_000,
-    seed: int = 0,
-    threads: int | None = None,
-    progress: bool = False,
-    **options: Any,
-) -> Tournament:
-    """Play `games` games for each pair of `agents`. `options` are the game's content and settings."""
-    run = prepare_tournament(game, options, agents=agents, games=games, seed=seed, threads=threads)
-    for note in _agents_notes(run.seatings):
-        warnings.warn(note, stacklevel=2)
-    with progress_bar(progress) as advance:
-        return run.play(lambda done: advance(done, run.total_games))
+@verb
+def tournament(game: str | Game | Setup, *, options: Options) -> Tournament:
+    """Play `games` games for each pair of `agents`. Further keywords are the game's content and settings."""
+    given = {name: value for name, value in options.playing.items() if name != "precision"}
+    run = prepare_tournament(game, dict(options.setup), **given)
+    options.announce(run.notes, _agents_notes(run.seatings))
+    with progress_bar(options.progress) as advance:
+        result = run.play(lambda done: advance(done, run.total_games))
+    options.on_result(result)
+    if options.out is not None:
+        result.save(options.out)
+    return result
 
 
-class Seating(NamedTuple):
+class Pairing(NamedTuple):
     """Two agents at a table. Player p is `sides[p % 2]`."""
 
     sides: tuple[int, int]
@@ -185,7 +177,7 @@ class RoundRobin:
 
     setup: Setup
     names: Sequence[str]
-    seatings: Sequence[Seating]
+    seatings: Sequence[Pairing]
     deals: int
     seed: int
     threads: int
@@ -200,7 +192,7 @@ class RoundRobin:
         return self.deals * self.setup.seats * len(self.seatings)
 
     def blocks(self) -> list[range]:
-        """The deals, in runs whose scatter gives the ratings' intervals."""
+        """The deals, in runs whose variance gives the ratings' intervals."""
         wanted = self.deals * self.setup.seats // _GAMES_FOR_A_CALL
         count = min(max(wanted, _FEWEST_BLOCKS), _MOST_BLOCKS, self.deals)
         return [range(*ends) for ends in pairwise(self.deals * index // count for index in range(count + 1))]
@@ -230,7 +222,7 @@ class RoundRobin:
         rates = np.full(wins.shape[1:], np.nan)
         for one, other in combinations(range(len(names)), 2):
             if _orders(self.setup) == 1:  # One player's own sums know each deal, not only each block.
-                rate = statistics.win_rate(sums[one, other])
+                rate = intervals.win_rate(sums[one, other])
             else:
                 rate = block_rate(wins[:, one, other], sizes, self.deals)
             rates[one, other], rates[other, one] = rate.value, 1 - rate.value
@@ -280,7 +272,7 @@ def prepare_tournament(
     with faults:
         workers = thread_count(threads)
     with faults:
-        field = _field(game.game if isinstance(game, Setup) else as_game(game), agents, workers)
+        field = _field(game_of(game), agents, workers)
     with faults:
         setup = as_setup(game, options)
         _require_rivals(setup)
@@ -303,7 +295,7 @@ def prepare_tournament(
     return RoundRobin(setup, [entrant.name for entrant in field], seatings, deals, seed, workers, notes)
 
 
-def _agents_notes(seatings: Sequence[Seating]) -> list[str]:
+def _agents_notes(seatings: Sequence[Pairing]) -> list[str]:
     return list(dict.fromkeys(note for seating in seatings for note in seating.lineup.notes))
 
 
@@ -341,11 +333,11 @@ def _require_rivals(setup: Setup) -> None:
 
 
 def _orders(setup: Setup) -> int:
-    """2 if it can matter who is player 0: it may hold more seats, or a faction that was chosen for it."""
-    return 2 if setup.seats > 2 or setup.settings.get("factions") else 1
+    """2 if it can matter who is player 0: it may hold more seats, or content of its own."""
+    return 2 if setup.seats > 2 or setup.asymmetric else 1
 
 
-def _seat(setup: Setup, field: Sequence[Entrant], sides: tuple[int, int]) -> Seating:
+def _seat(setup: Setup, field: Sequence[Entrant], sides: tuple[int, int]) -> Pairing:
     players = [field[sides[player % 2]] for player in range(setup.seats)]
     for entrant in players[2:]:
         if automa := automa_of(entrant.agent):
@@ -353,4 +345,4 @@ def _seat(setup: Setup, field: Sequence[Entrant], sides: tuple[int, int]) -> Sea
                 f"{AUTOMA}{automa} takes one seat, so it can enter only a tournament of two seats, "
                 f"not {setup.seats}"
             )
-    return Seating(sides, *line_up(setup, players))
+    return Pairing(sides, *line_up(setup, players))

@@ -7,27 +7,30 @@ from collections.abc import Callable, Mapping
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
+from rich.console import RenderableType
 
-from agents.lineup import Entrant
-from agents.policy import Policy, manifest_for
-from agents.tensors import read_tensors, tensor_bytes
-from experiments import statistics
-from experiments.course import SELF, Course, against, plan_course
-from experiments.curves import curve_png
-from experiments.frames import SUMMARY_FORMAT, frame_csv, records
-from experiments.progress import status_bar
-from experiments.run_folder import claimed, patient_interrupt, replace_files, require_same, writing
-from experiments.runner import play
-from experiments.tally import Measure
+from game_core.batch.players import automa_of
+from game_core.batch.turns import Agent
+from game_core.content.files import as_path, encoded, format_problem
 from game_core.errors import InputError
-from game_core.files import as_path, encoded, format_problem
 from game_core.game import FilePath, Game, Setup
-from game_core.players import automa_of
-from game_core.turns import Agent
+from wildlab.agents.lineup import Entrant
+from wildlab.agents.policy.agent import Policy, manifest_for
+from wildlab.options import Options, verb
+from wildlab.output.curves import curve_png
+from wildlab.output.frames import SUMMARY_FORMAT, frame_csv, records
+from wildlab.output.progress import status_bar
+from wildlab.output.terminal import RATE_HEADINGS, as_text, heading, rate_cells, rows_of, table, text
+from wildlab.runner.games import play
+from wildlab.stats import intervals
+from wildlab.stats.tally import Measure
+from wildlab.storage.folder import claimed, patient_interrupt, replace_files, require_same, writing
+from wildlab.storage.tensors import read_tensors, tensor_bytes
+from wildlab.verbs.plan import SELF, TrainingPlan, against, plan_training
 
 CHECKPOINT_FORMAT = 1
 CHECKPOINT_FILE = "checkpoint.safetensors"
@@ -66,75 +69,88 @@ class Training:
             "curve": records(self.curve),
         }
 
+    def tables(self) -> list[RenderableType]:
+        """What a terminal shows."""
+        return training_tables(self)
+
     def __repr__(self) -> str:
-        from experiments.terminal import as_text, training_tables
-
-        return as_text(training_tables(self))
+        return as_text(self.tables())
 
 
+def effort(result: Training) -> str:
+    length = f"{result.seconds / 60:.1f} minutes" if result.seconds >= 60 else f"{result.seconds:.1f} seconds"
+    return f"{result.steps:,} steps in {result.games:,} games, {length}"
+
+
+def training_tables(result: Training) -> list[RenderableType]:
+    rows = [(row.opponent, *rate_cells(row)) for row in rows_of(result.final)]
+    return [
+        *heading(result.setup, f"trained for {effort(result)}"),
+        table("", ("Against",), RATE_HEADINGS, rows),
+        text(
+            f"Play it as {result.policy.name}" + ", once its path has no comma" * ("," in result.policy.name)
+        ),
+    ]
+
+
+@verb
 def train(
     game: str | Game | Setup,
     *,
-    out: FilePath,
+    options: Options,
     minutes: float | None = None,
     steps: int | None = None,
     opponent: str | Agent = SELF,
     start: str | Policy | None = None,
     vary: int = 0,
-    recipe: Mapping[str, Any] | None = None,
-    games: int = 10_000,
-    seed: int = 0,
+    config: Mapping[str, Any] | None = None,
     device: str = "cpu",
-    threads: int | None = None,
-    progress: bool = False,
-    **options: Any,
 ) -> Training:
     """Learn a policy for `minutes` (5 by default) or for `steps`. The same call resumes a run in `out`."""
-    course = plan_course(
+    plan = plan_training(
         game,
-        options,
+        dict(options.setup),
         opponent=opponent,
         start=start,
         minutes=minutes,
         steps=steps,
-        seed=seed,
+        seed=options.seed,
         vary=vary,
-        recipe=recipe,
-        games=games,
+        config=config,
+        games=cast(int, options.games),
         device=device,
-        threads=threads,
+        threads=options.threads,
     )
-    for note in course.notes[len(course.unseated.notes) :]:
-        warnings.warn(note, stacklevel=2)
-    return follow(course, out, progress)
+    options.announce(plan.notes, plan.notes[len(plan.unseated.notes) :])
+    return follow(plan, cast(FilePath, options.out), options.progress, options.note)
 
 
 def follow(
-    course: Course, out: FilePath, progress: bool, tell: Callable[[str], None] = warnings.warn
+    plan: TrainingPlan, out: FilePath, progress: bool, tell: Callable[[str], None] = warnings.warn
 ) -> Training:
     """`tell` hears at once of a run that was already in the folder."""
-    from agents.model import checked_device
+    from wildlab.agents.training.model import checked_device
 
     folder = as_path("out", out)
-    checked_device(course.device)
+    checked_device(plan.device)
     with claimed(folder, CHECKPOINT_FILE), status_bar(progress) as show:
-        return _Trainer(course, folder, tell).run(show)
+        return _Trainer(plan, folder, tell).run(show)
 
 
 class _Trainer:
     """The checkpoint alone says where a run stands. Every other file is written from it."""
 
-    def __init__(self, course: Course, folder: Path, tell: Callable[[str], None]) -> None:
-        from agents.ppo import Learner
+    def __init__(self, plan: TrainingPlan, folder: Path, tell: Callable[[str], None]) -> None:
+        from wildlab.agents.training.ppo import Learner
 
-        self.course, self.folder = course, folder
-        setup = course.setup
+        self.plan, self.folder = plan, folder
+        setup = plan.setup
         identity = {"game": setup.game.name, "settings": dict(setup.settings), "content_digest": setup.digest}
-        self.command = json.loads(json.dumps(identity | course.description()))
+        self.command = json.loads(json.dumps(identity | plan.description()))
         stored = self._stored()
-        opponent = course.opponent.agent if course.opponent else None
-        start = course.start.network if course.start else None
-        self.learner = Learner(setup, opponent, course.recipe, course.seed, course.vary, course.device, start)
+        opponent = plan.opponent.agent if plan.opponent else None
+        start = plan.start.network if plan.start else None
+        self.learner = Learner(setup, opponent, plan.config, plan.seed, plan.vary, plan.device, start)
         self.seconds, self.points, self._drawn = 0.0, 0, time.monotonic()
         self.curve: list[dict[str, Any]] = []
         if stored:
@@ -172,26 +188,26 @@ class _Trainer:
 
     @property
     def progress(self) -> float:
-        return self.course.progress(self.learner.steps, self.seconds)
+        return self.plan.progress(self.learner.steps, self.seconds)
 
     def run(self, show: Callable[[float, str], None]) -> Training:
         if self.points <= _POINTS:
             self._learn(show)
-        learner, policy = self.learner, Policy.load(self.folder, threads=self.course.threads)
+        learner, policy = self.learner, Policy.load(self.folder, threads=self.plan.threads)
         frame = self._frame()
         return Training(
-            self.course.setup, self.folder, policy, learner.steps, learner.games, self.seconds, frame
+            self.plan.setup, self.folder, policy, learner.steps, learner.games, self.seconds, frame
         )
 
     def _learn(self, show: Callable[[float, str], None]) -> None:
         from torch.utils.tensorboard import SummaryWriter
 
-        from agents.ppo import workers
+        from wildlab.agents.training.ppo import workers
 
         learner = self.learner
         with writing(self.folder):  # A killed run may have logged steps beyond its checkpoint.
             board: Any = SummaryWriter(str(self.folder / "tensorboard"), purge_step=learner.steps + 1)
-        with closing(board), workers(self.course.threads) as spread_over, patient_interrupt() as interrupted:
+        with closing(board), workers(self.plan.threads) as spread_over, patient_interrupt() as interrupted:
             if not learner.steps:
                 self._log(board)
             saved = clock = time.monotonic()
@@ -209,32 +225,32 @@ class _Trainer:
                     saved = clock
                 if interrupted():
                     raise KeyboardInterrupt
-            show(1.0, f"{learner.steps:,} steps. Measuring over {self.course.games:,} games")
+            show(1.0, f"{learner.steps:,} steps. Measuring over {self.plan.games:,} games")
             self._measure()
             self._log(board)
         self._save()
 
     def _rivals(self) -> list[Entrant]:
         """Whom the curve is measured against."""
-        course, setup = self.course, self.course.setup
-        if course.opponent:
-            return [course.opponent]
+        plan, setup = self.plan, self.plan.setup
+        if plan.opponent:
+            return [plan.opponent]
         if setup.game.cooperative or setup.seats == 1 or (setup.automas and all(setup.automas[1:])):
             return [Entrant("the game", "random")]
         return [Entrant(name, name) for name in ("random", "heuristic")]
 
     def _measure(self) -> None:
         """Add a point to the curve. The last has deals of its own, and the others all share theirs."""
-        course, learner, last = self.course, self.learner, self.progress >= 1
+        plan, learner, last = self.plan, self.learner, self.progress >= 1
         since = learner.games - (self.curve[-1]["games_learned"] if self.curve else 0)
-        games = course.games if last else min(max(int(_MEASURING * since), _FEWEST_GAMES), course.games)
-        seed = int(np.random.SeedSequence([course.seed, 2**32 - 1, last]).generate_state(1, np.uint64)[0])
+        games = plan.games if last else min(max(int(_MEASURING * since), _FEWEST_GAMES), plan.games)
+        seed = int(np.random.SeedSequence([plan.seed, 2**32 - 1, last]).generate_state(1, np.uint64)[0])
         policy = self._policy()
         for rival in self._rivals():
-            table = course.unseated if automa_of(rival.agent) else course.setup
+            table = plan.unseated if automa_of(rival.agent) else plan.setup
             setup, lineup = against(table, Entrant("the learner", policy), rival)
-            sums = play(setup, lineup, games, seed, course.threads, lambda done: None).of(Measure.PLAYER)
-            rate = statistics.win_rate(sums)
+            sums = play(setup, lineup, games, seed, plan.threads, lambda done: None).of(Measure.PLAYER)
+            rate = intervals.win_rate(sums)
             self.curve.append(
                 {"steps": learner.steps, "games_learned": learner.games, "seconds": round(self.seconds, 1)}
                 | {"opponent": rival.name, "games": games}
@@ -259,13 +275,13 @@ class _Trainer:
     def _policy(self) -> Policy:
         learner = self.learner
         done = {"steps": learner.steps, "games": learner.games, "seconds": round(self.seconds, 1)}
-        training = self.course.description() | {"done": done, "finished": self.points > _POINTS}
-        manifest = manifest_for(self.course.setup, training)
-        return Policy(learner.model.snapshot(), manifest, threads=self.course.threads)
+        training = self.plan.description() | {"done": done, "finished": self.points > _POINTS}
+        manifest = manifest_for(self.plan.setup, training)
+        return Policy(learner.model.snapshot(), manifest, threads=self.plan.threads)
 
     def _frame(self) -> pd.DataFrame:
         frame = pd.DataFrame(self.curve)
-        frame.attrs["notice"] = self.course.setup.stand_in_notice
+        frame.attrs["notice"] = self.plan.setup.stand_in_notice
         return frame
 
     def _save(self, first: bool = False) -> None:
@@ -273,7 +289,7 @@ class _Trainer:
         arrays, counts = self.learner.state()
         facts = {"format": CHECKPOINT_FORMAT, "command": self.command, "learner": counts}
         facts |= {"seconds": self.seconds, "points": self.points, "curve": self.curve}
-        setup, frame = self.course.setup, self._frame()
+        setup, frame = self.plan.setup, self._frame()
         checkpoint, files = {CHECKPOINT_FILE: tensor_bytes(arrays, facts)}, self._policy().files()
         files["curve.csv"] = encoded("curve.csv", frame_csv(frame.assign(stand_ins=bool(setup.stand_ins))))
         if self.points > _POINTS or self._drawn < time.monotonic() - _DRAWING_SECONDS:

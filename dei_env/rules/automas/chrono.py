@@ -1,7 +1,19 @@
 """The Chrono Cult Automa."""
 
-from dei_env.abilities import fire_for_rivals
-from dei_env.automa import (
+from dei_env.constants import (
+    COLOURS,
+    CONSTRUCTIONS_EACH,
+    MARKETS,
+    NOWHERE,
+    SLOTS,
+    Construction,
+    Order,
+    Target,
+    Weather,
+)
+from dei_env.events import EventKind
+from dei_env.rules.abilities import fire_for_rivals
+from dei_env.rules.automas.common import (
     Routes,
     Tally,
     automa_collect,
@@ -16,23 +28,11 @@ from dei_env.automa import (
     richest,
     showing,
 )
-from dei_env.board import able, controlled, has, kill, pair, pick, shift, units, weather_is
-from dei_env.gaining import score
-from dei_env.happenings import Happened
-from dei_env.links import build, free_ends, linked
-from dei_env.markets import buyable, pay_for, recycle_slot
+from dei_env.rules.board.links import build, free_ends, linked
+from dei_env.rules.board.regions import able, controlled, has, kill, pair, pick, shift, units, weather_is
+from dei_env.rules.markets import buyable, pay_for, recycle_slot
+from dei_env.rules.resources import score
 from dei_env.state import Content, State
-from dei_env.terms import (
-    COLOURS,
-    CONSTRUCTIONS_EACH,
-    MARKETS,
-    NOWHERE,
-    SLOTS,
-    Construction,
-    Order,
-    Target,
-    Weather,
-)
 from game_core.events import NOTHING, Log, report
 from game_core.jit import lowest, members, rule, scratch
 
@@ -45,7 +45,7 @@ def shuffle_needs(state: State, log: Log, seat: int) -> None:
         market = pick(state, log, left)
         left ^= 1 << market
         state.need[market] = bonus
-        report(log, Happened.NEED, seat, NOTHING, bonus, market)
+        report(log, EventKind.NEED, seat, NOTHING, bonus, market)
 
 
 @rule
@@ -61,9 +61,9 @@ def chrono_buy(state: State, content: Content, log: Log, seat: int, target: int)
     if chosen < 0:
         return False
     slot = lowest(slots & -1 << chosen * SLOTS)
-    pay_for(state, content, log, Happened.BUY, seat, slot)
+    pay_for(state, content, log, EventKind.BUY, seat, slot)
     recycle_slot(state, seat, slot)
-    score(state, log, Happened.SCORE_NEED, seat, state.need[chosen])
+    score(state, log, EventKind.SCORE_NEED, seat, state.need[chosen])
     return True
 
 
@@ -97,7 +97,7 @@ def enlist_leader(state: State, content: Content, log: Log, seat: int) -> bool:
                 oppressed |= 1 << region
     if oppressed:
         region = pick(state, log, extremes(forces, oppressed, False))
-        report(log, Happened.BALTHAZAR, seat, NOTHING, 0, pair(player.leader, region))
+        report(log, EventKind.BALTHAZAR, seat, NOTHING, 0, pair(player.leader, region))
         for rival in range(content.seats):
             if has(state.players[rival].majority, region):
                 kill(state, content, log, rival, region)
@@ -141,7 +141,7 @@ def pave(state: State, content: Content, log: Log, seat: int, source: int, to: i
         build(state, content, log, seat, construction, source, to)
         fire_for_rivals(state, content, log, seat, source, to, False)
     else:
-        score(state, log, Happened.SCORE_RESERVE_MOVE, seat, -min(player.supplies, 1))
+        score(state, log, EventKind.SCORE_RESERVE_MOVE, seat, -min(player.supplies, 1))
 
 
 @rule
@@ -154,9 +154,9 @@ def chrono_move(state: State, content: Content, log: Log, seat: int, target: int
         if content.minority_as_fallback or not free.regions
         else 0
     )
-    for clause in range(Happened.MOST_BY_MAJORITY, Happened.RESERVE_FEWEST_BY_MINORITY + 1):
-        reserve = clause >= Happened.RESERVE_MOST_BY_MAJORITY
-        by_majority = clause in (Happened.MOST_BY_MAJORITY, Happened.RESERVE_MOST_BY_MAJORITY)
+    for clause in range(EventKind.MOST_BY_MAJORITY, EventKind.RESERVE_FEWEST_BY_MINORITY + 1):
+        reserve = clause >= EventKind.RESERVE_MOST_BY_MAJORITY
+        by_majority = clause in (EventKind.MOST_BY_MAJORITY, EventKind.RESERVE_MOST_BY_MAJORITY)
         groups = free.regions if by_majority else by_minority
         for source in members(groups):
             regions = (
@@ -199,4 +199,4 @@ def chrono_mission(state: State, log: Log, seat: int) -> None:
     supplies = 0
     for colour in range(COLOURS):
         supplies += controlled(state, seat, colour) * state.need[colour]
-    score(state, log, Happened.SCORE_NEED_OUTPOSTS, seat, supplies)
+    score(state, log, EventKind.SCORE_NEED_OUTPOSTS, seat, supplies)

@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from dei_env.board import (
+from dei_env.constants import NOWHERE, REGIONS, Group, Target, Weather
+from dei_env.events import EventKind
+from dei_env.rules.board.regions import (
     able,
     all_outposts,
     arrivals_needed,
@@ -20,9 +22,7 @@ from dei_env.board import (
     with_scrappers,
     withdraw,
 )
-from dei_env.happenings import Happened
 from dei_env.state import Content, State
-from dei_env.terms import NOWHERE, REGIONS, Group, Target, Weather
 from game_core.events import NOTHING, Log, report
 from game_core.jit import Ints, Record, field, inline_rule, members, rule, scratch
 
@@ -113,7 +113,7 @@ def place_scrapper(state: State, content: Content, log: Log, seat: int, region: 
             return False
         source = pick(state, log, extremes(free, sources, True))
         withdraw(state, content, seat, source, 1)
-        report(log, Happened.REDEPLOY, seat, NOTHING, 1, source)
+        report(log, EventKind.REDEPLOY, seat, NOTHING, 1, source)
     enlist(state, content, log, seat, region)
     return True
 
@@ -143,7 +143,7 @@ def choose_group(
         groups ^= int(routes.of[region] == 0) << region
     if not groups:
         return NOWHERE
-    most = clause in (Happened.MOST_BY_MAJORITY, Happened.RESERVE_MOST_BY_MAJORITY)
+    most = clause in (EventKind.MOST_BY_MAJORITY, EventKind.RESERVE_MOST_BY_MAJORITY)
     source = pick(state, log, extremes(free, groups, most))
     report(log, clause, seat, NOTHING, free.of[source], source)
     return source

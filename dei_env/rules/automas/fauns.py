@@ -1,6 +1,8 @@
 """The Fauns Automa."""
 
-from dei_env.automa import (
+from dei_env.constants import MAX_COLOURS, NOWHERE, SLOTS, Order, Resource
+from dei_env.events import EventKind
+from dei_env.rules.automas.common import (
     Routes,
     Tally,
     automa_collect,
@@ -12,11 +14,9 @@ from dei_env.automa import (
     richest,
     showing,
 )
-from dei_env.board import gain_resource, has, pair, pick
-from dei_env.happenings import Happened
-from dei_env.markets import affordable, capture, recycle_captures, refill_markets
+from dei_env.rules.board.regions import gain_resource, has, pair, pick
+from dei_env.rules.markets import affordable, capture, recycle_captures, refill_markets
 from dei_env.state import Content, State
-from dei_env.terms import MAX_COLOURS, NOWHERE, SLOTS, Order, Resource
 from game_core.events import NOTHING, Log, report
 from game_core.jit import members, rule, scratch
 
@@ -42,17 +42,17 @@ def fauns_move(state: State, content: Content, log: Log, seat: int, target: int)
             regions &= board.ground
         routes.of[source] = enterable(state, content, seat, free, source, regions)
     source = choose_group(
-        state, log, seat, free, routes, free.regions & player.majority, Happened.MOST_BY_MAJORITY
+        state, log, seat, free, routes, free.regions & player.majority, EventKind.MOST_BY_MAJORITY
     )
     if source == NOWHERE:
         weak = free.regions & ~player.majority
-        source = choose_group(state, log, seat, free, routes, weak, Happened.FEWEST_BY_MINORITY)
+        source = choose_group(state, log, seat, free, routes, weak, EventKind.FEWEST_BY_MINORITY)
     if source == NOWHERE:
         return False
     to = richest(state, log, routes.of[source])
     if has(board.ground, source) and has(board.roofs, to):
         gain_resource(state, seat, Resource.TECHNOLOGY, -1)
-        report(log, Happened.PAY_TO_CLIMB, seat, NOTHING, 1, to)
+        report(log, EventKind.PAY_TO_CLIMB, seat, NOTHING, 1, to)
     move_group(state, content, log, seat, free, source, to)
     return True
 
@@ -91,11 +91,11 @@ def fauns_mission(state: State, content: Content, log: Log, seat: int) -> None:
         outposts[colour] ^= taken
         for region in members(taken):
             player.sacrificed[colour] += 1
-            report(log, Happened.SACRIFICE_OUTPOST, seat, NOTHING, colour, region)
+            report(log, EventKind.SACRIFICE_OUTPOST, seat, NOTHING, colour, region)
         for region in members(taken & stranded):
             homes = outposts[colour] & ~state.lairs
             if homes:
                 home = pick(state, log, homes)
                 state.lairs ^= 1 << region | 1 << home
                 stranded ^= 1 << region
-                report(log, Happened.LAIR, seat, NOTHING, 0, pair(region, home))
+                report(log, EventKind.LAIR, seat, NOTHING, 0, pair(region, home))

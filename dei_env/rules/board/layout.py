@@ -1,10 +1,10 @@
 """Laying the tiles: shuffled, each turned at random, in rows."""
 
-from dei_env.board import has, pick
-from dei_env.happenings import Happened
-from dei_env.links import construct
+from dei_env.constants import MAX_COLOURS, NEUTRAL, RESOURCES, TILE_REGIONS, Construction
+from dei_env.events import EventKind
+from dei_env.rules.board.links import construct
+from dei_env.rules.board.regions import has, pick
 from dei_env.state import Board, Content, State, Tile
-from dei_env.terms import MAX_COLOURS, NEUTRAL, RESOURCES, TILE_REGIONS, Construction
 from game_core.chance import draw
 from game_core.events import NOBODY, Log, report
 from game_core.jit import inline_rule, rule
@@ -67,7 +67,7 @@ def lay_tiles(state: State, content: Content, log: Log) -> None:
         tile, turns = pick(state, log, left), draw(state.chance, log, SIDES)
         left ^= 1 << tile
         lay_tile(state.board, content.tiles[tile], district, turns)
-        report(log, Happened.TILE, NOBODY, content.tiles[tile].item, turns, district)
+        report(log, EventKind.TILE, NOBODY, content.tiles[tile].item, turns, district)
         if district % content.columns:
             join_districts(state.board, district - 1, district, EAST)
         if district >= content.columns:

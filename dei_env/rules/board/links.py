@@ -1,9 +1,9 @@
 """Constructions, and which Regions they and the Ground link for each seat."""
 
-from dei_env.board import all_regions, has, pair, recount, weather_is
-from dei_env.happenings import Happened
+from dei_env.constants import DRONE_RANGE, NEUTRAL, NONE, SEATS, Construction, Weather
+from dei_env.events import EventKind
+from dei_env.rules.board.regions import all_regions, has, pair, recount, weather_is
 from dei_env.state import Board, Content, State
-from dei_env.terms import DRONE_RANGE, NEUTRAL, NONE, SEATS, Construction, Weather
 from dei_env.vocabulary import LINK_PERKS, Perk
 from game_core.events import NOTHING, Log, report
 from game_core.jit import clear, inline_rule, lowest, members, rule
@@ -145,7 +145,7 @@ def build(
     state.players[seat].built[construction] += 1
     construct(state.board, seat, construction, region, to)
     recount(state, content, seat, region)
-    report(log, Happened.BUILD, seat, NOTHING, construction, pair(region, to))
+    report(log, EventKind.BUILD, seat, NOTHING, construction, pair(region, to))
 
 
 @inline_rule
@@ -194,10 +194,10 @@ def demolish(state: State, content: Content, log: Log, owner: int, region: int, 
     construction = link_between(board, region, to)
     if region == to and not has(board.constructions[owner, Construction.REFUGE], region):
         player.lairs ^= 1 << region
-        report(log, Happened.LAIR_LOST, owner, NOTHING, 0, region)
+        report(log, EventKind.LAIR_LOST, owner, NOTHING, 0, region)
         return
     player.built[construction] -= 1
-    report(log, Happened.DEMOLISH, owner, NOTHING, construction, pair(region, to))
+    report(log, EventKind.DEMOLISH, owner, NOTHING, construction, pair(region, to))
     if region == to:
         board.constructions[owner, Construction.REFUGE] ^= 1 << region
         recount(state, content, owner, region)

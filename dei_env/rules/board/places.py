@@ -1,9 +1,16 @@
 """The Regions that each place in a phrase stands for."""
 
-from dei_env.board import able, all_outposts, drone_regions, leader_regions, only, units
-from dei_env.links import around, constructions_of, drone_range, linked, others_constructions, within
+from dei_env.constants import NEUTRAL, NONE, NOWHERE
+from dei_env.rules.board.links import (
+    around,
+    constructions_of,
+    drone_range,
+    linked,
+    others_constructions,
+    within,
+)
+from dei_env.rules.board.regions import able, all_outposts, drone_regions, leader_regions, only, units
 from dei_env.state import Content, Frame, State
-from dei_env.terms import NEUTRAL, NONE, NOWHERE
 from dei_env.vocabulary import Where
 from game_core.jit import inline_rule, members, rule
 

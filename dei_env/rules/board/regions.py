@@ -1,8 +1,6 @@
 """Regions, and what stands in them: Units, figures and Majority, Outposts and Resources."""
 
-from dei_env.happenings import Happened
-from dei_env.state import Board, Content, Player, State
-from dei_env.terms import (
+from dei_env.constants import (
     MAX_COLOURS,
     NONE,
     NOWHERE,
@@ -17,13 +15,15 @@ from dei_env.terms import (
     Role,
     Weather,
 )
+from dei_env.events import EventKind
+from dei_env.state import Board, Content, Player, State
 from dei_env.vocabulary import BOARD_PERKS, Perk
 from game_core.chance import draw
 from game_core.events import NOTHING, Log, report
 from game_core.jit import count, inline_rule, lowest, members, rule
 
 MAX_PAD = 100  # However many abilities enlarge it: its counts are single bytes.
-ENLIST = int(Happened.ENLIST)
+ENLIST = int(EventKind.ENLIST)
 WOLF_PACK = 3
 UNDISPUTED = 10_000  # More strength than any other can reach.
 
@@ -84,7 +84,7 @@ def seat_after(content: Content, seat: int, steps: int) -> int:
 def credit(state: State, log: Log, seat: int, perk: int) -> None:
     """Report that a perk has made a difference, if the seat has it."""
     if has(state.players[seat].traits, perk):
-        report(log, Happened.SKILL, seat, state.players[seat].perk_items[perk])
+        report(log, EventKind.SKILL, seat, state.players[seat].perk_items[perk])
 
 
 @inline_rule
@@ -276,7 +276,7 @@ def withdraw(state: State, content: Content, seat: int, region: int, scrappers: 
 def kill(state: State, content: Content, log: Log, victim: int, region: int) -> None:
     if state.players[victim].scrappers[region]:
         withdraw(state, content, victim, region, 1)
-        report(log, Happened.KILL, victim, NOTHING, 1, region)
+        report(log, EventKind.KILL, victim, NOTHING, 1, region)
 
 
 @rule
@@ -296,7 +296,7 @@ def shift(
 def move(state: State, content: Content, log: Log, seat: int, source: int, to: int, group: int) -> None:
     """`group` is the number of Scrappers, plus 16 if the Leader goes too."""
     shift(state, content, seat, source, to, group & 15, group >= 16)
-    kind = Happened.MOVE_LEADER if group >= 16 else Happened.MOVE
+    kind = EventKind.MOVE_LEADER if group >= 16 else EventKind.MOVE
     report(log, kind, seat, NOTHING, group & 15, pair(source, to))
 
 
@@ -307,7 +307,7 @@ def move_party(
     """Like `move`, with a set of figures. The group may be empty."""
     for figure in members(party):
         state.figure[figure] = to
-        report(log, Happened.MOVE_FIGURE, seat, content.figures[figure].powers.item, 0, pair(source, to))
+        report(log, EventKind.MOVE_FIGURE, seat, content.figures[figure].powers.item, 0, pair(source, to))
     if group:
         move(state, content, log, seat, source, to, group)
     else:
@@ -385,7 +385,7 @@ def collect(state: State, log: Log, seat: int, region: int, what: int) -> None:
     """`what` is a Resource, or EXCHANGED for a Technology that becomes an Energy Cell."""
     remove_resource(state, region, what & 1)
     gain_resource(state, seat, min(what, Resource.ENERGY), 1)
-    report(log, Happened.COLLECT, seat, NOTHING, what, region)
+    report(log, EventKind.COLLECT, seat, NOTHING, what, region)
 
 
 @inline_rule

@@ -1,6 +1,17 @@
 """Where a group can Move. For seats with only Scrappers and one Leader, there is a short way."""
 
-from dei_env.board import (
+from dei_env.constants import NEUTRAL, NONE, Colour, Construction, Group, Role, Weather
+from dei_env.rules.board.links import (
+    around,
+    crossings,
+    linked,
+    network,
+    other_level,
+    own_or_neutral,
+    tunnels,
+    walks,
+)
+from dei_env.rules.board.regions import (
     able,
     arrivals_needed,
     drone_regions,
@@ -13,9 +24,7 @@ from dei_env.board import (
     strength_with,
     weather_is,
 )
-from dei_env.links import around, crossings, linked, network, other_level, own_or_neutral, tunnels, walks
 from dei_env.state import Content, Player, State
-from dei_env.terms import NEUTRAL, NONE, Colour, Construction, Group, Role, Weather
 from dei_env.vocabulary import ARGUMENT, ODD_MOVES, Perk, Style
 from game_core.jit import count, inline_rule, lowest, members, rule
 

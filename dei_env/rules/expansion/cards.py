@@ -1,13 +1,13 @@
 """Deeds with cards and tokens: borrowing, trading, choosing a Leader and revealing Advantages."""
 
-from dei_env.abilities import earned_advantages, grant, reveal_advantages
-from dei_env.board import leader_regions
-from dei_env.gaining import pay
-from dei_env.happenings import Happened
-from dei_env.markets import colour_of, free_places, on_show, take_card
-from dei_env.playing import give_up, moment_of, place_of, program_of, push_card
+from dei_env.constants import NONE, SLOTS, Market, Pick, Resource, Task
+from dei_env.events import EventKind
+from dei_env.rules.abilities import earned_advantages, grant, reveal_advantages
+from dei_env.rules.board.regions import leader_regions
+from dei_env.rules.markets import colour_of, free_places, on_show, take_card
+from dei_env.rules.playing import give_up, moment_of, place_of, program_of, push_card
+from dei_env.rules.resources import pay
 from dei_env.state import Content, Frame, State
-from dei_env.terms import NONE, SLOTS, Market, Pick, Resource, Task
 from dei_env.vocabulary import Primitive
 from game_core.events import Log, report
 from game_core.jit import lowest, members, rule
@@ -75,7 +75,7 @@ def handle_card(state: State, content: Content, log: Log, frame: Frame) -> None:
         pay(state, log, seat, Resource.ENERGY)
         state.sponsored |= 1 << frame.what
     if primitive <= Primitive.SPONSOR:
-        report(log, Happened.BORROW, seat, content.cards[card].item)
+        report(log, EventKind.BORROW, seat, content.cards[card].item)
         moment = primitive == Primitive.USE_MOMENT
         program = (
             moment_of(state, content, seat, card).program
@@ -89,7 +89,7 @@ def handle_card(state: State, content: Content, log: Log, frame: Frame) -> None:
         take_spare(state, content, log, frame)
     elif primitive == Primitive.CHOOSE_LEADER:
         player.chosen_leader = content.factions[player.faction].leaders.first + frame.what - Pick.OPTION
-        report(log, Happened.LEADER, seat, content.advantages[player.chosen_leader].item)
+        report(log, EventKind.LEADER, seat, content.advantages[player.chosen_leader].item)
         grant(state, content, seat, content.advantages[player.chosen_leader].abilities)
     else:
         reveal_advantages(state, content, log, seat)

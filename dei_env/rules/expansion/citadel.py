@@ -1,13 +1,13 @@
 """Citadel mode: Yeager's round of the walls, and Ahab's cards."""
 
-from dei_env.board import figures_in, move_party, pick
-from dei_env.deeds.figures import enrol
-from dei_env.happenings import Happened
-from dei_env.measures import holds
-from dei_env.routes import whole_group
-from dei_env.stack import point, push_program, top
+from dei_env.constants import AHAB_ROW, NONE, NOWHERE, ROUNDS, WALLS, Play, Role
+from dei_env.events import EventKind
+from dei_env.rules.board.regions import figures_in, move_party, pick
+from dei_env.rules.board.routes import whole_group
+from dei_env.rules.expansion.figures import enrol
+from dei_env.rules.measures import holds
+from dei_env.rules.stack import point, push_program, top
 from dei_env.state import Content, Frame, State
-from dei_env.terms import AHAB_ROW, NONE, NOWHERE, ROUNDS, WALLS, Play, Role
 from dei_env.vocabulary import Primitive, Style
 from game_core.events import NOBODY, NOTHING, Log, report
 from game_core.jit import lowest, rule
@@ -21,7 +21,9 @@ def show_ahab_cards(state: State, content: Content, log: Log) -> None:
         state.ahab_row[place] = pick(state, log, deck) if deck else NONE
         if deck:
             deck ^= 1 << state.ahab_row[place]
-            report(log, Happened.AHAB_SHOWN, NOBODY, content.ahab_cards[state.ahab_row[place]].item, 0, place)
+            report(
+                log, EventKind.AHAB_SHOWN, NOBODY, content.ahab_cards[state.ahab_row[place]].item, 0, place
+            )
 
 
 @rule
@@ -41,7 +43,7 @@ def play_ahab_card(state: State, content: Content, log: Log, seat: int, place: i
     card, ally = content.ahab_cards[state.ahab_row[place]], lowest(content.roles[Role.ALLY])
     state.ahab_row[place] = NONE
     state.cards_played += 1
-    report(log, Happened.AHAB_CARD, seat, card.item)
+    report(log, EventKind.AHAB_CARD, seat, card.item)
     enrol(state, content, log, seat, ally, state.figure[ally])
     effects = push_program(state, content, seat, card.program, NOWHERE, False)
     effects.figure, effects.style = ally, Style.CARD | Style.LOAN
@@ -54,11 +56,11 @@ def handle_citadel(state: State, content: Content, log: Log, frame: Frame) -> No
         state.yeager_deck = state.yeager_deck or content.yeager_deck
         drawn = pick(state, log, state.yeager_deck)
         state.yeager_deck ^= 1 << drawn
-        report(log, Happened.YEAGER_CARD, NOBODY, content.yeager_cards[drawn].item)
+        report(log, EventKind.YEAGER_CARD, NOBODY, content.yeager_cards[drawn].item)
         push_program(state, content, frame.seat, content.yeager_cards[drawn].program, here, True)
     elif frame.primitive == Primitive.ADVANCE:
         state.yeager = (state.yeager + 1) % WALLS
-        report(log, Happened.YEAGER, NOBODY, NOTHING, 0, onward)
+        report(log, EventKind.YEAGER, NOBODY, NOTHING, 0, onward)
         point(top(state), onward)
     else:
         for seat in range(content.seats):

@@ -1,7 +1,10 @@
 """Deeds that take Units from one Region to another without their owner's Move."""
 
-from dei_env.abilities import fire
-from dei_env.board import (
+from dei_env.constants import NEUTRAL, NOWHERE, Construction, Group, Module, Pick, Role, Task
+from dei_env.events import EventKind
+from dei_env.rules.abilities import fire
+from dei_env.rules.board.links import linked, own_or_neutral, tunnels, walks
+from dei_env.rules.board.regions import (
     able,
     figures_in,
     has,
@@ -13,15 +16,12 @@ from dei_env.board import (
     seat_after,
     with_scrappers,
 )
-from dei_env.gaining import gain_boosts, score
-from dei_env.happenings import Happened
-from dei_env.links import linked, own_or_neutral, tunnels, walks
-from dei_env.measures import controls_citadel
-from dei_env.routes import LONE_LEADER, LONE_SCRAPPER, ends_for, mobile, movable, whole_group
-from dei_env.stack import push_deed, rivals_of
+from dei_env.rules.board.routes import LONE_LEADER, LONE_SCRAPPER, ends_for, mobile, movable, whole_group
+from dei_env.rules.measures import controls_citadel
+from dei_env.rules.resources import gain_boosts, score
+from dei_env.rules.stack import push_deed, rivals_of
+from dei_env.rules.tolls import pay_for_link
 from dei_env.state import Content, Frame, State
-from dei_env.terms import NEUTRAL, NOWHERE, Construction, Group, Module, Pick, Role, Task
-from dei_env.tolls import pay_for_link
 from dei_env.vocabulary import Perk, Primitive, Style, Trigger
 from game_core.events import Log
 from game_core.jit import inline_rule, rule
@@ -167,7 +167,7 @@ def displace_unit(state: State, content: Content, log: Log, frame: Frame) -> Non
         offer_hire(state, content, seat, to)
     elif primitive == Primitive.LOOT:
         state.looted = True
-        score(state, log, Happened.SCORE_LOOT, seat, SUPPLIES_FOR_LOOT)
+        score(state, log, EventKind.SCORE_LOOT, seat, SUPPLIES_FOR_LOOT)
     if primitive in (Primitive.RECALL, Primitive.LOOT, Primitive.SUMMON) and frame.whose == seat:
         fire(state, content, log, seat, Trigger.AFTER_PLACE, to, frame.quiet, 0, NOWHERE, LONE_SCRAPPER)
 

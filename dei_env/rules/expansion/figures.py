@@ -1,7 +1,10 @@
 """Deeds with figures and Drones: bringing them into play, and moving them by their cards."""
 
-from dei_env.abilities import grant, revoke
-from dei_env.board import (
+from dei_env.constants import NEUTRAL, NONE, NOWHERE, Construction, Gait, Group, Outpost, Role, Task
+from dei_env.events import EventKind
+from dei_env.rules.abilities import grant, revoke
+from dei_env.rules.board.links import crossings, tunnels, walks, within
+from dei_env.rules.board.regions import (
     MAX_PAD,
     able,
     figures_in,
@@ -16,14 +19,11 @@ from dei_env.board import (
     with_scrappers,
     withdraw,
 )
-from dei_env.happenings import Happened
-from dei_env.links import crossings, tunnels, walks, within
-from dei_env.measures import holds
-from dei_env.options import drones_for
-from dei_env.routes import movable
-from dei_env.stack import point, push_program, top
+from dei_env.rules.board.routes import movable
+from dei_env.rules.legal import drones_for
+from dei_env.rules.measures import holds
+from dei_env.rules.stack import point, push_program, top
 from dei_env.state import Content, Frame, State
-from dei_env.terms import NEUTRAL, NONE, NOWHERE, Construction, Gait, Group, Outpost, Role, Task
 from dei_env.vocabulary import Perk, Primitive, Style
 from game_core.events import Log, report
 from game_core.jit import count, inline_rule, lowest, members, rule
@@ -43,7 +43,7 @@ def owner_of(state: State, content: Content, figure: int) -> int:
 def enrol(state: State, content: Content, log: Log, seat: int, figure: int, region: int) -> None:
     state.players[seat].figures |= 1 << figure
     state.figure[figure] = region
-    report(log, Happened.FIGURE, seat, content.figures[figure].powers.item, 0, region)
+    report(log, EventKind.FIGURE, seat, content.figures[figure].powers.item, 0, region)
     grant(state, content, seat, content.figures[figure].powers.abilities)
     recount(state, content, seat, region)
 
@@ -147,7 +147,7 @@ def ascend(state: State, content: Content, log: Log, seat: int, figure: int, reg
         player.goals |= 1 << goal
         report(
             log,
-            Happened.GOAL_SHOWN,
+            EventKind.GOAL_SHOWN,
             seat,
             content.goals[content.factions[player.faction].goals.first + goal].item,
         )
@@ -183,7 +183,7 @@ def handle_figure(state: State, content: Content, log: Log, frame: Frame) -> Non
         if frame.unit:
             enrol(state, content, log, seat, frame.unit - Group.FIGURE, lowest(frame.scope))
     else:
-        report(log, Happened.DRONE_PLACED, seat, content.drones[frame.unit - Group.DRONE].item, 0, to)
+        report(log, EventKind.DRONE_PLACED, seat, content.drones[frame.unit - Group.DRONE].item, 0, to)
         land_drone(state, content, log, frame.unit - Group.DRONE, to)
 
 

@@ -1,13 +1,13 @@
 """Deeds with Missions: a faction's own, and the Orders on the board's."""
 
-from dei_env.abilities import point_at_bearer
-from dei_env.board import credit, has
-from dei_env.gaining import effect_kind, score
-from dei_env.happenings import Happened
-from dei_env.scoring import mission_supplies
-from dei_env.stack import push_deed, push_program
+from dei_env.constants import MISSIONS_LAID, NONE, NOWHERE, Pick
+from dei_env.events import EventKind
+from dei_env.rules.abilities import point_at_bearer
+from dei_env.rules.board.regions import credit, has
+from dei_env.rules.resources import effect_kind, score
+from dei_env.rules.scoring import mission_supplies
+from dei_env.rules.stack import push_deed, push_program
 from dei_env.state import Content, Frame, Goal, State
-from dei_env.terms import MISSIONS_LAID, NONE, NOWHERE, Pick
 from dei_env.vocabulary import Perk, Primitive, Style
 from game_core.chance import draw
 from game_core.events import NOTHING, Log, report
@@ -67,7 +67,7 @@ def handle_mission(state: State, content: Content, log: Log, frame: Frame) -> No
     if frame.primitive == Primitive.GOAL:
         goal = goal_named(state, content, frame)
         state.players[seat].goals ^= 1 << frame.what - Pick.OPTION
-        report(log, Happened.GOAL, seat, goal.item)
+        report(log, EventKind.GOAL, seat, goal.item)
         credit(state, log, seat, Perk.OWN_MISSIONS)
         effects = push_program(state, content, seat, goal.program, NOWHERE, True)
         effects.style = Style.GOAL
@@ -78,8 +78,8 @@ def handle_mission(state: State, content: Content, log: Log, frame: Frame) -> No
         # The Orders come in a secret sequence, so that rivals cannot tell them by when each was laid.
         state.commander = seat
         state.orders[IN_HAND] = draw_order(state, log)
-        report(log, Happened.ORDER_DRAWN, seat, NOTHING, state.orders[IN_HAND], 0, 1 << seat)
+        report(log, EventKind.ORDER_DRAWN, seat, NOTHING, state.orders[IN_HAND], 0, 1 << seat)
         push_deed(state, seat, Primitive.LAY_ORDER, 0)
     else:
         state.orders[place], state.orders[IN_HAND] = state.orders[IN_HAND], 0
-        report(log, Happened.ORDER, seat, NOTHING, 0, place)
+        report(log, EventKind.ORDER, seat, NOTHING, 0, place)

@@ -1,6 +1,8 @@
 """Deeds with Resources that are no Collect action, and so fire no ability of one."""
 
-from dei_env.board import (
+from dei_env.constants import BOOSTS, RESOURCES, Pick, Resource, Task
+from dei_env.events import EventKind
+from dei_env.rules.board.regions import (
     collect,
     has,
     leader_regions,
@@ -10,14 +12,12 @@ from dei_env.board import (
     stocked,
     with_scrappers,
 )
-from dei_env.deeds.displacing import compensate
-from dei_env.gaining import effect_kind, keep_boost, pay, receive, score, total_of
-from dei_env.happenings import Happened
-from dei_env.options import resources_in
-from dei_env.routes import movable
-from dei_env.stack import NO, YES, push_deed, rivals_of, top
+from dei_env.rules.board.routes import movable
+from dei_env.rules.expansion.displacing import compensate
+from dei_env.rules.legal import resources_in
+from dei_env.rules.resources import effect_kind, keep_boost, pay, receive, score, total_of
+from dei_env.rules.stack import NO, YES, push_deed, rivals_of, top
 from dei_env.state import Content, Frame, State
-from dei_env.terms import BOOSTS, RESOURCES, Pick, Resource, Task
 from dei_env.vocabulary import Primitive
 from game_core.events import NOTHING, Log, report
 from game_core.jit import lowest, rule
@@ -69,7 +69,7 @@ def handle_resource(state: State, content: Content, log: Log, frame: Frame) -> N
         top(state).used |= 1 << here
         score(state, log, effect_kind(frame), seat, stock(state.board, here))
         remove_resource(state, here, resource)
-        report(log, Happened.SPOIL, seat, NOTHING, resource, here)
+        report(log, EventKind.SPOIL, seat, NOTHING, resource, here)
     elif primitive == Primitive.EXCHANGE:
         pay(state, log, seat, Resource.TECHNOLOGY)
         receive(state, log, seat, Resource.ENERGY, 1)

@@ -1,11 +1,11 @@
 """Retribution mode: the penalty cards that players hold, and denouncing at Big Ben to be rid of one."""
 
-from dei_env.abilities import grant, revoke
-from dei_env.board import credit, has, only, pick
-from dei_env.happenings import Happened
-from dei_env.stack import NO, YES, push_deed
+from dei_env.constants import NONE, PENALTIES_DRAWN, PENALTIES_HELD, Pick, Task
+from dei_env.events import EventKind
+from dei_env.rules.abilities import grant, revoke
+from dei_env.rules.board.regions import credit, has, only, pick
+from dei_env.rules.stack import NO, YES, push_deed
 from dei_env.state import Content, Frame, Player, State
-from dei_env.terms import NONE, PENALTIES_DRAWN, PENALTIES_HELD, Pick, Task
 from dei_env.vocabulary import Perk, Primitive
 from game_core.events import Log, report
 from game_core.jit import count, lowest, rule
@@ -27,7 +27,7 @@ def draw_penalty(state: State, content: Content, log: Log, drawn: int) -> int:
 @rule
 def take_penalty(state: State, content: Content, log: Log, seat: int, place: int, card: int) -> None:
     state.players[seat].penalties[place] = card
-    report(log, Happened.PENALTY, seat, content.penalties[card].item)
+    report(log, EventKind.PENALTY, seat, content.penalties[card].item)
     grant(state, content, seat, content.penalties[card].abilities)
 
 
@@ -87,7 +87,7 @@ def denounce(state: State, content: Content, log: Log, frame: Frame) -> None:
     revoke(state, content, seat, card.abilities)
     player.penalties[frame.card] = NONE
     player.retribution += card.rank
-    report(log, Happened.DENOUNCE, seat, card.item, card.rank)
+    report(log, EventKind.DENOUNCE, seat, card.item, card.rank)
     if frame.party:
         take_penalty(state, content, log, seat, frame.card, penalty_named(frame))
         credit(state, log, seat, Perk.SWAPS_PENALTIES)

@@ -1,11 +1,11 @@
 """Deeds with Signal tokens, and their return and expiry."""
 
-from dei_env.board import credit, marked, recount_all, regions_of, seat_after, symbols_of
-from dei_env.happenings import Happened
-from dei_env.markets import on_show
-from dei_env.stack import push_deed, rivals_of, top
+from dei_env.constants import NONE, REGIONS, SIGNALS, SLOTS, Lodged, Pick, Task
+from dei_env.events import EventKind
+from dei_env.rules.board.regions import credit, marked, recount_all, regions_of, seat_after, symbols_of
+from dei_env.rules.markets import on_show
+from dei_env.rules.stack import push_deed, rivals_of, top
 from dei_env.state import Content, Frame, Player, State
-from dei_env.terms import NONE, REGIONS, SIGNALS, SLOTS, Lodged, Pick, Task
 from dei_env.vocabulary import Perk, Primitive
 from game_core.events import NOTHING, Log, report
 from game_core.jit import inline_rule, lowest, members, rule
@@ -40,11 +40,11 @@ def lodge(state: State, content: Content, log: Log, seat: int, signal: int, plac
     if before < REGIONS:
         player.signalled = marked(player.signalled, before, signal_at(player, before) != NONE)
         stale |= 1 << before
-        report(log, Happened.SIGNAL_LIFTED, seat, NOTHING, symbols, before)
+        report(log, EventKind.SIGNAL_LIFTED, seat, NOTHING, symbols, before)
     if place < REGIONS:
         player.signalled |= 1 << place
         stale |= 1 << place
-        report(log, Happened.SIGNAL, seat, NOTHING, symbols, place)
+        report(log, EventKind.SIGNAL, seat, NOTHING, symbols, place)
     recount_all(state, content, seat, stale)
     if before == Lodged.SUPPLY and place != Lodged.BOX:
         credit(state, log, seat, Perk.SIGNALS)
@@ -128,11 +128,11 @@ def send_signal(state: State, content: Content, log: Log, frame: Frame) -> None:
         lodge(state, content, log, seat, signal_at(player, frame.here, symbols), frame.to)
     elif frame.primitive == Primitive.CLOAK:
         lodge(state, content, log, seat, weakest, Lodged.CLOAK)
-        report(log, Happened.SIGNAL_ON, seat, content.figures[frame.figure].powers.item, symbols_of(weakest))
+        report(log, EventKind.SIGNAL_ON, seat, content.figures[frame.figure].powers.item, symbols_of(weakest))
     elif frame.primitive == Primitive.HACK:
         card = top(state).card = hacked_card(state, content, frame)
         lodge(state, content, log, seat, weakest, Lodged.CARD + card)
-        report(log, Happened.SIGNAL_ON, seat, content.cards[card].item, symbols_of(weakest))
+        report(log, EventKind.SIGNAL_ON, seat, content.cards[card].item, symbols_of(weakest))
     else:
         lodge(state, content, log, seat, signal_at(player, Lodged.CLOAK, symbols), Lodged.SUPPLY)
         for turn in range(content.seats - 1, -1, -1):

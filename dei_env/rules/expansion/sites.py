@@ -1,7 +1,10 @@
 """Deeds that put something in a Region or take it away: Scrappers, Lairs, Barracks and Constructions."""
 
-from dei_env.abilities import fire
-from dei_env.board import (
+from dei_env.constants import LAIRS, NOWHERE, Construction, Outpost, Pick, Task
+from dei_env.events import EventKind
+from dei_env.rules.abilities import fire
+from dei_env.rules.board.links import build, demolish, others_constructions, standing_in
+from dei_env.rules.board.regions import (
     all_outposts,
     credit,
     enlist,
@@ -14,14 +17,11 @@ from dei_env.board import (
     seat_after,
     with_scrappers,
 )
-from dei_env.gaining import gain_boosts, score
-from dei_env.happenings import Happened
-from dei_env.links import build, demolish, others_constructions, standing_in
-from dei_env.options import build_sites
-from dei_env.routes import LONE_SCRAPPER
-from dei_env.stack import NO, YES, point, rivals_of, top
+from dei_env.rules.board.routes import LONE_SCRAPPER
+from dei_env.rules.legal import build_sites
+from dei_env.rules.resources import gain_boosts, score
+from dei_env.rules.stack import NO, YES, point, rivals_of, top
 from dei_env.state import Content, Frame, State
-from dei_env.terms import LAIRS, NOWHERE, Construction, Outpost, Pick, Task
 from dei_env.vocabulary import Perk, Primitive, Trigger
 from game_core.events import NOTHING, Log, report
 from game_core.jit import count, lowest, rule
@@ -35,7 +35,7 @@ def add_lair(state: State, log: Log, seat: int, region: int) -> None:
     player = state.players[seat]
     if count(player.lairs) < LAIRS and not has(player.lairs, region):
         player.lairs |= 1 << region
-        report(log, Happened.LAIR, seat, NOTHING, 0, pair(region, region))
+        report(log, EventKind.LAIR, seat, NOTHING, 0, pair(region, region))
 
 
 @rule
@@ -83,7 +83,7 @@ def grow(state: State, content: Content, log: Log, frame: Frame) -> None:
     seat, region, colour = frame.seat, frame.here, frame.what - Pick.OPTION
     state.board.outposts[colour] ^= 1 << region
     state.players[seat].sacrificed[colour] += 1
-    report(log, Happened.SACRIFICE_OUTPOST, seat, NOTHING, colour, region)
+    report(log, EventKind.SACRIFICE_OUTPOST, seat, NOTHING, colour, region)
     add_lair(state, log, seat, region)
     recount_all(state, content, seat, regions_of(state, state.players[seat].figures))
     if colour == Outpost.RED:
@@ -100,7 +100,7 @@ def raze(state: State, content: Content, log: Log, seat: int, region: int) -> No
         owner = seat_after(content, seat, steps)
         while standing_in(state, owner, region):
             demolish(state, content, log, owner, region, lowest(standing_in(state, owner, region)))
-            score(state, log, Happened.SCORE_EFFECT, seat, 1)
+            score(state, log, EventKind.SCORE_EFFECT, seat, 1)
             gain_boosts(state, log, owner, 1)
 
 
@@ -110,7 +110,7 @@ def work_site(state: State, content: Content, log: Log, frame: Frame) -> None:
     if primitive == Primitive.CHOOSE:
         point(top(state), to)
     elif primitive == Primitive.PLACE:
-        enlist(state, content, log, seat, to, Happened.PLACE)
+        enlist(state, content, log, seat, to, EventKind.PLACE)
         fire(state, content, log, seat, Trigger.AFTER_PLACE, to, frame.quiet, 0, NOWHERE, LONE_SCRAPPER)
     elif primitive == Primitive.LOSE_SCRAPPER:
         kill(state, content, log, seat, to)
@@ -123,7 +123,7 @@ def work_site(state: State, content: Content, log: Log, frame: Frame) -> None:
     elif primitive == Primitive.BARRACKS:
         build(state, content, log, seat, Construction.REFUGE, to, to)
         if state.players[seat].reserve:
-            enlist(state, content, log, seat, to, Happened.PLACE)
+            enlist(state, content, log, seat, to, EventKind.PLACE)
     elif primitive == Primitive.GROW:
         grow(state, content, log, frame)
     elif primitive == Primitive.DEMOLISH:

@@ -2,20 +2,20 @@
 
 import numpy as np
 
-from dei_env.board import in_play, seat_after
-from dei_env.deeds.cards import card_answers, handle_card
-from dei_env.deeds.citadel import handle_citadel
-from dei_env.deeds.displacing import displace, displacing_answers
-from dei_env.deeds.figures import figure_answers, handle_figure
-from dei_env.deeds.missions import handle_mission, mission_answers
-from dei_env.deeds.resources import handle_resource, resource_answers
-from dei_env.deeds.retribution import denounce, retribution_answers
-from dei_env.deeds.signals import send_signal, signal_answers
-from dei_env.deeds.sites import site_answers, work_site
-from dei_env.options import style_for
-from dei_env.stack import STAGES, blank, question, seek
+from dei_env.constants import Module, Pick, Task
+from dei_env.rules.board.regions import in_play, seat_after
+from dei_env.rules.expansion.cards import card_answers, handle_card
+from dei_env.rules.expansion.citadel import handle_citadel
+from dei_env.rules.expansion.displacing import displace, displacing_answers
+from dei_env.rules.expansion.figures import figure_answers, handle_figure
+from dei_env.rules.expansion.missions import handle_mission, mission_answers
+from dei_env.rules.expansion.resources import handle_resource, resource_answers
+from dei_env.rules.expansion.retribution import denounce, retribution_answers
+from dei_env.rules.expansion.signals import send_signal, signal_answers
+from dei_env.rules.expansion.sites import site_answers, work_site
+from dei_env.rules.legal import style_for
+from dei_env.rules.stack import STAGES, blank, question, seek
 from dei_env.state import Content, Effect, Frame, State
-from dei_env.terms import Module, Pick, Task
 from dei_env.vocabulary import Primitive
 from game_core.events import Log
 from game_core.jit import Ints, Record, copy, field, lowest, rule, scratch

@@ -18,7 +18,7 @@ import numpy as np
 from game_core.jit.records import Record
 
 _VERSIONED = {"builtins", "cmath", "llvmlite", "math", "numba", "numpy", "operator"}
-_COMPILER = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+_COMPILER = b"".join(path.read_bytes() for path in sorted(Path(__file__).parents[1].rglob("*.py")))
 
 
 def fingerprint(root: object) -> str:
@@ -80,14 +80,15 @@ def _names(code: CodeType) -> Iterator[str]:
 
 
 def _versioned(module: str | None) -> bool:
-    """Whether the versions in the cache key already speak for this module."""
-    return (module or "builtins").partition(".")[0] in _VERSIONED
+    """Whether the compiler's own digest, or the versions in the cache key, already speak for this module."""
+    name = module or "builtins"
+    return name.partition(".")[0] in _VERSIONED or name.startswith("game_core.jit")
 
 
 def _source_of(value: Any) -> bytes:
     """A callable that is not a rule gets its compiled form from elsewhere, as a rule in its own file."""
     module = getattr(value, "__module__", None)
-    if module is None or _versioned(module) or module.startswith(__package__):
+    if module is None or _versioned(module):
         return b""
     path = Path(getattr(sys.modules.get(module), "__file__", None) or "")
     return path.read_bytes() if path.is_file() else b""

@@ -1,4 +1,4 @@
-"""numba's compiler, changed to optimise a kernel and all its rules once, as one program.
+"""numba's compiler, changed to optimise a kernel or a game's library once, as one program with its rules.
 
 Left alone, numba optimises each function together with everything that it calls and turns the lot into
 machine code, so a rule five calls deep is compiled five times.
@@ -8,10 +8,24 @@ from enum import IntEnum
 from functools import cache
 from typing import Any
 
+import numba
 from numba.core import compiler, ir, ir_utils
 from numba.core.codegen import JITCodeLibrary, JITCPUCodegen
 from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.untyped_passes import IRProcessing
+
+
+def require_hooks(owner: object, *names: str) -> None:
+    """Overriding a private name that numba no longer has would do nothing, without a word."""
+    if missing := [name for name in names if not hasattr(owner, name)]:
+        raise RuntimeError(
+            f"numba {numba.__version__} lacks {', '.join(missing)}, which Wildlab's compiler extends. "
+            "Install the numba that Wildlab asks for, or set NUMBA_DISABLE_JIT=1 to run the rules as Python"
+        )
+
+
+require_hooks(JITCPUCodegen, "_customize_tm_features", "_module_pass_manager")
+require_hooks(JITCodeLibrary, "_optimize_final_module")
 
 
 class _Codegen(JITCPUCodegen):
@@ -22,16 +36,19 @@ class _Codegen(JITCPUCodegen):
 
 
 @cache
-def _codegen() -> _Codegen:
+def codegen() -> _Codegen:
     return _Codegen("wildlab")
 
 
 class Library(JITCodeLibrary):
-    """The LLVM code of one rule or kernel. Only a kernel's is ever finalised."""
+    """The LLVM code of one rule, kernel or game. A rule's is only ever linked into the others."""
 
     def __init__(self, codegen: Any, name: str) -> None:
         super().__init__(codegen, name)
         self.callees: list[Library] = []
+        # The games' libraries that it calls by symbol, and the one that it is.
+        self.needs: set[Any] = set()
+        self.provides: Any = None
         self.enable_object_caching()
 
     def finalize(self) -> None:
@@ -42,8 +59,12 @@ class Library(JITCodeLibrary):
             callee = waiting.pop()
             self._final_module.link_in(callee._final_module, preserve=True)
             self._linking_libraries.extend(callee._linking_libraries)
+            self.needs |= callee.needs
             waiting += [found for found in dict.fromkeys(callee.callees) if found not in reached]
             reached.update(dict.fromkeys(callee.callees))
+        self.needs.discard(self.provides)
+        for needed in self.needs:
+            needed.load()
         super().finalize()
 
     def _optimize_final_module(self) -> None:
@@ -85,7 +106,7 @@ class _FoldEnums(FunctionPass):
 
 class Pipeline(compiler.CompilerBase):
     def define_pipelines(self) -> list[Any]:
-        self.state.library = Library(_codegen(), self.state.func_id.func_qualname)
+        self.state.library = Library(codegen(), self.state.func_id.func_qualname)
         passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
         passes.add_pass_after(_FoldEnums, IRProcessing)
         passes.finalize()

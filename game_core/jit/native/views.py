@@ -21,6 +21,8 @@ from numba.extending import lower_builtin, models, register_model
 BYTE = ir.IntType(8)
 POINTER = BYTE.as_pointer()
 WORD = ir.IntType(64)
+# What an annotation makes of a rule's argument or result.
+DECLARED: dict[Any, Any] = {int: types.int64, float: types.float64, bool: types.boolean, None: types.none}
 
 
 class View(types.Type):

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from biowild_env.deck import read_deck
+from biowild_env.content.deck import read_deck
 from game_core.errors import InputError
 
-FIXTURES = Path(__file__).parents[1] / "fixtures"
+FIXTURES = Path(__file__).parents[2] / "fixtures"
 SAMPLE = FIXTURES / "deck-v1.csv"
 
 

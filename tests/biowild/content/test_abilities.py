@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from biowild_env.abilities import AbilityError, Effect, doubt, parse_ability, phrase
-from biowild_env.terms import ANY_DOMAIN, MAX_EFFECTS, Condition, Domain, Primitive, Side, Stat, Trigger
+from biowild_env.constants import ANY_DOMAIN, MAX_EFFECTS, Condition, Domain, Primitive, Side, Stat, Trigger
+from biowild_env.content.abilities import AbilityError, Effect, doubt, parse_ability, phrase
 
 T, P, C = Trigger, Primitive, Condition
 OWN, OPPOSING = Side
@@ -139,7 +139,7 @@ def test_words_that_seem_to_carry_over_draw_a_remark(text, doubtful):
 
 
 def test_the_documented_examples_parse():
-    page = (Path(__file__).parents[2] / "docs" / "decks.md").read_text("utf-8")
+    page = (Path(__file__).parents[3] / "docs" / "decks.md").read_text("utf-8")
     examples = re.search(r"```text\n(.*?)```", page, re.DOTALL)[1].splitlines()
     assert examples and [phrase(parse_ability(text)) for text in examples] == examples
 

@@ -2,11 +2,11 @@
 
 import pytest
 
-from biowild_env.deck import read_deck
+from biowild_env.content.deck import read_deck
+from game_core.content.files import MAX_BYTES
+from game_core.content.tables import MAX_PROBLEMS
 from game_core.errors import InputError
-from game_core.files import MAX_BYTES
-from game_core.tables import MAX_PROBLEMS
-from tests.content.decks import as_csv, clean_deck, edited, read, refusal, rows_of, sample_rows
+from tests.biowild.content.decks import as_csv, clean_deck, edited, read, refusal, rows_of, sample_rows
 
 TEXT = as_csv(sample_rows())
 RANGE = "Enter a whole number from 0 to 99"

@@ -5,8 +5,8 @@ import unicodedata
 
 import pytest
 
-from biowild_env.deck import deck_csv, deck_notes
-from tests.content.decks import as_csv, clean_deck, edited, read, rows_of, sample_rows
+from biowild_env.content.deck import deck_csv, deck_notes
+from tests.biowild.content.decks import as_csv, clean_deck, edited, read, rows_of, sample_rows
 
 ROWS = sample_rows()
 HEADER, *CARDS = ROWS

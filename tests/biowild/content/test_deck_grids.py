@@ -7,9 +7,9 @@ import pandas as pd
 import pytest
 from openpyxl import Workbook
 
-from biowild_env.content import load
+from biowild_env.setup import load
 from game_core import InputError
-from tests.content.decks import SAMPLE, clean_deck, edited, sample_rows
+from tests.biowild.content.decks import SAMPLE, clean_deck, edited, sample_rows
 
 
 def workbook(path, change=lambda book: None, **sheets):

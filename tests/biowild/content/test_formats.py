@@ -2,9 +2,9 @@
 
 import pytest
 
-from biowild_env.abilities import phrase
-from biowild_env.content import load
-from tests.content.decks import FIXTURES, sample_rows, save
+from biowild_env.content.abilities import phrase
+from biowild_env.setup import load
+from tests.biowild.content.decks import FIXTURES, sample_rows, save
 
 
 @pytest.mark.parametrize("name", ["deck-v1.csv", "deck-v1-unversioned.csv"])

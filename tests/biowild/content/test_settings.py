@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from biowild_env.content import load
 from biowild_env.settings import Settings
+from biowild_env.setup import load
 from game_core.errors import InputError
-from tests.content.decks import FIXTURES, edited, save
+from tests.biowild.content.decks import FIXTURES, edited, save
 
 TEXT = (FIXTURES / "settings-v1.toml").read_text("utf-8")
 

@@ -4,11 +4,11 @@ import codecs
 
 import pytest
 
-from biowild_env.content import load
-from experiments import export
+from biowild_env.setup import load
 from game_core.errors import InputError
 from game_core.game import Source
-from tests.content.decks import SAMPLE, clean_deck, edited, rows_of, sample_rows, save
+from tests.biowild.content.decks import SAMPLE, clean_deck, edited, rows_of, sample_rows, save
+from wildlab import export
 
 
 def sources(setup):

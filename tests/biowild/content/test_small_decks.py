@@ -7,16 +7,16 @@ import numpy as np
 import pytest
 from scipy.optimize import linprog
 
-from biowild_env.content import load
-from biowild_env.deck import shipped_deck
-from biowild_env.terms import Move
+from biowild_env.constants import Move
+from biowild_env.content.deck import shipped_deck
+from biowild_env.setup import load
 from experiments import biowild_study as study
-from experiments import export, simulate
 from game_core import Batch, InputError
 from game_core.events import NOBODY
 from game_core.game import Source
 from game_core.tree import Tree
-from tests.content.decks import sample_rows, save
+from tests.biowild.content.decks import sample_rows, save
+from wildlab import export, simulate
 
 SIZES = {"four": 4, "six": 6}
 

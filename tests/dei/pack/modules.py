@@ -3,7 +3,7 @@
 import copy
 from collections import Counter
 
-from dei_env.terms import NONE, SLOTS, Colour, Step, Task
+from dei_env.constants import NONE, SLOTS, Colour, Step, Task
 from dei_env.vocabulary import Primitive, Style
 from game_core import load_game
 from game_core.jit import members, row

@@ -2,7 +2,7 @@
 
 import pytest
 
-from dei_env.terms import BOXED, Market
+from dei_env.constants import BOXED, Market
 from tests.dei.pack.modules import PLAYER, RIVAL, SECOND, TOWN, Shipped, gives, tally, units
 from tests.dei.pack_builder import Pack
 

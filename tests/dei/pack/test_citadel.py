@@ -2,8 +2,8 @@
 
 import pytest
 
-from dei_env.happenings import Happened
-from dei_env.terms import Market, Task
+from dei_env.constants import Market, Task
+from dei_env.events import EventKind
 from tests.dei.pack.modules import (
     DRONE_CARDS,
     FIRST,
@@ -108,17 +108,17 @@ def test_a_leader_cannot_be_withdrawn_for_loot(table):
 
 @pytest.mark.parametrize("phase", [1, 2, 3])
 def test_one_yeager_card_follows_each_phase(table, phase):
-    assert len(close_phase(table, phase).happened(Happened.YEAGER_CARD)) == 1
+    assert len(close_phase(table, phase).happened(EventKind.YEAGER_CARD)) == 1
 
 
 def test_yeager_waits_for_the_last_seat(table):
-    assert not table.end_turn(PLAYER, phase=1).happened(Happened.YEAGER_CARD)
+    assert not table.end_turn(PLAYER, phase=1).happened(EventKind.YEAGER_CARD)
 
 
 def test_yeagers_empty_deck_is_shuffled(table):
     close_phase(table.yeager_deck("Patrol"), 1)
     assert table.state.yeager_deck == 0
-    assert len(close_phase(table, 2).happened(Happened.YEAGER_CARD)) == 2
+    assert len(close_phase(table, 2).happened(EventKind.YEAGER_CARD)) == 2
     assert int(table.state.yeager_deck).bit_count() == 8
 
 

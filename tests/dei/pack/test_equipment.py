@@ -2,8 +2,8 @@
 
 import pytest
 
-from dei_env.happenings import Happened
-from dei_env.terms import NONE, Market, Outpost, Task
+from dei_env.constants import NONE, Market, Outpost, Task
+from dei_env.events import EventKind
 from game_core.jit import count
 from tests.dei.builder import FACES, ware
 from tests.dei.pack.modules import (
@@ -141,7 +141,8 @@ def test_a_builders_advantage_acts_where_the_construction_is(builder, token):
 def test_a_builders_advantage_may_be_cut_short(builder, token, taken):
     table = builder(token, BONUSES[token][0]).do(*[FIRST] * taken, "done")
     assert (
-        sum(len(table.happened(kind)) for kind in (Happened.KILL, Happened.COLLECT, Happened.ENLIST)) == taken
+        sum(len(table.happened(kind)) for kind in (EventKind.KILL, EventKind.COLLECT, EventKind.ENLIST))
+        == taken
     )
 
 
@@ -227,7 +228,7 @@ def test_a_player_who_spends_every_boost_still_ends_the_turn(vending, held, spen
     for _ in range(100):
         if table.state.to_move == PLAYER:
             table.do(SPEND("Move") if SPEND("Move") in table.options() else next(iter(table.options())))
-    assert (table.state.to_move, len(table.happened(Happened.SPEND_BOOST))) == (RIVAL, spent)
+    assert (table.state.to_move, len(table.happened(EventKind.SPEND_BOOST))) == (RIVAL, spent)
 
 
 # The Leader actions of the other cards.
@@ -268,9 +269,9 @@ def test_only_the_banner_acts_without_a_refuge_or_majority(holding, card, action
 @pytest.mark.parametrize(
     ("card", "answers", "event"),
     [
-        ("Banner", (), Happened.ENLIST),
-        ("Metal Detector", ("Technology",), Happened.COLLECT),
-        ("Shortwave Radio", ("depot",), Happened.MOVE_LEADER),
+        ("Banner", (), EventKind.ENLIST),
+        ("Metal Detector", ("Technology",), EventKind.COLLECT),
+        ("Shortwave Radio", ("depot",), EventKind.MOVE_LEADER),
     ],
 )
 def test_the_second_leader_action_may_be_left(holding, card, answers, event):

@@ -2,8 +2,8 @@
 
 import pytest
 
-from dei_env.happenings import Happened
-from dei_env.terms import Construction, Lodged, Outpost, Step, Task
+from dei_env.constants import Construction, Lodged, Outpost, Step, Task
+from dei_env.events import EventKind
 from tests.dei.builder import CITY, ware
 from tests.dei.pack_builder import Pack
 
@@ -120,7 +120,7 @@ def test_growth_must_turn_one_of_two_like_outposts_into_a_lair_and_a_cube(ripe):
     assert set(ripe.end_turn(FAUNS, phase=2).options()) == {"yard", "lane"}
     ripe.do("lane", "done")
     assert (outposts(ripe, "red"), lairs(ripe), cubes(ripe, "red")) == ({"yard", "depot"}, {"lane"}, 1)
-    assert ripe.happened(Happened.ADVANTAGE) == []
+    assert ripe.happened(EventKind.ADVANTAGE) == []
 
 
 def test_growth_takes_one_outpost_a_round_even_from_two_pairs(ripe):

@@ -2,8 +2,8 @@
 
 import pytest
 
-from dei_env.happenings import Happened
-from dei_env.terms import Market, Task
+from dei_env.constants import Market, Task
+from dei_env.events import EventKind
 from tests.dei.pack.modules import (
     FACE_DOWN,
     FIRST,
@@ -280,7 +280,7 @@ def test_the_industrial_market_needs_no_outpost(holding):
 
 @pytest.mark.parametrize(
     ("automa", "order", "event", "card"),
-    [("fauns", "capture black", Happened.CAPTURE, "Ripli"), ("chrono", "buy black", Happened.BUY, "Eal")],
+    [("fauns", "capture black", EventKind.CAPTURE, "Ripli"), ("chrono", "buy black", EventKind.BUY, "Eal")],
 )
 def test_an_automas_black_market_is_the_industrial_one(tmp_path, automa, order, event, card):
     table = Pack(tmp_path, None, f"automa:{automa}", modules="industrial", orders=order)

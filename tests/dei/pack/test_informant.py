@@ -2,7 +2,7 @@
 
 import pytest
 
-from dei_env.terms import BOXED, NONE, Lodged, Market, Outpost, Task
+from dei_env.constants import BOXED, NONE, Lodged, Market, Outpost, Task
 from game_core.jit import count
 from tests.dei.builder import ware
 from tests.dei.pack.modules import (

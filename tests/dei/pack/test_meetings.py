@@ -2,7 +2,7 @@
 
 import pytest
 
-from dei_env.terms import Lodged, Task
+from dei_env.constants import Lodged, Task
 from tests.dei.pack.modules import TOWN
 from tests.dei.pack_builder import Pack
 

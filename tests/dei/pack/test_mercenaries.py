@@ -2,7 +2,7 @@
 
 import pytest
 
-from dei_env.terms import NEUTRAL, Construction, Role, Task
+from dei_env.constants import NEUTRAL, Construction, Role, Task
 from game_core.jit import members
 from tests.dei.pack.modules import (
     DRONE_CARDS,

@@ -5,12 +5,12 @@ import tomllib
 
 import pytest
 
-import experiments
-from dei_env.box import FILES
-from dei_env.content import load
-from dei_env.phrases import ACTIONS_BY_NAME
+import wildlab
+from dei_env.content.phrases import ACTIONS_BY_NAME
+from dei_env.content.validate import FILES
+from dei_env.setup import load
 from dei_env.vocabulary import Measure, Perk, Trigger, Where
-from game_core.fields import words
+from game_core.content.fields import words
 from tests.dei.test_content import V1, holds, named, play, problems, shipped, write
 
 PACK_V1 = V1.with_name("dei-pack-v1")
@@ -39,7 +39,7 @@ def test_a_version_1_file_opens_whole(name):
 def test_the_version_1_files_can_be_played_and_exported(tmp_path):
     setup = load(content=PACK_V1)
     assert "plays Bellringers" in play(setup)[0]
-    experiments.export(setup, tmp_path)
+    wildlab.export(setup, tmp_path)
     assert load(content=tmp_path).digest == setup.digest
 
 
@@ -95,7 +95,7 @@ def test_a_combination_that_the_rules_forbid_is_refused_with_the_reason(settings
 
 
 def test_a_random_faction_is_never_the_fauns_against_their_automa():
-    items = experiments.simulate("dei", games=400, agents="random,automa:fauns", factions="random").items
+    items = wildlab.simulate("dei", games=400, agents="random,automa:fauns", factions="random").items
     factions = items.query("kind == 'faction' and games > 0")["name"]
     assert len(factions) == 8 and "Fauns" not in set(factions)
 

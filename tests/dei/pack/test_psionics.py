@@ -4,8 +4,8 @@ import copy
 
 import pytest
 
-from dei_env.happenings import Happened
-from dei_env.terms import Lodged, Step, Task
+from dei_env.constants import Lodged, Step, Task
+from dei_env.events import EventKind
 from tests.dei.builder import CITY, ware
 from tests.dei.pack_builder import Pack
 
@@ -290,7 +290,7 @@ def test_psionic_impulse_marks_a_drone_card_on_a_market_and_activates_its_drone(
 
 def test_psionic_impulses_activation_may_be_declined(psionics):
     table = psionics({"Elly": "home"}, wares=[PROBE]).play().do("Enlist", "done")
-    assert (on_card(table, "Probe"), table.happened(Happened.DRONE)) == ([1], [])
+    assert (on_card(table, "Probe"), table.happened(EventKind.DRONE)) == ([1], [])
 
 
 @pytest.mark.parametrize("holder", [PSIONICS, RIVAL])

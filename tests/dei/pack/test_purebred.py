@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from dei_env.happenings import Happened
-from dei_env.terms import MISSIONS_LAID, NONE, Construction, Step, Task
+from dei_env.constants import MISSIONS_LAID, NONE, Construction, Step, Task
+from dei_env.events import EventKind
 from tests.dei.builder import CITY, FACES, ware
 from tests.dei.pack_builder import Pack
 
@@ -72,13 +72,13 @@ def score(table, seat, place, round=1):
 def test_the_purebred_choose_one_of_two_leaders(purebred, leader):
     table = enter(purebred())
     assert set(table.options()) == {"Boris", "Ahab"}
-    assert [table.item(event.item) for event in table.do(leader).happened(Happened.LEADER)] == [leader]
+    assert [table.item(event.item) for event in table.do(leader).happened(EventKind.LEADER)] == [leader]
     assert table.question() is Task.ENTER
 
 
 def test_in_citadel_mode_the_leader_is_boris(purebred):
     table = enter(purebred(**CITADEL))
-    assert [table.item(event.item) for event in table.happened(Happened.LEADER)] == ["Boris"]
+    assert [table.item(event.item) for event in table.happened(EventKind.LEADER)] == ["Boris"]
 
 
 def test_boris_may_pay_an_energy_cell_after_a_buy_for_the_effects_of_a_card_left_on_the_market(boris):
@@ -162,7 +162,7 @@ def test_three_different_tokens_are_dealt_and_a_pair_of_outposts_reveals_one(pur
     own = "Storage, Drone Control, Sewers, Bribe, Mechanical Arm, Motivation, Inspection, Corruption"
     assert len(set(dealt) & set(own.split(", "))) == 3
     table.end_turn(PUREBRED, phase=2)
-    assert [table.item(event.item) for event in table.happened(Happened.ADVANTAGE)] == [dealt[1]]
+    assert [table.item(event.item) for event in table.happened(EventKind.ADVANTAGE)] == [dealt[1]]
 
 
 @pytest.mark.parametrize(("revealed", "held"), [(True, 11), (False, 10)])
@@ -503,7 +503,7 @@ def test_an_order_is_flipped_by_the_first_to_complete_its_mission_and_stays(pure
     assert "[Order +]" in table.match.render(THIRD)
     assert "[Order, face down]" in table.match.render(THIRD)
     table.run_from(Step.NEXT_PHASE, PUREBRED, round=1, phase=3)
-    assert (score(table, PUREBRED, 0, round=2), len(table.happened(Happened.ORDER_SHOWN))) == (5, 1)
+    assert (score(table, PUREBRED, 0, round=2), len(table.happened(EventKind.ORDER_SHOWN))) == (5, 1)
 
 
 @pytest.mark.parametrize(("viewer", "same"), [(RIVAL, True), (PUREBRED, False)])

@@ -2,7 +2,7 @@
 
 import pytest
 
-from dei_env.terms import NONE, Task
+from dei_env.constants import NONE, Task
 from tests.dei.pack.modules import PLAYER, RIVAL, TOWN, TRINKETS, Shipped, buy, close_phase, units
 from tests.dei.pack_builder import Pack
 

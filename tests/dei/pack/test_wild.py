@@ -2,8 +2,8 @@
 
 import pytest
 
-from dei_env.happenings import Happened
-from dei_env.terms import Step, Task
+from dei_env.constants import Step, Task
+from dei_env.events import EventKind
 from tests.dei.builder import CITY, ware
 from tests.dei.pack_builder import Pack
 
@@ -76,7 +76,7 @@ def test_not_even_nikita_uses_a_rivals_elevator(wild):
 @pytest.mark.parametrize(("wolves", "revealed"), [(1, 0), (2, 1), (3, 1), (4, 2), (5, 2), (6, 3)])
 def test_two_four_and_six_wolves_reveal_howl_sniff_and_wolf_pack(wild, wolves, revealed):
     table = wild(nikita="home").put(WILD, "yard", 1).put(WILD, "lane", wolves - 1).end_turn(WILD, phase=2)
-    names = [table.item(event.item) for event in table.happened(Happened.ADVANTAGE)]
+    names = [table.item(event.item) for event in table.happened(EventKind.ADVANTAGE)]
     assert names == ["Howl", "Sniff", "Wolf Pack"][:revealed]
 
 

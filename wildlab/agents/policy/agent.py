@@ -10,17 +10,22 @@ from typing import Any
 
 import numpy as np
 
-from agents.network import Network
-from agents.tensors import read_tensors, tensor_bytes
+from game_core.batch.turns import Turn
+from game_core.content.files import as_path
 from game_core.errors import InputError, quoted
-from game_core.files import as_path, format_problem, read_text
 from game_core.game import FilePath, Game, Setup
 from game_core.jit import Array
 from game_core.threads import thread_count
-from game_core.turns import Turn
+from wildlab.agents.policy.network import Network
+from wildlab.storage.manifest import MANIFEST, FolderFormat
+from wildlab.storage.tensors import read_tensors, tensor_bytes
 
 POLICY_FORMAT = 1
-MANIFEST_FILE = "manifest.json"
+POLICY = FolderFormat(
+    "a policy",
+    POLICY_FORMAT,
+    {"format": object, "game": str, "content_digest": str, "training": dict, "layout": dict},
+)
 WEIGHTS_FILE = "policy.safetensors"
 SHIPPED = Path(__file__).parent / "data"
 
@@ -47,22 +52,6 @@ def manifest_for(setup: Setup, training: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
-def read_manifest(folder: Path) -> dict[str, Any]:
-    path = folder / MANIFEST_FILE
-    try:
-        manifest = json.loads(read_text(path, []))
-    except (json.JSONDecodeError, RecursionError) as error:
-        raise InputError(f"{path}: cut short or damaged: it is not valid JSON: {error}") from None
-    if not isinstance(manifest, dict) or "format" not in manifest:
-        raise InputError(f"{path}: not a policy's manifest: it has no format")
-    if problem := format_problem(manifest["format"], POLICY_FORMAT):
-        raise InputError(f"{path}: {problem}")
-    for key, kind in (("game", str), ("content_digest", str), ("training", dict), ("layout", dict)):
-        if not isinstance(manifest.get(key), kind):
-            raise InputError(f"{path}: not a policy's manifest: {quoted(key)} is missing or damaged")
-    return manifest
-
-
 class Policy:
     """Samples its moves from a network. `Policy.load(folder)` reads one that `train` wrote."""
 
@@ -75,12 +64,12 @@ class Policy:
     @classmethod
     def load(cls, folder: FilePath, *, threads: int | None = None) -> "Policy":
         path = as_path("a policy's folder", folder)
-        if path.name in (MANIFEST_FILE, WEIGHTS_FILE) and path.is_file():
+        if path.name in (MANIFEST, WEIGHTS_FILE) and path.is_file():
             path = path.parent
         if not path.is_dir():
             cause = "this is a file, not a folder" if path.is_file() else "there is no such folder"
             raise InputError(f"{path}: {cause}. A policy is the --out folder of train")
-        manifest = read_manifest(path)
+        manifest = POLICY.read(path)
         arrays, _ = read_tensors(path / WEIGHTS_FILE)
         names = [part.name for part in fields(Network)]
         network = Network(**arrays) if sorted(arrays) == sorted(names) else None
@@ -101,7 +90,7 @@ class Policy:
 
     def files(self) -> dict[str, bytes]:
         manifest = json.dumps(self.manifest, indent=1) + "\n"
-        return {WEIGHTS_FILE: tensor_bytes(self.network.arrays()), MANIFEST_FILE: manifest.encode()}
+        return {WEIGHTS_FILE: tensor_bytes(self.network.arrays()), MANIFEST: manifest.encode()}
 
     @property
     def digest(self) -> str:
@@ -155,10 +144,8 @@ class Policy:
 def _difference(own: Mapping[str, Any], wanted: Mapping[str, Any]) -> str | None:
     blocks = own["observation"] if isinstance(own.get("observation"), dict) else {}
     if own.get("actions") != wanted["actions"]:
-        return (
-            f"its {MANIFEST_FILE} has {quoted(own.get('actions'))} actions, and the game {wanted['actions']}"
-        )
+        return f"its {MANIFEST} has {quoted(own.get('actions'))} actions, and the game {wanted['actions']}"
     for name in {**blocks, **wanted["observation"]}:
         if blocks.get(name) != wanted["observation"].get(name):
-            return f"the block {quoted(name)} differs in its {MANIFEST_FILE}"
+            return f"the block {quoted(name)} differs in its {MANIFEST}"
     return None

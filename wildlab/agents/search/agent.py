@@ -4,13 +4,12 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from agents.mcts import Node, Plan, search
-from game_core.driver import one_of
-from game_core.errors import whole_number
+from game_core.batch.turns import Turn, positions_of
+from game_core.errors import one_of, whole_number
 from game_core.game import Setup
 from game_core.jit import Array, row
 from game_core.threads import thread_count, together
-from game_core.turns import Turn, positions_of
+from wildlab.agents.search.mcts import SearchNode, SearchPlan, search
 
 MAX_SIMULATIONS = 100_000
 _MOST_NODES = 2**17
@@ -29,7 +28,7 @@ class Search:
 
     def act(self, turn: Turn) -> Array:
         setup, states = positions_of(turn)
-        plans, seeds = Plan.zeros(), np.ascontiguousarray(turn.seeds, np.uint64)
+        plans, seeds = SearchPlan.zeros(), np.ascontiguousarray(turn.seeds, np.uint64)
         plan = row(plans, 0)
         plan.simulations, plan.cooperative = self.simulations, setup.game.cooperative
         plan.at_random = self.playouts == "random"
@@ -42,7 +41,7 @@ class Search:
 
         def work() -> None:
             seen = np.zeros((1, (setup.game.observation.size() + 1) // 2), np.uint64)
-            room = seen, np.empty(size, np.uint64), np.empty(size, Node.dtype)
+            room = seen, np.empty(size, np.uint64), np.empty(size, SearchNode.dtype)
             try:
                 while run(*given, *room):
                     pass

@@ -54,7 +54,7 @@ _NONE = -1
 _ODD = np.uint64(0xD1B54A32D192ED03)
 
 
-class Plan(Record):
+class SearchPlan(Record):
     simulations: int = field(np.int64)
     rows: int = field(np.int64)  # The most moves to search in one call.
     cooperative: bool = field(np.bool_)
@@ -64,7 +64,7 @@ class Plan(Record):
     point_worth: float = field(np.float64)
 
 
-class Node(Record):
+class SearchNode(Record):
     """Its actions are in the heuristic's order, best first."""
 
     count: int = field(np.int32)
@@ -80,7 +80,7 @@ class Walk(Record):
     """One simulation's way through the trees."""
 
     nodes: int = field(np.int64)  # In the trees. This alone lasts from one simulation to the next.
-    luck: Any = field(np.uint64)
+    seed: Any = field(np.uint64)
     at_random: bool = field(np.bool_)
     inside: int = field(np.int64)  # The seats that have not yet left their trees.
     recall: Any = field(np.uint64, MAX_SEATS)
@@ -103,9 +103,9 @@ def fold(key: Any, number: Any) -> Any:
 
 
 @inline_rule
-def whim(luck: Any, seat: int, action: int) -> float:
+def noise(seed: Any, seat: int, action: int) -> float:
     """The heuristic's noise. It holds all through a simulation, so that two lines of play stay alike."""
-    return int(fold(luck, action * MAX_SEATS + seat) >> np.uint64(40)) / (1 << 24)
+    return int(fold(seed, action * MAX_SEATS + seat) >> np.uint64(40)) / (1 << 24)
 
 
 @rule
@@ -115,18 +115,18 @@ def advised(state: Any, content: Any, choices: Choices) -> None:
 
 
 @inline_rule
-def favourite(choices: Choices, luck: Any, seat: int) -> int:
+def favourite(choices: Choices, seed: Any, seat: int) -> int:
     best, top = 0, -np.inf
     for index in range(choices.count):
         if choices.score[index] + 1 > top:
-            score = choices.score[index] + whim(luck, seat, choices.action[index])
+            score = choices.score[index] + noise(seed, seat, choices.action[index])
             if score > top:
                 best, top = index, score
     return choices.action[best]
 
 
 @rule
-def open_node(node: Node, choices: Choices) -> None:
+def open_node(node: SearchNode, choices: Choices) -> None:
     clear(node)
     for index in range(choices.count):
         place = min(node.count, WIDTH)
@@ -140,11 +140,11 @@ def open_node(node: Node, choices: Choices) -> None:
 
 
 @rule
-def select(node: Node, luck: Any, seat: int) -> int:
+def select(node: SearchNode, seed: Any, seat: int) -> int:
     """The highest upper bound, from the heuristic's opinion and the results so far."""
     scores, top = scratch(Root).total, -np.inf
     for edge in range(node.count):
-        scores[edge] = node.score[edge] + whim(luck, seat, node.action[edge])
+        scores[edge] = node.score[edge] + noise(seed, seat, node.action[edge])
         top = max(top, scores[edge])
     usual, best, highest = node.total / max(node.visits, 1), 0, -np.inf
     for edge in range(node.count):
@@ -191,7 +191,7 @@ def descend(
         advised(state, content, choices)
         open_node(row(nodes, place), choices)
     node = row(nodes, place)
-    edge = select(node, walk.luck, seat)
+    edge = select(node, walk.seed, seat)
     walk.node[walk.steps], walk.edge[walk.steps], walk.seat[walk.steps] = place, edge, seat
     walk.steps += 1
     walk.recall[seat] = fold(key, node.action[edge])
@@ -212,7 +212,7 @@ def play_out(
 ) -> None:
     """Take the action, if there is one, and play on: by the trees, and then beyond them."""
     choices, stream = scratch(Choices), scratch(Stream)
-    seek(stream, walk.luck)
+    seek(stream, walk.seed)
     while True:
         if action != _NONE:
             apply(state, content, absent(Log), action)
@@ -226,12 +226,12 @@ def play_out(
             action = choices.action[below(stream, choices.count)]
         elif action == _NONE:
             advised(state, content, choices)
-            action = favourite(choices, walk.luck, state.to_move)
+            action = favourite(choices, walk.seed, state.to_move)
     outcome(state, content, result)
 
 
 @inline_rule
-def value(result: Outcome, plan: Plan, seats: int, seat: int) -> float:
+def value(result: Outcome, plan: SearchPlan, seats: int, seat: int) -> float:
     lead = margin(result, seats, seat, plan.cooperative)
     return plan.win_worth * (2 * result.share[seat] - 1) + plan.point_worth * lead
 
@@ -241,17 +241,17 @@ def simulate(
     position: Any,
     content: Any,
     layout: Any,
-    plan: Plan,
+    plan: SearchPlan,
     walk: Walk,
     action: int,
     seen: Array,
     keys: Array,
     nodes: Array,
 ) -> float:
-    """What an action gives the searcher in the world that `walk.luck` picks."""
+    """What an action gives the searcher in the world that `walk.seed` picks."""
     state, result, searcher = scratch(position), scratch(Outcome), position.to_move
     copy(state, position)
-    start(state.chance, walk.luck, 0, REDEAL_LANE)
+    start(state.chance, walk.seed, 0, REDEAL_LANE)
     redeal(state, content, searcher)
     walk.inside, walk.steps = (1 << content.seats) - 1, 0
     for seat in range(content.seats):
@@ -269,7 +269,7 @@ def simulate(
 
 
 @rule
-def rank(node: Node, root: Root, variance: float) -> None:
+def rank(node: SearchNode, root: Root, variance: float) -> None:
     """Sort the root's actions by the evidence for each, less the heuristic's doubt of it."""
     for end in range(1, node.count):
         for edge in range(end, 0, -1):
@@ -283,13 +283,20 @@ def rank(node: Node, root: Root, variance: float) -> None:
 
 @rule
 def best_move(
-    position: Any, content: Any, layout: Any, plan: Plan, seed: Any, seen: Array, keys: Array, nodes: Array
+    position: Any,
+    content: Any,
+    layout: Any,
+    plan: SearchPlan,
+    seed: Any,
+    seen: Array,
+    keys: Array,
+    nodes: Array,
 ) -> int:
     """Sequential halving: the actions in the running meet the same worlds, and the worse half drops out."""
-    choices, node, root, walk = scratch(Choices), scratch(Node), scratch(Root), scratch(Walk)
+    choices, node, root, walk = scratch(Choices), scratch(SearchNode), scratch(Root), scratch(Walk)
     advised(position, content, choices)
     for index in range(choices.count):
-        choices.score[index] += whim(mix(seed), position.to_move, choices.action[index])
+        choices.score[index] += noise(mix(seed), position.to_move, choices.action[index])
     open_node(node, choices)
     node.count = min(node.count, max(int(BREADTH * math.sqrt(plan.simulations)), 2), plan.simulations)
     for edge in range(node.count):
@@ -302,7 +309,7 @@ def best_move(
     while node.count > 1:
         halvings = math.ceil(math.log2(node.count))
         for _ in range(left // (halvings * node.count)):
-            walk.luck = fold(seed, worlds)
+            walk.seed = fold(seed, worlds)
             worlds += 1
             together = 0.0
             for edge in range(node.count):
@@ -319,21 +326,23 @@ def best_move(
 
 
 @rule
-def gauge(like: Any, content: Any, layout: Any, plan: Plan, seen: Array, keys: Array, nodes: Array) -> None:
+def gauge(
+    like: Any, content: Any, layout: Any, plan: SearchPlan, seen: Array, keys: Array, nodes: Array
+) -> None:
     """From the heuristic's games on fixed deals: how large a lead is, and whether it goes with winning."""
     state, walk, result = scratch(like), scratch(Walk), scratch(Outcome)
     leads = shares = lead_squares = share_squares = products = 0.0
     for deal in range(_GAUGE_GAMES):
         begin(state, content, absent(Log), np.uint64(0), deal, 0)
-        walk.inside, walk.at_random, walk.luck = 0, False, fold(np.uint64(0), deal)
+        walk.inside, walk.at_random, walk.seed = 0, False, fold(np.uint64(0), deal)
         play_out(state, content, layout, walk, _NONE, result, seen, keys, nodes)
         lead, share = margin(result, content.seats, 0, plan.cooperative), result.share[0]
         leads, shares = leads + lead / _GAUGE_GAMES, shares + share / _GAUGE_GAMES
         lead_squares += lead * lead / _GAUGE_GAMES
         share_squares += share * share / _GAUGE_GAMES
         products += lead * share / _GAUGE_GAMES
-    spread, luck = math.sqrt(max(lead_squares - leads * leads, 1.0)), share_squares - shares * shares
-    correlation = (products - leads * shares) / (spread * math.sqrt(luck)) if luck > 1e-9 else 1.0
+    spread, variance = math.sqrt(max(lead_squares - leads * leads, 1.0)), share_squares - shares * shares
+    correlation = (products - leads * shares) / (spread * math.sqrt(variance)) if variance > 1e-9 else 1.0
     weight = POINTS_WEIGHT * min(max(2 * correlation, 0.0), 1.0)
     plan.win_worth, plan.point_worth = 1 - weight, weight / spread
 

@@ -12,14 +12,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from agents.tree import DEAL, EVENTS_LOST, Node, expand, probe
+from game_core.batch.players import BUILT_IN
+from game_core.batch.stepping import look, mark_legal, score
+from game_core.batch.turns import Turn, as_array, name_of, notes_on
 from game_core.errors import Faults, InputError, quoted, whole_number
 from game_core.events import MAX_EVENTS, MAX_SCRIPT, Log
 from game_core.game import Setup
 from game_core.jit import Array, row
-from game_core.players import BUILT_IN
-from game_core.stepping import look, mark_legal, score
-from game_core.turns import Turn, as_array, name_of, notes_on
+from wildlab.agents.solvers.tree import DEAL, EVENTS_LOST, HistoryNode, expand, probe
 
 MAX_HISTORIES = 2 * 10**9
 
@@ -171,7 +171,7 @@ class _Walk:
         self.limit, self.on_progress = limit, on_progress
         self.histories = self.information_states = 0
         self.words = self.game.state.dtype.itemsize // 8
-        self.room = _MOST_BYTES // (8 * self.words + Node.dtype.itemsize)
+        self.room = _MOST_BYTES // (8 * self.words + HistoryNode.dtype.itemsize)
         self.logs = Log.zeros()
         log = row(self.logs, 0)
         log.recording = log.scripted = True
@@ -179,7 +179,7 @@ class _Walk:
 
     def solve(self) -> list[float]:
         """The seat's value when it responds best, and when it plays as the agent."""
-        root = _Frontier(Node.zeros(), np.zeros((1, self.words), np.uint64))
+        root = _Frontier(HistoryNode.zeros(), np.zeros((1, self.words), np.uint64))
         root.nodes["reach"] = root.nodes["histories"] = 1
         try:
             values = self._play_on(root, np.zeros(1, np.int64), np.array([DEAL]), root.nodes, self.seat, 1.0)
@@ -272,7 +272,7 @@ class _Walk:
         rows = len(moves) + _CHUNK
         while True:
             rows = min(rows, room)
-            children = _Frontier(np.empty(rows, Node.dtype), np.empty((rows, self.words), np.uint64))
+            children = _Frontier(np.empty(rows, HistoryNode.dtype), np.empty((rows, self.words), np.uint64))
             returns, histories = np.zeros((2, len(moves)))
             self.logs["script"] = 0
             given = self.seat, frontier.states, parents, actions, moves

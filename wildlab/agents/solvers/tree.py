@@ -18,7 +18,7 @@ EVENTS_LOST = -1
 _ODD = np.uint64(0xD1B54A32D192ED03)
 
 
-class Node(Record):
+class HistoryNode(Record):
     """Histories that lead to one state, and that the responding seat cannot tell apart."""
 
     recall: Any = field(np.uint64)  # A hash of all that the responder has seen and done.

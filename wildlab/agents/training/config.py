@@ -1,11 +1,11 @@
 """The settings of PPO."""
 
-from pydantic import Field
+from pydantic import AliasChoices, Field
 
 from game_core.settings import BaseSettings
 
 
-class Recipe(BaseSettings):
+class PPOConfig(BaseSettings):
     width: int = Field(default=128, ge=8, le=1024, description="Units in a hidden layer.")
     layers: int = Field(default=3, ge=1, le=8, description="Hidden layers.")
     batch: int = Field(default=24576, ge=64, le=2**20, description="About this many steps between updates.")
@@ -15,7 +15,14 @@ class Recipe(BaseSettings):
     entropy: float = Field(default=0.15, ge=0, le=10, description="The entropy coefficient at the start.")
     final_entropy: float = Field(default=0.04, ge=0, le=10, description="The same at the end.")
     clip: float = Field(default=0.2, gt=0, le=1, description="PPO's clipping range.")
-    trace: float = Field(default=0.88, ge=0, le=1, description="Lambda of the advantage estimate.")
+    gae_lambda: float = Field(
+        default=0.88,
+        ge=0,
+        le=1,
+        description="Lambda of the advantage estimate.",
+        validation_alias=AliasChoices("gae_lambda", "trace"),
+        serialization_alias="trace",  # Its key in policies and checkpoints.
+    )
     points: float = Field(default=0.8, ge=0, le=1, description="The weight of points, against the result.")
     value: float = Field(default=1.0, ge=0, le=100, description="The weight of the value loss.")
     pool: int = Field(default=8, ge=0, le=64, description="Past versions kept as opponents in self-play.")

@@ -10,8 +10,8 @@ import math
 import torch
 from torch import Tensor
 
-from agents.model import Model
 from game_core.jit import Array
+from wildlab.agents.training.model import Model
 
 _MEMORY = 30  # Iterations.
 _DEVIATIONS = 3  # A loss within so many standard errors may be luck.

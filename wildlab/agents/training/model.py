@@ -6,9 +6,9 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from agents.network import Network
-from agents.survey import Inputs
 from game_core.errors import InputError, quoted
+from wildlab.agents.policy.network import Network
+from wildlab.agents.training.survey import Inputs
 
 _REVIVED_SIZE = 0.5  # Of a revived unit's weights, beside the others of its layer.
 

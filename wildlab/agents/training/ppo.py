@@ -15,19 +15,19 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from agents.magnet import Magnet
-from agents.model import Model
-from agents.muon import muon_step
-from agents.network import Network
-from agents.policy import Policy
-from agents.recipe import Recipe
-from agents.rollouts import play_out
-from agents.survey import Inputs, survey
-from agents.variants import Variants
-from game_core.driver import Opponent
+from game_core.batch.driver import Opponent
 from game_core.errors import InputError
 from game_core.game import Setup
 from game_core.jit import Array
+from wildlab.agents.policy import Policy
+from wildlab.agents.policy.network import Network
+from wildlab.agents.training.config import PPOConfig
+from wildlab.agents.training.magnet import Magnet
+from wildlab.agents.training.model import Model
+from wildlab.agents.training.muon import muon_step
+from wildlab.agents.training.randomization import Randomization
+from wildlab.agents.training.rollouts import play_out
+from wildlab.agents.training.survey import Inputs, survey
 
 Map: TypeAlias = Callable[..., Iterator[Any]]
 
@@ -70,30 +70,32 @@ class Learner:
         self,
         setup: Setup,
         opponent: Opponent | None,
-        recipe: Recipe,
+        config: PPOConfig,
         seed: int,
         vary: int = 0,
         device: str = "cpu",
         start: Network | None = None,
     ) -> None:
-        self.setup, self.opponent, self.recipe, self.seed = setup, opponent, recipe, seed
+        self.setup, self.opponent, self.config, self.seed = setup, opponent, config, seed
         self.device = torch.device(device)
         self.iterations = self.steps = self.games = 0
         self.pool: list[Network] = []
-        self.variants = Variants(setup, vary, seed)
-        self.variants.turn_to(0)
-        inputs, self.spread, self.relevance, self.steps_a_game = survey(self.variants.setups, self._random(1))
+        self.randomization = Randomization(setup, vary, seed)
+        self.randomization.turn_to(0)
+        inputs, self.spread, self.relevance, self.steps_a_game = survey(
+            self.randomization.setups, self._random(1)
+        )
         self._build(inputs)
         if start:
             self.model.adopt(start)
             self.magnet.follow(self.model, 0)
 
     def _build(self, inputs: Inputs) -> None:
-        recipe, seed = self.recipe, int(self._random(0).integers(2**63))
+        config, seed = self.config, int(self._random(0).integers(2**63))
         with workers(1):
-            self.model = Model(inputs, len(self.setup.game.actions), recipe.width, recipe.layers, seed)
+            self.model = Model(inputs, len(self.setup.game.actions), config.width, config.layers, seed)
         *self._matrices, last = self.model.to(self.device).weights
-        self.magnet = Magnet(self.model, recipe.magnet)
+        self.magnet = Magnet(self.model, config.magnet)
         self._momenta = [torch.zeros_like(matrix) for matrix in self._matrices]
         self._others = [last, *self.model.biases]
         self._adam = torch.optim.Adam(self._others, betas=(0.9, 0.99), eps=1e-6, fused=True)
@@ -149,10 +151,10 @@ class Learner:
     def iterate(self, progress: float, spread_over: Map) -> dict[str, float]:
         """Play and learn once. `progress` runs from 0 to 1 over the training. Returns figures to log."""
         network = self.model.snapshot()
-        if self.opponent is None and self.recipe.pool and self.iterations % POOL_ITERATIONS == 0:
+        if self.opponent is None and self.config.pool and self.iterations % POOL_ITERATIONS == 0:
             self._remember(network)
-        self.variants.turn_to(self.iterations)
-        games = max(round(self.recipe.batch / self.steps_a_game / TABLES), 1)
+        self.randomization.turn_to(self.iterations)
+        games = max(round(self.config.batch / self.steps_a_game / TABLES), 1)
         each = spread_over if self._blind else map
         tables = list(each(self._play, repeat(network), range(TABLES), repeat(games)))
         samples = Samples(*(torch.cat(column).to(self.device) for column in zip(*tables, strict=True)))
@@ -172,27 +174,27 @@ class Learner:
 
     def _remember(self, network: Network) -> None:
         """A full pool drops a version at random, so that old ones thin out but stay."""
-        if len(self.pool) >= self.recipe.pool:
+        if len(self.pool) >= self.config.pool:
             self.pool.pop(int(self._random(2, self.iterations).integers(len(self.pool))))
         self.pool.append(network)
 
     def _play(self, network: Network, table: int, games: int) -> Samples:
         """In self-play the first table has a past version. At the others the learner may have every seat."""
-        recipe, random, opponent = self.recipe, self._random(3, self.iterations, table), self.opponent
+        config, random, opponent = self.config, self._random(3, self.iterations, table), self.opponent
         if self.pool and table == 0:
             opponent = Policy(self.pool[random.integers(len(self.pool))], {}, threads=1)
-        elif opponent is None and table >= TABLES - recipe.sparring:
+        elif opponent is None and table >= TABLES - config.sparring:
             opponent = "heuristic"
         if self._blind:
-            rollout = play_out(self.setup, network, opponent, games, random, self.variants.contents)
+            rollout = play_out(self.setup, network, opponent, games, random, self.randomization.contents)
         else:
-            setup = self.variants.setups[random.integers(len(self.variants.setups))]
+            setup = self.randomization.setups[random.integers(len(self.randomization.setups))]
             rollout = play_out(setup, network, opponent, games, random)
         if self.pool and table == 0 and self.setup.seats > 1 and not self.setup.game.cooperative:
             first = rollout.steps[0]
             self.magnet.hear(rollout.results[first.games, first.seats] - (2 / self.setup.seats - 1))
-        points = recipe.points * self.relevance
-        advantages = rollout.advantages(1 - points, points / self.spread, recipe.trace)
+        points = config.points * self.relevance
+        advantages = rollout.advantages(1 - points, points / self.spread, config.gae_lambda)
         columns = (
             np.concatenate([self.model.inputs.scaled(moves.observations) for moves in rollout.steps]),
             rollout.column("masks").view(np.bool_),
@@ -204,23 +206,23 @@ class Learner:
         return Samples(*map(torch.from_numpy, columns))
 
     def _learn(self, samples: Samples, progress: float, spread_over: Map) -> dict[str, float]:
-        recipe, parameters = self.recipe, list(self.model.parameters())
-        rate = recipe.learning_rate * min(1.0, _DECAY * (1 - progress))
+        config, parameters = self.config, list(self.model.parameters())
+        rate = config.learning_rate * min(1.0, _DECAY * (1 - progress))
         self._adam.param_groups[0]["lr"] = rate * _ADAM_SHARE
-        entropy = recipe.entropy + (recipe.final_entropy - recipe.entropy) * progress
+        entropy = config.entropy + (config.final_entropy - config.entropy) * progress
         centred = samples.advantages - samples.advantages.mean()
         samples = samples._replace(advantages=centred / (centred.square().mean().sqrt() + 1e-8))
         size, random, sums = len(samples.actions), self._random(4, self.iterations), torch.zeros(3)
-        shards = max(recipe.minibatch // SHARD, 1) if self.device.type == "cpu" else 1
+        shards = max(config.minibatch // SHARD, 1) if self.device.type == "cpu" else 1
 
         def gradients(rows: Tensor, among: int) -> tuple[tuple[Tensor, ...], Tensor]:
             shard = Samples(*(column.index_select(0, rows) for column in samples))
             loss, figures = self._loss(shard, entropy)
             return torch.autograd.grad(loss / among, parameters), figures
 
-        for _ in range(recipe.epochs):
+        for _ in range(config.epochs):
             order = torch.from_numpy(random.permutation(size)).to(self.device)
-            for rows in order.tensor_split(max(round(size / recipe.minibatch), 1)):
+            for rows in order.tensor_split(max(round(size / config.minibatch), 1)):
                 results = spread_over(gradients, rows.tensor_split(shards), repeat(len(rows)))
                 parts, figures = zip(*results, strict=True)
                 for parameter, (first, *others) in zip(parameters, zip(*parts, strict=True), strict=True):
@@ -229,7 +231,7 @@ class Learner:
                 list(spread_over(muon_step, self._matrices, self._momenta, repeat(rate)))
                 self._adam.step()
                 sums += torch.stack(figures).sum(0).cpu()
-        means = (sums / (size * recipe.epochs)).tolist()
+        means = (sums / (size * config.epochs)).tolist()
         return dict(zip(("value_loss", "entropy", "divergence"), means, strict=True))
 
     def _loss(self, samples: Samples, entropy_weight: float) -> tuple[Tensor, Tensor]:
@@ -237,12 +239,12 @@ class Learner:
         logits, values = self.model(samples.observations)
         logs = torch.where(samples.masks, logits, -1e4).log_softmax(1)
         change = logs.gather(1, samples.actions[:, None]).squeeze(1) - samples.log_probabilities
-        ratio, clip = change.exp(), self.recipe.clip
+        ratio, clip = change.exp(), self.config.clip
         clipped = ratio.clamp(1 - clip, 1 + clip)
         gain = torch.minimum(ratio * samples.advantages, clipped * samples.advantages)
         entropy = -(logs.softmax(1) * logs).sum()
         value_loss = (values - samples.returns).square().sum()
-        loss = self.recipe.value * value_loss - gain.sum() - entropy_weight * entropy
+        loss = self.config.value * value_loss - gain.sum() - entropy_weight * entropy
         if self.magnet.pull:
             loss = loss + self.magnet.penalty(samples.observations, samples.masks, logs)
         return loss, torch.stack([value_loss, entropy, (ratio - 1 - change).sum()]).detach()

@@ -8,7 +8,7 @@ PLACES = 32  # A power of two, as `stepping.advance` needs.
 _VARIED = 24  # The other places keep the content as it is.
 
 
-class Variants:
+class Randomization:
     """What the places hold at an iteration depends on the seed and that iteration alone."""
 
     def __init__(self, setup: Setup, spread: int, seed: int) -> None:

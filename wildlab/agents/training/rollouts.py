@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from agents.network import Network
-from game_core.driver import Driver, Opponent
+from game_core.batch.driver import Driver, Opponent
 from game_core.game import Setup
 from game_core.jit import Array
+from wildlab.agents.policy.network import Network
 
 
 class Moves(NamedTuple):
@@ -34,7 +34,7 @@ class Rollout:
     def column(self, name: str) -> Array:
         return np.concatenate([getattr(moves, name) for moves in self.steps])
 
-    def advantages(self, result_worth: float, point_worth: float, trace: float) -> Array:
+    def advantages(self, result_worth: float, point_worth: float, gae_lambda: float) -> Array:
         """Generalised advantage estimates, each seat's along its own moves.
 
         What happens between two moves of a seat, in whoever's turn, is the reward for the first of them.
@@ -44,8 +44,8 @@ class Rollout:
         advantages = []
         for moves in reversed(self.steps):
             mover = moves.games, moves.seats
-            surprise = point_worth * (later_lead[mover] - moves.leads) + later_value[mover] - moves.values
-            advantages.append(surprise + trace * later_advantage[mover])
+            td_error = point_worth * (later_lead[mover] - moves.leads) + later_value[mover] - moves.values
+            advantages.append(td_error + gae_lambda * later_advantage[mover])
             later_lead[mover], later_value[mover] = moves.leads, moves.values
             later_advantage[mover] = advantages[-1]
         return np.concatenate(advantages[::-1]).astype(np.float32)

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from agents.rollouts import leads_of
-from game_core.batch import Batch
+from game_core.batch.batch import Batch
 from game_core.game import Setup
 from game_core.jit import Array
+from wildlab.agents.training.rollouts import leads_of
 
 _BATCHES = 16
 _GAMES = 64

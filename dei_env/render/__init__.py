@@ -1,0 +1,1 @@
+"""Positions and events as text and pictures."""

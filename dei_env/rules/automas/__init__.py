@@ -1,0 +1,1 @@
+"""The two Automas, which the rules themselves play."""

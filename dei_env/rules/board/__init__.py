@@ -1,0 +1,1 @@
+"""The board: its Regions, what stands in them, and the ways between them."""

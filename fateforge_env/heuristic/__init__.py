@@ -1,0 +1,1 @@
+"""The heuristic player, compiled."""

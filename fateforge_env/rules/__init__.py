@@ -1,0 +1,5 @@
+"""The compiled rules. flow.py has the course of a game."""
+
+from fateforge_env.rules.flow import apply, legal, redeal, reset
+
+__all__ = ["apply", "legal", "redeal", "reset"]

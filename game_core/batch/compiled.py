@@ -1,0 +1,260 @@
+"""Many games in flight: the checks and bookkeeping that the batch and the environments share."""
+
+import copy
+import warnings
+from collections.abc import Sequence
+from functools import reduce
+from operator import or_
+from typing import Any, NamedTuple, Self, TypeAlias
+
+import numpy as np
+
+from game_core.batch.players import Player, agent_names, automa_of, player_of
+from game_core.batch.slots import Seats, Slot
+from game_core.batch.stepping import MAX_DEALS, Flag, Order, Seating, advance, look, mark_legal
+from game_core.chance import MAX_SEED
+from game_core.errors import InputError, one_of, unknown, whole_number
+from game_core.events import NOBODY, Log
+from game_core.game import Setup
+from game_core.jit import Array, row
+from game_core.render.picture import INK, Box, Chip, Picture
+from game_core.threads import thread_count, together
+
+Seeds: TypeAlias = int | Sequence[int | None] | Array | None
+Outputs: TypeAlias = tuple[Array, Array, Array, Array]  # The arrays of a `Step`.
+
+MAX_GAMES = 2**20
+_GAMES_FOR_A_THREAD = 512
+NO_CHOICE = f"{MAX_DEALS} games in a row ended before the caller had a choice to make"
+
+
+class Positions(NamedTuple):
+    """The games behind a turn, secrets and all. Whatever reads these must redeal them first."""
+
+    setup: Setup
+    states: Array
+
+    def observe(self, seats: Array) -> Array:
+        game = self.setup.game
+        observations = np.empty((len(self.states), game.observation.size()), np.float32)
+        game.bind(look)(self.states, self.setup.content, game.observation.zeros(), seats, observations)
+        return observations
+
+    def masks(self) -> Array:
+        masks = np.zeros((len(self.states), len(self.setup.game.actions)), np.int8)
+        self.setup.game.bind(mark_legal)(self.states, self.setup.content, masks)
+        return masks
+
+
+class Step(NamedTuple):
+    observations: Array  # games × observation size
+    rewards: Array  # games × seats
+    points: Array  # games × seats
+    masks: Array  # games × actions; a copy of the driver's own
+    flags: int
+
+
+def outside_the_space(action: object, actions: int) -> str:
+    return f"action {action} is outside the space, the whole numbers from 0 to {actions - 1}"
+
+
+def masked_action(action: int, mask: Array, setup: Setup, place: str) -> str:
+    name = setup.game.actions[action].name
+    return f"action {action} ({name}) is masked in {place}; legal: {np.flatnonzero(mask).tolist()}"
+
+
+def as_seed(seed: object) -> int:
+    """Any whole number from 0 up, as 64 bits."""
+    number = whole_number("a seed", seed, 0)
+    if number <= MAX_SEED:
+        return number
+    return int(np.random.SeedSequence(number).generate_state(1, np.uint64)[0])
+
+
+class CompiledDriver:
+    """With a compiled opponent the caller holds one seat of each game; without one, all of them."""
+
+    def __init__(
+        self,
+        setup: Setup,
+        size: int,
+        *,
+        opponent: str | None = None,
+        seat: int | None = None,
+        reward: str = "result",
+        illegal: str = "lose",
+        restart: bool = False,
+        threads: int | None = 1,
+    ) -> None:
+        if automa_of(opponent) and opponent in agent_names(setup.game):
+            setup = setup.seated([None, *[automa_of(opponent)] * (setup.seats - 1)])
+        self.setup = setup
+        self.size = whole_number("the number of games", size, 1, MAX_GAMES)
+        self.raises = one_of("value for illegal", illegal, ("lose", "raise")) == "raise"
+        self.threads = thread_count(threads)
+        self.started = False
+        self.warned = False
+
+        game = setup.game
+        self.content = setup.content
+        self.action_count = len(game.actions)
+        self.states = game.state.zeros(self.size)
+        self.slots = Slot.zeros(self.size)
+        self.books = Seats.zeros(self.size)
+        self.masks = np.zeros((self.size, self.action_count), np.int8)
+        self.logs = Log.zeros(0)
+        self.layout = game.observation.zeros()
+
+        self.seating = Seating.zeros()
+        seating = row(self.seating, 0)
+        seating.dense = one_of("reward", reward, ("result", "points")) == "points"
+        seating.cooperative = game.cooperative
+        seating.restart = restart
+        self.every_seat = seating.every_seat = opponent is None or game.cooperative
+        if not self.every_seat:
+            seating.rotation = NOBODY if seat is None else whole_number("seat", seat, 0, setup.seats - 1)
+            seating.player[1:] = self._player(opponent)
+
+    def _player(self, opponent: object) -> Player:
+        valid = agent_names(self.setup.game)
+        if not isinstance(opponent, str) or opponent not in valid:
+            raise InputError(unknown("opponent", opponent, valid) + ", or an instance with act(turn)")
+        return player_of(opponent)
+
+    def take(self, games: Array) -> Self:
+        """An independent driver of the games listed."""
+        twin = copy.copy(self)
+        twin.size = len(games)
+        for name in ("states", "slots", "books", "masks"):
+            setattr(twin, name, getattr(self, name)[games])
+        twin.logs = self.logs.copy()
+        return twin
+
+    def reset(self, seeds: Seeds, which: Array | None = None, deal: int = 0) -> Step:
+        """Start games: number `deal` of a new seed, or where no seed is given the slot's next one."""
+        if which is not None and not which.all():
+            self.require_started()
+        if seeds is not None or not self.started:
+            self._seed(seeds, range(self.size) if which is None else np.flatnonzero(which).tolist(), deal)
+        self.started = True
+        orders = np.full(self.size, Order.RESET, np.int64)
+        if which is not None:
+            orders[~which] = Order.SKIP
+        return self.run(orders)
+
+    def _seed(self, seeds: Seeds, slots: Sequence[int], deal: int) -> None:
+        each: Sequence[Any] | Array
+        if seeds is None:
+            each = [None] * self.size
+        elif isinstance(seeds, Sequence | np.ndarray):
+            each = seeds
+        else:
+            first = whole_number("a seed", seeds, 0)
+            each = range(first, first + self.size)
+        if len(each) != self.size:
+            raise InputError(f"there are {self.size} games, but {len(each)} seeds")
+        fresh = np.random.default_rng().integers(MAX_SEED, size=self.size, dtype=np.uint64, endpoint=True)
+        slots = [i for i in slots if each[i] is not None or not self.started]
+        values = [fresh[i] if each[i] is None else as_seed(each[i]) for i in slots]
+        self.slots["seed"][slots] = np.array(values, np.uint64)
+        self.slots["game"][slots] = deal - 1
+
+    def require_started(self) -> None:
+        if not self.started:
+            raise RuntimeError("call reset() first")
+
+    def step(self, actions: Any) -> Step:
+        """One action for each game. A finished game ignores its action."""
+        self.require_started()
+        given = np.asarray(actions)
+        if given.shape != (self.size,) or given.dtype.kind not in "iu":
+            raise ValueError(
+                f"expected {self.size} whole-number actions, got shape {given.shape} of {given.dtype}"
+            )
+        orders = given.astype(np.int64)
+        if orders.view(np.uint64).max() >= self.action_count:
+            orders[self.slots["over"]] = 0
+            for game in np.flatnonzero(orders.view(np.uint64) >= self.action_count):
+                raise ValueError(f"game {game}: {self.outside(given[game])}")
+        return self.act(orders)
+
+    def outside(self, action: object) -> str:
+        return outside_the_space(action, self.action_count)
+
+    def act(self, orders: Array) -> Step:
+        """`step`, for actions that are known to be within the space."""
+        if self.raises:
+            masked = (self.masks[np.arange(self.size), orders] == 0) & ~self.slots["over"]
+            for game in np.flatnonzero(masked).tolist():
+                raise ValueError(masked_action(orders[game], self.masks[game], self.setup, self._place(game)))
+        step = self.run(orders)
+        if step.flags & Flag.ILLEGAL and not self.warned:
+            self.warned = True
+            warnings.warn(
+                "A masked action ended a game as a loss. Choose among the actions whose mask is 1, or pass "
+                "illegal='raise' to find the cause. This warning is given once.",
+                stacklevel=3,
+            )
+        return step
+
+    def _place(self, game: int) -> str:
+        slot = row(self.slots, game)
+        return f"game {slot.game} of seed {slot.seed}"
+
+    def new_outputs(self) -> Outputs:
+        return (
+            np.empty((self.size, self.layout.itemsize // 4), np.float32),
+            np.empty((self.size, self.setup.seats)),
+            np.empty((self.size, self.setup.seats), np.int64),
+            np.empty(self.masks.shape, np.int8),
+        )
+
+    def arguments(self, orders: Array, outputs: Outputs) -> tuple[Array, ...]:
+        """For `advance`."""
+        held = self.states, self.content, self.logs, self.slots, self.books, self.seating, self.layout
+        return *held, orders, self.masks, *outputs, np.zeros(1, np.int64)
+
+    def run(self, orders: Array) -> Step:
+        """Carry out the orders, and the opponents' replies. The rows of skipped games are undefined."""
+        outputs = self.new_outputs()
+        try:
+            flags = self._play(orders, outputs)
+        except BaseException:
+            self.started = False  # Some games are left where the caller cannot move.
+            raise
+        return Step(*outputs, flags)
+
+    def _play(self, orders: Array, outputs: Outputs) -> int:
+        kernel, args = self.setup.game.bind(advance), self.arguments(orders, outputs)
+        threads = min(self.threads, self.size // _GAMES_FOR_A_THREAD)
+        if threads <= 1:
+            flags: int = kernel(*args)
+        else:
+            flags = reduce(or_, together(lambda: kernel(*args), threads))
+        if flags & Flag.NO_CHOICE.value:
+            raise InputError(NO_CHOICE)
+        return flags
+
+    def observe(self, seats: Array) -> Array:
+        return Positions(self.setup, self.states).observe(seats)
+
+    def _shown(self, game: int) -> tuple[Any, str]:
+        """The rules know nothing of a forfeit, and would name a winner by points."""
+        self.require_started()
+        state, offender = row(self.states[game : game + 1].copy(), 0), row(self.slots, game).offender
+        state.finished &= offender == NOBODY
+        return state, "" if offender == NOBODY else f"Game over: seat {offender} chose a masked action."
+
+    def _viewer(self, seat: int | None) -> int | None:
+        return None if seat is None else whole_number("seat", seat, 0, self.setup.seats - 1)
+
+    def render(self, game: int, seat: int | None) -> str:
+        state, forfeit = self._shown(game)
+        return "\n".join(filter(None, (self.setup.render(state, self._viewer(seat)), forfeit)))
+
+    def draw(self, game: int, seat: int | None) -> Picture:
+        state, forfeit = self._shown(game)
+        picture = self.setup.draw(state, self._viewer(seat))
+        if forfeit:
+            picture.chips(Box(picture.width - 420, 6, 410, 30), [Chip(forfeit, INK)], 15)
+        return picture

@@ -1,0 +1,1 @@
+"""Rules as plain Python, with the arithmetic and the memory that they have when compiled."""

@@ -1,0 +1,1 @@
+"""Pictures that any game can draw on."""

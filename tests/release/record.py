@@ -1,0 +1,190 @@
+"""Record what a release offers and stores, for the tests in this folder.
+
+Install the release in an environment of its own, and run this there, away from any checkout:
+
+    python record.py tests/fixtures/release-COMMIT
+
+It uses only names that every release has.
+"""
+
+import ast
+import gzip
+import hashlib
+import importlib
+import inspect
+import json
+import pickle
+import shutil
+import sys
+import warnings
+from importlib.metadata import distribution
+from pathlib import Path
+
+import gymnasium
+import numpy as np
+import typer
+from experiments.cli import app
+
+import experiments
+from game_core import Batch, load_game
+
+ENVS = {
+    "biowild": "biowild_env:BioWild-v0",
+    "dei": "dei_env:DEI-v0",
+    "fateforge": "fateforge_env:Fateforge-v0",
+}
+TABLES = {
+    "biowild": ["random,random", "heuristic,heuristic", "ppo,heuristic", "mcts:4,random"],
+    "dei": ["random,random,random", "heuristic,automa:fauns", "heuristic,automa:chrono", "mcts:2,heuristic"],
+    "fateforge": ["random", "heuristic", "mcts:2"],
+}
+# Runs of two chunks, of which the second is then removed.
+UNFINISHED = {
+    "search": {"agents": "mcts:2,random", "games": 300, "deck": "six", "seed": 5},
+    "policy": {"agents": "ppo,mcts:2", "games": 300, "deck": "six", "seed": 6},
+}
+
+
+def parameters(function):
+    """A function's signature without its types, as in `game, *, seed=, **options`."""
+    signature = inspect.signature(function)
+    bare = [
+        p.replace(annotation=p.empty, default=p.empty if p.default is p.empty else ...)
+        for p in signature.parameters.values()
+    ]
+    return str(inspect.Signature(bare)).replace("Ellipsis", "")[1:-1]
+
+
+def _is_method(member):
+    return inspect.isfunction(member) or inspect.ismethod(member)
+
+
+def described(value):
+    """A function's parameters, a class's members, or None."""
+    if inspect.isclass(value) and not value.__module__.startswith(("builtins", "typing", "collections")):
+        own = {*vars(value), *getattr(value, "__dataclass_fields__", ())}
+        members = {
+            name: parameters(member) if _is_method(member := getattr(value, name, None)) else None
+            for name in sorted(own)
+            if not name.startswith(("_", "model_", "of ")) and hasattr(value, name)
+        }
+        return members | (
+            {"__init__": parameters(value.__init__)} if inspect.isfunction(value.__init__) else {}
+        )
+    function = getattr(value, "py_func", value)
+    return parameters(function) if inspect.isfunction(function) else None
+
+
+def defined(path):
+    for node in ast.parse(path.read_text("utf-8")).body:
+        if isinstance(node, ast.FunctionDef | ast.ClassDef):
+            yield node.name
+        elif isinstance(node, ast.Assign | ast.AnnAssign):
+            for target in getattr(node, "targets", None) or [node.target]:
+                yield from (name.id for name in ast.walk(target) if isinstance(name, ast.Name))
+
+
+def names():
+    found = {}
+    for file in sorted(distribution("wildlab").files):
+        if file.suffix == ".py" and file.stem != "__main__":
+            module = importlib.import_module(".".join(file.with_suffix("").parts).removesuffix(".__init__"))
+            public = [*defined(file.locate()), *getattr(module, "__all__", ())]
+            found[module.__name__] = {
+                name: described(getattr(module, name)) for name in public if not name.startswith("_")
+            }
+    return found
+
+
+def interface():
+    commands = typer.main.get_command(app).commands
+    files = distribution("wildlab").files
+    return {
+        "flags": {
+            name: [flag for option in command.params for flag in option.opts if flag.startswith("-")]
+            for name, command in commands.items()
+        },
+        "entry_points": [[e.group, e.name, e.value] for e in distribution("wildlab").entry_points],
+        "python -m": [
+            ".".join(file.with_suffix("").parts).removesuffix(".__main__")
+            for file in sorted(files)
+            if file.suffix == ".py"
+            and (file.stem == "__main__" or '== "__main__"' in file.read_text("utf-8"))
+        ],
+    }
+
+
+def digest(*arrays):
+    return hashlib.sha256(b"".join(np.ascontiguousarray(a).tobytes() for a in arrays)).hexdigest()[:16]
+
+
+def simulated(game, agents):
+    options = {"modules": "all", "factions": "random"} if game == "dei" else {}
+    with warnings.catch_warnings(action="ignore"):
+        result = experiments.simulate(game, agents=agents, games=6 if "mcts" in agents else 300, **options)
+    tables = result.scores[["points", "games"]], result.events[["count", "amount"]], result.items["uses"]
+    return digest(*(table.to_numpy(np.int64) for table in tables))
+
+
+def played_on(env, steps=40):
+    """Take the first legal action, again and again."""
+    seen = []
+    for _ in range(steps):
+        observation, reward, over, _, _ = env.step(int(env.unwrapped.action_masks().argmax()))
+        seen += [observation, np.float64(reward)]
+        if over:
+            env.reset()
+    return digest(*seen)
+
+
+def stepped_on(batch, steps=40):
+    seen = [batch.step(batch.advise().argmax(axis=1)) for _ in range(steps)]
+    return digest(*seen, batch.observe())
+
+
+def pickles(folder):
+    """Each in the middle of a game. Returns how it goes on."""
+    held = {}
+    for game, opponent in (("biowild", "mcts:2"), ("dei", "automa:fauns"), ("fateforge", "random")):
+        held[game] = env = gymnasium.make(ENVS[game], opponent=opponent)
+        env.reset(seed=1)
+        played_on(env, 3)
+    held["batch"] = Batch(load_game("biowild").setup(deck="six"), 4, seed=2)
+    for name, value in held.items():
+        (folder / f"{name}.pickle.gz").write_bytes(gzip.compress(pickle.dumps(value, 4), mtime=0))
+    return {name: stepped_on(value) if name == "batch" else played_on(value) for name, value in held.items()}
+
+
+def unfinished(folder, options):
+    """Returns the summary that the whole run had."""
+    with warnings.catch_warnings(action="ignore"):
+        summary = experiments.simulate("biowild", out=folder, **options).to_dict()
+    manifest = json.loads((folder / "manifest.json").read_text())
+    for path in [*folder.glob("*/games-00000001.*"), *folder.glob("*.csv"), folder / "summary.json"]:
+        path.unlink()
+    (folder / ".lock").unlink(missing_ok=True)
+    kept = {name: value for name, value in manifest["results"].items() if name.startswith("content/")}
+    (folder / "manifest.json").write_text(
+        json.dumps(manifest | {"finished": False, "results": kept}, indent=1)
+    )
+    return {name: summary[name] for name in ("games", "decisions", "scores")}
+
+
+def main(folder):
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    lines = [f"{json.dumps(module)}: {json.dumps(own)}" for module, own in names().items()]
+    (folder / "names.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
+    facts = interface() | {
+        "simulations": {
+            game: {agents: simulated(game, agents) for agents in TABLES[game]} for game in TABLES
+        },
+        "pickles": pickles(folder),
+        "runs": {name: unfinished(folder / name, options) for name, options in UNFINISHED.items()},
+    }
+    lines = [f"{json.dumps(name)}: {json.dumps(own)}" for name, own in facts.items()]
+    (folder / "facts.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

@@ -1,0 +1,3 @@
+from wildlab.cli import main
+
+main()

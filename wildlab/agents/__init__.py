@@ -1,0 +1,1 @@
+"""Agents that work on any game, and their names."""

@@ -1,0 +1,1 @@
+"""Exact methods, for games that are small enough."""

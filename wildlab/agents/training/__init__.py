@@ -1,0 +1,1 @@
+"""PPO. Of all Wildlab, only this package needs torch."""

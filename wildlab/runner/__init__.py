@@ -1,0 +1,1 @@
+"""Playing many games: jobs, cut into pieces for threads or for a Dask cluster."""

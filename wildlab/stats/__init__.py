@@ -1,0 +1,1 @@
+"""From the sums of games to rates, intervals and ratings."""

@@ -1,0 +1,40 @@
+"""Reading Wildlab's own JSON files, and the manifest that says what a folder holds."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from game_core.content.files import format_problem, read_text
+from game_core.errors import InputError, quoted
+
+MANIFEST = "manifest.json"
+
+
+def read_json(path: Path, trouble: str, megabytes: int = 1) -> Any:
+    """`trouble` says what it means if the file is no JSON."""
+    text = read_text(path, [], megabytes)
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path}: {trouble}: {error}") from None
+
+
+class FolderFormat(NamedTuple):
+    holds: str
+    version: int
+    parts: Mapping[str, type]  # What its manifest must have.
+
+    def read(self, folder: Path) -> dict[str, Any]:
+        path = folder / MANIFEST
+        manifest = read_json(path, "cut short or damaged: it is not valid JSON")
+        table = manifest if isinstance(manifest, dict) else {}
+        if problem := format_problem(table.get("format", 1), self.version):
+            raise InputError(f"{path}: {problem}")
+        for key, kind in self.parts.items():
+            if key not in table or not isinstance(table[key], kind):
+                raise InputError(
+                    f"{folder} holds something other than {self.holds}: "
+                    f"{quoted(key)} is missing or damaged in its {MANIFEST}"
+                )
+        return table
