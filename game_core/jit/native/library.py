@@ -4,8 +4,9 @@ Kernels call the functions of the contract by symbol. A symbol depends on the la
 so a new kernel compiles none of the game's rules, and an edited rule compiles no kernel.
 """
 
-import hashlib
-from functools import cache
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from llvmlite import binding, ir
@@ -18,14 +19,20 @@ from game_core.jit.exports import EXPORTS, Export, Layout
 from game_core.jit.native.cache import CacheFile
 from game_core.jit.native.fingerprint import fingerprint
 from game_core.jit.native.pipeline import Library, codegen
-from game_core.jit.native.views import DECLARED, View
+from game_core.jit.native.views import DECLARED, View, digest_of
 
 _loaded: dict[str, Any] = {}
 
 
-@cache
-def _digest(*layouts: Layout) -> str:
-    return hashlib.sha256(str(layouts).encode()).hexdigest()[:24]
+@contextmanager
+def _seldom_collecting() -> Iterator[None]:
+    """At Python's usual threshold, looking for garbage takes a tenth of a compilation."""
+    usual = gc.get_threshold()
+    gc.set_threshold(usual[0] and max(usual[0], 200_000))
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 class GameLibrary(NamedTuple):
@@ -36,7 +43,7 @@ class GameLibrary(NamedTuple):
 
     @property
     def name(self) -> str:
-        return f"wildlab.{_digest(*self)}"
+        return f"wildlab.{digest_of(self.state)}.{digest_of(self.content)}"
 
     def arguments(self, export: Export) -> tuple[Any, ...]:
         rest = (DECLARED.get(kind) or View(kind.dtype) for kind in export.parameters)
@@ -51,7 +58,8 @@ class GameLibrary(NamedTuple):
         file = CacheFile("rules", (self.name, fingerprint(list(functions.values()))), f"{title}'s rules")
         library = file.load(codegen(), codegen().unserialize_library)
         if library is None:
-            library = self._compile()
+            with _seldom_collecting():
+                library = self._compile()
             file.save(codegen(), library, library.serialize_using_object_code)
         for name in functions:
             binding.add_symbol(f"{self.name}.{name}", library.get_pointer_to_function(f"{self.name}.{name}"))

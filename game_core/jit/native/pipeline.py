@@ -12,6 +12,7 @@ import numba
 from numba.core import compiler, ir, ir_utils
 from numba.core.codegen import JITCodeLibrary, JITCPUCodegen
 from numba.core.compiler_machinery import FunctionPass, register_pass
+from numba.core.typed_passes import NopythonRewrites
 from numba.core.untyped_passes import IRProcessing
 
 
@@ -24,8 +25,8 @@ def require_hooks(owner: object, *names: str) -> None:
         )
 
 
-require_hooks(JITCPUCodegen, "_customize_tm_features", "_module_pass_manager")
-require_hooks(JITCodeLibrary, "_optimize_final_module")
+require_hooks(JITCPUCodegen, "_customize_tm_features", "_function_pass_manager", "_module_pass_manager")
+require_hooks(JITCodeLibrary, "_optimize_functions", "_optimize_final_module")
 
 
 class _Codegen(JITCPUCodegen):
@@ -66,6 +67,14 @@ class Library(JITCodeLibrary):
         for needed in self.needs:
             needed.load()
         super().finalize()
+
+    def _optimize_functions(self, module: Any) -> None:
+        """numba builds its passes anew for each function, even for one that is only declared."""
+        module.data_layout = self._codegen._data_layout
+        for function in module.functions:
+            if not function.is_declaration:
+                passes, builder = self._codegen._function_pass_manager()
+                passes.run(function, builder)
 
     def _optimize_final_module(self) -> None:
         # Private symbols let LLVM drop and merge rules, and cannot clash with another cached kernel's.
@@ -109,5 +118,7 @@ class Pipeline(compiler.CompilerBase):
         self.state.library = Library(codegen(), self.state.func_id.func_qualname)
         passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
         passes.add_pass_after(_FoldEnums, IRProcessing)
+        # A slow pass for what rules do not use: whole arrays in expressions, and fields named by variables.
+        passes.passes = [step for step in passes.passes if step[0] is not NopythonRewrites]
         passes.finalize()
         return [passes]

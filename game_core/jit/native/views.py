@@ -8,6 +8,7 @@ each stored number fits its field.
 
 import hashlib
 import operator
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -25,14 +26,18 @@ WORD = ir.IntType(64)
 DECLARED: dict[Any, Any] = {int: types.int64, float: types.float64, bool: types.boolean, None: types.none}
 
 
+@cache
+def digest_of(layout: np.dtype[Any]) -> str:
+    return hashlib.sha256(str(layout).encode()).hexdigest()[:16]
+
+
 class View(types.Type):
     """The address of a record, or of an array field `label` within one."""
 
     def __init__(self, layout: np.dtype[Any], label: str = "") -> None:
         self.layout = layout
         self.label = label if layout.shape else ""
-        digest = hashlib.sha256(str(layout).encode()).hexdigest()[:16]
-        super().__init__(f"View_{self.label}_{digest}")
+        super().__init__(f"View_{self.label}_{digest_of(layout)}")
 
     def member(self, name: str) -> tuple[np.dtype[Any], int]:
         """A field's layout and offset."""
