@@ -3,7 +3,7 @@
 import contextlib
 import platform
 from collections.abc import Sequence
-from importlib.metadata import version
+from importlib.metadata import distributions, version
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -60,7 +60,7 @@ def _processor() -> str:
 
 def report(rows: Sequence[Row], schedule: Schedule) -> str:
     verdicts = {True: "met", False: "**missed**", None: ""}
-    versions = ", ".join(f"{name} {version(name)}" for name in PACKAGES)
+    versions = ", ".join(f"{name} {version(name)}" for name in PACKAGES if any(distributions(name=name)))
     table = [HEADINGS, ("---",) * len(HEADINGS), *((*row[:-1], verdicts[row.met]) for row in rows)]
     return "\n".join(
         [

@@ -1,0 +1,65 @@
+"""One version of Wildlab as a contender: it does the jobs that are named on standard input, and times each.
+
+`release.py` runs this file under today's code and under a release's, so it uses only released names.
+"""
+
+import importlib
+import json
+import sys
+import tempfile
+from itertools import count
+from time import perf_counter
+from typing import Any
+
+import gymnasium
+import numpy as np
+
+from game_core import Batch
+
+verbs = importlib.import_module("experiments")
+_SEEDS = count()
+
+
+def simulate(game: str, agents: str, games: int) -> tuple[float, int]:
+    started = perf_counter()
+    verbs.simulate(game, agents=agents, games=games, seed=next(_SEEDS), threads=1)
+    return perf_counter() - started, games
+
+
+def step(env_id: str, size: int) -> tuple[float, int]:
+    """Choosing the actions is off the clock."""
+    envs, random, seconds = gymnasium.make_vec(env_id, size, threads=1), np.random.default_rng(0), 0.0
+    _, info = envs.reset(seed=next(_SEEDS))
+    for _ in range(100):
+        actions = ((1 + random.random(info["action_mask"].shape, np.float32)) * info["action_mask"]).argmax(
+            axis=1
+        )
+        started = perf_counter()
+        *_, info = envs.step(actions)
+        seconds += perf_counter() - started
+    return seconds, 100 * size
+
+
+def first_uses(game: str) -> tuple[float, float]:
+    """For an empty cache: the time of the first simulation, and of the first replay, search and batch."""
+    with tempfile.TemporaryDirectory() as folder:
+        started = perf_counter()
+        verbs.simulate(game, games=100, out=folder)
+        simulated = perf_counter()
+        verbs.replay(folder, 0)
+    verbs.simulate(game, games=1, agents="mcts:2")
+    batch = Batch(game, 4, seed=0)
+    batch.step(batch.advise().argmax(axis=1))
+    batch.redeal()
+    return simulated - started, perf_counter() - simulated
+
+
+def main() -> None:
+    jobs: dict[str, Any] = {"simulate": simulate, "step": step, "first_uses": first_uses}
+    for line in sys.stdin:
+        name, *arguments = json.loads(line)
+        print(json.dumps(jobs[name](*arguments)), flush=True)
+
+
+if __name__ == "__main__":
+    main()
