@@ -21,7 +21,7 @@ _COLD_STARTS = 3
 _Ask: TypeAlias = Callable[..., Any]
 
 _JOBS = {
-    "BioWild, random games/s": ("simulate", "biowild", "random", 300_000),
+    "BioWild, random games/s": ("simulate", "biowild", "random", 60_000),
     "BioWild, heuristic games/s": ("simulate", "biowild", "heuristic", 20_000),
     "BioWild, mcts:50 games/s": ("simulate", "biowild", "mcts:50,heuristic", 32),
     "BioWild, ppo games/s": ("simulate", "biowild", "ppo,heuristic", 4096),

@@ -3,6 +3,7 @@
 Shared code calls the functions declared here, and the type of the state selects the game's own.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
@@ -117,13 +118,18 @@ class Rules:
             globals()[name].rules[state.dtype] = function
         return tuple(own.values())
 
-    def export(self, title: str, state: type[BaseState], observation: type[Record]) -> tuple[Any, ...]:
-        """Connect the rules, and make them the game's library. Returns the game's key for `Kernel.bind`."""
+    def export(
+        self, title: str, state: type[BaseState], observation: type[Record], shared: Sequence[Any] = ()
+    ) -> tuple[Any, ...]:
+        """Connect the rules, and make them and the `shared` library rules the game's library.
+
+        Returns the game's key for `Kernel.bind`.
+        """
         connected, functions = self.connect(state), {}
-        for part, function in zip(fields(self), connected, strict=True):
-            _, _, *parameters = globals()[part.name].signature.parameters.values()
+        for declared in (*(globals()[part.name] for part in fields(self)), *shared):
+            _, _, *parameters = declared.signature.parameters.values()
             kinds = (observation if p.annotation is Any else p.annotation for p in parameters)
-            functions[part.name] = Export(function, tuple(kinds))
+            functions[declared.__name__] = Export(declared.rules[state.dtype], tuple(kinds))
         # A state has one library. A second game with that state, but another observation, links its rules in.
         first = EXPORTS.setdefault(state.dtype, Exports(title, functions))
         return (state,) if first.functions == functions else connected

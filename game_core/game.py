@@ -20,6 +20,7 @@ from game_core.events import MAX_ITEMS, MAX_KINDS
 from game_core.jit import Array, Kernel
 from game_core.metrics import Metrics
 from game_core.observation import BaseObservation
+from game_core.players import play_compiled
 from game_core.registry import game_entry, game_names
 from game_core.render.picture import Picture, picture_of_text
 from game_core.sources import Entry, Source
@@ -120,7 +121,8 @@ class Game:
             raise ValueError(f"{self.title} has {len(self.actions)} actions; the limit is {MAX_ACTIONS}")
         if len({kind % MAX_KINDS for kind in self.events}) < len(self.events.__members__):
             raise ValueError(f"{self.title}'s events need different numbers below {MAX_KINDS}")
-        object.__setattr__(self, "_connected", self.rules.export(self.title, self.state, self.observation))
+        connected = self.rules.export(self.title, self.state, self.observation, [play_compiled])
+        object.__setattr__(self, "_connected", connected)
         if self.file_option is None and (undeclared := compat.undeclared_file_option(self.setup)):
             object.__setattr__(self, "file_option", FileOption(undeclared))
         LOADED[self.name] = self

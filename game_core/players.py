@@ -1,12 +1,15 @@
-"""The two agents that every game has."""
+"""The two agents that every game has, and the loop in which they play."""
 
 from enum import IntEnum
 from typing import Any
 
+import numpy as np
+
 from game_core.chance import Stream, below, fraction
-from game_core.contract import Choices, advise, list_choices
-from game_core.game import Game
-from game_core.jit import inline_rule
+from game_core.contract import Choices, advise, apply, list_choices, player_in_seat
+from game_core.events import MAX_SEATS, Log
+from game_core.jit import Ints, Record, Table, field, inline_rule, scratch
+from game_core.jit.compiler import library_rule
 
 
 class Player(IntEnum):
@@ -17,11 +20,23 @@ class Player(IntEnum):
     HEURISTIC = 2
 
 
+class Players(Record):
+    in_seat: Ints = field(np.int8, MAX_SEATS)  # A `Player` for each seat.
+    decisions: int = field(np.int64)  # How many the last `play_compiled` made.
+
+
+class Seats(Record):
+    """A game's books for each seat. Apart from `Slot`, which Python reads at each step and wants small."""
+
+    streams: Table[Stream] = field(Stream, MAX_SEATS)
+    paid: Ints = field(np.int32, MAX_SEATS)  # The margin that dense rewards have already paid.
+
+
 BUILT_IN = {"random": Player.RANDOM, "heuristic": Player.HEURISTIC}
 AUTOMA = "automa:"
 
 
-def agent_names(game: Game) -> list[str]:
+def agent_names(game: Any) -> list[str]:
     return [*BUILT_IN, *(AUTOMA + name for name in game.automas)]
 
 
@@ -47,3 +62,26 @@ def choose(state: Any, content: Any, player: int, stream: Stream, choices: Choic
         if choices.score[index] > choices.score[best]:
             best = index
     return choices.action[best]
+
+
+@inline_rule
+def take_seats(state: Any, content: Any, by_player: Ints, players: Players) -> None:
+    for seat in range(content.seats):
+        players.in_seat[seat] = by_player[player_in_seat(state, content, seat)]
+
+
+@library_rule
+def play_compiled(state: Any, content: Any, log: Log, seats: Seats, players: Players, action: int) -> None:
+    """Take the action unless it is negative, then play on to the end or to the turn of an agent in Python."""
+    choices, made = scratch(Choices), 0
+    while True:
+        if action >= 0:
+            apply(state, content, log, action)
+        if state.finished:
+            break
+        player = players.in_seat[state.to_move]
+        if player == Player.PYTHON:
+            break
+        action = choose(state, content, player, seats.streams[state.to_move], choices)
+        made += 1
+    players.decisions = made

@@ -10,11 +10,11 @@ import numpy as np
 
 from game_core.batch.compiled import CompiledDriver
 from game_core.batch.driver import Driver, Opponent
-from game_core.batch.players import agent_names
 from game_core.batch.turns import as_agent, notes_on
 from game_core.errors import one_of, whole_number
 from game_core.game import Game, Setup
 from game_core.jit import Array
+from game_core.players import agent_names
 from game_core.registry import load_agent
 from game_core.render.picture import Picture
 

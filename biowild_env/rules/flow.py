@@ -151,7 +151,7 @@ def reveal(state: State, content: Content, log: Log) -> None:
     start_turn(state, state.first)
 
 
-@rule
+@inline_rule
 def initiative(state: State, content: Content, log: Log) -> int:
     """The higher total Speed goes first, then the higher base Speed, then base Attack, then a coin."""
     kind = EventKind.FIRST_BY_SPEED
@@ -187,7 +187,7 @@ def strike(state: State, content: Content, log: Log) -> bool:
     return standing(state, attacker) and fire(state, content, log, defender ^ hits, Trigger.ON_BLOCK - hits)
 
 
-@rule
+@inline_rule
 def end_round(state: State, content: Content, log: Log) -> None:
     leave_combat(state)
     state.round += 1

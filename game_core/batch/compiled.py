@@ -9,14 +9,14 @@ from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
 
-from game_core.batch.players import Player, agent_names, automa_of, player_of
-from game_core.batch.slots import Seats, Slot
+from game_core.batch.slots import Slot
 from game_core.batch.stepping import MAX_DEALS, Flag, Order, Seating, advance, look, mark_legal
 from game_core.chance import MAX_SEED
 from game_core.errors import InputError, one_of, unknown, whole_number
 from game_core.events import NOBODY, Log
 from game_core.game import Setup
 from game_core.jit import Array, row
+from game_core.players import Player, Seats, agent_names, automa_of, player_of
 from game_core.render.picture import INK, Box, Chip, Picture
 from game_core.threads import thread_count, together
 

@@ -5,12 +5,12 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from game_core.batch.compiled import NO_CHOICE, CompiledDriver, Outputs, Positions
-from game_core.batch.players import Player
 from game_core.batch.stepping import MAX_DEALS, Flag, Order
 from game_core.batch.turns import Agent, ask, is_agent, name_of
 from game_core.errors import InputError
 from game_core.game import Setup
 from game_core.jit import Array
+from game_core.players import Player
 
 Opponent: TypeAlias = str | Agent
 

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from game_core.chance import Stream, next_bits
-from game_core.events import MAX_SEATS
-from game_core.jit import Ints, Record, Table, field, inline_rule
+from game_core.chance import next_bits
+from game_core.jit import Record, field, inline_rule
+from game_core.players import Seats
 
 
 class Slot(Record):
@@ -25,13 +25,6 @@ class Slot(Record):
     first_turn: bool = field(np.bool_)
     turn_seed: Any = field(np.uint64)
     asked: int = field(np.int64)  # The seats that it has played for in this game.
-
-
-class Seats(Record):
-    """A game's books for each seat. Apart from `Slot`, which Python reads at each step and wants small."""
-
-    streams: Table[Stream] = field(Stream, MAX_SEATS)
-    paid: Ints = field(np.int32, MAX_SEATS)  # The margin that dense rewards have already paid.
 
 
 @inline_rule

@@ -5,20 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from game_core.batch.players import Player, choose
-from game_core.batch.slots import Seats, Slot, wait_for_python
+from game_core.batch.slots import Slot, wait_for_python
 from game_core.chance import AGENT_LANE, REDEAL_LANE, SEATING_LANE, Stream, below, start
 from game_core.contract import (
     Choices,
     Outcome,
     advise,
-    apply,
     begin,
     list_choices,
     margin,
     observe,
     outcome,
-    player_in_seat,
     redeal,
 )
 from game_core.events import MAX_SEATS, NOBODY, Log
@@ -36,6 +33,7 @@ from game_core.jit import (
     scratch,
 )
 from game_core.jit.hardware import claim, prefetch
+from game_core.players import Players, Seats, play_compiled, take_seats
 
 MAX_DEALS = 1000
 _PORTION = 128  # The slots that a thread takes at a time.
@@ -92,16 +90,9 @@ def play_on(
     state: Any, content: Any, log: Log, slot: Slot, seats: Seats, seating: Seating, action: int
 ) -> None:
     """Take the action, if there is one, then let compiled opponents play until Python is needed."""
-    choices = scratch(Choices)
-    while True:
-        if action >= 0:
-            apply(state, content, log, action)
-        if state.finished:
-            return
-        player = seating.player[player_in_seat(state, content, state.to_move)]
-        if player == Player.PYTHON:
-            return
-        action = choose(state, content, player, seats.streams[state.to_move], choices)
+    players = scratch(Players)
+    take_seats(state, content, seating.player, players)
+    play_compiled(state, content, log, seats, players, action)
 
 
 @rule

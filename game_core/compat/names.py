@@ -203,7 +203,6 @@ MODULES = {
     "game_core.layout": "game_core.render.layout",
     "game_core.lens": "game_core.metrics",
     "game_core.picture": "game_core.render.picture",
-    "game_core.players": "game_core.batch.players",
     "game_core.stepping": "game_core.batch.stepping",
     "game_core.tables": "game_core.content.tables",
     "game_core.turns": "game_core.batch.turns",
@@ -230,7 +229,7 @@ NAMES = {
         "random_stances": "experiments._retired:random_stances",
         "never_sacrifice": "experiments._retired:never_sacrifice",
     },
-    "experiments.chunks": {"Plan": "ChunkPlan", "Seats": "game_core.batch.slots:Seats"},
+    "experiments.chunks": {"Plan": "ChunkPlan", "Seats": "game_core.players:Seats"},
     "experiments.cli.common": {
         "AGENT_NAMES": "wildlab.options:AGENT_NAMES",
         "Deck": "experiments._retired:Deck",
@@ -287,7 +286,7 @@ NAMES = {
         "as_setup": "game_core.game:as_setup",
     },
     "game_core.settings": {"folded": "game_core.content.fields:folded"},
-    "game_core.stepping": {"Slot": "game_core.batch.slots:Slot", "Seats": "game_core.batch.slots:Seats"},
+    "game_core.stepping": {"Slot": "game_core.batch.slots:Slot", "Seats": "game_core.players:Seats"},
     "game_core.turns": {
         "Positions": "game_core.batch.compiled:Positions",
         "masked_action": "game_core.batch.compiled:masked_action",

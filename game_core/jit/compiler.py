@@ -6,6 +6,7 @@
 import functools
 import inspect
 import threading
+from collections import defaultdict
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
@@ -77,6 +78,15 @@ class PerGame(Rule):
         return NativeContract(self.py_func, self.signature, self.rules)
 
 
+class LibraryRule(PerGame):
+    """Shared code that is compiled into each game's library, so that it can inline the game's rules."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        self.body = Rule(function)
+        self.rules = defaultdict(lambda: self.body)
+
+
 class Kernel:
     """An entry point into compiled code. It takes arrays and numbers, and runs without the GIL."""
 
@@ -126,6 +136,10 @@ def inline_rule(function: F) -> F:
 
 def per_game(declaration: F) -> F:
     return cast(F, PerGame(declaration))
+
+
+def library_rule(function: F) -> F:
+    return cast(F, LibraryRule(function))
 
 
 def kernel(purpose: str) -> Callable[[Callable[..., Any]], Kernel]:

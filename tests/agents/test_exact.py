@@ -6,12 +6,12 @@ from open_spiel.python import policy
 from open_spiel.python.algorithms import exploitability as open_spiel
 
 from game_core import Batch, InputError, load_game
-from game_core.batch.players import Player, choose
 from game_core.batch.stepping import score
 from game_core.chance import AGENT_LANE, Stream, start
 from game_core.contract import Choices
 from game_core.jit import kernel, row, scratch
 from game_core.open_spiel import AgentPolicy, load
+from game_core.players import Player, choose
 from tests.core.toy_games import DARE, FACES, RELAY, Dare
 from wildlab import simulate
 from wildlab.agents.policy.agent import Policy, manifest_for

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from game_core.batch.players import Player
+from game_core.players import Player
 from tests.biowild.builder import card, setup_of
 from tests.verbs.test_statistics import CARDS, known_answer
 from wildlab.agents.lineup import Lineup

@@ -3,8 +3,8 @@ from itertools import pairwise
 import pytest
 
 from biowild_env.setup import load
-from game_core.batch.players import Player
 from game_core.errors import InputError
+from game_core.players import Player
 from tests.biowild.content.decks import SAMPLE, rows_of, sample_rows, save
 from wildlab import check, rules, simulate
 from wildlab.agents.lineup import Lineup, line_up

@@ -9,7 +9,7 @@ import pytest
 from scipy import stats
 
 from biowild_env.setup import load
-from game_core.batch.players import Player
+from game_core.players import Player
 from tests.biowild.content.decks import sample_rows, save
 from wildlab.agents.lineup import Lineup
 from wildlab.runner.chunks import Totals

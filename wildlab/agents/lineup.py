@@ -7,10 +7,10 @@ from collections.abc import Mapping, Sequence
 from types import CodeType
 from typing import NamedTuple, TypeAlias
 
-from game_core.batch.players import AUTOMA, Player, agent_names, automa_of, player_of
 from game_core.batch.turns import Agent, as_agent, is_agent, name_of, notes_on
 from game_core.errors import Faults, InputError, quoted, unknown
 from game_core.game import Game, Setup
+from game_core.players import AUTOMA, Player, agent_names, automa_of, player_of
 from wildlab.agents.search import Search
 
 FORMS = ("mcts:N", "ppo", "policy:DIR", "module:object")

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from game_core.batch.players import Player
 from game_core.events import MAX_KINDS
 from game_core.metrics import Facet, Reads
+from game_core.players import Player
 from wildlab.lab.claims import Example
 from wildlab.lab.standings import rotations
 from wildlab.lab.survey import Surveyed

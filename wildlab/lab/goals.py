@@ -6,10 +6,10 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from game_core.batch.players import AUTOMA
 from game_core.errors import Faults, InputError, quoted, unknown, whole_number
 from game_core.game import Number, Setup
 from game_core.jit import Array
+from game_core.players import AUTOMA
 from wildlab.lab.standings import Standings
 from wildlab.runner.runs import Run, fraction
 from wildlab.stats.jackknife import Figures

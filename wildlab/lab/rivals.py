@@ -2,11 +2,11 @@
 
 from collections.abc import Collection
 
-from game_core.batch.players import Player, automa_of, player_of
 from game_core.batch.turns import notes_on
 from game_core.errors import InputError
 from game_core.game import Setup
 from game_core.metrics import Metrics
+from game_core.players import Player, automa_of, player_of
 from wildlab.agents.lineup import Agents, Entrant, Lineup, entrants
 from wildlab.agents.policy.agent import SHIPPED
 from wildlab.agents.search import Search

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 import tomli_w
 
-from game_core.batch.players import AUTOMA
 from game_core.content.files import as_path, read_toml, write_files
 from game_core.errors import InputError, quoted, unknown, whole_number
 from game_core.game import FilePath, Setup, load_game
+from game_core.players import AUTOMA
 from game_core.settings import SETTINGS_FILE, SETTINGS_FORMAT
 from wildlab.agents.lineup import Agents, Lineup, line_up
 from wildlab.replays.record import MAX_CHOICES, Replay, read_replay

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from game_core.batch.players import automa_of
 from game_core.batch.turns import Agent, checked_reply
 from game_core.chance import MAX_SEED
 from game_core.errors import InputError, whole_number
 from game_core.game import Game, Setup, as_setup
+from game_core.players import automa_of
 from wildlab.agents.lineup import Agents, Entrant, entrants, line_up
 from wildlab.agents.search import Search
 from wildlab.replays.record import HUMAN, Replay, Step

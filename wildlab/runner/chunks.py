@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from game_core.batch.slots import Seats
 from game_core.chance import AGENT_LANE, start
 from game_core.contract import Outcome, begin, outcome, seat_of_player
 from game_core.events import MAX_KINDS, MAX_SEATS, Log
 from game_core.game import Setup
 from game_core.jit import Array, Ints, Record, field, inline_rule, row, scratch
+from game_core.players import Seats
 from wildlab.agents.lineup import Lineup
 from wildlab.stats.sums import Sums
 from wildlab.stats.tally import WHOLE, Moments, Tally, add_game, end_cluster

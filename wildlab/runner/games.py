@@ -3,11 +3,10 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from game_core.batch.players import Player, choose
-from game_core.batch.slots import Seats
-from game_core.contract import Choices, apply, player_in_seat
+from game_core.events import NOTHING
 from game_core.game import Setup
 from game_core.jit import Array, kernel, row, scratch
+from game_core.players import Player, Players, Seats, play_compiled, take_seats
 from wildlab.agents.lineup import Lineup
 from wildlab.runner.chunks import Chunk, Totals, count_game, games_per_deal, seat_players
 from wildlab.runner.engine import Engine
@@ -35,15 +34,13 @@ def play_games(
     held: Array,
 ) -> None:
     content, plan, tally = row(contents, 0), row(plans, 0), row(tallies, 0)
-    state, seats, choices = scratch(row(states, 0)), scratch(Seats), scratch(Choices)
+    state, seats, players = scratch(row(states, 0)), scratch(Seats), scratch(Players)
     for i in range(len(decisions)):
-        log, made = row(logs, (plan.first + i) % content.seats), 0
+        log = row(logs, (plan.first + i) % content.seats)
         seat_players(state, content, log, plan, seats, plan.first + i)
-        while not state.finished:
-            player = plan.player[player_in_seat(state, content, state.to_move)]
-            apply(state, content, log, choose(state, content, player, seats.streams[state.to_move], choices))
-            made += 1
-        decisions[i] = made
+        take_seats(state, content, plan.player, players)
+        play_compiled(state, content, log, seats, players, NOTHING)
+        decisions[i] = players.decisions
         count_game(state, content, log, plan, tally, i, results, held)
     end_cluster(tally)
 

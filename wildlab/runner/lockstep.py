@@ -9,14 +9,14 @@ from typing import NamedTuple
 import numpy as np
 
 from game_core.batch.compiled import Positions
-from game_core.batch.players import Player, choose
-from game_core.batch.slots import Seats, Slot, wait_for_python
+from game_core.batch.slots import Slot, wait_for_python
 from game_core.batch.stepping import Order
 from game_core.batch.turns import ask
 from game_core.contract import Choices, Outcome, apply, outcome, player_in_seat
 from game_core.events import Log
 from game_core.game import Setup
 from game_core.jit import Array, kernel, optional_row, present, row, scratch
+from game_core.players import Player, Seats, choose
 from wildlab.agents.lineup import Lineup
 from wildlab.agents.search import Search
 from wildlab.runner.chunks import Chunk, count_game, seat_players

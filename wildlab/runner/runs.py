@@ -9,11 +9,11 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
-from game_core.batch.players import Player
 from game_core.chance import MAX_SEED
 from game_core.content.files import as_path
 from game_core.errors import Faults, InputError, quoted, whole_number
 from game_core.game import FilePath, Game, Setup, as_setup, game_of
+from game_core.players import Player
 from game_core.threads import thread_count
 from wildlab.agents.lineup import Agents, Lineup, entrants, line_up
 from wildlab.options import Options

@@ -7,12 +7,12 @@ from importlib.util import find_spec
 from os import PathLike
 from typing import Any
 
-from game_core.batch.players import AUTOMA, automa_of
 from game_core.batch.turns import Agent
 from game_core.chance import MAX_SEED
 from game_core.content.files import as_path
 from game_core.errors import Faults, InputError, quoted, whole_number
 from game_core.game import Game, Setup, as_setup, game_of
+from game_core.players import AUTOMA, automa_of
 from game_core.threads import thread_count
 from wildlab.agents.lineup import Entrant, Lineup, entrants, line_up
 from wildlab.agents.plugins import UserAgent

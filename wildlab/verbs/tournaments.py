@@ -13,12 +13,12 @@ import numpy as np
 import pandas as pd
 from rich.console import RenderableType
 
-from game_core.batch.players import AUTOMA, automa_of
 from game_core.chance import MAX_SEED
 from game_core.content.files import write_files
 from game_core.errors import Faults, InputError, whole_number
 from game_core.game import FilePath, Game, Setup, as_setup, game_of
 from game_core.jit import Array
+from game_core.players import AUTOMA, automa_of
 from game_core.threads import thread_count
 from wildlab.agents.lineup import Agents, Entrant, Lineup, entrants, line_up
 from wildlab.options import Options, verb

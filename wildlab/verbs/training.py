@@ -13,11 +13,11 @@ import numpy as np
 import pandas as pd
 from rich.console import RenderableType
 
-from game_core.batch.players import automa_of
 from game_core.batch.turns import Agent
 from game_core.content.files import as_path, encoded, format_problem
 from game_core.errors import InputError
 from game_core.game import FilePath, Game, Setup
+from game_core.players import automa_of
 from wildlab.agents.lineup import Entrant
 from wildlab.agents.policy.agent import Policy, manifest_for
 from wildlab.options import Options, verb

@@ -73,6 +73,8 @@ class GameLibrary(NamedTuple):
             result = export.rule.compiled(args)
             library.callees.append(result.library)
             function = _declared(context, module, f"{self.name}.{name}", args)
+            if export.rule.inline:
+                function.attributes.add("alwaysinline")
             builder = ir.IRBuilder(function.append_basic_block())
             values = context.call_conv.decode_arguments(builder, args, function)
             context.call_internal(builder, result.fndesc, result.signature, values)
@@ -87,8 +89,10 @@ def _declared(context: Any, module: Any, symbol: str, args: tuple[Any, ...]) -> 
     function = cgutils.get_or_insert_function(
         module, context.call_conv.get_function_type(types.none, args), symbol
     )
-    for pointer in function.args[:2]:  # Where numba's calls leave their result and their exception.
-        pointer.add_attribute("noalias")
+    # The records never overlap, nor do the places where numba's calls leave a result and an exception.
+    for argument in function.args:
+        if isinstance(argument.type, ir.PointerType):
+            argument.add_attribute("noalias")
     return function
 
 

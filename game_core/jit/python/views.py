@@ -58,7 +58,7 @@ def _record_class(layout: np.dtype[Any]) -> type[View]:
 
 
 def _array_class(layout: np.dtype[Any], label: str) -> type[View]:
-    size, rest = layout.shape[0], layout.shape[1:]
+    size, rest = int(layout.shape[0]), layout.shape[1:]
     element = np.dtype((layout.base, rest)) if rest else layout.base
     (load, store), stride = _access(element, label), element.itemsize
 

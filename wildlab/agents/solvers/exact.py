@@ -12,13 +12,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from game_core.batch.players import BUILT_IN
 from game_core.batch.stepping import look, mark_legal, score
 from game_core.batch.turns import Turn, as_array, name_of, notes_on
 from game_core.errors import Faults, InputError, quoted, whole_number
 from game_core.events import MAX_EVENTS, MAX_SCRIPT, Log
 from game_core.game import Setup
 from game_core.jit import Array, row
+from game_core.players import BUILT_IN
 from wildlab.agents.solvers.tree import DEAL, EVENTS_LOST, HistoryNode, expand, probe
 
 MAX_HISTORIES = 2 * 10**9
