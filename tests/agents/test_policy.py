@@ -62,8 +62,8 @@ def test_a_saved_policy_plays_the_same_on_any_threads(setup, folder):
 
 def test_playing_imports_no_torch(folder):
     code = (
-        "import sys, experiments;"
-        f"experiments.simulate('biowild', games=4, agents=['ppo', {f'policy:{folder}'!r}]);"
+        "import sys, wildlab;"
+        f"wildlab.simulate('biowild', games=4, agents=['ppo', {f'policy:{folder}'!r}]);"
         "sys.exit('torch' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

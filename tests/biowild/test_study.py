@@ -2,17 +2,18 @@ import pytest
 
 from experiments import biowild_study as study
 from game_core import load_game
+from wildlab.lab.restricted import restricted_rate
 
 
 def test_the_control_is_an_even_match():
-    rate = study.handicapped(load_game("biowild").setup(), study.unchanged, 2000)
+    rate = restricted_rate(load_game("biowild").setup(), None, 2000)
     assert rate.low < rate.value < rate.high
     assert rate.value == pytest.approx(0.5, abs=0.04)
 
 
-@pytest.mark.parametrize("handicap", [study.random_order, study.random_stances, study.never_sacrifice])
-def test_order_stance_and_sacrifice_each_matter(handicap):
-    assert study.handicapped(load_game("biowild").setup(), handicap, 2000).high < 0.48
+@pytest.mark.parametrize("name", ["random order", "random stances", "never sacrifice"])
+def test_order_stance_and_sacrifice_each_matter(name):
+    assert restricted_rate(load_game("biowild").setup(), study.RESTRICTIONS[name], 2000).high < 0.48
 
 
 def test_speed_matters():

@@ -132,7 +132,7 @@ def test_a_moved_checkout_with_new_comments_compiles_nothing(warm):
         ("scoring.py", "@rule\ndef worth(card: int) -> int:\n    return -card + prices.BONUS", 99),
         ("prices.py", "BONUS = 200", 201),
         ("game_core/chance.py", "AGENT_LANE = 4", 1101),
-        ("game_core/jit/views.py", "_store = lambda *args: None", 100),
+        ("game_core/jit/native/views.py", "_store = lambda *args: None", 100),
     ],
     ids=["rule", "constant", "core", "compiler"],
 )
@@ -221,10 +221,66 @@ print([[batch.masks().tolist(), batch.observe().tolist()] for batch in batches])
     assert warm.run(script("dare", "relay")) == Run(dare.printed + relay.printed, compiled=False)
 
 
+USES = {
+    "simulation": "wildlab.simulate('dare', games=4, out='run')",
+    "search": "wildlab.simulate('dare', games=2, agents='mcts:2')",
+    "batch": "batch = wildlab.Batch('dare', 2); batch.step(batch.advise().argmax(axis=1)); batch.redeal()",
+    "replay": "wildlab.simulate('dare', games=4, out='run'); wildlab.replay('run', 0)",
+    "environment": "GameEnv('dare').reset(seed=0)",
+}
+# Prints how many times each of the game's rules was compiled.
+COUNTING = """
+import collections, json, toy_games, wildlab
+from game_core.gym_env import GameEnv
+from numba.core import compiler
+compiled, compile_extra = collections.Counter(), compiler.compile_extra
+def counted(typing, target, function, *rest):
+    compiled[function.__name__] += function.__module__ == "toy_games"
+    return compile_extra(typing, target, function, *rest)
+compiler.compile_extra = counted
+{}
+print(json.dumps(+compiled))
+"""
+ONCE_EACH = {
+    f"dare_{name}": 1 for name in ("reset", "legal", "apply", "observe", "redeal", "outcome", "advise")
+}
+
+
+@pytest.fixture
+def dare(warm):
+    shutil.copy(Path(__file__).with_name("toy_games.py"), warm.code)
+    return warm
+
+
+@pytest.mark.parametrize(
+    "first", [pytest.param(use, marks=[pytest.mark.long] * (use != "batch")) for use in USES]
+)
+def test_each_rule_is_compiled_once_whichever_use_comes_first(dare, first):
+    assert dare.run(COUNTING.format(USES[first])).printed == ONCE_EACH
+    assert dare.run(COUNTING.format("\n".join(USES.values()))) == Run({}, compiled=True)
+    assert len(list(dare.cache.glob("rules-*"))) == 1
+
+
+def test_an_edited_heuristic_takes_effect_and_compiles_no_kernel(dare):
+    script = "import toy_games, wildlab; print(wildlab.Batch('dare', 1).advise().max())"
+    assert dare.run(script) == Run(2, compiled=True)
+    file = dare.code / "toy_games.py"
+    file.write_text(
+        file.read_text().replace("= 2 * (choices.action[index] >=", "= 5 * (choices.action[index] >=")
+    )
+    assert dare.run(script).printed == 5
+    assert dare.log.count("Compiling ") == 1 and "Compiling Dare's rules" in dare.log
+
+    (library, *_) = sorted(dare.cache.glob("rules-*"), key=os.path.getmtime, reverse=True)
+    library.write_bytes(library.read_bytes()[:-100])
+    assert dare.run(script) == Run(5, compiled=True)
+
+
 BIOWILD = """
 from biowild_env.game import GAME
+from biowild_env.rules.flow import outcome
 from biowild_env.state import Content
-from game_core.contract import Outcome, outcome
+from game_core.contract import Outcome
 from game_core.jit import kernel, row, scratch
 
 @kernel("a test")

@@ -5,6 +5,7 @@ from enum import IntEnum
 import numpy as np
 import pytest
 from numba import njit
+from numba.core.caching import NullCache
 from numba.core.errors import NumbaError
 
 from game_core.jit import (
@@ -29,6 +30,7 @@ from game_core.jit import (
     scratch,
 )
 from game_core.jit.native.fingerprint import fingerprint
+from game_core.jit.native.pipeline import Library, require_hooks
 
 
 class Colour(IntEnum):
@@ -239,3 +241,25 @@ def test_the_digest_follows_all_that_a_function_reaches(source, one, other):
 def test_the_digest_ignores_paths_comments_and_code_that_is_not_reached():
     plain = digest_of("def root(): return 1")
     assert digest_of("# A comment.\nUNUSED = 5\n\ndef root():\n    return 1\n", "moved.py") == plain
+
+
+def test_the_changes_to_numbas_compiler_take_effect():
+    """They override private methods, which a new numba could stop calling."""
+
+    @rule
+    def halve(number: int) -> int:
+        return number // 2
+
+    compiled = kernel("the tests")(lambda number: halve(number)).bind("a probe")
+    compiled._cache = NullCache()
+    assert compiled(7) == 3
+    (result,) = compiled.overloads.values()
+    assert isinstance(result.library, Library)
+    # Only a private function can be dropped once it is inlined.
+    assert not [function for function in result.library.get_defined_functions() if "halve" in function.name]
+    assert "+avx512" not in result.library.codegen._tm_features
+
+
+def test_a_numba_that_lacks_a_hook_is_refused_with_the_way_out():
+    with pytest.raises(RuntimeError, match=r"lacks _no_such_hook.*NUMBA_DISABLE_JIT=1"):
+        require_hooks(Library, "finalize", "_no_such_hook")

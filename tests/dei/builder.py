@@ -14,12 +14,12 @@ from dei_env.constants import NONE, NOWHERE, REGIONS, SCRAPPERS, Construction, S
 from dei_env.events import EventKind
 from dei_env.rules import abilities, flow
 from dei_env.rules.board import links
-from dei_env.rules.board import regions as board
+from dei_env.rules.board.regions import recount
 from dei_env.rules.expansion import figures, signals
 from dei_env.state import Pile
 from game_core import load_game
 from game_core.game import Event
-from game_core.jit import kernel, row, scratch
+from game_core.jit import kernel, plain_python, row, scratch
 from game_core.match import Match
 
 RECOUNT, CONSTRUCT, RUN, AUTOMA_CARD, GRANT, REVOKE, ENROL, LODGE = range(8)
@@ -48,7 +48,7 @@ def poke(states, contents, logs, job, seat, kind, region, to):
     else:
         for place in range(REGIONS):
             for other in range(content.seats):
-                board.recount(state, content, other, place)
+                recount(state, content, other, place)
 
 
 def region_entry(name, description):
@@ -142,9 +142,10 @@ class Table:
     def _poke(self, job, seat=0, kind=0, region=0, to=0, chance=()):
         driver = self.match._driver
         self.match._load(chance)
-        self.setup.game.bind(poke)(
-            driver.states, driver.content, driver.logs, job, seat, int(kind), region, to
-        )
+        with plain_python():  # It calls rules past the contract, so it would compile the game again.
+            self.setup.game.bind(poke)(
+                driver.states, driver.content, driver.logs, job, seat, int(kind), region, to
+            )
         log = row(driver.logs, 0)
         self.draws = log.outcomes[: log.draws].tolist()
         records = driver.logs["events"][0, : log.length].tolist()

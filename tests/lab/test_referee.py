@@ -1,9 +1,12 @@
 """A restricted player really is, and its opponent is not."""
 
+import numpy as np
 import pytest
 
+from biowild_env.constants import Move
 from game_core import load_game
 from game_core.events import MAX_KINDS
+from game_core.metrics import Restriction
 from wildlab.agents.lineup import line_up
 from wildlab.runner.chunks import Chunk, Totals
 from wildlab.runner.games import played
@@ -38,3 +41,15 @@ def test_a_banned_market_card_is_left_to_the_opponent():
     banned = played(Chunk(setup, lineup, 0, 0, 300, holdings=True), banning(0, item)).held.sum(axis=0)
     # A Buy that has only this card to take still takes it.
     assert banned[0, item] < free[0, item] / 4 and banned[1, item] >= free[1, item]
+
+
+def test_a_choice_by_lot_is_even_within_its_group():
+    """Keeping a Stance and turning it are one group, so the restricted heuristic does each half the time."""
+    setup, lineup = line_up(load_game("biowild").setup(), "heuristic")
+    by_lot = Restriction("Stances by lot", "", lots=[range(Move.KEEP_STANCE, Move.PASS)])
+    referee = restricting(setup.game, 0, by_lot)
+    kept, changed = (
+        np.array(events(setup, lineup, referee, name, 1000)) for name in ("KEEP_STANCE", "CHANGE_STANCE")
+    )
+    own, free = changed / (kept + changed)
+    assert own == pytest.approx(0.5, abs=0.02) and free < 0.4

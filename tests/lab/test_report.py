@@ -81,4 +81,6 @@ def test_names_stay_text_in_plots_terminal_csv_and_xlsx(studies):
 
 
 def test_equal_results_give_equal_bytes(studies):
-    assert studies["compare"].files() == studies["compare"].files()
+    deck = hostile()
+    again = compare(deck, deck.with_card("=1+1", attack_a=9), games=1000, threads=1)
+    assert again.files() == studies["compare"].files()

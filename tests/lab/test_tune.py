@@ -35,11 +35,18 @@ def test_two_planted_cards_are_mended_with_few_changes(lopsided):
 
 
 def test_a_patch_that_makes_draws_commoner_does_not_meet_the_target(lopsided):
-    """Without its Titan this deck is drawn far more often, and only Titan's Attack may move."""
-    limits = {"lock": "defence,speed,attack_b", "target": "Titan=0.5", "more_draws": 0.001, "budget": 30_000}
-    result = tune(lopsided, **QUICK | limits)
-    assert not result.met
-    assert result.draws["change"][0] <= 0.001 or "more_draws allows" in repr(result)
+    """Without its Titan this deck is drawn far more often. So one patch passes or fails by the limit alone."""
+    result = tune(lopsided, **QUICK)
+    rise = result.draws["change"][0]
+    assert rise > 0.02 and result.met and "more_draws allows" not in repr(result)
+    result.more_draws = rise / 2
+    assert result.goals["met"].all() and not result.met and "more_draws allows" in repr(result)
+
+
+def test_the_search_gives_up_some_of_the_target_to_keep_draws_down(lopsided):
+    limits = QUICK | {"lock": "defence,speed,attack_b", "target": "Titan=0.5", "budget": 30_000}
+    strict, lax = (tune(lopsided, **limits | {"more_draws": most}) for most in (0.001, 1))
+    assert strict.draws["change"][0] < lax.draws["change"][0] and not strict.met
 
 
 def test_threads_do_not_change_the_patch(lopsided):

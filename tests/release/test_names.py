@@ -167,3 +167,13 @@ def test_a_released_handicap_still_weakens_the_heuristic():
     setup = wildlab.load_game("biowild").setup()
     control = handicapped(setup, unchanged, 1000)
     assert handicapped(setup, never_sacrifice, 1000).high < 0.2 and control.low < 0.5 < control.high
+
+
+def test_a_renamed_option_keeps_its_released_spelling(tmp_path):
+    from wildlab.agents.training.config import PPOConfig
+
+    old, new = PPOConfig(trace=0.5), PPOConfig(gae_lambda=0.5)
+    assert old == new and old.trace == new.gae_lambda == 0.5
+    for keyword in ("recipe", "config"):
+        with pytest.raises(wildlab.InputError, match="less than or equal to 1"):
+            wildlab.train("biowild", steps=1, out=tmp_path, **{keyword: {"trace": 2}})

@@ -177,6 +177,6 @@ def test_with_the_users_own_cards_the_stand_in_rulings_are_still_declared(run_cl
 
 
 def test_a_game_with_no_stand_ins_says_so(run_cli, monkeypatch):
-    monkeypatch.setattr("biowild_env.rulings._STAND_IN", {})
+    monkeypatch.setattr("biowild_env.rules.rulings._STAND_IN", {})
     result = json.loads(run_cli(*SIMULATE, "--deck", SAMPLE, "--json").out)
     assert (result["stand_ins"], result["notice"]) == (False, "")

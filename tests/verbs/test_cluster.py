@@ -2,15 +2,18 @@
 
 import json
 import os
+import shutil
 import socket
 import subprocess
 import sys
 import threading
 import time
 from importlib.metadata import version
+from pathlib import Path
 
 import pytest
 
+import wildlab
 from game_core import InputError
 from tests.verbs.test_runs import contents
 from wildlab import balance, simulate
@@ -97,6 +100,15 @@ def test_a_worker_with_another_version_is_refused(cluster, tmp_path):
     with pytest.raises(InputError, match=f"has Wildlab 9.0 .* this is Wildlab {version('wildlab')}"):
         simulate("biowild", games=10, scheduler=cluster.address, out=tmp_path / "run")
     assert not (tmp_path / "run").exists()
+
+
+def test_a_worker_with_other_code_in_the_toolkit_is_refused(cluster, tmp_path):
+    edited = shutil.copytree(Path(wildlab.__file__).parent, tmp_path / "other" / "wildlab")
+    with (edited / "agents" / "search" / "__init__.py").open("a") as file:
+        file.write("EDITED = True\n")
+    cluster.worker(PYTHONPATH=str(edited.parent))
+    with pytest.raises(InputError, match=r"has Wildlab \S+ \(code .* Install the same one there"):
+        simulate("biowild", games=10, scheduler=cluster.address)
 
 
 def test_a_scheduler_that_dies_ends_the_run_with_an_error(cluster, tmp_path):

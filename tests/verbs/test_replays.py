@@ -1,6 +1,7 @@
 """Replays: of any run's games, as text and as a page, and their files."""
 
 import json
+import shutil
 from pathlib import Path
 
 import pandas as pd
@@ -90,6 +91,15 @@ def test_the_games_of_balance_and_tune_replay(tmp_path):
 
 def test_a_game_that_no_longer_goes_as_the_run_had_it_says_so(run):
     assert "This is not the game as the run played it" in replay(run, 3, agents="random,heuristic").text()
+
+
+def test_a_row_from_a_damaged_chunk_is_not_replayed(run, tmp_path):
+    folder = shutil.copytree(run, tmp_path / "run")
+    (file,) = (folder / "games").glob("*.parquet")
+    table = pd.read_parquet(file)
+    table.assign(points_0=table["points_0"] + 1).to_parquet(file)
+    with pytest.raises(InputError, match="damaged"):
+        replay(folder, 0)
 
 
 @pytest.mark.parametrize(

@@ -192,7 +192,8 @@ def test_a_bad_agent_is_named_with_the_cause(run_cli, module, name, message):
     [
         ("typo.py", "def act(:", "failed to load: SyntaxError"),
         ("needy.py", "import not_installed", "No module named 'not_installed'"),
-        ("agents.py", MODULE, "an installed module hides your agents.py"),
+        ("needy.py", "import not_installed", "Folders searched: "),
+        ("json.py", MODULE, "an installed module hides your json.py"),
     ],
 )
 def test_a_module_that_cannot_be_loaded_says_why(run_cli, module, file, text, message):

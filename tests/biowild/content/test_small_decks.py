@@ -17,6 +17,7 @@ from game_core.game import Source
 from game_core.tree import Tree
 from tests.biowild.content.decks import sample_rows, save
 from wildlab import export, simulate
+from wildlab.lab.restricted import restricted_rate
 
 SIZES = {"four": 4, "six": 6}
 
@@ -162,9 +163,9 @@ def test_four_is_small_enough_to_walk_in_python():
     assert 2 * sum(deal.histories for deal in deals_of_four()) < 20_000
 
 
-@pytest.mark.parametrize("handicap", [study.random_order, study.random_stances, study.never_sacrifice])
-def test_in_six_order_stance_and_sacrifice_each_matter(handicap):
-    assert study.handicapped(load(deck="six"), handicap, 2000).high < 0.45
+@pytest.mark.parametrize("name", ["random order", "random stances", "never sacrifice"])
+def test_in_six_order_stance_and_sacrifice_each_matter(name):
+    assert restricted_rate(load(deck="six"), study.RESTRICTIONS[name], 2000).high < 0.45
 
 
 def test_in_six_skill_beats_chance():
