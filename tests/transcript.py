@@ -11,6 +11,7 @@ import random
 
 import pytest
 
+from game_core.jit import plain_python
 from game_core.match import Match
 
 REWRITE = "WILDLAB_REWRITE_TRANSCRIPTS"
@@ -37,6 +38,14 @@ def transcript(setup, seed, agent="random", render_every=25):
         lines += told(setup, match.step(action))
     lines += [*framed(match.render()), f"Points {match.points}, rewards {match.rewards}"]
     return "\n".join(lines) + "\n"
+
+
+def in_each_mode(setup, *arguments, **keywords):
+    """The transcript, which must be the same compiled and as plain Python."""
+    compiled = transcript(setup, *arguments, **keywords)
+    with plain_python():
+        assert transcript(setup, *arguments, **keywords) == compiled
+    return compiled
 
 
 def told(setup, events):

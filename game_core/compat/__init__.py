@@ -11,6 +11,9 @@ from typing import Any
 
 from game_core.compat.finder import Finder
 
+# Every game's commands took this flag. A game that has no use for it refuses it in its own words.
+RELEASED_FILE_OPTION = "deck"
+
 
 def install() -> None:
     if Finder not in sys.meta_path:
@@ -19,4 +22,4 @@ def install() -> None:
 
 def undeclared_file_option(setup: Callable[..., Any]) -> str | None:
     """Before `Game.file_option`, a game got `--deck` by having a keyword of that name."""
-    return "deck" if "deck" in inspect.signature(setup).parameters else None
+    return RELEASED_FILE_OPTION if RELEASED_FILE_OPTION in inspect.signature(setup).parameters else None

@@ -6,7 +6,7 @@ import pytest
 
 from game_core import load_game
 from tests.biowild.content.decks import rows_of, save
-from tests.transcript import REWRITE, assert_as_committed, transcript
+from tests.transcript import REWRITE, assert_as_committed, in_each_mode
 
 FOLDER = Path(__file__).parent / "transcripts"
 
@@ -24,7 +24,7 @@ GAMES = {
 def test_a_game_goes_as_its_transcript(name, tmp_path):
     seed, agent, cards, settings = GAMES[name]
     setup = load_game("biowild").setup(deck=cards and save(tmp_path, rows_of(cards)), **settings)
-    assert_as_committed(FOLDER / f"{name}.txt", transcript(setup, seed, agent))
+    assert_as_committed(FOLDER / f"{name}.txt", in_each_mode(setup, seed, agent))
 
 
 def test_no_transcript_is_left_over():

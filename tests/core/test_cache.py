@@ -234,9 +234,9 @@ import collections, json, toy_games, wildlab
 from game_core.gym_env import GameEnv
 from numba.core import compiler
 compiled, compile_extra = collections.Counter(), compiler.compile_extra
-def counted(typing, target, function, *rest):
+def counted(typing, target, function, *rest, **keywords):
     compiled[function.__name__] += function.__module__ == "toy_games"
-    return compile_extra(typing, target, function, *rest)
+    return compile_extra(typing, target, function, *rest, **keywords)
 compiler.compile_extra = counted
 {}
 print(json.dumps(+compiled))

@@ -10,6 +10,7 @@ from game_core.contract import MAX_ACTIONS, BaseState
 from game_core.events import HAS_ITEM
 from game_core.game import LOADED, Action
 from tests.core.toy_games import DARE, RELAY, Flaw
+from tests.tiers import sizes
 
 
 @pytest.fixture(autouse=True)
@@ -32,8 +33,9 @@ def test_a_mistyped_game_lists_the_valid_ones():
 
 
 @pytest.mark.parametrize("game", [*game_names(), DARE, RELAY], ids=lambda game: getattr(game, "name", game))
-def test_a_game_conforms(game):
-    assert check_game(game) is None
+@sizes("games", 4, 32)
+def test_a_game_conforms(game, games):
+    assert check_game(game, games) is None
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,13 @@
-"""Content at the limits of the format. test_properties.py runs this in a process with bounds checking on."""
+"""Content at the limits of the format. test_properties.py runs this in a process with bounds checking on.
+
+Run as a script, it plays only a few games, for plain Python.
+"""
 
 import random
+import tempfile
 from itertools import cycle, islice
+from pathlib import Path
 
-import numba
 import numpy as np
 import pytest
 import tomli_w
@@ -11,6 +15,7 @@ import tomli_w
 from dei_env.vocabulary import Measure, Perk, Trigger
 from game_core import load_game
 from game_core.content.fields import words
+from game_core.jit.mode import BOUNDS_CHECKED
 from tests.dei.random_pack import write_random_pack
 from tests.dei.soak import play_through, soak
 from wildlab import simulate
@@ -164,7 +169,7 @@ def write_extreme_box(folder, seed):
 
 
 def play(setup, agents, games):
-    assert numba.config.BOUNDSCHECK
+    assert BOUNDS_CHECKED
     result = simulate(setup, games=games, agents=agents, threads=1)
     assert np.isfinite(result.players[["win_rate", "mean_margin", "mean_points"]]).all(axis=None)
     origins = result.points.groupby("player")["mean_points"].sum()
@@ -199,3 +204,12 @@ def test_a_pack_of_random_phrases(tmp_path, seed):
             content=tmp_path, modules="all", factions="random", seats=seats, automas=automas
         )
         play_through(setup, games=24, seed=seed, every=1)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as box, tempfile.TemporaryDirectory() as pack:
+        write_extreme_box(Path(box), len(THEMES) - 1)
+        write_random_pack(Path(pack), 0)
+        load = load_game("dei").setup
+        play(load(content=box, map="largest", **BENT), "random,automa:fauns,automa:chrono", 1)
+        play(load(content=pack, modules="all", factions="random"), "heuristic,random", 1)

@@ -7,7 +7,6 @@ import random
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
-import numba
 import numpy as np
 
 from dei_env import observation
@@ -20,6 +19,7 @@ from game_core.chance import AGENT_LANE, Stream, below, start
 from game_core.contract import Choices
 from game_core.events import Log
 from game_core.jit import absent, clear, copy, kernel, row, rule, scratch
+from game_core.jit.mode import BOUNDS_CHECKED
 
 MAX_DECISIONS = 20_000
 GAMES_A_TABLE = 250
@@ -81,7 +81,6 @@ def play_many(states, contents, seed, every, verdicts):
 
 def play_through(setup, games, seed, every=16):
     """Invariants are checked at the end of each game, and at one decision in `every`."""
-    assert numba.config.BOUNDSCHECK
     verdicts = np.zeros(games, np.int64)
     setup.game.bind(play_many)(State.zeros(), setup.content, seed, every, verdicts)
     for game in np.flatnonzero(verdicts)[:1]:
@@ -119,4 +118,5 @@ def soak(games, seed, threads=1):
 
 
 if __name__ == "__main__":
+    assert BOUNDS_CHECKED
     print(f"{soak(int(sys.argv[1]), seed=1000, threads=2):,} games were sound.")

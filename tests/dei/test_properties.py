@@ -18,6 +18,7 @@ from game_core.jit import row
 from game_core.match import Match
 from tests.dei.builder import CITY, COLOURS, BaseGame, Table, ware
 from tests.dei.extremes import write_extreme_box
+from tests.dei.soak import soak
 from wildlab import simulate
 
 MAX_DECISIONS = 20_000
@@ -287,6 +288,23 @@ def test_extreme_positions_are_sound_and_can_be_shown(tmp_path, seed):
     assert any(event.kind is EventKind.ENLIST and event.detail == 63 for event in match.events)
 
 
+def test_a_few_games_of_extreme_content_stay_in_bounds():
+    """As plain Python, which makes the same checks without compiling the game again."""
+    run = subprocess.run(
+        [sys.executable, "-W", "error::RuntimeWarning", "-m", "tests.dei.extremes"],
+        cwd=Path(__file__).parents[2],
+        env=os.environ | {"NUMBA_BOUNDSCHECK": "1", "NUMBA_DISABLE_JIT": "1"},
+        capture_output=True,
+        text=True,
+    )
+    assert run.returncode == 0, run.stdout + run.stderr
+
+
+def test_random_tables_keep_the_invariants_and_reach_their_end():
+    assert soak(games=6000, seed=0) == 6000
+
+
+@pytest.mark.long
 def test_shipped_and_extreme_content_stays_in_bounds():
     """Checked kernels raise on a bad index, on a number too large for its field, and on a division by 0."""
     run = subprocess.run(

@@ -8,7 +8,6 @@ import sys
 import tempfile
 from pathlib import Path
 
-import numba
 import tomli_w
 
 from fateforge_env.constants import Deed, Gift, Trait
@@ -16,6 +15,7 @@ from fateforge_env.content.validate import FILES
 from game_core import InputError, load_game
 from game_core.conformance import check_events, check_play
 from game_core.content.fields import words
+from game_core.jit.mode import BOUNDS_CHECKED, in_python
 from wildlab import simulate
 
 load = load_game("fateforge").setup
@@ -171,14 +171,14 @@ def random_setup(seed):
 
 
 def soak(boxes):
-    assert numba.config.BOUNDSCHECK
+    assert BOUNDS_CHECKED
     shipped = [
         load(seats=seats, **options) for seats in (2, 4) for options in ({}, {"campaign": "The Long Hunt"})
     ]
     for number, setup in enumerate([*shipped, *map(random_setup, range(boxes))]):
         for agents in ("random", "heuristic"):
-            simulate(setup, games=200, agents=agents, seed=number, threads=1)
-        if number % 4 == 0:
+            simulate(setup, games=1 if in_python() else 200, agents=agents, seed=number, threads=1)
+        if number % 4 == 0 and not in_python():
             check_play(setup, 2)
             check_events(setup, 1)
 

@@ -17,7 +17,8 @@ from fateforge_env.events import EventKind
 from fateforge_env.rules.rulings import Rule
 from game_core import Batch, load_game
 from game_core.match import Match
-from tests.transcript import assert_as_committed, transcript
+from tests.tiers import sizes
+from tests.transcript import assert_as_committed, in_each_mode
 from wildlab import Search, simulate
 
 load = load_game("fateforge").setup
@@ -33,7 +34,7 @@ def played(setup, seed):
 
 
 def test_a_game_goes_as_its_transcript():
-    text = transcript(load(scene="Sunken Shrine"), 1, "heuristic", render_every=30)
+    text = in_each_mode(load(scene="Sunken Shrine"), 1, "heuristic", render_every=30)
     assert_as_committed(Path(__file__).parent / "transcripts" / "shrine-heuristic.txt", text)
 
 
@@ -109,8 +110,9 @@ def test_each_scene_rewards_skill(scene, seats):
     assert random.ci_high < 0.15 and 0.35 < heuristic.ci_low < heuristic.ci_high < 0.8
 
 
-def test_search_wins_more_than_the_heuristic():
-    searched = simulate("fateforge", games=100, agents="mcts:200").players.iloc[0]
+@sizes("simulations", 50, 200)
+def test_search_wins_more_than_the_heuristic(simulations):
+    searched = simulate("fateforge", games=100, agents=f"mcts:{simulations}").players.iloc[0]
     assert searched.ci_low > simulate("fateforge", games=20_000).players.iloc[0].ci_high
 
 
@@ -152,12 +154,16 @@ def test_pettingzoo_has_an_agent_for_each_hero_and_one_shared_reward(reward):
     assert asked == set(env.possible_agents) and len(set(totals.values())) == 1 and any(totals.values())
 
 
-def test_shipped_and_random_content_stays_in_bounds():
-    """Checked kernels raise on a bad index, on a number too large for its field, and on a division by 0."""
+@sizes("boxes", 3, 20)
+def test_shipped_and_random_content_stays_in_bounds(boxes):
+    """Checked kernels raise on a bad index, on a number too large for its field, and on a division by 0.
+
+    The small size runs as plain Python, which makes the same checks without compiling the game again.
+    """
     run = subprocess.run(
-        [sys.executable, "-m", "tests.fateforge.soak", "20"],
+        [sys.executable, "-m", "tests.fateforge.soak", str(boxes)],
         cwd=Path(__file__).parents[2],
-        env=os.environ | {"NUMBA_BOUNDSCHECK": "1"},
+        env=os.environ | {"NUMBA_BOUNDSCHECK": "1", "NUMBA_DISABLE_JIT": str(int(boxes < 20))},
         capture_output=True,
         text=True,
     )

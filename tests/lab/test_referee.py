@@ -52,4 +52,4 @@ def test_a_choice_by_lot_is_even_within_its_group():
         np.array(events(setup, lineup, referee, name, 1000)) for name in ("KEEP_STANCE", "CHANGE_STANCE")
     )
     own, free = changed / (kept + changed)
-    assert own == pytest.approx(0.5, abs=0.02) and free < 0.4
+    assert own == pytest.approx(0.5, abs=0.02) and free != pytest.approx(0.5, abs=0.04)

@@ -6,6 +6,7 @@ import pytest
 from game_core import InputError, load_game
 from tests.biowild.builder import setup_of
 from tests.lab.decks import plain, row, shipped
+from tests.tiers import sizes
 from wildlab import compare, simulate, tune
 from wildlab.lab.surrogate import Belief, Prior, Surrogate
 
@@ -35,18 +36,13 @@ def test_two_planted_cards_are_mended_with_few_changes(lopsided):
 
 
 def test_a_patch_that_makes_draws_commoner_does_not_meet_the_target(lopsided):
-    """Without its Titan this deck is drawn far more often. So one patch passes or fails by the limit alone."""
-    result = tune(lopsided, **QUICK)
-    rise = result.draws["change"][0]
-    assert rise > 0.02 and result.met and "more_draws allows" not in repr(result)
-    result.more_draws = rise / 2
-    assert result.goals["met"].all() and not result.met and "more_draws allows" in repr(result)
-
-
-def test_the_search_gives_up_some_of_the_target_to_keep_draws_down(lopsided):
+    """Without its Titan this deck is drawn far more often, and only Titan's Attack may move."""
     limits = QUICK | {"lock": "defence,speed,attack_b", "target": "Titan=0.5", "budget": 30_000}
+    limits |= {"tolerance": 0.05}
     strict, lax = (tune(lopsided, **limits | {"more_draws": most}) for most in (0.001, 1))
-    assert strict.draws["change"][0] < lax.draws["change"][0] and not strict.met
+    assert strict.goals["met"].all() and strict.draws["change"][0] > 0.05
+    assert not strict.met and "more_draws allows" in repr(strict)
+    assert lax.met and "more_draws allows" not in repr(lax)
 
 
 def test_threads_do_not_change_the_patch(lopsided):
@@ -107,13 +103,14 @@ def test_an_automa_is_brought_to_a_rate_and_its_content_reads_back(run_cli):
     assert len(edits) == len(result["changes"])
 
 
-def test_factions_have_numbers_that_stay_legal():
+@sizes("budget", 500, 3000)
+def test_factions_have_numbers_that_stay_legal(budget):
     setup = load_game("dei").setup()
     stronger = setup.with_numbers({("Farm Z", "leader strength +N"): 3, ("Farm Z", "copies of Cull"): 2})
     assert "leader strength +3" in next(item.text for item in stronger.items if item.name == "Farm Z")
     with pytest.raises(InputError, match="too many cards"):
         setup.with_numbers({("Farm Z", "copies of Cull"): 12})
-    result = tune(setup, target="factions", budget=3000, games=100, second="random")
+    result = tune(setup, target="factions", budget=budget, games=100, second="random")
     assert len(result.goals) == 4 and set(result.changes["name"]) <= set(result.goals["name"])
 
 

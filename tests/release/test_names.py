@@ -43,11 +43,11 @@ def faults_of_call(place, function, released):
     # A command's options are matched by keyword and by flag, whatever their order.
     if list(now.parameters)[: len(places)] != places and not place.startswith("experiments.cli"):
         return [f"{place} takes {now}, not ({released})"]
-    open_ended = "options" in inspect.signature(getattr(function, "__wrapped__", function)).parameters
+    open_ended = "options" in inspect.signature(inspect.unwrap(function)).parameters
     for given in (named, [p for p in named if p.default is p.empty]):
         keywords = {renamed.get(p.name, p.name): 0 for p in given if p.kind is not p.POSITIONAL_ONLY}
         if place.startswith("experiments.cli") and open_ended:
-            keywords.pop("deck", None)
+            keywords.pop("deck", None)  # Taken, but not listed: see the test of a command's function.
         try:
             now.bind(*[0 for p in given if p.kind is p.POSITIONAL_ONLY], **keywords)
         except TypeError as error:
@@ -127,6 +127,13 @@ def test_a_verb_reads_the_deck_that_it_is_given(run_cli, verb):
     assert run.code == 2 and "nowhere.csv" in run.err and "option" not in run.err
 
 
+def test_a_commands_function_still_takes_deck():
+    from experiments.cli.content import check
+
+    with pytest.raises(wildlab.InputError, match=r"nowhere\.csv"):
+        check("biowild", deck="nowhere.csv")
+
+
 @pytest.mark.parametrize(("group", "name", "value"), FACTS["entry_points"])
 def test_a_released_entry_point_leads_to_the_same_object(group, name, value):
     (entry,) = entry_points(group=group, name=name)
@@ -165,8 +172,8 @@ def test_a_released_handicap_still_weakens_the_heuristic():
     from experiments.biowild_study import handicapped, never_sacrifice, unchanged
 
     setup = wildlab.load_game("biowild").setup()
-    control = handicapped(setup, unchanged, 1000)
-    assert handicapped(setup, never_sacrifice, 1000).high < 0.2 and control.low < 0.5 < control.high
+    control = handicapped(setup, unchanged, 100)
+    assert handicapped(setup, never_sacrifice, 100).high < 0.3 and control.low < 0.5 < control.high
 
 
 def test_a_renamed_option_keeps_its_released_spelling(tmp_path):

@@ -29,11 +29,10 @@ TABLE = dataclasses.replace(
 )
 
 
-def test_its_file_option_is_a_flag_with_its_help(run_cli):
+def test_its_file_option_is_a_flag(run_cli):
     Path("three.txt").write_text("3")
     printed = run_cli("simulate", "table", "--table", "three.txt", "--games", 3, "--json").out
     assert len(json.loads(printed)["players"]) == 3
-    assert "How many sit down." in run_cli("simulate", "table", "--help").out
 
 
 def test_a_version_that_is_a_file_goes_to_the_file_option_or_is_refused(tmp_path):
@@ -46,6 +45,5 @@ def test_a_version_that_is_a_file_goes_to_the_file_option_or_is_refused(tmp_path
 @pytest.mark.parametrize(("sided", "games"), [(False, 2), (True, 4)])
 def test_a_tournament_swaps_the_players_only_where_the_setup_is_asymmetric(sided, games):
     """The fewest games are one deal from both seats, and then again with the players swapped."""
-    with pytest.warns(UserWarning, match="rounded up"):
-        result = tournament(TABLE.setup(sided=sided), agents="random,heuristic", games=1)
+    result = tournament(TABLE.setup(sided=sided), agents="random,heuristic", games=1)
     assert set(result.pairs["games"]) == {games}

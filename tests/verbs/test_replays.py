@@ -83,7 +83,7 @@ def test_the_games_of_balance_and_tune_replay(tmp_path):
     skip = "removals,abilities,restrictions,luck,stronger,rulings"
     wildlab.balance("biowild", games=200, skip=skip, out=tmp_path / "lab")
     assert_as_played(tmp_path / "lab", rows(tmp_path / "lab")[7])
-    wildlab.tune("biowild", budget=60_000, games=500, second="random", out=tmp_path / "tuned")
+    wildlab.tune("biowild", deck="six", budget=20_000, games=500, second="random", out=tmp_path / "tuned")
     kept = rows(tmp_path / "tuned")
     for row in (kept[3], kept[-1]):
         assert_as_played(tmp_path / "tuned", row, at={"version": row["version"]})

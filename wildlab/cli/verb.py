@@ -5,6 +5,7 @@ from typing import Any
 
 from typer.core import TyperCommand
 
+from game_core.compat import RELEASED_FILE_OPTION
 from game_core.errors import InputError, unknown
 from game_core.registry import game_names
 
@@ -73,7 +74,7 @@ class GameCommand(TyperCommand):
         settings = _settings(game)
         for flag, words in options:
             name = _name(flag[2:])
-            if name not in settings:
+            if name not in (*settings, RELEASED_FILE_OPTION):
                 own = [flag for option in self.get_params(ctx) for flag in option.opts if flag[:2] == "--"]
                 raise InputError(
                     unknown("option", flag, [*own, *(f"--{s}".replace("_", "-") for s in settings)])
