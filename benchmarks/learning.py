@@ -37,7 +37,7 @@ def _until_it_wins(learn: Callable[[], int], agent: Callable[[], Agent]) -> Work
 
 
 def wildlab(seed: int) -> Work:
-    """The default recipe, at the start of its schedule."""
+    """The default settings, at the start of its schedule."""
     from wildlab.agents.training.ppo import Learner, workers
 
     setup = load_game("biowild").setup()
@@ -67,12 +67,12 @@ def maskable_ppo(seed: int) -> Work:
     from stable_baselines3.common.vec_env import DummyVecEnv
     from torch import Tensor, nn
 
-    recipe = PPOConfig()
+    config = PPOConfig()
 
     class Trunk(BaseFeaturesExtractor):
         def __init__(self, space: Any) -> None:
-            super().__init__(space, recipe.width)
-            self.layers = nn.Sequential(*create_mlp(space.shape[0], 0, [recipe.width] * recipe.layers))
+            super().__init__(space, config.width)
+            self.layers = nn.Sequential(*create_mlp(space.shape[0], 0, [config.width] * config.layers))
 
         def forward(self, observations: Tensor) -> Any:
             return self.layers(observations)

@@ -68,7 +68,7 @@ class Showing(Record):
 
 
 class Appraisal(Record):
-    """What the heuristic makes of a card in one Stance, in points of damage. `appraisal.py` fills it in."""
+    """What the heuristic makes of a card in one Stance, in points of damage. See `card_values.py`."""
 
     domain: int = field(np.int8)
     triggers: int = field(np.int16)  # One bit for each trigger that the Stance has.

@@ -17,7 +17,7 @@ class Primitive(IntEnum):
     AIRLIFT = auto()
     KILL_EVERYONE = auto()
 
-    # The deeds, in groups that each have a file in deeds/.
+    # The deeds, in groups that each have a file in rules/expansion/.
     CONTROL_MOVE = auto()
     EVACUATE = auto()
     SUMMON = auto()

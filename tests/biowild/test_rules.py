@@ -1,11 +1,13 @@
 """The flow of a game without abilities: setup, initiative, combat, Stances, Domains and the result."""
 
+import math
 from itertools import product
 
 import pytest
 
 from biowild_env.constants import Move
 from biowild_env.events import EventKind
+from game_core import Batch
 from game_core.match import Match
 from tests.biowild.builder import A, B, Duel, card, played, setup_of
 
@@ -226,3 +228,16 @@ def test_only_damage_carries_over_to_the_next_hand(ability):
     duel = played([card(1), card(1, 0, 0, ability, name="Last")], [], hands=2)
     assert duel.face_up(0) == []
     assert duel.lay().finish().attacks(0) == [1, 1, 1, 1]
+
+
+@pytest.mark.parametrize("placed", [1, 3])
+def test_a_redeal_gives_every_order_and_stance_of_the_rivals_face_down_cards(placed):
+    """Seat 0 has laid some of its three cards, and seat 1 knows which three those are."""
+    batch = Batch(setup_of([card(name=name) for name in "abcdef"]), 1, seed=0)
+    for _ in range(placed):
+        batch.step(batch.masks().argmax(axis=1))
+    guesses, seen = batch.copy([0] * 600), batch.observe(1)
+    guesses.redeal(1, seed=0)
+    lines = [(state["line"][0, :placed], state["stance"]) for state in guesses._driver.states]
+    found = {(*line, *stance[line]) for line, stance in lines}
+    assert len(found) == math.perm(3, placed) * 2**placed and (guesses.observe(1) == seen).all()

@@ -17,7 +17,7 @@ from dei_env.rules.board import links
 from dei_env.rules.board.regions import recount
 from dei_env.rules.expansion import figures, signals
 from dei_env.state import Pile
-from game_core import load_game
+from game_core import Batch, load_game
 from game_core.game import Event
 from game_core.jit import kernel, plain_python, row, scratch
 from game_core.match import Match
@@ -213,6 +213,13 @@ class Table:
             self.events += self.match.step(self.options()[name], chance)
             self.draws = self.match.draws
         return self
+
+    def redealt(self, viewer, times=32):
+        """States that the viewer cannot tell from this one."""
+        batch = Batch(self.setup, times, seed=0)
+        batch._driver.states[:] = self.match._driver.states[0]
+        batch.redeal(viewer, seed=0)
+        return [row(batch._driver.states, game) for game in range(times)]
 
     # Reading the position.
 

@@ -203,5 +203,10 @@ class Fight:
         """The numbers of the enemies that it can attack."""
         return {int(name.rpartition("#")[2]) for name in self.options() if "#" in name}
 
+    def uses(self):
+        """The rules and items that the last step used."""
+        counts = self.match._driver.logs["uses"][0]
+        return {item.name for item, count in zip(self.setup.items, counts, strict=False) if count}
+
     def result(self):
         return self.state.won if self.state.finished else None

@@ -280,3 +280,38 @@ def test_food_that_a_hero_cannot_carry_stays_for_the_next(tmp_path):
 def test_blocks_are_kept_from_round_to_round_up_to_four(tmp_path):
     fight = Fight(tmp_path, LINE, hero("miss", skill("Wall", each_round="3 blocks")))
     assert (fight[HERO].blocks, fight.end_round()[HERO].blocks) == (3, 4)
+
+
+@pytest.mark.parametrize(("gift", "before", "after"), [("health", 2, 4), ("health", 4, 5), ("food", 2, 3)])
+def test_a_skill_gives_health_or_food_up_to_the_limit(tmp_path, gift, before, after):
+    fight = Fight(tmp_path, LINE, hero("focus", skill("Rest", f"2 {gift}", cost="focus")))
+    assert getattr(fight.set(HERO, **{gift: before}).begin().do("use Rest")[HERO], gift) == after
+
+
+def test_a_skill_gives_energy_up_to_what_the_hero_began_with(tmp_path):
+    own = hero("focus", skill("Rest", "2 energy", cost="focus"), energy=3)
+    assert Fight(tmp_path, LINE, own).set(HERO, energy=2).begin().do("use Rest")[HERO].energy == 3
+
+
+@pytest.mark.parametrize(("zone", "blocks"), [("a", 1), ("b", 0)])
+def test_a_skill_for_all_here_stops_at_the_zone(tmp_path, zone, blocks):
+    fight = Fight(tmp_path, LINE, hero("focus", skill("Wall", "block to all here", cost="focus")))
+    fight.put(OTHER, zone).begin().do("use Wall")
+    assert (fight[HERO].blocks, fight[OTHER].blocks) == (1, blocks)
+
+
+def test_a_hero_who_is_knocked_out_by_a_trap_gets_nothing_more(tmp_path):
+    own = hero("move", skill("Guard", each_round="block"), health=1)
+    fight = Fight(tmp_path, "a start > b; b trap exit", own).set(HERO, blocks=0).begin().do("go to b")
+    assert (fight.end_round().where(HERO), fight[HERO].blocks) == (Status.DOWN, 0)
+
+
+@pytest.mark.parametrize(
+    ("way", "blocker", "rule"),
+    [("> b", True, "Blocker"), ("> b", False, "Difficult terrain"), ("portal=b", False, "Portals")],
+)
+def test_a_move_counts_as_a_use_of_the_rules_that_set_its_cost(tmp_path, way, blocker, rule):
+    zones = f"a start {way}; b exit" + " difficult" * (rule == "Difficult terrain")
+    fight = Fight(tmp_path, zones, hero("2 moves"), enemies=[foe("a", blocker=blocker)]).begin()
+    fight.do(next(name for name in fight.options() if name.endswith("to b")))
+    assert fight.uses() & {"Blocker", "Difficult terrain", "Portals"} == {rule}

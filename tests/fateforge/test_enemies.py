@@ -234,3 +234,21 @@ def test_a_drain_takes_energy_from_the_heroes_in_its_zone(tmp_path):
 def test_a_henchman_counts_as_the_closest_but_is_targeted_after_the_heroes(tmp_path, zone, healths):
     fight = Fight(tmp_path, STAR, enemies=[foe(zone, same_zone="hit")], henchmen=[GUIDE | {"zone": zone}])
     assert fight.end_round().healths(HERO, HENCHMAN) == healths
+
+
+def test_an_enemy_in_its_targets_zone_does_not_move(tmp_path):
+    assert Fight(tmp_path, LINE, enemies=[foe("a", same_zone="move")]).end_round().foe_at() == "a"
+
+
+def test_a_spell_with_no_zone_to_target_does_nothing(tmp_path):
+    """The leader sees only a henchman, and no way leads to a hero."""
+    leader = foe("c", leader=True, same_zone="imperial spell")
+    henchman = {"zone": "c", "health": 3, "results": "miss"}
+    fight = Fight(
+        tmp_path,
+        "a start door=b; b > c; c exit",
+        enemies=[leader],
+        henchmen=[henchman],
+        spells=[spell("closest hero", "hit")],
+    ).end_round()
+    assert fight.healths(HERO, OTHER, HENCHMAN) == (5, 5, 3)

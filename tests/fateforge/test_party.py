@@ -36,6 +36,7 @@ def test_the_box_has_six_pets_eight_equipment_cards_and_four_heroes_with_two_lev
     assert sum(sorted(pet.morale for pet in box.pets)[-4:]) <= 9
 
 
+@pytest.mark.sampled
 def test_random_purchases_keep_to_the_rulebooks_limits_and_reach_them():
     setup, spent, on_skills = load(seats=4), set(), set()
     for seed in range(300):

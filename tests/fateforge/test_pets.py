@@ -259,3 +259,27 @@ def test_a_gift_to_the_pet_or_the_warden_goes_there_whoever_brings_it_about(tmp_
     gift = skill("Share", "block to pet, 2 blocks to warden")
     fight = Fight(tmp_path, LINE, hero("move", gift, pet=pet("pet skill", gift))).begin().do(who, "use Share")
     assert (fight[PET].blocks, fight[HERO].blocks) == (1, 2)
+
+
+@pytest.mark.parametrize(
+    ("zone", "rule"),
+    [
+        ("b door=c", "Pets and doors"),
+        ("b gems=1 > c", "Pets and pick-ups"),
+        ("b exploration > c", "Pets and tokens"),
+        ("b fountain > c", "Pets and fountains"),
+        ("b warren > c", "Warrens"),
+        ("b > d; d blockade=b > c", "Blockades"),
+    ],
+)
+def test_a_pet_that_comes_where_a_rule_forbids_something_counts_as_its_use(tmp_path, zone, rule):
+    fight = pets_turn(tmp_path, f"a start exit > b; {zone}; c > a", pet(steps=1))
+    assert rule in fight.do("go to b").uses()
+
+
+def test_a_shooter_that_a_panic_defeats_has_no_second_shot(tmp_path):
+    """The first shot knocks out the warden, whose pet panics in the shooter's zone."""
+    warden = hero(pet=pet("miss", skill("Snap", on_panic="sweep 3")), health=1)
+    fight = Fight(tmp_path, LINE, warden, enemies=[foe("b", same_zone="multi-shot", range=1)])
+    fight.put(PET, "b").end_round()
+    assert (fight.where(HERO), fight.foe_health(), fight[OTHER].health) == (Status.DOWN, 0, 5)

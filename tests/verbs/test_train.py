@@ -23,9 +23,9 @@ from wildlab.verbs import training
 pytestmark = pytest.mark.filterwarnings("ignore:Resuming")
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "training-1"
-RECIPE = {"width": 8, "layers": 2, "batch": 1024, "minibatch": 512, "pool": 1}
-QUICK = {"steps": 6000, "games": 100, "recipe": RECIPE}
-FLAGS = ["--games", 100, *(word for name, value in RECIPE.items() for word in ("--ppo", f"{name}={value}"))]
+CONFIG = {"width": 8, "layers": 2, "batch": 1024, "minibatch": 512, "pool": 1}
+QUICK = {"steps": 6000, "games": 100, "config": CONFIG}
+FLAGS = ["--games", 100, *(word for name, value in CONFIG.items() for word in ("--ppo", f"{name}={value}"))]
 
 
 def contents(folder):
@@ -89,7 +89,7 @@ def test_a_run_against_an_agent_that_was_edited_is_another_run(run_cli):
         ({"steps": 9000}, "steps is '6000' there"),
         ({"opponent": "random"}, "opponent is 'self' there"),
         ({"deck": "six"}, "its content differs"),
-        ({"recipe": RECIPE | {"entropy": 0.3}}, "entropy is"),
+        ({"config": CONFIG | {"entropy": 0.3}}, "entropy is"),
     ],
 )
 def test_another_run_is_never_overwritten(run, change, cause):
@@ -180,7 +180,7 @@ def test_a_checkpoint_in_format_1_resumes(tmp_path):
     folder = shutil.copytree(FIXTURE, tmp_path / "run")
     _, facts = read_tensors(folder / "checkpoint.safetensors")
     assert 0 < facts["learner"]["steps"] < 6000
-    result = train("biowild", out=folder, **QUICK | {"recipe": facts["command"]["recipe"]})
+    result = train("biowild", out=folder, **QUICK | {"config": facts["command"]["recipe"]})
     assert result.steps >= 6000
     assert result.curve.to_dict("records")[: len(facts["curve"])] == facts["curve"]
 
@@ -213,7 +213,7 @@ def test_it_trains_against_anybody_in_any_game(tmp_path, game, options, rivals):
 
 
 def test_training_goes_on_from_a_start(tmp_path):
-    result = train("biowild", out=tmp_path, start="ppo", steps=1, games=200, recipe={"batch": 1024})
+    result = train("biowild", out=tmp_path, start="ppo", steps=1, games=200, config={"batch": 1024})
     assert result.curve.query("steps == 0 and opponent == 'random'").ci_low.item() > 0.9
 
 
@@ -253,17 +253,17 @@ def test_without_torch_it_says_how_to_install_it(run_cli, monkeypatch):
 def test_exact_exploitability_falls_as_ppo_trains(tmp_path):
     """Good play mixes its moves here, so self-play without the magnet circles."""
     setup = load_game("biowild").setup(deck="four")
-    recipe = {"width": 32, "batch": 4096, "minibatch": 512, "points": 0}
+    config = {"width": 32, "batch": 4096, "minibatch": 512, "points": 0}
     untrained, trained = (
-        exploitability(setup, train(setup, out=tmp_path / str(n), steps=n, games=2, recipe=recipe).policy)
+        exploitability(setup, train(setup, out=tmp_path / str(n), steps=n, games=2, config=config).policy)
         for n in (1, 600_000)
     )
     assert trained.exploitability < untrained.exploitability / 2
 
 
 def test_a_trained_response_comes_close_to_the_exact_one_and_never_passes_it(tmp_path):
-    recipe = {"width": 32, "batch": 2048, "minibatch": 256}
-    result = exploit("biowild", "random", deck="four", steps=80_000, games=4000, recipe=recipe, out=tmp_path)
+    config = {"width": 32, "batch": 2048, "minibatch": 256}
+    result = exploit("biowild", "random", deck="four", steps=80_000, games=4000, config=config, out=tmp_path)
     assert result.exact_edge - 0.05 < result.lower_bound < result.exact_edge
     saved = json.loads((tmp_path / "exploit.json").read_text())
     assert saved["trained"]["games"] == 4000 and saved["stand_ins"]

@@ -36,6 +36,7 @@ def test_a_version_1_file_opens_whole(name):
     assert holds([entry.model_dump() for entry in entries if entry.source == "user"], tables(name))
 
 
+@pytest.mark.sampled
 def test_the_version_1_files_can_be_played_and_exported(tmp_path):
     setup = load(content=PACK_V1)
     assert "plays Bellringers" in play(setup)[0]
@@ -94,6 +95,7 @@ def test_a_combination_that_the_rules_forbid_is_refused_with_the_reason(settings
     assert reason in problem
 
 
+@pytest.mark.sampled
 def test_a_random_faction_is_never_the_fauns_against_their_automa():
     items = wildlab.simulate("dei", games=400, agents="random,automa:fauns", factions="random").items
     factions = items.query("kind == 'faction' and games > 0")["name"]
@@ -109,6 +111,7 @@ def test_the_packs_numbers_can_be_tuned_when_they_are_in_play():
 
 
 @pytest.mark.parametrize("name", ["Banner", "Spy Network", "Howl", "Psionics", "Fauns", "Alliance"])
+@pytest.mark.sampled
 def test_a_game_with_a_blanked_item_of_the_pack_can_be_played(name):
     setup = load(modules="all,citadel", factions="Psionics,Wild,Fauns").blank(name)
     assert named(setup, "user") and play(setup)[0]

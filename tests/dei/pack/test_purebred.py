@@ -395,6 +395,17 @@ def test_barracks_are_refuges_for_the_purebred_alone_and_a_rivals_refuge_is_not(
     assert table.play(seat).ways("Enlist") == {"home", "gate", own}
 
 
+@pytest.mark.parametrize(("refuge", "toll"), [("yard", 1), ("lane", 0), ("home", 0)])
+def test_where_rivals_refuges_are_open_an_enlist_at_one_pays_its_owner_a_supply(purebred, refuge, toll):
+    table = purebred("enlist", rival_constructions=True)
+    table.build(PUREBRED, "refuge", "lane").build(RIVAL, "refuge", "yard").play().do("Enlist", refuge)
+    assert (table.scrappers(PUREBRED), table.supplies(PUREBRED), table.supplies(RIVAL)) == (
+        {refuge: 1},
+        0,
+        toll,
+    )
+
+
 def test_two_barracks_enter_with_a_scrapper_each_and_count_as_constructions(purebred):
     regions = TOWN | {"park": "red > gate", "quay": "> gate"}
     table = purebred("gain 1 supply per construction", regions=regions).put(RIVAL, "quay", 1)
@@ -517,6 +528,27 @@ def test_only_the_purebred_can_tell_face_down_orders_apart(purebred, viewer, sam
     assert (one.match.render(viewer) == other.match.render(viewer)) == same
     seen = [[event for event in table.events if event.seen_by(viewer)] for table in (one, other)]
     assert (seen[0] == seen[1]) == same
+
+
+@pytest.mark.parametrize("viewer", [PUREBRED, RIVAL])
+def test_a_redeal_shuffles_the_face_down_orders_for_a_rival_alone(purebred, viewer):
+    table = lay_orders(purebred(), 0, 0)
+    table.state.orders_shown = 1
+    laid = table.state.orders.tolist()
+    found = {tuple(state.orders) for state in table.redealt(viewer)}
+    # With one Order face up, the other of its sign is on any of three Missions.
+    assert len(found) == (1 if viewer == PUREBRED else 3) and tuple(laid) in found
+    assert all(sorted(orders) == sorted(laid) and orders[0] == laid[0] for orders in found)
+    assert all(np.array_equal(np.abs(orders), np.abs(laid)) for orders in found)
+
+
+def test_a_redeal_keeps_a_revealed_token_and_draws_the_others_from_the_rest(purebred):
+    table = purebred().put(PUREBRED, "yard", 1).play()
+    table.state.players[PUREBRED].revealed = 0b001
+    red = table.state.players[PUREBRED].advantage[0]
+    hands = [state.players[PUREBRED].advantage[:3].tolist() for state in table.redealt(RIVAL, 64)]
+    assert all(hand[0] == red and len(set(hand)) == 3 for hand in hands)
+    assert len({token for hand in hands for token in hand}) == 8
 
 
 def test_a_rival_observes_an_order_once_it_is_flipped(purebred):
