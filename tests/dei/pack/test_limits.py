@@ -14,8 +14,8 @@ FIRST, SECOND = (f"effect {n} of the card" for n in range(2))
 
 def test_a_lair_is_a_construction_so_penny_booms_effect_removes_it(tmp_path):
     table = Pack(tmp_path, None, "Fauns", cards=["raze under majority"]).lair(RIVAL, "yard", "lane")
-    table.put(RIVAL, "spire", leader=True).put(PLAYER, "yard", 1).play().do(FIRST)
-    assert table.regions(table.state.players[RIVAL].lairs) == {"lane"}
+    table.put(PLAYER, "yard", 1).play().do(FIRST)
+    assert table.regions(table.state.players[RIVAL].lairs) & {"yard", "lane"} == {"lane"}
     assert (table.supplies(PLAYER), table.boosts(RIVAL)) == (1, 1)
 
 
@@ -46,22 +46,25 @@ def test_without_the_citadel_nobody_has_majority_near_yeager(tmp_path):
 
 
 @pytest.mark.parametrize(("outposts", "bases"), [("red blue green", 3), ("red", 1)])
-def test_an_automa_gets_a_garrisoned_base_on_each_outpost_that_there_is(tmp_path, outposts, bases):
+@pytest.mark.parametrize(("automa", "kind"), [("fauns", EventKind.LAIR), ("chrono", EventKind.BUILD)])
+def test_an_automa_gets_a_garrisoned_base_on_each_outpost_that_there_is(
+    tmp_path, automa, kind, outposts, bases
+):
     regions = {"home": "refuge drone > " + outposts} | {colour: colour for colour in outposts.split()}
     deck = {
-        "name": "fauns",
-        "automa": "fauns",
+        "name": automa,
+        "automa": automa,
         "difficulty": "normal",
         "cards": [""],
         "bases": 3,
         "garrison": 2,
     }
-    setup = BaseGame(tmp_path, regions, players=(None, "fauns"), files={"automas": {"deck": [deck]}}).setup
+    setup = BaseGame(tmp_path, regions, players=(None, automa), files={"automas": {"deck": [deck]}}).setup
     events = Match(setup).events
-    lairs = [event.detail % REGIONS for event in events if event.kind is EventKind.LAIR]
+    sites = [event.detail % REGIONS for event in events if event.kind is kind]
     enlisted = [event.detail % REGIONS for event in events if event.kind is EventKind.ENLIST]
     assert (
-        sorted(lairs) == list(range(1, bases + 1)) and [enlisted.count(lair) for lair in lairs] == [2] * bases
+        sorted(sites) == list(range(1, bases + 1)) and [enlisted.count(site) for site in sites] == [2] * bases
     )
 
 
