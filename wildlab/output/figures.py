@@ -18,10 +18,11 @@ def figure(value: float, unit: str) -> str:
 
 
 def interval(low: float, high: float, unit: str = USE) -> str:
-    """A dash joins shares. Other figures have signs, and take the word 'to'."""
+    """A dash joins shares. Figures that may have a sign take the word 'to'."""
     if math.isnan(low):
         return "-"
-    return f"{figure(low, unit).rstrip('%')}{'-' if unit == USE else ' to '}{figure(high, unit)}"
+    joint = "-" if unit == USE and low >= 0 else " to "
+    return f"{figure(low, unit).rstrip('%')}{joint}{figure(high, unit)}"
 
 
 def with_interval(value: float, low: float, high: float, unit: str) -> str:
