@@ -1,5 +1,6 @@
 """One step of the build that pyproject.toml cannot state."""
 
+import shutil
 from pathlib import Path
 
 from setuptools import setup
@@ -7,16 +8,19 @@ from setuptools.command.build_py import build_py
 
 
 class Build(build_py):
-    """Install `agents/__init__.py` as `agents.py`.
+    """Install `agents` as the module `agents.py` and the folder `wildlab_agents`, and `experiments` alike.
 
-    The OpenAI Agents SDK installs an `agents/__init__.py` too. This way neither overwrites the other, and
-    where both are installed the SDK keeps the name.
+    Users' projects install packages of these names, and so does the OpenAI Agents SDK. This way neither
+    overwrites a file of the other, and theirs keeps the name.
     """
 
     def run(self) -> None:
         super().run()
-        if not self.editable_mode:
-            Path(self.build_lib, "agents", "__init__.py").replace(Path(self.build_lib, "agents.py"))
+        for name in () if self.editable_mode else ("agents", "experiments"):
+            package, folder = Path(self.build_lib, name), Path(self.build_lib, f"wildlab_{name}")
+            (package / "__init__.py").replace(package.with_suffix(".py"))
+            shutil.rmtree(folder, ignore_errors=True)  # That of an earlier build.
+            package.replace(folder)
 
 
 setup(cmdclass={"build_py": Build})

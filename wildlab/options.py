@@ -112,5 +112,8 @@ def verb(body: Callable[P, R]) -> Verb[P, R]:
         options = Options(**{n: given.arguments.pop(n, v) for n, v in taken.items()}, setup=setup)
         return body(*given.args, **given.kwargs, options=options)  # type: ignore[arg-type]
 
+    helps = (f"{name}: {about['help']}" for name in taken if (about := FIELDS[name].metadata))
+    rest = ["progress: Show progress on standard error.", "options: The game's content and settings."]
+    public.__doc__ = "\n".join([inspect.getdoc(body) or "", "", *helps, *rest]).replace("--games", "games")
     vars(public).update(__signature__=signature, run=body)
     return cast(Verb[P, R], public)

@@ -5,13 +5,14 @@ so Wildlab's package looks there first, and offers its own names only where the 
 """
 
 import importlib.util
+import runpy
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from typing import Any
 
-_SHARED = ("agents", "experiments")
+SHARED = ("agents", "experiments")
 
 
 def _is_wildlabs(parent: str | Path) -> bool:
@@ -30,12 +31,15 @@ def _projects() -> list[str]:
 class _SharedPath(Sequence[str]):
     """A package's `__path__`. As a namespace package's does, it follows `sys.path`."""
 
-    def __init__(self, own: Path) -> None:
-        self._own = own
+    def __init__(self, name: str, own: Path) -> None:
+        self._name, self._own = name, own
 
     def users(self) -> list[str]:
-        folders = (Path(entry, self._own.name).absolute() for entry in _projects())
-        return [str(folder) for folder in dict.fromkeys(folders) if folder.is_dir()]
+        """Python's own finders are asked, as an editable install's entry on `sys.path` is no folder."""
+        specs = (PathFinder.find_spec(self._name, [entry]) for entry in _projects())
+        found = [folder for spec in specs if spec for folder in spec.submodule_search_locations or ()]
+        folders = [*(Path(folder).absolute() for folder in found), self._own.with_name(self._name)]
+        return [str(folder) for folder in dict.fromkeys(folders) if folder.is_dir() and folder != self._own]
 
     def __iter__(self) -> Iterator[str]:
         return iter([*self.users(), str(self._own)])
@@ -59,7 +63,7 @@ def _holds_code(spec: ModuleSpec | None) -> bool:
 def is_users(name: str, path: Sequence[str] | None) -> bool:
     """Whether this module, which may have a released name, is the user's to give."""
     top = name.partition(".")[0]
-    if top not in _SHARED:
+    if top not in SHARED:
         return False
     if not isinstance(getattr(sys.modules.get(top), "__path__", None), _SharedPath):
         return True
@@ -81,12 +85,16 @@ def _users_package(name: str) -> ModuleSpec | None:
 def share(name: str, released: Callable[[str], Any]) -> Callable[[str], Any]:
     """For the end of the package's `__init__`. From the getter of its names, gives its `__getattr__`."""
     package: Any = sys.modules[name]
+    if name == "__main__":  # `python -m NAME` has found a wheel's single module, and wants its package run.
+        runpy.run_module(importlib.import_module(package.__spec__.name).__name__, None, name, alter_sys=True)
+        sys.exit()
     if (spec := _users_package(name)) and spec.loader:
         sys.modules[name] = importlib.util.module_from_spec(spec)
         spec.loader.exec_module(sys.modules[name])
         return released
-    file = Path(package.__file__)  # In a wheel, `agents/__init__.py` is `agents.py`: see setup.py.
-    package.__path__ = _SharedPath(file.parent if file.stem == "__init__" else file.with_suffix(""))
+    file = Path(package.__file__)  # In a wheel it is a single module: see setup.py.
+    own = file.parent if file.stem == "__init__" else file.with_name(f"wildlab_{name}")
+    package.__path__ = _SharedPath(name, own)
     package.__package__, package.__spec__.submodule_search_locations = name, package.__path__
 
     def get(attribute: str) -> Any:

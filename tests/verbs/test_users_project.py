@@ -12,6 +12,8 @@ from pathlib import Path
 import pytest
 
 PYTHON = os.environ.get("WILDLAB_TESTED_PYTHON", sys.executable)
+# An editable Wildlab comes after every folder. This puts the checkout on the path, as a wheel would be.
+AS_A_WHEEL = {"PYTHONPATH": str(Path(__file__).parents[2])} if sys.executable == PYTHON else {}
 BOT = "OWNER = 'user'\n\ndef bot(turn):\n    return turn.masks.argmax(axis=1)\n"
 # The user's modules have names that Wildlab's own `agents` and `experiments` released.
 FILES = {
@@ -49,8 +51,8 @@ def run(folder, *command, code=0, **variables):
     return done
 
 
-def wildlab(folder, *words, code=0):
-    return run(folder, Path(PYTHON).with_name("wildlab"), *words, code=code)
+def wildlab(folder, *words, **options):
+    return run(folder, Path(PYTHON).with_name("wildlab"), *words, **options)
 
 
 @pytest.fixture(params=["packages", "plain folders"])
@@ -76,6 +78,8 @@ def test_the_command_line_plays_the_users_agent(project):
 def test_the_users_module_is_a_command(project):
     write(project, {"experiments/runner.py": "import wildlab; print('mine', wildlab.game_names()[0])"})
     assert run(project, PYTHON, "-m", "experiments.runner").stdout == "mine biowild\n"
+    write(project, {"experiments/__main__.py": "from . import runner"})
+    assert run(project, PYTHON, "-m", "experiments").stdout == "mine biowild\n"
 
 
 def test_a_missing_agent_is_told_with_the_folders_searched(project):
@@ -107,6 +111,32 @@ from agents.policy import Policy
 import wildlab
 assert simulate is wildlab.simulate and Policy is wildlab.Policy
 """
-    # An editable install comes after every folder, so the checkout is put on the path as a wheel would be.
-    checkout = {"PYTHONPATH": str(Path(__file__).parents[2])} if sys.executable == PYTHON else {}
-    run(tmp_path, PYTHON, "-c", script, **checkout)
+    run(tmp_path, PYTHON, "-c", script, **AS_A_WHEEL)
+
+
+@pytest.mark.parametrize("module", ["agents.ppo", "agents.search", "experiments.runner"])
+def test_from_the_wrong_folder_a_name_that_wildlab_released_is_not_found(tmp_path, module):
+    error = wildlab(tmp_path, "simulate", "biowild", "--agents", f"{module}:bot", code=2).stderr
+    assert f"no module '{module}'" in error and str(tmp_path) in error.partition("Folders searched")[2]
+
+
+def test_the_users_package_comes_before_a_library_of_its_name(tmp_path):
+    library = write(tmp_path / "library", {"agents/__init__.py": ""})
+    files = {"agents/__init__.py": "", "agents/base.py": BOT, "agents/mine.py": "from .base import bot"}
+    words = "simulate", "biowild", "--games", "2", "--agents", "agents.mine:bot"
+    assert "agents.mine:bot" in wildlab(write(tmp_path / "project", files), *words, PYTHONPATH=library).stdout
+
+
+def test_a_plain_folder_that_only_a_path_hook_knows_is_the_users(tmp_path):
+    """That is how setuptools makes an editable install of one."""
+    write(tmp_path / "project", FILES)
+    script = """
+import importlib.machinery as m, sys
+def hook(entry):
+    if entry != "editable":
+        raise ImportError
+    return m.FileFinder("project", (m.SourceFileLoader, [".py"]))
+sys.path_hooks.insert(0, hook)
+sys.path.append("editable")
+"""
+    run(tmp_path, PYTHON, "-c", script + THEIRS, **AS_A_WHEEL)

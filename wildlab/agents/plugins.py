@@ -6,7 +6,7 @@ import importlib.util
 import os
 import sys
 import traceback
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from functools import reduce
 from pathlib import Path
@@ -14,6 +14,7 @@ from types import ModuleType
 from typing import Any
 
 from game_core.batch.turns import Turn, notes_on
+from game_core.compat import stands_in_for_users
 from game_core.errors import InputError, printable, quoted, unknown
 from game_core.game import Setup
 
@@ -33,7 +34,9 @@ def _blamed(name: str, doing: str) -> Iterator[None]:
         ]
         last = [f for f in own if f.filename == own[0].filename][-1:]
         place = "".join(f" ({frame.filename}, line {frame.lineno})" for frame in last)
-        missing = f". {_searched(sys.path)}" if isinstance(error, ModuleNotFoundError) else ""
+        if isinstance(error, SyntaxError) and error.filename:
+            error.msg, place = f"{error.msg} in {error.filename}", ""
+        missing = f". {_searched(error.name)}" if isinstance(error, ModuleNotFoundError) else ""
         raise InputError(
             f"the agent {name} failed {doing}: {type(error).__name__}: {error}{place}{missing}"
         ) from error
@@ -46,12 +49,13 @@ class UserAgent:
         self.name = name
         where, _, path = name.rpartition(":")
         with _blamed(name, "to load"):
-            module = _module(name, where)
+            module = _module(name, where, path)
             try:
                 found = reduce(getattr, path.split("."), module)
             except AttributeError:
                 public = [key for key in vars(module) if not key.startswith("_")]
-                raise InputError(f"the agent {name}: {unknown('object', path, public)}") from None
+                file = getattr(module, "__file__", None) or where
+                raise InputError(f"the agent {name}: in {file}, {unknown('object', path, public)}") from None
             self.agent: Any = found() if isinstance(found, type) else found
             source = Path(getattr(module, "__file__", None) or "")
             self.digest = hashlib.sha256(source.read_bytes()).hexdigest()[:16] if source.is_file() else None
@@ -87,8 +91,8 @@ def _same_agent(name: str, digest: str | None) -> UserAgent:
     return agent
 
 
-def _module(name: str, where: str) -> ModuleType:
-    """A module is looked for among the installed ones first, and then in the working folder."""
+def _module(name: str, where: str, wanted: str) -> ModuleType:
+    """A package in the working folder comes first, then what is installed, then the rest of that folder."""
     is_file = where.casefold().endswith(".py")
     path = Path(where).expanduser().absolute()
     if is_file and not path.is_file():
@@ -105,19 +109,29 @@ def _module(name: str, where: str) -> ModuleType:
         sys.modules[key] = module = importlib.util.module_from_spec(spec)
         spec.loader.exec_module(module)
         return module
+    top, _, inner = where.partition(".")
+    if inner and top not in sys.modules and Path(top, "__init__.py").is_file():
+        _import_from(folder, top)
+    absent = f"the agent {name}: no module {quoted(where)} is installed or in the working folder. "
     try:
         module = importlib.import_module(where)
     except ModuleNotFoundError as error:
-        if not f"{where}.".startswith(f"{error.name}."):
+        if not f"{where}.".startswith(f"{error.name}.") and not stands_in_for_users(where):
             raise
         _require_not_hidden(name, where, None)
-        parent = sys.modules.get(str(error.name).rpartition(".")[0])
-        raise InputError(
-            f"the agent {name}: no module {quoted(where)} is installed or in the working folder. "
-            + _searched(getattr(parent, "__path__", []) if parent else sys.path)
-        ) from None
+        raise InputError(absent + _searched(where)) from None
     _require_not_hidden(name, where, module)
+    if stands_in_for_users(where) and not hasattr(module, wanted.partition(".")[0]):
+        raise InputError(absent + _searched(where))
     return module
+
+
+def _import_from(folder: str, package: str) -> None:
+    sys.path.insert(0, folder)
+    try:
+        importlib.import_module(package)
+    finally:
+        sys.path.remove(folder)
 
 
 def _require_not_hidden(name: str, where: str, found: ModuleType | None) -> None:
@@ -128,8 +142,8 @@ def _require_not_hidden(name: str, where: str, found: ModuleType | None) -> None
         )
 
 
-def _searched(folders: Iterable[str]) -> str:
-    present = dict.fromkeys(
-        os.path.abspath(folder) for folder in folders if os.path.exists(folder or os.curdir)
-    )
-    return f"Folders searched: {printable(', '.join(present)) or 'none, as its parent is no package'}"
+def _searched(module: str | None) -> str:
+    """Those of its package, if that was found, and then Python's path."""
+    package = sys.modules.get((module or "").rpartition(".")[0])
+    folders = map(os.path.abspath, [*getattr(package, "__path__", ()), *sys.path])
+    return f"Folders searched: {printable(', '.join(filter(os.path.exists, dict.fromkeys(folders))))}"

@@ -31,7 +31,9 @@ class View:
 
     def __repr__(self) -> str:
         if names := self._layout.names:
-            return f"({', '.join(f'{name}={getattr(self, name)!r}' for name in names)})"
+            return (
+                f"({', '.join(f'{name}={getattr(self, name)!r}' for name in names if name.isidentifier())})"
+            )
         return repr(list(self))  # type: ignore[call-overload]
 
 
