@@ -1,13 +1,13 @@
 """One version of Wildlab as a contender: it does the jobs that are named on standard input, and times each.
 
 `release.py` runs this file under today's code and under a release's, so it uses only released names.
+The seed is fixed, so that both play the very same games.
 """
 
 import importlib
 import json
 import sys
 import tempfile
-from itertools import count
 from time import perf_counter
 from typing import Any
 
@@ -17,19 +17,18 @@ import numpy as np
 from game_core import Batch
 
 verbs = importlib.import_module("experiments")
-_SEEDS = count()
 
 
 def simulate(game: str, agents: str, games: int) -> tuple[float, int]:
     started = perf_counter()
-    verbs.simulate(game, agents=agents, games=games, seed=next(_SEEDS), threads=1)
+    verbs.simulate(game, agents=agents, games=games, seed=0, threads=1)
     return perf_counter() - started, games
 
 
 def step(env_id: str, size: int) -> tuple[float, int]:
     """Choosing the actions is off the clock."""
     envs, random, seconds = gymnasium.make_vec(env_id, size, threads=1), np.random.default_rng(0), 0.0
-    _, info = envs.reset(seed=next(_SEEDS))
+    _, info = envs.reset(seed=0)
     for _ in range(100):
         actions = ((1 + random.random(info["action_mask"].shape, np.float32)) * info["action_mask"]).argmax(
             axis=1

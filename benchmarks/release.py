@@ -23,16 +23,16 @@ _Ask: TypeAlias = Callable[..., Any]
 _JOBS = {
     "BioWild, random games/s": ("simulate", "biowild", "random", 60_000),
     "BioWild, heuristic games/s": ("simulate", "biowild", "heuristic", 20_000),
-    "BioWild, mcts:50 games/s": ("simulate", "biowild", "mcts:50,heuristic", 32),
+    "BioWild, mcts:50 games/s": ("simulate", "biowild", "mcts:50,heuristic", 8),
     "BioWild, ppo games/s": ("simulate", "biowild", "ppo,heuristic", 4096),
     "BioWild, vector steps/s": ("step", "biowild_env:BioWild-v0", 4096),
     "D.E.I., random games/s": ("simulate", "dei", "random", 20_000),
     "D.E.I., heuristic games/s against the Fauns": ("simulate", "dei", "heuristic,automa:fauns", 4000),
-    "D.E.I., mcts:10 games/s": ("simulate", "dei", "mcts:10,heuristic", 4),
+    "D.E.I., mcts:10 games/s": ("simulate", "dei", "mcts:10,heuristic", 2),
     "D.E.I., vector steps/s": ("step", "dei_env:DEI-v0", 1024),
     "Fateforge, random games/s": ("simulate", "fateforge", "random", 40_000),
     "Fateforge, heuristic games/s": ("simulate", "fateforge", "heuristic", 15_000),
-    "Fateforge, mcts:20 games/s": ("simulate", "fateforge", "mcts:20", 16),
+    "Fateforge, mcts:20 games/s": ("simulate", "fateforge", "mcts:20", 8),
     "Fateforge, vector steps/s": ("step", "fateforge_env:Fateforge-v0", 1024),
 }
 

@@ -38,7 +38,7 @@ class Row(NamedTuple):
 
 def figure(speed: Speed) -> str:
     """Three digits are more than a timing can bear out."""
-    rate = f"{float(f'{speed.rate:.3g}'):,.0f}"
+    rate = f"{float(f'{speed.rate:.3g}'):,.0f}" if speed.rate >= 100 else f"{speed.rate:.3g}"
     return f"{rate} ({speed.decisions_per_game:.1f} decisions a game)" if speed.decisions_per_game else rate
 
 
