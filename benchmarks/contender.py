@@ -8,20 +8,27 @@ import importlib
 import json
 import sys
 import tempfile
+from functools import cache
 from time import perf_counter
 from typing import Any
 
 import gymnasium
 import numpy as np
 
-from game_core import Batch
+from game_core import Batch, load_game
 
 verbs = importlib.import_module("experiments")
+_STEPS = 40
+
+
+@cache
+def _setup(game: str) -> Any:
+    return load_game(game).setup()
 
 
 def simulate(game: str, agents: str, games: int) -> tuple[float, int]:
     started = perf_counter()
-    verbs.simulate(game, agents=agents, games=games, seed=0, threads=1)
+    verbs.simulate(_setup(game), agents=agents, games=games, seed=0, threads=1)
     return perf_counter() - started, games
 
 
@@ -29,14 +36,14 @@ def step(env_id: str, size: int) -> tuple[float, int]:
     """Choosing the actions is off the clock."""
     envs, random, seconds = gymnasium.make_vec(env_id, size, threads=1), np.random.default_rng(0), 0.0
     _, info = envs.reset(seed=0)
-    for _ in range(100):
+    for _ in range(_STEPS):
         actions = ((1 + random.random(info["action_mask"].shape, np.float32)) * info["action_mask"]).argmax(
             axis=1
         )
         started = perf_counter()
         *_, info = envs.step(actions)
         seconds += perf_counter() - started
-    return seconds, 100 * size
+    return seconds, _STEPS * size
 
 
 def first_uses(game: str) -> tuple[float, float]:

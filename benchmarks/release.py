@@ -18,21 +18,22 @@ from benchmarks.timing import Job, Schedule, Work
 RELEASE = "7619c7f"
 _ROOT = Path(__file__).parents[1]
 _COLD_STARTS = 3
+_TURNS_A_ROUND = 15
 _Ask: TypeAlias = Callable[..., Any]
 
 _JOBS = {
-    "BioWild, random games/s": ("simulate", "biowild", "random", 60_000),
-    "BioWild, heuristic games/s": ("simulate", "biowild", "heuristic", 20_000),
-    "BioWild, mcts:50 games/s": ("simulate", "biowild", "mcts:50,heuristic", 8),
-    "BioWild, ppo games/s": ("simulate", "biowild", "ppo,heuristic", 4096),
+    "BioWild, random games/s": ("simulate", "biowild", "random", 30_000),
+    "BioWild, heuristic games/s": ("simulate", "biowild", "heuristic", 3000),
+    "BioWild, mcts:50 games/s": ("simulate", "biowild", "mcts:50,heuristic", 4),
+    "BioWild, ppo games/s": ("simulate", "biowild", "ppo,heuristic", 512),
     "BioWild, vector steps/s": ("step", "biowild_env:BioWild-v0", 4096),
-    "D.E.I., random games/s": ("simulate", "dei", "random", 20_000),
-    "D.E.I., heuristic games/s against the Fauns": ("simulate", "dei", "heuristic,automa:fauns", 4000),
-    "D.E.I., mcts:10 games/s": ("simulate", "dei", "mcts:10,heuristic", 2),
-    "D.E.I., vector steps/s": ("step", "dei_env:DEI-v0", 1024),
-    "Fateforge, random games/s": ("simulate", "fateforge", "random", 40_000),
-    "Fateforge, heuristic games/s": ("simulate", "fateforge", "heuristic", 15_000),
-    "Fateforge, mcts:20 games/s": ("simulate", "fateforge", "mcts:20", 8),
+    "D.E.I., random games/s": ("simulate", "dei", "random", 4000),
+    "D.E.I., heuristic games/s against the Fauns": ("simulate", "dei", "heuristic,automa:fauns", 600),
+    "D.E.I., mcts:10 games/s": ("simulate", "dei", "mcts:10,heuristic", 1),
+    "D.E.I., vector steps/s": ("step", "dei_env:DEI-v0", 512),
+    "Fateforge, random games/s": ("simulate", "fateforge", "random", 10_000),
+    "Fateforge, heuristic games/s": ("simulate", "fateforge", "heuristic", 4000),
+    "Fateforge, mcts:20 games/s": ("simulate", "fateforge", "mcts:20", 4),
     "Fateforge, vector steps/s": ("step", "fateforge_env:Fateforge-v0", 1024),
 }
 
@@ -67,7 +68,8 @@ def _job(ask: _Ask, job: tuple[Any, ...]) -> Job:
 
 
 def speed(schedule: Schedule) -> Iterator[Row]:
-    """On one thread."""
+    """On one thread. A few percent show only if the turns are short and many, so each is one small job."""
+    schedule = Schedule(_TURNS_A_ROUND * schedule.rounds, seconds=1e-9)
     with _installed_release() as release, ExitStack() as stack:
         contenders = [stack.enter_context(_contender(code)) for code in (_ROOT, release)]
         for measure, job in _JOBS.items():
