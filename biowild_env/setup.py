@@ -33,7 +33,7 @@ from biowild_env.render import picture, text
 from biowild_env.rules.rulings import rulings
 from biowild_env.settings import Settings
 from biowild_env.state import State
-from game_core.content.files import as_path, find_files
+from game_core.content.files import as_path, find_files, text_encoding
 from game_core.content.grids import frame_grid
 from game_core.content.tables import literal
 from game_core.errors import Faults, InputError, closest
@@ -54,14 +54,18 @@ SMALL_DECKS = {
 
 
 def load(
-    *, deck: FilePath | pd.DataFrame | None = None, content: FilePath | None = None, **settings: Any
+    *,
+    deck: FilePath | pd.DataFrame | None = None,
+    content: FilePath | None = None,
+    encoding: str | None = None,
+    **settings: Any,
 ) -> BioWild:
     notes: list[str] = []
     faults = Faults()
     found = {} if content is None else find_files(content, (DECK_FILE, SETTINGS_FILE), notes)
-    with faults:
+    with faults, text_encoding(encoding):
         cards = _deck(found.get(DECK_FILE) if deck is None else deck, notes)
-    with faults:
+    with faults, text_encoding(encoding):
         chosen = Settings.read(found.get(SETTINGS_FILE), settings, notes)
     faults.raise_any()
     return BioWild(cards, chosen, notes + deck_notes(cards))

@@ -20,7 +20,7 @@ from dei_env.rules.rulings import rulings
 from dei_env.settings import ALL, BASE, MODULES, RANDOM, Settings
 from dei_env.state import State
 from game_core.content.fields import folded, spelt
-from game_core.content.files import find_files
+from game_core.content.files import find_files, text_encoding
 from game_core.errors import Faults, InputError, quoted, unknown
 from game_core.game import Entry, Event, FilePath, Number, Setup, Source, load_game
 from game_core.jit import Array, as_array, row
@@ -34,15 +34,15 @@ _PACK_BLANKS: dict[str, dict[str, Any]] = {
 }
 
 
-def load(*, content: FilePath | None = None, **settings: Any) -> "DEI":
+def load(*, content: FilePath | None = None, encoding: str | None = None, **settings: Any) -> "DEI":
     notes: list[str] = []
     faults = Faults()
     found = {} if content is None else find_files(content, (*FILES, SETTINGS_FILE), notes)
     if settings.pop("deck", None) is not None:
         faults.add("D.E.I. has no deck file. Its content is a folder: give it as content (--content DIR)")
-    with faults:
+    with faults, text_encoding(encoding):
         box = read_box(found, notes)
-    with faults:
+    with faults, text_encoding(encoding):
         chosen = Settings.read(found.get(SETTINGS_FILE), settings, notes)
     faults.raise_any()
     if found.keys() - {SETTINGS_FILE}:

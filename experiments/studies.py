@@ -63,12 +63,13 @@ def run_study(
     parser.add_argument("--games", type=int, default=games, metavar="N", help="for each cell")
     parser.add_argument("--seed", type=int, default=0, metavar="S")
     parser.add_argument("--content", metavar="DIR", help="your own content files")
+    parser.add_argument("--encoding", metavar="NAME", help="that of those files (default: detected)")
     args = parser.parse_args()
     try:
         for path in (Path(args.out, file) for file in files):
             if path.exists():
                 raise InputError(f"{path} exists. Choose another folder with --out")
-        frame = study(args.games, args.seed, progress=True, content=args.content)
+        frame = study(args.games, args.seed, progress=True, content=args.content, encoding=args.encoding)
         terminal.show(sweep_table(frame), terminal.text(frame.attrs["notice"], "yellow"))
         terminal.show(*(terminal.text(f"Wrote {path}") for path in save(frame, args.out)))
     except InputError as error:

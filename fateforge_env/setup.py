@@ -18,7 +18,7 @@ from fateforge_env.rules.rulings import rulings
 from fateforge_env.settings import NOTHING, RANDOM, Settings
 from fateforge_env.state import State
 from game_core.content.fields import folded
-from game_core.content.files import find_files
+from game_core.content.files import find_files, text_encoding
 from game_core.errors import Faults, InputError
 from game_core.game import Entry, Event, FilePath, Number, Setup, load_game
 from game_core.jit import Array, row
@@ -27,15 +27,15 @@ from game_core.render.picture import Picture
 from game_core.settings import SETTINGS_FILE
 
 
-def load(*, content: FilePath | None = None, **settings: Any) -> "Fateforge":
+def load(*, content: FilePath | None = None, encoding: str | None = None, **settings: Any) -> "Fateforge":
     notes: list[str] = []
     faults = Faults()
     found = {} if content is None else find_files(content, (*FILES, SETTINGS_FILE), notes)
     if settings.pop("deck", None) is not None:
         faults.add("Fateforge has no deck file. Its content is a folder: give it as content (--content DIR)")
-    with faults:
+    with faults, text_encoding(encoding):
         box = read_box(found, notes)
-    with faults:
+    with faults, text_encoding(encoding):
         chosen = Settings.read(found.get(SETTINGS_FILE), settings, notes)
     faults.raise_any()
     return Fateforge(Packing(box), chosen, chosen.seats or implied_seats(box, chosen), notes)

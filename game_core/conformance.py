@@ -15,7 +15,7 @@ from gymnasium.vector import AutoresetMode, SyncVectorEnv
 
 from game_core.aec_env import GameAECEnv
 from game_core.batch.batch import Batch
-from game_core.content.files import write_files
+from game_core.content.files import own_files, write_files
 from game_core.game import Game, Setup, as_game
 from game_core.gym_env import GameEnv
 from game_core.jit import Array, row
@@ -155,7 +155,7 @@ def check_content(setup: Setup, games: int) -> None:
     names = [(entry.kind, entry.name) for entry in (*setup.items, *setup.rules)]
     assert len(set(names)) == len(names), "two entries of one kind share a name"
     if files := setup.files():
-        with tempfile.TemporaryDirectory() as folder:
+        with tempfile.TemporaryDirectory() as folder, own_files(folder):
             write_files(folder, files)
             again = setup.game.setup(content=folder)
         assert again.content == setup.content, "the exported content reads back differently"

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, cast
 import numpy as np
 
 from game_core import compat
-from game_core.content.files import FilePath
+from game_core.content.files import TABLE_ENDINGS, FilePath
 from game_core.contract import MAX_ACTIONS, BaseState, Rules
 from game_core.errors import InputError, unknown, whole_number
 from game_core.events import MAX_ITEMS, MAX_KINDS
@@ -317,7 +317,7 @@ def load_game(name: str) -> Game:
 
 
 def as_game(game: str | Game) -> Game:
-    if hasattr(game, "itertuples") or str(game).casefold().endswith((".csv", ".xlsx")):
+    if hasattr(game, "itertuples") or str(game).casefold().endswith(TABLE_ENDINGS):
         raise InputError("the game's name comes first, and its content after it, as a keyword")
     return game if isinstance(game, Game) else load_game(game)
 

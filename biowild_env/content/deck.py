@@ -1,6 +1,7 @@
 """Decks, and the tables that hold them."""
 
 import functools
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -9,6 +10,11 @@ from typing import NamedTuple
 
 from biowild_env.constants import DOMAINS, MAX_CARDS, MAX_STAT, PLACES, SEATS, Domain, Stat
 from biowild_env.content.abilities import Ability, AbilityError, doubt, is_ability, parse_ability, phrase
+from biowild_env.content.columns import COPIES, DeckLayout
+from biowild_env.content.headings import SPELLINGS
+from biowild_env.content.quantities import read_copies
+from game_core.content.cells import plain
+from game_core.content.files import own_files
 from game_core.content.grids import Grid, cell_text
 from game_core.content.tables import FORMAT_COLUMN, Sheet, is_sheet_error, literal, read_sheet, to_csv
 from game_core.errors import InputError, is_control, quoted, unknown
@@ -38,12 +44,14 @@ class Card(NamedTuple):
     name: str
     domain: Domain
     stances: tuple[Stance, ...]
+    copies: int = 1
 
     @property
     def source(self) -> Source:
         """A shipped card is a stand-in in whatever file it stands. Once changed, it is the user's."""
         shipped = any(
-            self[1:] == card[1:] and self.name.casefold() == card.name.casefold()
+            (self.domain, self.stances) == (card.domain, card.stances)
+            and self.name.casefold() == card.name.casefold()
             for card in (*shipped_deck(), *shipped_deck(TUNED))
         )
         return Source.STAND_IN if shipped else Source.USER
@@ -54,7 +62,8 @@ Deck = tuple[Card, ...]
 
 @functools.cache
 def shipped_deck(name: str = "deck") -> Deck:
-    return read_deck(Path(__file__).parents[1] / "data" / f"{name}.csv", [])
+    with own_files(folder := Path(__file__).parents[1] / "data"):
+        return read_deck(folder / f"{name}.csv", [])
 
 
 def read_deck(source: Path | Grid, notes: list[str]) -> Deck:
@@ -62,43 +71,30 @@ def read_deck(source: Path | Grid, notes: list[str]) -> Deck:
     sheet = read_sheet(
         source,
         required,
-        _ABILITY_COLUMNS,
+        [*_ABILITY_COLUMNS, COPIES],
         spellings={"defense": "defence", "stance": ""},
         version=DECK_FORMAT,
         notes=notes,
         phrases=dict.fromkeys(_ABILITY_COLUMNS, is_ability),
         headings=_DOMAINS,
+        layout=DeckLayout(),
     )
-    _check_size(sheet)
+    copies = read_copies(sheet, notes)
     first_rows: dict[str, int] = {}
     cards = []
     for row in list(sheet.rows)[: 2 * MAX_CARDS]:
         stances = tuple(
             _stance(sheet, row, *columns) for columns in zip(STAT_COLUMNS, _ABILITY_COLUMNS, strict=True)
         )
-        cards.append(Card(_name(sheet, row, first_rows), _domain(sheet, row), stances))
+        cards.append(Card(_name(sheet, row, first_rows), _domain(sheet, row), stances, copies[row]))
     sheet.raise_problems()
     notes += [
-        f"{sheet.path}, row {row}, column {column}: {remark}"
+        f"{sheet.place(row, column)}: {remark}"
         for row, cells in sheet.rows.items()
         for column in _ABILITY_COLUMNS
         if (remark := doubt(cells[column]))
     ]
     return tuple(cards)
-
-
-def _check_size(sheet: Sheet) -> None:
-    rows = list(sheet.rows)
-    size = f"the deck has {len(rows)} card{'s' * (len(rows) != 1)}"
-    if len(rows) > MAX_CARDS:
-        sheet.fault(
-            rows[MAX_CARDS], "name", f"{size}, and a pool holds {MAX_CARDS}. Remove the rows from here on"
-        )
-    elif sheet.unclear:
-        return  # Any of those rows may be a card.
-    elif len(rows) < SEATS or (len(rows) < PLACES and len(rows) % SEATS):
-        advice = f"Give it {PLACES}, or a smaller even number for a short game"
-        sheet.fault(max(rows, default=1) + 1, "name", f"{size}, which two players cannot share. {advice}")
 
 
 def _name(sheet: Sheet, row: int, first_rows: dict[str, int]) -> str:
@@ -112,13 +108,15 @@ def _name(sheet: Sheet, row: int, first_rows: dict[str, int]) -> str:
     elif any(map(is_control, name)):
         sheet.fault(row, "name", f"{quoted(name)} contains a control character. Type the name again")
     elif (first := first_rows.setdefault(name.casefold(), row)) != row:
-        sheet.fault(row, "name", f"{quoted(name)} is already in row {first}. Rename one, say to '{name} 2'")
+        advice = f"Rename one, say to '{name} 2', or give one row a number of {COPIES}"
+        sheet.fault(row, "name", f"{quoted(name)} is already in {sheet.row_name(first)}. {advice}")
     return name
 
 
 def _domain(sheet: Sheet, row: int) -> Domain:
     text = sheet.rows[row]["domain"]
-    word = unicodedata.normalize("NFKC", text).rstrip(".").title()
+    # A symbol may stand beside the word: "{air} Air".
+    word = " ".join(dict.fromkeys(re.findall(r"[\w?]+", unicodedata.normalize("NFKC", plain(text)).title())))
     if word not in _DOMAINS:
         missing = f"the Domain is missing. Enter one of {', '.join(_DOMAINS)}, or start the row with #"
         sheet.fault(row, "domain", unknown("Domain", text, _DOMAINS) if text else missing)
@@ -126,7 +124,8 @@ def _domain(sheet: Sheet, row: int) -> Domain:
 
 
 def _stance(sheet: Sheet, row: int, stat_columns: Sequence[str], ability_column: str) -> Stance:
-    stats = tuple(sheet.whole_number(row, column, 0, MAX_STAT) for column in stat_columns)
+    units = {column: "|".join(SPELLINGS[column.partition("_")[0]]) for column in stat_columns}
+    stats = tuple(sheet.whole_number(row, column, 0, MAX_STAT, unit) for column, unit in units.items())
     text = sheet.rows[row][ability_column]
     try:
         return Stance(stats, parse_ability(text))
@@ -138,11 +137,11 @@ def _stance(sheet: Sheet, row: int, stat_columns: Sequence[str], ability_column:
 def deck_notes(deck: Deck) -> list[str]:
     """How a legal deck differs from the published game's 18 cards, six of each Domain."""
     notes = []
-    if len(deck) < PLACES:
-        notes.append(f"The deck has {len(deck)} cards, so a hand lasts {len(deck) // SEATS} of the 9 rounds.")
-    elif len(deck) > PLACES:
-        notes.append(f"The deck is a pool of {len(deck)} cards. Each game draws {PLACES} of them.")
-    counts = Counter(card.domain for card in deck)
+    counts = Counter(card.domain for card in deck for _ in range(card.copies))
+    if (size := counts.total()) < PLACES:
+        notes.append(f"The deck has {size} cards, so a hand lasts {size // SEATS} of the 9 rounds.")
+    elif size > PLACES:
+        notes.append(f"The deck is a pool of {size} cards. Each game draws {PLACES} of them.")
     if any(counts[domain] != PLACES // DOMAINS for domain in Domain):
         split = ", ".join(f"{counts[domain]} {name}" for name, domain in _DOMAINS.items())
         notes.append(f"The deck has {split}; the published game has six of each Domain.")
@@ -150,17 +149,18 @@ def deck_notes(deck: Deck) -> list[str]:
 
 
 def deck_rows(deck: Deck) -> list[dict[str, object]]:
-    rows = []
+    """They have the column `copies` only if some card has several."""
+    rows, copied = [], any(card.copies != 1 for card in deck)
     for card in deck:
         stances = (cell for stance in card.stances for cell in (*stance.stats, phrase(stance.ability)))
         cells = dict(zip(_COLUMNS, (card.name, card.domain.name.title(), *stances), strict=True))
-        rows.append(cells | {"source": card.source.value})
+        rows.append(cells | ({COPIES: card.copies} if copied else {}) | {"source": card.source.value})
     return rows
 
 
 def deck_csv(deck: Deck) -> str:
-    rows = [[*row.values(), DECK_FORMAT] for row in deck_rows(deck)]
-    return to_csv([*_COLUMNS, "source", FORMAT_COLUMN], rows)
+    rows = deck_rows(deck)
+    return to_csv([*rows[0], FORMAT_COLUMN], [[*row.values(), DECK_FORMAT] for row in rows])
 
 
 def changed_deck(deck: Deck, card: str, changes: Mapping[str, object], notes: list[str]) -> Deck:
@@ -169,11 +169,12 @@ def changed_deck(deck: Deck, card: str, changes: Mapping[str, object], notes: li
     if (place := places.get(str(card).strip().casefold())) is None:
         raise InputError(unknown("card", card, [each.name for each in deck]))
     cells = {column.casefold().replace("defense", "defence"): value for column, value in changes.items()}
-    if problems := [unknown("column", column, _COLUMNS) for column in cells if column not in _COLUMNS]:
+    columns = [*_COLUMNS, COPIES]
+    if problems := [unknown("column", column, columns) for column in cells if column not in columns]:
         raise InputError(*problems)
     rows = deck_rows(deck)
     rows[place] |= cells
-    lines = [_COLUMNS, *([cell_text(row[column]) for column in _COLUMNS] for row in rows)]
+    lines = [columns, *([cell_text(row.get(column, 1)) for column in columns] for row in rows)]
     changed = read_deck(literal(Grid(f"the change to {deck[place].name}", dict(enumerate(lines, 1)))), notes)
     if len(changed) != len(deck):
         raise InputError(f"the change to {deck[place].name} leaves no card in its row")

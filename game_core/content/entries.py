@@ -10,7 +10,7 @@ from typing import Any, Generic, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
-from game_core.content.files import read_text, read_toml
+from game_core.content.files import own_files, read_text, read_toml
 from game_core.errors import Faults, InputError, closest, is_control, quoted, unknown
 from game_core.sources import Source
 
@@ -170,11 +170,11 @@ def read_entries(
 @functools.cache
 def _shipped(path: Path, key: str, model: type[Named]) -> Entries[Any]:
     faults = Faults()
-    entries, _ = _read(path, key, model, [], faults)
+    with own_files(path.parent):
+        entries, _ = _read(path, key, model, [], faults)
+        text = read_text(path, [])
     faults.raise_any()
-    return Entries(
-        Path(f"the shipped {path.name}"), key, tuple(entries.values()), read_text(path, []), entries
-    )
+    return Entries(Path(f"the shipped {path.name}"), key, tuple(entries.values()), text, entries)
 
 
 def _read(

@@ -5,8 +5,9 @@ import os
 import re
 import stat
 import tomllib
-from collections.abc import Collection, Mapping
-from itertools import pairwise
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -15,18 +16,16 @@ from game_core.errors import InputError, closest, quoted
 FilePath: TypeAlias = str | os.PathLike[str]
 
 MAX_BYTES = 1_000_000
+TABLE_ENDINGS = (".csv", ".ods", ".xls", ".xlsx")
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 # What word processors and web pages make of spaces and quotes.
 _TYPESET = str.maketrans("\xa0\u202f\u3000“”„‘’", '   """\'\'')
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_WESTERN = ("cp1252", "mac_roman", "cp850", "cp1250")
-_OTHER_SCRIPTS = ["cp1251", "cp1253", "cp1255", "cp1256", "cp874", "cp932", "gb18030", "cp949", "cp950"]
+_MANIFEST = "manifest.json"
+
+# These reach every file that a game reads, whatever the keywords of its `setup`.
+_named_encoding: ContextVar[str | None] = ContextVar("named_encoding", default=None)
+_own_folder: ContextVar[Path | None] = ContextVar("own_folder", default=None)
 
 
 def as_path(name: str, value: object) -> Path:
@@ -35,8 +34,43 @@ def as_path(name: str, value: object) -> Path:
     return Path(os.path.expanduser(value))
 
 
-def read_text(path: Path, notes: list[str], megabytes: int = 1) -> str:
-    """A file's text. Where its encoding had to be guessed, `notes` gets a line that says so."""
+@contextmanager
+def text_encoding(name: object) -> Iterator[None]:
+    """Within the block, users' text files are in this encoding. With None, each file's is detected."""
+    if name is not None:
+        try:
+            str.encode("a", name)  # type: ignore[arg-type]
+        except (LookupError, TypeError, ValueError):
+            examples = "utf-8, cp1252 (Western Windows), cp1250, cp1251, mac_roman or shift_jis"
+            raise InputError(f"unknown encoding {quoted(name)}. Give a name such as {examples}") from None
+    token = _named_encoding.set(None if name is None else str(name))
+    try:
+        yield
+    finally:
+        _named_encoding.reset(token)
+
+
+@contextmanager
+def own_files(folder: FilePath) -> Iterator[None]:
+    """Within the block, this folder's files are as Wildlab wrote them: UTF-8, with nothing commented out."""
+    token = _own_folder.set(Path(folder))
+    try:
+        yield
+    finally:
+        _own_folder.reset(token)
+
+
+def _is_own(path: Path) -> bool:
+    return _own_folder.get() in path.parents
+
+
+def is_stored(path: Path) -> bool:
+    """Whether a file is among `own_files`, or in the content that a run keeps beside its manifest."""
+    folders = path.absolute().parents[:2]
+    return _is_own(path) or any(f.name == "content" and os.path.exists(f.parent / _MANIFEST) for f in folders)
+
+
+def read_bytes(path: Path, megabytes: int = 1) -> bytes:
     try:
         if stat.S_ISDIR(path.stat().st_mode):
             raise InputError(f"{path}: this is a folder, not a file")
@@ -46,57 +80,52 @@ def read_text(path: Path, notes: list[str], megabytes: int = 1) -> str:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from None
     if len(data) > megabytes * MAX_BYTES:
         raise InputError(f"{path}: the file is over the limit of {megabytes} MB")
+    return data
+
+
+def read_text(path: Path, notes: list[str], megabytes: int = 1) -> str:
+    """A file's text. Where its encoding had to be guessed, `notes` gets a line that says so."""
+    data = read_bytes(path, megabytes)
     if data.startswith(_WORKBOOKS):
         raise InputError(
             f"{path}: it is an archive, or a workbook cut short or not read here. Save the sheet as CSV"
         )
-    encoding = _unicode_encoding(data)
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError:
-        if encoding != "utf-8" or data.startswith(codecs.BOM_UTF8):
-            raise InputError(f"{path}: the file is damaged: it is not valid {encoding.upper()}") from None
-        encoding = _legacy_encoding(data)
-        text = data.decode(encoding, "replace")
-        notes.append(
-            f"{path} is not UTF-8 and was read as {encoding}. If names look wrong, save it as UTF-8."
-        )
+    text = _decoded(path, data, "utf-8") if _is_own(path) else _users_text(path, data, notes)
     if "\0" in text.rstrip("\0"):
         raise InputError(f"{path}: this is not a text file")
-    return re.sub(r"\r\r?\n?", "\n", text.lstrip("\ufeff").rstrip("\0\x1a"))
+    return re.sub(r"\r\r?\n?", "\n", text.rstrip("\0\x1a"))
 
 
-def _unicode_encoding(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    for start, encoding in ((1, "utf-16-le"), (0, "utf-16-be")):
-        if data[start::2].count(0) > len(data) / 4 > data[1 - start :: 2].count(0):
-            return encoding
-    return "utf-8"
+def _users_text(path: Path, data: bytes, notes: list[str]) -> str:
+    import chardet
+
+    found = chardet.detect(data, max_bytes=len(data) + 1)["encoding"]
+    is_unicode = found is not None and found.casefold().startswith(("ascii", "utf-8", "utf-16", "utf-32"))
+    if (named := _named_encoding.get()) is not None:
+        text = _decoded(path, data, named, "--encoding does not fit the file")
+        if found and is_unicode and text != _decoded(path, data, found):
+            raise InputError(f"{path}: --encoding does not fit the file: it is {found}, not {named}")
+        return text
+    if found is None:
+        raise InputError(f"{path}: this is not a text file. If it is one, name its encoding with --encoding")
+    text = _decoded(path, data, found)
+    if not (is_unicode or text.isascii()):
+        notes.append(
+            f"{path} is not UTF-8 and was read as {codecs.lookup(found).name}. "
+            "If names look wrong, give its encoding with --encoding, or save it as UTF-8."
+        )
+    return text
 
 
-def _legacy_encoding(data: bytes) -> str:
-    """Accents stand among plain letters; other scripts come in runs. Only the latter need statistics."""
-    # The second byte of a two-byte character may be a sign such as @ or ~.
-    runs = re.findall(rb"(?:[\x80-\xff][@-~]?|[A-Za-z])+", data)
-    words = [word[:200] for word in runs if not word.isascii()][:2000]
-    if 2 * sum(bool(re.search(rb"[\x80-\xff]{3}", word)) for word in words) > len(words):
-        from charset_normalizer import from_bytes
-
-        for match in from_bytes(b" ".join(words), cp_isolation=_OTHER_SCRIPTS):
-            # What other scripts turn into: Hanja when read as Korean, half-width kana as Japanese.
-            if not re.search(
-                "[\u4e00-\u9fff]" if match.encoding == "cp949" else "[\uff61-\uff9f]", str(match)
-            ):
-                return match.encoding
-
-    def oddity(encoding: str) -> int:
-        texts = [word.decode(encoding, "replace") for word in words]
-        odd = sum(not (c.isalpha() or c in "‘’“”–—…\xa0") for text in texts for c in text)
-        return odd + sum(a.islower() and b.isupper() for t in texts for a, b in pairwise(t))
-
-    return min(_WESTERN, key=oddity)
+def _decoded(path: Path, data: bytes, encoding: str, trouble: str = "the file is damaged") -> str:
+    try:
+        return data.decode(encoding).lstrip("\ufeff")
+    except UnicodeError as error:
+        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        raise InputError(
+            f"{path}: {trouble}: line {line} is not valid {encoding}. "
+            "Name the right encoding, or save the file as UTF-8"
+        ) from None
 
 
 def read_toml(path: Path, notes: list[str], version: int) -> dict[str, Any]:
@@ -134,14 +163,14 @@ def find_files(folder: object, names: Collection[str], notes: list[str]) -> dict
     except OSError as error:
         raise InputError(f"{path}: cannot be read as a content folder: {error.strerror}") from None
     found: dict[str, Path] = {}
-    results = path / "manifest.json" in present  # A run's tables lie beside the content that it wrote.
+    results = path / _MANIFEST in present  # A run's tables lie beside the content that it wrote.
     for file in present:
         name = file.name.casefold()
         if name in found:
             raise InputError(f"{path}: both {found[name].name} and {file.name} are there; remove one")
         if name in names:
             found[name] = file
-        elif file.suffix.casefold() in (".csv", ".toml", ".txt", ".xlsx") and not (
+        elif file.suffix.casefold() in (*TABLE_ENDINGS, ".toml", ".txt") and not (
             name.startswith(".") or results
         ):
             near = closest(name, names)

@@ -16,6 +16,14 @@ GameName = Annotated[
     str, typer.Argument(metavar="GAME", help="A game's name, such as biowild, dei or fateforge.")
 ]
 Content = Annotated[str | None, typer.Option("--content", metavar="DIR", help="A folder of content files.")]
+Encoding = Annotated[
+    str | None,
+    typer.Option(
+        "--encoding",
+        metavar="NAME",
+        help="That of your text files, such as cp1251. By default it is detected.",
+    ),
+]
 Settings = Annotated[
     list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="A setting. May be repeated.")
 ]
@@ -37,6 +45,7 @@ def command(**texts: str) -> Callable[[Callable[..., None]], Callable[..., None]
         taken = TAKEN.get(body.__name__, {})
         kinds = {name: flag(name, texts.get(name)) for name in taken} | {
             "content": Content,
+            "encoding": Encoding,
             "settings": Settings,
         }
         keyword = inspect.Parameter.KEYWORD_ONLY
@@ -45,13 +54,17 @@ def command(**texts: str) -> Callable[[Callable[..., None]], Callable[..., None]
 
         @functools.wraps(body)
         def run(
-            *args: Any, content: str | None = None, settings: list[str] | None = None, **given: Any
+            *args: Any,
+            content: str | None = None,
+            encoding: str | None = None,
+            settings: list[str] | None = None,
+            **given: Any,
         ) -> None:
             chosen = {
                 name: given.pop(name) if v is REQUIRED else given.pop(name, v) for name, v in taken.items()
             }
             files = {name: given.pop(name) for name in list(given) if name not in signature.parameters}
-            setup = game_options(settings, content=content, **files)
+            setup = game_options(settings, content=content, encoding=encoding, **files)
             body(*args, **given, options=Options(**chosen, progress=True, setup=setup, note=_noter()))
 
         vars(run)["__signature__"] = signature

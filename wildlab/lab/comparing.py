@@ -106,7 +106,9 @@ def version_of(game: str | Game, version: Version, options: Mapping[str, Any]) -
     if isinstance(version, Setup):
         if version.game is not as_game(game):
             raise InputError(f"a version of {version.game.title} cannot be compared in {as_game(game).title}")
-        return version.with_settings(**options) if options else version
+        # Its files are already read, so an encoding is for the other version.
+        settings = {k: v for k, v in options.items() if k != "encoding" or k in version.settings}
+        return version.with_settings(**settings) if settings else version
     if version is None or isinstance(version, Mapping):
         return as_setup(game, {**options, **(version or {})})
     return as_setup(game, {**options, **version_options(as_game(game), version)})

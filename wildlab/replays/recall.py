@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import tomli_w
 
-from game_core.content.files import as_path, read_toml, write_files
+from game_core.content.files import as_path, own_files, read_toml, write_files
 from game_core.errors import InputError, quoted, unknown, whole_number
 from game_core.game import FilePath, Setup, load_game
 from game_core.players import AUTOMA
@@ -54,7 +54,8 @@ def replay(
         raise InputError(f"{path} is a run. Give the number of one of its games, from 0")
     command, number = run.manifest["command"], whole_number("the game's number", game, 0, 2**62)
     row, labels, notes = _row(run, number, {name: str(value) for name, value in (at or {}).items()})
-    setup, seed = _setup(path, command, labels), command["seed"]
+    with own_files(path if command["verb"] == "tune" else path / "content"):
+        setup, seed = _setup(path, command, labels), command["seed"]
     if command["verb"] == "tune":
         seed = fresh_seed(seed, "confirmation")
     try:
@@ -116,7 +117,7 @@ def _setup(folder: Path, command: Mapping[str, Any], labels: Mapping[str, str]) 
     if "agents" in labels and SETTINGS_FILE in files:
         stored = read_toml(content / SETTINGS_FILE, [], SETTINGS_FORMAT)
         files[SETTINGS_FILE] = tomli_w.dumps({k: v for k, v in stored.items() if k not in game.seating})
-    with tempfile.TemporaryDirectory() as copy:
+    with tempfile.TemporaryDirectory() as copy, own_files(copy):
         write_files(copy, files)
         return game.setup(**{"content": copy} | options)
 

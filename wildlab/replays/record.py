@@ -14,7 +14,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, Field, ValidationError
 
 from game_core.chance import MAX_SEED
-from game_core.content.files import as_path, format_problem, write_files
+from game_core.content.files import as_path, format_problem, own_files, write_files
 from game_core.errors import InputError, printable, quoted, whole_number
 from game_core.events import EVERYONE, MAX_SEATS
 from game_core.game import Event, FilePath, Setup, load_game
@@ -227,7 +227,7 @@ def read_replay(path: Path) -> Replay:
 
 
 def _setup(path: Path, stored: _File) -> Setup:
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, own_files(folder):
         try:
             write_files(folder, stored.content)
             setup = load_game(stored.game).setup(

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from game_core.content.files import format_problem, read_text
+from game_core.content.files import format_problem, read_bytes
 from game_core.errors import InputError, quoted
 
 MANIFEST = "manifest.json"
@@ -13,9 +13,9 @@ MANIFEST = "manifest.json"
 
 def read_json(path: Path, trouble: str, megabytes: int = 1) -> Any:
     """`trouble` says what it means if the file is no JSON."""
-    text = read_text(path, [], megabytes)
+    data = read_bytes(path, megabytes)
     try:
-        return json.loads(text)
+        return json.loads(data)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: {trouble}: {error}") from None
 

@@ -2,9 +2,12 @@
 
 import csv
 import io
+import re
+import zipfile
 from pathlib import Path
 
 import pytest
+from openpyxl import Workbook
 
 from biowild_env.content.deck import read_deck
 from game_core.errors import InputError
@@ -58,3 +61,26 @@ def refusal(folder, content):
 
 def clean_deck():
     return read_deck(SAMPLE, [])
+
+
+def workbook(path, change=lambda book: None, **sheets):
+    book = Workbook()
+    book.remove(book.active)
+    for title, rows in (sheets or {"Cards": sample_rows()}).items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append([int(c) if isinstance(c, str) and c.isdecimal() else c or None for c in row])
+    change(book)
+    book.save(path)
+    return path
+
+
+def rewrite(path, old, new, part="xl/worksheets/sheet1.xml"):
+    """Change a workbook's XML, to have what openpyxl does not write."""
+    with zipfile.ZipFile(path) as archive:
+        parts = {name: archive.read(name) for name in archive.namelist()}
+    parts[part], made = re.subn(old, new, parts[part])
+    assert made
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in parts.items():
+            archive.writestr(name, content)

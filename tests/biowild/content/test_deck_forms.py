@@ -101,26 +101,6 @@ def test_what_is_left_unread_is_noted(tmp_path, form):
     assert expected in note
 
 
-@pytest.mark.parametrize(
-    ("encoding", "names"),
-    [
-        ("cp1252", ["Épervier doré", "Grüne Möwe", "Ñandú", "Devil’s Ray"]),
-        ("mac_roman", ["Épervier doré", "Grüne Möwe", "Ñandú"]),
-        ("cp850", ["Épervier doré", "Grüne Möwe", "Ñandú"]),
-        ("cp1250", ["Żółw błotny", "Wąż", "Łoś"]),
-        ("cp1251", ["Серый волк", "Ёж", "Орёл"]),
-        ("cp1251", ["Медведь"]),
-        ("cp949", ["늑대", "독수리", "거북이"]),
-        ("cp932", ["はやぶさ", "オオカミ", "海の竜"]),
-    ],
-)
-def test_names_survive_an_older_encoding(tmp_path, encoding, names):
-    rows = edited(*((row, "name", name) for row, name in enumerate(names, 2)))
-    deck, (note,) = read(tmp_path, as_csv(rows, ";").encode(encoding))
-    assert [card.name for card in deck[: len(names)]] == names
-    assert f"read as {encoding}" in note
-
-
 def test_decomposed_accents_are_composed(tmp_path):
     deck, _ = read(tmp_path, edited((2, "name", unicodedata.normalize("NFD", "Épervier"))))
     assert deck[0].name == "Épervier"

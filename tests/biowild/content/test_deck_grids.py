@@ -1,38 +1,12 @@
 import datetime
-import re
-import zipfile
 
 import numpy as np
 import pandas as pd
 import pytest
-from openpyxl import Workbook
 
 from biowild_env.setup import load
 from game_core import InputError
-from tests.biowild.content.decks import SAMPLE, clean_deck, edited, sample_rows
-
-
-def workbook(path, change=lambda book: None, **sheets):
-    book = Workbook()
-    book.remove(book.active)
-    for title, rows in (sheets or {"Cards": sample_rows()}).items():
-        sheet = book.create_sheet(title)
-        for row in rows:
-            sheet.append([int(c) if isinstance(c, str) and c.isdecimal() else c or None for c in row])
-    change(book)
-    book.save(path)
-    return path
-
-
-def rewrite(path, old, new):
-    """Change the first sheet's XML, to have what openpyxl does not write."""
-    with zipfile.ZipFile(path) as archive:
-        parts = {name: archive.read(name) for name in archive.namelist()}
-    parts["xl/worksheets/sheet1.xml"], made = re.subn(old, new, parts["xl/worksheets/sheet1.xml"])
-    assert made
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in parts.items():
-            archive.writestr(name, content)
+from tests.biowild.content.decks import SAMPLE, clean_deck, edited, rewrite, sample_rows, workbook
 
 
 @pytest.fixture

@@ -1,0 +1,64 @@
+"""From a path to the grids that hold a table: a text file's rows, or the right sheets of a workbook."""
+
+import csv
+import io
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from game_core.content.files import is_stored, read_text
+from game_core.content.grids import EVERY_SHEET, SHEET_MARK, Grid, sheet_names, workbook_grids
+from game_core.content.headers import HEADER_ROWS, Layout, Schema
+from game_core.content.rows import SEPARATORS
+from game_core.content.sheet import some
+from game_core.errors import InputError
+
+
+def table_grids(path: Path, schema: Schema, notes: list[str]) -> tuple[list[Grid], str]:
+    """The grids, and the separator if they come from text."""
+    if (grids := workbook_grids(path)) is not None:
+        return _tables(path, grids, schema, notes), ""
+    text = read_text(path, notes)
+    separator = max(SEPARATORS, key=lambda separator: schema.header(_first_rows(text, separator)).known)
+    try:
+        lines = {n: line for n, line in enumerate(_reader(text, separator), 1) if "".join(line).strip()}
+    except csv.Error as error:
+        raise InputError(f"{path}: cannot be read as a table ({error}). Look for an unclosed quote") from None
+    return [Grid(str(path), lines, exact=is_stored(path))], separator
+
+
+def _tables(path: Path, grids: list[Grid], schema: Schema, notes: list[str]) -> list[Grid]:
+    """The sheets named, or else the one with the best header. A second one may be the one that was meant."""
+    file, names = sheet_names(path)
+    if names not in (None, EVERY_SHEET):
+        return grids
+    known = [schema.header(grid.rows).known for grid in grids]
+    tables = [grid for grid, count in zip(grids, known, strict=True) if count >= len(schema.required) - 1]
+    if names == EVERY_SHEET and tables:
+        return _noting_the_rest(tables, [grid for grid in grids if grid.rows], notes)
+    strict = replace(schema, layout=Layout())
+    if len(exact := [g for g in tables if strict.header(g.rows).known >= len(schema.required) - 1]) == 1:
+        return _noting_the_rest(exact, tables, notes)  # The columns' own names outrank other spellings.
+    if len(tables) > 1:
+        several = f"{file}{SHEET_MARK}{tables[0].title},{tables[1].title}"
+        raise InputError(
+            f"{path}: {len(tables)} sheets have such a table. Name one: {some([g.place for g in tables])}. "
+            f'To join several, write "{several}", or "{file}{SHEET_MARK}{EVERY_SHEET}" for all'
+        )
+    return tables or [grids[known.index(max(known))] if grids else Grid(str(path), {})]
+
+
+def _noting_the_rest(chosen: list[Grid], others: list[Grid], notes: list[str]) -> list[Grid]:
+    if rest := [grid.place for grid in others if grid not in chosen]:
+        notes.append(f"Sheets not read: {some(rest)}.")
+    return chosen
+
+
+def _reader(text: str, separator: str) -> Iterable[list[str]]:
+    return csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+
+
+def _first_rows(text: str, separator: str) -> dict[int, list[str]]:
+    """The first rows that are not empty, each read alone so that a stray quote spoils only its own."""
+    lines = [line[:10_000] for line in text.split("\n") if line.strip(SEPARATORS + " ")][:HEADER_ROWS]
+    return {number: next(iter(_reader(line, separator))) for number, line in enumerate(lines, 1)}
