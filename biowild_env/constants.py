@@ -36,6 +36,8 @@ class Side(IntEnum):
 
 
 class Trigger(IntEnum):
+    """With `Primitive` and `Condition`, what the shorthand can say. `vocabulary.py` has the whole language."""
+
     FIGHTING = 0
     BOOST = 1
     NEXT_ROUND = 2
@@ -94,6 +96,9 @@ class Asking(IntEnum):
     NOTHING = 0
     PAYMENT = 1
     TARGET = 2
+    CONSENT = 3  # To a "may", or to one option of several.
+    POSITION = 4  # Whether a face-down card of the opponent is the target, or a later one.
+    ORDER = 5  # Which face-down card comes next.
 
 
 class Move(IntEnum):

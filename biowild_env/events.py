@@ -31,3 +31,31 @@ class EventKind(IntEnum):
     DESTROY = 20
     END_OF_HAND = 21  # amount: the seat's damage so far.
     HEALED = 22  # The other side of HEAL: the seat whose damage is taken back, with a negative amount.
+    FIRST_BY_ABILITY = 23
+    OVERTAKE = 24  # The seat is first after all, once the abilities of the reveal have run.
+    TURNED = 25  # The revealed card had its Stance changed. Told only if an ability of the deck asks.
+    NO_ATTACK = 26
+    LINGER = 27  # A lasting effect starts. amount, detail: its first and last round.
+    ACCEPT = 28
+    DECLINE = 29
+    TOSS = 30  # detail: 1 for heads.
+    TURN_DOWN = 31
+    REVIVE = 32
+    TAKE = 33
+    COPY = 34  # The card is the one copied. detail: its Stance.
+    TOKENS = 35  # amount: the change. detail: how many the card now has.
+    # Face-down cards. The seat is their owner, and `detail` the round that the card is laid for.
+    SHOW = 36
+    SEE = 37  # For the seat that looks, and told to it alone. amount: the Stance.
+    MOVE = 38  # amount: the round that it is now laid for.
+    REORDER = 39
+    SHUFFLE = 40
+    FLIP_FACE_DOWN = 41
+
+
+class Cause(IntEnum):
+    """The detail of a DAMAGE event, whose seat is the one that gets the credit."""
+
+    ABILITY = 0
+    OWN_GOAL = 1  # An ability of the seat that takes it.
+    HIT = 2  # What abilities add to a hit, or take from it.

@@ -2,7 +2,7 @@
 
 from biowild_env.constants import DOMAINS, PLACES, ROUNDS, SEATS, STATS, Asking, Phase, Stat
 from biowild_env.state import CARD_FEATURES, Content, State, card_at, rival, standing
-from game_core.jit import Floats, Table, copy, inline_rule, rule
+from game_core.jit import Floats, Table, copy, count, inline_rule, rule
 from game_core.observation import BaseObservation, block
 
 STAT_UNIT = 10
@@ -50,11 +50,18 @@ def mark(seen: Floats, places: int) -> None:
 
 @inline_rule
 def observe_decision(state: State, seat: int, seen: Observation) -> None:
-    if state.running.asking:
-        seen.decision[PAY_DECISION if state.running.asking == Asking.PAYMENT else DESTROY_DECISION] = 1
-        seen.subject[state.running.place] = 1
+    running = state.running
+    if running.asking == Asking.PAYMENT or running.asking == Asking.TARGET:
+        seen.decision[PAY_DECISION if running.asking == Asking.PAYMENT else DESTROY_DECISION] = 1
+        seen.subject[running.place] = 1
+    elif running.asking == Asking.ORDER:
+        seen.decision[DECISION_IN[Phase.PLACE]] = 1
+        seen.subject[running.place] = 1
+    elif running.asking:
+        seen.decision[PAY_DECISION] = seen.decision[DESTROY_DECISION] = 1
+        seen.subject[running.place] = 1 / (1 + running.step + count(running.picked | running.passed))
     # An ability's question is shown with the window that it interrupts, or that comes next.
-    if state.phase != Phase.SECOND_ON_REVEAL:
+    if state.phase != Phase.SECOND_ON_REVEAL and state.phase != Phase.END_OF_TURN:
         seen.decision[DECISION_IN[state.phase]] = 1
     if state.phase == Phase.STANCE:
         seen.subject[state.line[seat, state.round]] = 1
@@ -118,6 +125,11 @@ def observe(state: State, content: Content, seat: int, seen: Observation) -> Non
     mark(seen.face_up, state.face_up[seat])
     mark(seen.opponent_face_up, state.face_up[rival(seat)])
     known = state.face_up[0] | state.face_up[1] | state.unrevealed[seat] & ~state.unplaced[seat]
+    if state.seen:
+        known |= state.seen_stance & state.unrevealed[rival(seat)]
+        for position in range(coming, content.rounds):
+            place = state.line[rival(seat), position]
+            seen.line[place] = (state.seen >> place & 1) * (1 - (position - coming) * (1 / ROUNDS))
     for place in range(PLACES):
         seen.stances[place] = (known >> place & 1) - 2 * (known >> place & state.stance[place])
     if content.cards <= PLACES:

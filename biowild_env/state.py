@@ -13,14 +13,70 @@ from biowild_env.constants import (
     STATS,
     TRIGGERS,
 )
+from biowild_env.vocabulary import (
+    HARMS,
+    MAX_CHAIN,
+    MAX_LINGERING,
+    MAX_SCRIPTS,
+    MAX_STEPS,
+    MAX_TERMS,
+    PERIODS,
+    TALLIES,
+)
 from game_core.chance import Stream
 from game_core.contract import BaseContent, BaseState
 from game_core.jit import Floats, Ints, Record, Table, field, inline_rule
 
 CARD_FEATURES = STANCES * STATS + DOMAINS + 1
+TEXTS = MAX_CARDS * STANCES
+NO_EVENT = -1
+
+
+class Term(Record):
+    code: int = field(np.int8)
+    a: int = field(np.int8)
+    b: int = field(np.int16)
+
+
+class Step(Record):
+    """One instruction. `guard`, `size` and `cards` are where expressions start among the terms; 0 is none."""
+
+    guard: int = field(np.int16)
+    size: int = field(np.int16)
+    cards: int = field(np.int16)
+    amount: int = field(np.int16)  # If it has no `size`.
+    verb: int = field(np.int8)
+    whose: int = field(np.int8)  # The player or fighter, if it has no `cards`.
+    stat: int = field(np.int8)  # For damage, the `Harm`s as bits.
+    detail: int = field(np.int8)  # A second stat, Domains as bits, a least amount, or 1 to round up.
+    number: int = field(np.int8)  # How many of the cards are picked. 0 takes them all.
+    pick: int = field(np.int8)
+    first: int = field(np.int8)  # The rounds that it lasts for, counted from this one.
+    last: int = field(np.int8)
+    layer: int = field(np.int8)
+    scope: int = field(np.int8)
+    fixed: bool = field(np.bool_)  # It stays with the cards that it found, and takes in no later ones.
+    dealt: bool = field(np.bool_)  # It changes the damage that its subject deals, and not what it takes.
+    racing: bool = field(np.bool_)  # It may change who is first.
+
+
+class Script(Record):
+    """An ability that fires or is used."""
+
+    moments: int = field(np.int32)
+    subject: int = field(np.int16)  # The cards that it watches.
+    guard: int = field(np.int16)  # Whether it can be used.
+    first: int = field(np.int16)
+    length: int = field(np.int8)
+    whose: int = field(np.int8)  # The player that it watches.
+    scope: int = field(np.int8)
+    limit: int = field(np.int8)
+    bit: int = field(np.int8)  # Its own among the card's, in `State.spent`.
 
 
 class Effect(Record):
+    """An effect in shorthand. The heuristic studies these, and a bonus per card is counted from them."""
+
     trigger: int = field(np.int8)
     primitive: int = field(np.int8)
     side: int = field(np.int8)
@@ -47,10 +103,25 @@ class Stance(Record):
     alone: Ints = field(np.int16, DOMAINS, SEATS, STATS)
     lasting: Boosts = field(Boosts)
     next_round: Boosts = field(Boosts)
+    script_for: Ints = field(np.int16, TRIGGERS)  # For each of `triggers`, and for any ability that is used.
+    # Its scripts, and its lasting steps. Those from `folded` on are summed up in the fields above as well.
+    first_script: int = field(np.int16)
+    last_script: int = field(np.int16)
+    first_step: int = field(np.int16)
+    folded: int = field(np.int16)
+    last_step: int = field(np.int16)
+    # What the fields above leave out.
+    rich: bool = field(np.bool_)
+    lasts: bool = field(np.bool_)  # It has unfolded steps that work after its own round.
+    guarded: int = field(np.int8)  # As bits, the windows of an ability whose use takes more checking.
+    watches: int = field(np.int32)  # The moments that it waits for.
+    watches_later: int = field(np.int32)  # The same, after its own round.
+    moments: int = field(np.int32)  # Those of all its scripts.
 
 
 class Card(Record):
     domain: int = field(np.int8)
+    row: int = field(np.int8)  # Further copies of a card come at the end of the deck, and play as the first.
     stances: Table[Stance] = field(Stance, STANCES)
     features: Floats = field(np.float32, CARD_FEATURES)  # The card as an observation shows it.
 
@@ -91,6 +162,9 @@ class Content(BaseContent):
     domain_bonus: Ints = field(np.int32, STATS)
     sacrifice_limit: int = field(np.int8)
     sacrifice_fighter: bool = field(np.bool_)
+    rich: bool = field(np.bool_)  # Some ability goes beyond the shorthand.
+    asks_turns: bool = field(np.bool_)  # Some ability asks whether a Stance was changed.
+    moves_cards: bool = field(np.bool_)  # Some ability looks at face-down cards, or moves them.
     deck: Table[Card] = field(Card, MAX_CARDS)
     features: Table[Floats] = field(np.float32, PLACES, CARD_FEATURES)  # Of the first 18, to copy at once.
     point_worth: Floats = field(np.float32, STATS)  # A point of each stat, to an average fighter.
@@ -98,17 +172,98 @@ class Content(BaseContent):
     # By card, side and giver: the givers' `lasting`, over their likely Stances.
     receives: Table[Floats] = field(np.float32, MAX_CARDS, SEATS, MAX_CARDS)
     appraisals: Table[Appraisal] = field(Appraisal, MAX_CARDS, STANCES)
+    scripts: Table[Script] = field(Script, TEXTS * MAX_SCRIPTS)
+    steps: Table[Step] = field(Step, TEXTS * MAX_STEPS)
+    terms: Table[Term] = field(Term, TEXTS * MAX_TERMS + 1)
 
 
 class Running(Record):
-    """The ability in progress. No effect starts another ability, so one frame is the whole stack."""
+    """The ability in progress. Those that it sets off wait in the `Chain`, so one frame is enough."""
 
     asking: int = field(np.int8)
     seat: int = field(np.int8)
     place: int = field(np.int8)
     stance: int = field(np.int8)
-    trigger: int = field(np.int8)
+    trigger: int = field(np.int8)  # The kind of event that announced it.
     step: int = field(np.int8)
+    script: int = field(np.int16)
+    event: int = field(np.int8)  # In the chain: what it answers.
+    done: bool = field(np.bool_)  # Whether the last step did all that it was to do.
+    that_much: int = field(np.int16)  # The last damage or healing.
+    that_many: int = field(np.int16)  # How many cards or tokens the last step touched.
+    that: int = field(np.int32)  # The cards that it last touched, or that set it off.
+    # In the step at hand.
+    picked: int = field(np.int32)
+    passed: int = field(np.int32)
+    position: int = field(np.int8)
+
+
+class Happening(Record):
+    moments: int = field(np.int32)
+    cards: int = field(np.int32)
+    watchers: int = field(np.int32)  # The cards that have still to answer it.
+    amount: int = field(np.int16)
+    seat: int = field(np.int8)  # The player that it happens to. In an attack, the defender.
+    # The ability that caused it, and what that one answered.
+    place: int = field(np.int8)
+    script: int = field(np.int16)
+    parent: int = field(np.int8)
+
+
+class Chain(Record):
+    """What has happened since play last stood still, and how far abilities have got in answering it."""
+
+    length: int = field(np.int8)
+    head: int = field(np.int8)
+    firings: int = field(np.int8)
+    place: int = field(np.int8)
+    copy_next: bool = field(np.bool_)  # The card's copied ability is still to be looked at.
+    script: int = field(np.int16)
+    last_script: int = field(np.int16)
+    subjects: int = field(np.int32)
+    events: Table[Happening] = field(Happening, MAX_CHAIN)
+
+
+class Lingering(Record):
+    """A step that outlasts its ability."""
+
+    cards: int = field(np.int32)  # If the step is fixed.
+    step: int = field(np.int16)
+    amount: int = field(np.int16)
+    seat: int = field(np.int8)
+    place: int = field(np.int8)
+    first: int = field(np.int8)
+    last: int = field(np.int8)
+
+
+class Harming(Record):
+    """What is done to one kind of damage."""
+
+    more: int = field(np.int16)
+    less: int = field(np.int16)
+    least: int = field(np.int8)  # What `less` leaves.
+    halvings: int = field(np.int8)
+    rounds_up: bool = field(np.bool_)
+    capped: bool = field(np.bool_)
+    cap: int = field(np.int16)
+    extra_times: int = field(np.int16)  # One less than the factor.
+
+
+class Modifiers(Record):
+    """What the lasting effects come to at present. All zeros if there are none."""
+
+    rules: Ints = field(np.int64, SEATS)  # A bit for each `Verb` that holds for a player or their fighter.
+    extra_attacks: Ints = field(np.int8, SEATS)
+    harming: Table[Harming] = field(Harming, SEATS, HARMS)  # By the player who takes it.
+    no_gains: Ints = field(np.int8, SEATS)  # Stats, as bits.
+    no_losses: Ints = field(np.int8, SEATS)
+    # Sets of cards.
+    indestructible: int = field(np.int32)
+    unsacrificeable: int = field(np.int32)
+    unflippable: int = field(np.int32)
+    immune: int = field(np.int32)
+    blank: int = field(np.int32)
+    domain_changes: Ints = field(np.int32, DOMAINS)  # Where a card's Domains differ from the printed one.
 
 
 class State(BaseState):
@@ -144,6 +299,37 @@ class State(BaseState):
     usable: Ints = field(
         np.int32, SEATS, 2
     )  # By seat, in its turn and in answer: abilities that it can pay for.
+    # The rest serves abilities that go beyond the shorthand.
+    modified: bool = field(np.bool_)  # There may be lasting effects that no table sums up.
+    racing: bool = field(np.bool_)  # Initiative is to be settled again.
+    stage: int = field(np.int8)  # The moments of this turn that have been announced, as bits of `Stage`.
+    strikes: int = field(np.int8)  # In this turn.
+    uses: int = field(np.int8)  # In this turn, of abilities whose price is no Sacrifice.
+    locked: int = field(np.int8)  # The seats, as bits, that have no say in their next card's Stance.
+    turned: int = field(np.int8)  # The seats that have changed it. Secret until the reveal.
+    lingering_count: int = field(np.int8)
+    watched: int = field(np.int32)  # The moments that some card may be waiting for.
+    watched_later: int = field(np.int32)
+    # Sets of cards.
+    modifying: int = field(np.int32)  # With unfolded lasting steps.
+    modifying_later: int = field(np.int32)
+    guarded: Ints = field(np.int32, 2)  # By window, as `usable`.
+    destroyed: int = field(np.int32)
+    sacrificed: int = field(np.int32)
+    gone: Ints = field(np.int32, SEATS)
+    copying: int = field(np.int32)
+    copying_briefly: int = field(np.int32)  # Until the round ends.
+    seen: int = field(np.int32)  # Face-down cards whose position the opponent knows.
+    seen_stance: int = field(np.int32)
+    # By place.
+    revealed_in: Ints = field(np.int8, PLACES)
+    copied: Ints = field(np.int8, PLACES)  # 2 × card + Stance.
+    tokens: Ints = field(np.int8, PLACES)
+    spent: Ints = field(np.int8, 2, PLACES)  # In this round and in this hand: a bit for each script.
+    tallies: Ints = field(np.int16, PERIODS, SEATS, TALLIES)
+    modifiers: Modifiers = field(Modifiers)
+    lingering: Table[Lingering] = field(Lingering, MAX_LINGERING)
+    chain: Chain = field(Chain)
 
 
 @inline_rule
@@ -165,3 +351,31 @@ def stance_at(state: State, content: Content, place: int) -> Stance:
 def standing(state: State, seat: int) -> bool:
     """Whether a seat's fighter has been neither Sacrificed nor Destroyed."""
     return state.face_up[seat] >> state.fighter[seat] & 1 != 0
+
+
+@inline_rule
+def copied_by(state: State, content: Content, place: int) -> Stance:
+    return content.deck[state.copied[place] >> 1].stances[state.copied[place] & 1]
+
+
+@inline_rule
+def controller(state: State, place: int) -> int:
+    """The seat that has a card, or that had it last."""
+    return (state.face_up[1] | state.gone[1] | state.unrevealed[1]) >> place & 1
+
+
+@inline_rule
+def holds(state: State, seat: int, verb: int) -> bool:
+    """Whether a lasting effect is in force for a player, or for their fighter."""
+    return state.modifiers.rules[seat] >> verb & 1 != 0
+
+
+@inline_rule
+def in_domain(state: State, domain: int) -> int:
+    return state.of_domain[domain] ^ state.modifiers.domain_changes[domain]
+
+
+@inline_rule
+def may_be_sacrificed(state: State, content: Content, seat: int) -> int:
+    spared = state.modifiers.unsacrificeable | (0 if content.sacrifice_fighter else 1 << state.fighter[seat])
+    return state.face_up[seat] & ~spared

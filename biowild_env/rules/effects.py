@@ -1,66 +1,114 @@
-"""The interpreter of abilities: paying for them, running their effects, and stopping to ask for a choice."""
+"""The interpreter of abilities: it runs their steps, and stops to ask for a choice."""
 
-from biowild_env.constants import DOMAINS, TRIGGERS, Asking, Phase, Primitive, Trigger
+from biowild_env.constants import DOMAINS, SEATS, Asking, Move, Phase, Stat, Trigger
 from biowild_env.events import EventKind
-from biowild_env.rules.totals import count_boosts, times, update_totals
-from biowild_env.state import Boosts, Content, Effect, State, rival, stance_at, standing
+from biowild_env.rules.board import (
+    add_tokens,
+    copy_ability,
+    flip,
+    flip_card,
+    hand_over,
+    remove,
+    revive,
+    show,
+)
+from biowild_env.rules.damage import heal, hurt
+from biowild_env.rules.expressions import amount_of, cards_of, exposed, passes, seats_of
+from biowild_env.rules.lines import (
+    flip_face_down,
+    foremost,
+    forget,
+    look,
+    move,
+    put_next,
+    shuffle_line,
+    swap_places,
+    unordered,
+)
+from biowild_env.rules.modifiers import linger, refresh
+from biowild_env.rules.triggers import ALL_CARDS, earliest, next_ability, note, open_chain, start_ability
+from biowild_env.rules.usable import gives_up_a_card, script_to_use, update_usable, usable
+from biowild_env.state import (
+    Boosts,
+    Content,
+    State,
+    Step,
+    controller,
+    may_be_sacrificed,
+    rival,
+    stance_at,
+)
+from biowild_env.vocabulary import MAX_AMOUNT, Moment, Pick, Verb
+from game_core.chance import draw
 from game_core.events import NOTHING, Log, report
-from game_core.jit import count, inline_rule, lowest, rule
+from game_core.jit import count, inline_rule, lowest, members, rule
+
+__all__ = [
+    "announce",
+    "answer",
+    "destroy",
+    "fire",
+    "flip",
+    "next_effect",
+    "pay",
+    "payers",
+    "set_off",
+    "show",
+    "targets",
+    "usable",
+    "use",
+]
 
 
 @inline_rule
-def show(state: State, content: Content, seat: int) -> None:
-    """A fighter's present Stance comes into play."""
-    fighter = state.fighter[seat]
-    triggers = stance_at(state, content, fighter).triggers
-    state.triggers[seat] = triggers
-    for trigger in range(Trigger.SACRIFICE_SELF, TRIGGERS):
-        state.having[trigger] = state.having[trigger] & ~(1 << fighter) | (triggers >> trigger & 1) << fighter
-    count_boosts(state, content, seat, fighter, 1)
+def step_number(state: State, content: Content) -> int:
+    return content.scripts[state.running.script].first + state.running.step
 
 
 @inline_rule
-def may_be_sacrificed(state: State, content: Content, seat: int) -> int:
-    return state.face_up[seat] & ~(0 if content.sacrifice_fighter else 1 << state.fighter[seat])
+def next_effect(state: State, content: Content) -> Step:
+    return content.steps[step_number(state, content)]
 
 
 @inline_rule
-def update_usable(state: State, content: Content, seat: int) -> None:
-    """Find the face-up cards with a Sacrifice ability that this seat could pay for."""
-    payers = may_be_sacrificed(state, content, seat)
-    # A card cannot be its own "other".
-    funded = state.face_up[seat] & (-(count(payers) > 1) | ~payers) & -(payers != 0)
-    having = state.having
-    state.usable[seat, 0] = having[Trigger.SACRIFICE_SELF] & payers | having[Trigger.SACRIFICE_OTHER] & funded
-    state.usable[seat, 1] = having[Trigger.ANSWER_SELF] & payers | having[Trigger.ANSWER_OTHER] & funded
-
-
-@inline_rule
-def usable(state: State, content: Content, seat: int, answering: bool) -> int:
-    """The Sacrifice abilities that a seat may use now, in its own turn or in answer."""
-    return state.usable[seat, int(answering)] & -(state.sacrifices[seat] < content.sacrifice_limit)
-
-
-@inline_rule
-def payers(state: State, content: Content) -> int:
-    return may_be_sacrificed(state, content, state.running.seat) & ~(1 << state.running.place)
-
-
-@inline_rule
-def next_effect(state: State, content: Content) -> Effect:
-    running = state.running
-    return content.deck[state.card[running.place]].stances[running.stance].effects[running.step]
+def eligible(state: State, content: Content, step: Step) -> int:
+    """The cards that a verb can be done to. A fighter never changes hands."""
+    seat, verb, modifiers = state.running.seat, step.verb, state.modifiers
+    if verb == Verb.SACRIFICE:
+        payer = seat ^ (step.pick == Pick.OPPONENT)
+        allowed = state.sacrifices[payer] < content.sacrifice_limit
+        return may_be_sacrificed(state, content, payer) & -allowed
+    face_up = (state.face_up[0] | state.face_up[1]) & exposed(state, seat)
+    face_down = state.unrevealed[0] | state.unrevealed[1]
+    if verb == Verb.DESTROY:
+        return face_up & ~modifiers.indestructible
+    if verb == Verb.FLIP:
+        return face_up & ~modifiers.unflippable | face_down
+    if verb == Verb.REVIVE:
+        return (state.gone[0] | state.gone[1]) & ~(1 << state.fighter[rival(seat)])
+    if verb == Verb.TAKE or verb == Verb.GIVE:
+        giver = seat ^ (verb == Verb.TAKE)
+        return face_up & state.face_up[giver] & ~(1 << state.fighter[giver])
+    if verb == Verb.COPY:
+        return ~face_down & ~(1 << state.fighter[seat])
+    if verb == Verb.SELECT or verb == Verb.REMOVE_TOKENS:
+        return ALL_CARDS
+    return face_down if verb >= Verb.LOOK else face_up
 
 
 @rule
 def targets(state: State, content: Content) -> int:
-    """What the Destroy in progress may hit."""
-    victim = rival(state.running.seat)
-    fighter = 1 << state.fighter[victim]
-    primitive = next_effect(state, content).primitive
-    if primitive == Primitive.DESTROY_FIGHTER:
-        return state.face_up[victim] & fighter
-    return state.face_up[victim] & (~fighter if primitive == Primitive.DESTROY_SUPPORT else -1)
+    """The cards that the step at hand may still pick."""
+    running, step = state.running, next_effect(state, content)
+    if step.verb == Verb.REORDER:
+        return unordered(state, content, running.seat ^ step.whose, step.amount)
+    cards = cards_of(state, content, step, running.seat, running.place) & eligible(state, content, step)
+    return cards & ~running.picked & ~running.passed
+
+
+@inline_rule
+def payers(state: State, content: Content) -> int:
+    return targets(state, content)
 
 
 @inline_rule
@@ -70,21 +118,32 @@ def ask(state: State, asking: int) -> None:
 
 
 @inline_rule
-def remove(state: State, content: Content, log: Log, kind: int, by: int, owner: int, place: int) -> None:
-    state.face_up[owner] &= ~(1 << place)
-    state.triggers[owner] *= place != state.fighter[owner]
-    count_boosts(state, content, owner, place, -1)
-    report(log, kind, by, state.card[place])
+def pick_cards(state: State, content: Content, log: Log, step: Step) -> None:
+    """Add to `running.picked` all that needs no choice, and ask for the next card that does."""
+    running, cards = state.running, targets(state, content)
+    wanted, optional = step.number - count(running.picked), step.pick == Pick.UP_TO
+    if step.number == 0 or (count(cards) <= wanted and not optional):
+        running.picked |= cards
+    elif step.pick == Pick.CHANCE:
+        for _ in range(wanted):
+            skipped = cards
+            for _ in range(draw(state.chance, log, count(cards))):
+                skipped ^= 1 << first_of(state, content, skipped)
+            running.picked |= 1 << first_of(state, content, skipped)
+            cards &= ~running.picked
+    elif wanted and cards:
+        chooser = running.seat ^ (step.pick == Pick.OPPONENT)
+        if cards & state.unrevealed[rival(chooser)]:
+            ask(state, Asking.POSITION)
+        else:
+            ask(state, Asking.PAYMENT if step.verb == Verb.SACRIFICE else Asking.TARGET)
+        state.to_move = chooser
 
 
 @rule
-def flip(state: State, content: Content, log: Log, seat: int) -> None:
-    if standing(state, seat):
-        fighter = state.fighter[seat]
-        count_boosts(state, content, seat, fighter, -1)
-        state.stance[fighter] ^= 1
-        show(state, content, seat)
-        report(log, EventKind.FLIP, seat, state.card[fighter], 0, state.stance[fighter])
+def first_of(state: State, content: Content, cards: int) -> int:
+    revealed = cards & ~(state.unrevealed[0] | state.unrevealed[1])
+    return earliest(state, revealed) if revealed else foremost(state, content, cards)
 
 
 @inline_rule
@@ -94,105 +153,239 @@ def change(boosts: Boosts, seat: int, stat: int, amount: int) -> None:
 
 
 @inline_rule
-def perform(state: State, content: Content, log: Log, effect: Effect, amount: int) -> None:
-    seat = state.running.seat
-    affected = seat ^ effect.side
-    card = state.card[state.running.place]
-    if effect.primitive == Primitive.CHANGE:
-        change(state.this_round, affected, effect.stat, amount)
-        report(log, EventKind.CHANGE, affected, state.card[state.fighter[affected]], amount, effect.stat)
-    elif effect.primitive == Primitive.CHANGE_NEXT_ROUND:
-        change(state.next_round, affected, effect.stat, amount)
-        report(log, EventKind.CHANGE_NEXT_ROUND, affected, NOTHING, amount, effect.stat)
-    elif effect.primitive == Primitive.DAMAGE:
-        state.damage_dealt[seat] += amount
-        report(log, EventKind.DAMAGE, seat, card, amount)
-    elif effect.primitive == Primitive.HEAL:
-        healed = min(amount, state.damage_dealt[rival(seat)])
-        state.damage_dealt[rival(seat)] -= healed
-        report(log, EventKind.HEAL, seat, card, healed)
-        report(log, EventKind.HEALED, rival(seat), NOTHING, -healed)
-    elif effect.primitive == Primitive.FLIP:
-        flip(state, content, log, affected)
+def change_stat(state: State, log: Log, step: Step, cards: int, amount: int) -> None:
+    """A bonus or a penalty, for this round or for the next."""
+    for seat in range(SEATS):
+        if cards >> state.fighter[seat] & 1:
+            barred = state.modifiers.no_gains[seat] if amount > 0 else state.modifiers.no_losses[seat]
+            if step.first:
+                change(state.next_round, seat, step.stat, amount)
+                report(log, EventKind.CHANGE_NEXT_ROUND, seat, NOTHING, amount, step.stat)
+            elif (
+                exposed(state, state.running.seat) >> state.fighter[seat] & 1 and not barred >> step.stat & 1
+            ):
+                change(state.this_round, seat, step.stat, amount)
+                report(log, EventKind.CHANGE, seat, state.card[state.fighter[seat]], amount, step.stat)
+
+
+@rule
+def act_on_card(state: State, content: Content, log: Log, step: Step, place: int, amount: int) -> int:
+    """Returns how many cards or tokens it touched."""
+    seat, verb, owner = state.running.seat, step.verb, controller(state, place)
+    face_down = state.unrevealed[owner] >> place & 1
+    if verb == Verb.FLIP and face_down:
+        flip_face_down(state, log, place)
+    elif verb == Verb.FLIP:
+        flip_card(state, content, log, place)
+    elif verb == Verb.REVIVE:
+        revive(state, content, log, seat, place)
+    elif verb == Verb.TAKE or verb == Verb.GIVE:
+        hand_over(state, content, log, place)
+    elif verb == Verb.COPY:
+        copy_ability(state, content, log, seat, place, step.last == 0)
+    elif verb == Verb.ADD_TOKENS or verb == Verb.REMOVE_TOKENS:
+        return add_tokens(state, log, place, max(amount, 0) * (1 if verb == Verb.ADD_TOKENS else -1))
+    elif verb == Verb.LOOK:
+        look(state, log, place)
+    elif verb == Verb.POSTPONE or verb == Verb.ADVANCE:
+        move(state, log, place, content.rounds - 1 if verb == Verb.POSTPONE else state.round + 1)
+    return 1
+
+
+@inline_rule
+def act_on_cards(state: State, content: Content, log: Log, step: Step, cards: int, amount: int) -> None:
+    running, verb, touched, left = state.running, step.verb, 0, cards
+    if cards and verb <= Verb.TURN_DOWN:
+        leaving = Moment.SACRIFICED if verb == Verb.SACRIFICE else Moment.DESTROYED
+        note(state, 1 << (Moment.TURNED_DOWN if verb == Verb.TURN_DOWN else leaving), running.seat, cards, 0)
+    while left:
+        place = first_of(state, content, left) if left & left - 1 else lowest(left)
+        left ^= 1 << place
+        if verb <= Verb.TURN_DOWN:
+            owner = controller(state, place)
+            kind = EventKind.DESTROY if verb == Verb.DESTROY else EventKind.TURN_DOWN
+            if verb == Verb.SACRIFICE:
+                remove(state, content, log, EventKind.SACRIFICE, owner, owner, place)
+            else:
+                remove(state, content, log, kind, running.seat, owner, place)
+            touched += 1
+        else:
+            touched += act_on_card(state, content, log, step, place, amount)
+    if verb == Verb.FLIP and cards & (state.face_up[0] | state.face_up[1]):
+        note(state, 1 << Moment.FLIPPED, running.seat, cards & (state.face_up[0] | state.face_up[1]), 0)
+    if verb == Verb.SWAP_PLACES and touched == 2:
+        swap_places(state, log, lowest(cards), lowest(cards & cards - 1))
+    wanted = step.detail if verb == Verb.REMOVE_TOKENS else step.number * (step.pick != Pick.UP_TO)
+    running.that, running.that_many, running.done = cards, touched, touched >= max(wanted, 1)
+
+
+@rule
+def reorder(state: State, content: Content, log: Log, step: Step) -> None:
+    running, cards = state.running, targets(state, content)
+    if running.position == 0 and step.whose:
+        left = cards
+        while left:
+            look(state, log, foremost(state, content, left))
+            left ^= 1 << foremost(state, content, left)
+    elif running.position == 0 and count(cards) > 1:
+        forget(state, cards)
+    if count(cards) > 1:
+        ask(state, Asking.ORDER)
     else:
-        exposed = targets(state, content)
-        if count(exposed) > 1:
-            ask(state, Asking.TARGET)
-        elif exposed:
-            remove(state, content, log, EventKind.DESTROY, seat, rival(seat), lowest(exposed))
+        running.position = 0
+
+
+@inline_rule
+def perform(state: State, content: Content, log: Log, effect: Step, amount: int) -> None:
+    running, verb = state.running, effect.verb
+    state.racing |= effect.racing and state.phase <= Phase.BEFORE_ATTACK and not state.stage
+    if verb >= Verb.SACRIFICE:
+        pick_cards(state, content, log, effect)
+        if not running.asking:
+            cards, running.picked, running.passed = running.picked, 0, 0
+            act_on_cards(state, content, log, effect, cards, amount)
+        return
+    if verb < Verb.DAMAGE:
+        cards = cards_of(state, content, effect, running.seat, running.place)
+        if verb != Verb.CHANGE or effect.last > effect.first or effect.first > (effect.cards == 0):
+            linger(state, content, log, step_number(state, content), cards * effect.fixed, amount)
+        elif amount:
+            change_stat(state, log, effect, cards, amount)
+    elif verb == Verb.DAMAGE or verb == Verb.HEAL:
+        for order in range(SEATS if amount > 0 else 0):
+            seat = state.first ^ order
+            if seats_of(running.seat, effect.whose) >> seat & 1:
+                if verb == Verb.DAMAGE:
+                    hurt(state, content, log, seat, amount)
+                else:
+                    heal(state, content, log, seat, amount)
+    elif verb == Verb.JUMP:
+        running.step += amount
+        return
+    elif verb == Verb.OFFER:
+        ask(state, Asking.CONSENT)
+    elif verb == Verb.SPEND:
+        script = content.scripts[running.script]
+        state.spent[script.limit - 1, running.place] |= script.bit
+        return
+    elif verb == Verb.TOSS:
+        running.done = draw(state.chance, log, 2) == 1
+        report(log, EventKind.TOSS, running.seat, state.card[running.place], 0, running.done)
+        return
+    elif verb == Verb.REORDER:
+        reorder(state, content, log, effect)
+    else:
+        for seat in members(seats_of(running.seat, effect.whose)):
+            shuffle_line(state, content, log, seat)
+    running.done = True
+
+
+@inline_rule
+def run_steps(state: State, content: Content, log: Log) -> None:
+    """Left to right, unless a step must wait for a choice. Each sees what those before it did."""
+    running = state.running
+    while running.step < content.scripts[running.script].length:
+        step = next_effect(state, content)
+        begun = running.picked | running.passed | running.position
+        if begun or passes(state, content, step.guard, running.seat, running.place):
+            perform(state, content, log, step, amount_of(state, content, step, running.seat, running.place))
+            if running.asking:
+                return
+            if content.rich and not Verb.REORDER <= step.verb < Verb.SACRIFICE:
+                refresh(state, content)
+        running.step += 1
 
 
 @rule
 def resolve(state: State, content: Content, log: Log) -> None:
-    """Run the rest of the ability in progress, left to right, unless a Destroy must wait for its target."""
-    running = state.running
-    running.asking = Asking.NOTHING
-    while running.step < content.deck[state.card[running.place]].stances[running.stance].length:
-        effect = next_effect(state, content)
-        if effect.trigger == running.trigger:
-            repeats = times(state, content, running.seat, running.place, effect)
-            if repeats:
-                perform(state, content, log, effect, effect.amount * repeats)
-                if running.asking:
-                    break
-        running.step += 1
-    update_totals(state, content)
+    """Run the rest of the ability in progress, and then each that it sets off."""
+    state.running.asking = Asking.NOTHING
+    while True:
+        run_steps(state, content, log)
+        if state.running.asking or not (state.chain.length and next_ability(state, content, log)):
+            break
+    if not content.rich:
+        refresh(state, content)
     update_usable(state, content, 0)
     update_usable(state, content, 1)
 
 
+@rule
+def set_off(
+    state: State, content: Content, log: Log, moments: int, seat: int, cards: int, amount: int, among: int
+) -> bool:
+    """Run the abilities, `among` these cards, that wait for a moment. True if one now waits for a choice."""
+    open_chain(state, moments, seat, cards, amount, among)
+    if next_ability(state, content, log):
+        resolve(state, content, log)
+    return state.running.asking != Asking.NOTHING
+
+
 @inline_rule
-def start_ability(state: State, log: Log, kind: int, seat: int, place: int, trigger: int) -> None:
-    running = state.running
-    running.seat = seat
-    running.place = place
-    running.stance = state.stance[place]
-    running.trigger = trigger
-    running.step = 0
-    report(log, kind, seat, state.card[place], 0, running.stance)
+def announce(state: State, content: Content, log: Log, moments: int, seat: int) -> bool:
+    """A moment of a seat's turn, or of the game. Returns as `set_off`."""
+    return state.watched & moments != 0 and set_off(
+        state, content, log, moments, seat, 1 << state.fighter[seat], 0, ALL_CARDS
+    )
 
 
 @inline_rule
 def fire(state: State, content: Content, log: Log, seat: int, trigger: int) -> bool:
-    """Run a standing fighter's ability, if it has one for this trigger. True if it now waits for a choice."""
+    """Run a standing fighter's ability for a moment that no other waits for. Returns as `set_off`."""
     if state.triggers[seat] >> trigger & 1:
-        start_ability(state, log, EventKind.ABILITY, seat, state.fighter[seat], trigger)
+        fighter = state.fighter[seat]
+        script = stance_at(state, content, fighter).script_for[trigger]
+        start_ability(state, log, EventKind.ABILITY, seat, fighter, script)
+        if trigger == Trigger.ON_HIT:
+            state.running.that_much = min(state.total[seat, Stat.ATTACK], MAX_AMOUNT)
         resolve(state, content, log)
         return state.running.asking != Asking.NOTHING
     return False
 
 
 @rule
-def pay(state: State, content: Content, log: Log, place: int) -> None:
-    """The Sacrifice comes first, and then the effects."""
-    seat = state.running.seat
-    state.sacrifices[seat] += 1
-    remove(state, content, log, EventKind.SACRIFICE, seat, seat, place)
+def use(state: State, content: Content, log: Log, seat: int, place: int) -> None:
+    """Use the ability of a face-up card. Its first steps are its price."""
+    answering = state.phase == Phase.ANSWER
+    script = script_to_use(state, content, seat, place, answering)
+    start_ability(state, log, EventKind.ANSWER if answering else EventKind.ABILITY, seat, place, script)
+    state.uses += not gives_up_a_card(next_effect(state, content))
     resolve(state, content, log)
 
 
 @rule
-def use(state: State, content: Content, log: Log, seat: int, place: int) -> None:
-    """Use the Sacrifice ability of a face-up card."""
-    if state.phase == Phase.ANSWER:
-        itself = state.having[Trigger.ANSWER_SELF] >> place & 1
-        trigger = Trigger.ANSWER_SELF if itself else Trigger.ANSWER_OTHER
-        start_ability(state, log, EventKind.ANSWER, seat, place, trigger)
-    else:
-        itself = state.having[Trigger.SACRIFICE_SELF] >> place & 1
-        trigger = Trigger.SACRIFICE_SELF if itself else Trigger.SACRIFICE_OTHER
-        start_ability(state, log, EventKind.ABILITY, seat, place, trigger)
-    candidates = 1 << place if itself else payers(state, content)
-    if count(candidates) > 1:
-        ask(state, Asking.PAYMENT)
-    else:
-        pay(state, content, log, lowest(candidates))
+def destroy(state: State, content: Content, log: Log, place: int) -> None:
+    """Pick a card for the step at hand, whether that Destroys it or does something else."""
+    state.running.picked |= 1 << place
+    resolve(state, content, log)
+
+
+@inline_rule
+def pay(state: State, content: Content, log: Log, place: int) -> None:
+    destroy(state, content, log, place)
 
 
 @rule
-def destroy(state: State, content: Content, log: Log, place: int) -> None:
-    """The chosen target leaves, and its own Sacrifice ability is lost with it."""
-    seat = state.running.seat
-    remove(state, content, log, EventKind.DESTROY, seat, rival(seat), place)
-    state.running.step += 1
+def answer(state: State, content: Content, log: Log, action: int) -> None:
+    """Answer the question of the ability in progress."""
+    running = state.running
+    if running.asking == Asking.ORDER:
+        put_next(state, log, action >> 1)
+    elif running.asking == Asking.CONSENT:
+        running.done = action != Move.PASS
+        report(
+            log,
+            EventKind.ACCEPT if running.done else EventKind.DECLINE,
+            running.seat,
+            state.card[running.place],
+        )
+        running.step += 1 + (0 if running.done else next_effect(state, content).amount)
+    elif running.asking == Asking.POSITION:
+        card = 1 << foremost(state, content, targets(state, content))
+        running.picked |= card * (action != Move.PASS)
+        running.passed |= card * (action == Move.PASS)
+    elif action == Move.PASS:
+        running.passed = ALL_CARDS
+    else:
+        running.picked |= 1 << (action - (Move.PAY if action < Move.DESTROY else Move.DESTROY))
     resolve(state, content, log)

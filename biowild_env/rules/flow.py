@@ -2,22 +2,27 @@
 
 import numpy as np
 
-from biowild_env.constants import (
-    MAX_CARDS,
-    NO_PLACE,
-    PLACES,
-    SEATS,
-    STANCES,
-    Asking,
-    Move,
-    Phase,
-    Stat,
-    Trigger,
-)
+from biowild_env.constants import MAX_CARDS, NO_PLACE, PLACES, SEATS, STANCES, Asking, Move, Phase
 from biowild_env.events import EventKind
-from biowild_env.rules.effects import destroy, fire, pay, payers, show, targets, update_usable, usable, use
-from biowild_env.rules.totals import total, update_totals
-from biowild_env.state import Content, State, card_at, rival, stance_at, standing
+from biowild_env.rules.board import show
+from biowild_env.rules.combat import (
+    attack_on,
+    close_turn,
+    fire_on_reveal,
+    initiative,
+    open_turn,
+    start_turn,
+    strike,
+    take_stock,
+    update_speeds,
+)
+from biowild_env.rules.effects import answer, next_effect, targets, use
+from biowild_env.rules.modifiers import expire
+from biowild_env.rules.totals import update_totals
+from biowild_env.rules.triggers import tally
+from biowild_env.rules.usable import update_usable, usable
+from biowild_env.state import Content, State, card_at, holds, rival
+from biowild_env.vocabulary import Period, Pick, Tally, Verb
 from game_core.chance import draw, fork, shuffle
 from game_core.contract import Choices, Outcome, offer
 from game_core.events import NOBODY, NOTHING, Log, report
@@ -27,6 +32,7 @@ from game_core.jit import (
     absent,
     clear,
     copy,
+    count,
     field,
     inline_rule,
     members,
@@ -59,7 +65,7 @@ def reset(state: State, content: Content, log: Log) -> None:
     in_play = pick(state, log, PLACES, content.cards) if content.cards > PLACES else (1 << content.cards) - 1
     place = 0
     for card in members(in_play):
-        state.card[place] = card
+        state.card[place] = content.deck[card].row
         state.of_domain[content.deck[card].domain] |= 1 << place
         place += 1  # noqa: SIM113
     fork(state.next_deal, state.chance)
@@ -112,6 +118,7 @@ def choose_stance(state: State, log: Log, change: bool) -> None:
     seat = state.to_move
     place = state.line[seat, state.round]
     state.stance[place] ^= change
+    state.turned |= change << seat
     kind = EventKind.CHANGE_STANCE if change else EventKind.KEEP_STANCE
     report(log, kind, seat, state.card[place], 0, state.stance[place], 1 << seat)
     next_secret_choice(state)
@@ -120,7 +127,7 @@ def choose_stance(state: State, log: Log, change: bool) -> None:
 @inline_rule
 def next_secret_choice(state: State) -> None:
     """What both players do at once, seat 0 does first and seat 1 second, unseen."""
-    if state.to_move == 0:
+    if state.to_move == 0 and not state.locked & 2:
         state.to_move = 1
     else:
         state.phase = Phase.REVEAL
@@ -144,47 +151,66 @@ def reveal(state: State, content: Content, log: Log) -> None:
     clear(state.next_round)
     turn_up(state, content, log, 0)
     turn_up(state, content, log, 1)
-    state.total[0, Stat.SPEED] = total(state, content, 0, Stat.SPEED)
-    state.total[1, Stat.SPEED] = total(state, content, 1, Stat.SPEED)
+    if content.rich:
+        begin_round(state, content, log)
+    update_speeds(state, content)
     state.first = initiative(state, content, log)
-    update_totals(state, content)
+    if content.rich:
+        tally(state, state.first, Tally.FIRSTS, 1)
+    if state.modified:
+        take_stock(state, content)
+    else:
+        update_totals(state, content)
     start_turn(state, state.first)
 
 
-@inline_rule
-def initiative(state: State, content: Content, log: Log) -> int:
-    """The higher total Speed goes first, then the higher base Speed, then base Attack, then a coin."""
-    kind = EventKind.FIRST_BY_SPEED
-    lead = state.total[1, Stat.SPEED] - state.total[0, Stat.SPEED]
-    if lead == 0:
-        left = stance_at(state, content, state.fighter[0]).base
-        right = stance_at(state, content, state.fighter[1]).base
-        kind, lead = EventKind.FIRST_BY_BASE_SPEED, right[Stat.SPEED] - left[Stat.SPEED]
-        if lead == 0:
-            kind, lead = EventKind.FIRST_BY_BASE_ATTACK, right[Stat.ATTACK] - left[Stat.ATTACK]
-        if lead == 0:
-            kind, lead = EventKind.FIRST_BY_COIN, draw(state.chance, log, SEATS)
-    first = 1 if lead > 0 else 0
-    report(log, kind, first, state.card[state.fighter[first]])
-    return first
+@rule
+def begin_round(state: State, content: Content, log: Log) -> None:
+    """Once the fighters show."""
+    for seat in range(SEATS):
+        fighter = state.fighter[seat]
+        state.revealed_in[fighter] = state.round
+        if state.turned >> seat & content.asks_turns:
+            tally(state, seat, Tally.TURNS, 1)
+            report(log, EventKind.TURNED, seat, state.card[fighter])
+    state.turned = 0
 
 
-@inline_rule
-def start_turn(state: State, attacker: int) -> None:
-    state.attacker = attacker
-    clear(state.sacrifices)
+@rule
+def leave_round(state: State, content: Content, log: Log) -> None:
+    """What lasted for the round ends, and a player who is barred from choosing a Stance is passed over."""
+    copy(state.tallies[Period.LAST_ROUND], state.tallies[Period.THIS_ROUND])
+    clear(state.tallies[Period.THIS_ROUND])
+    clear(state.spent[0])
+    state.watched, state.modifying = state.watched_later, state.modifying_later
+    state.modified |= state.modifying != 0
+    state.copying &= ~state.copying_briefly
+    state.locked = 0
+    expire(state)
+    for seat in range(SEATS):
+        if holds(state, seat, Verb.NO_TURNING) or holds(state, seat, Verb.MUST_TURN):
+            state.locked |= 1 << seat
+            state.to_move = seat
+            choose_stance(state, log, not holds(state, seat, Verb.NO_TURNING))
+        else:
+            state.seen_stance &= ~(1 << state.line[seat, state.round])
+    state.to_move = state.locked & 1
+    state.phase = Phase.REVEAL if state.locked == 3 else Phase.STANCE
 
 
-@inline_rule
-def strike(state: State, content: Content, log: Log) -> bool:
-    """An Attack above the Defence deals all of itself; anything less deals nothing. Returns as `fire`."""
-    attacker, defender = state.attacker, rival(state.attacker)
-    attack, defence = state.total[attacker, Stat.ATTACK], state.total[defender, Stat.DEFENCE]
-    hits = attack > defence
-    state.damage_dealt[attacker] += attack * hits
-    report(log, EventKind.MISS - hits, attacker, state.card[state.fighter[attacker]], attack, defence)
-    # The attacker's "on hit", or the defender's "on block". There is nothing to block in a fallen fighter.
-    return standing(state, attacker) and fire(state, content, log, defender ^ hits, Trigger.ON_BLOCK - hits)
+@rule
+def clear_table(state: State) -> None:
+    """All that abilities leave behind, but for the damage."""
+    state.modified = False
+    state.locked = state.lingering_count = state.watched = state.watched_later = 0
+    state.modifying = state.modifying_later = state.copying = state.seen = state.seen_stance = 0
+    state.destroyed = state.sacrificed = 0
+    clear(state.gone)
+    clear(state.guarded)
+    clear(state.tokens)
+    clear(state.spent)
+    clear(state.tallies)
+    clear(state.modifiers)
 
 
 @inline_rule
@@ -194,11 +220,14 @@ def end_round(state: State, content: Content, log: Log) -> None:
     if state.round < content.rounds:
         state.phase = Phase.STANCE
         state.to_move = 0
+        if content.rich:
+            leave_round(state, content, log)
         return
     for seat in range(SEATS):
         report(log, EventKind.END_OF_HAND, seat, NOTHING, state.damage_dealt[seat], state.hand)
     if state.hand + 1 < content.hands:
         state.hand += 1
+        clear_table(state)
         deal(state, content, log)
     else:
         state.finished = True
@@ -232,33 +261,52 @@ def run(state: State, content: Content, log: Log) -> None:
     while state.phase >= Phase.REVEAL and not state.running.asking:
         if reached(state, Phase.REVEAL):
             reveal(state, content, log)
-        if reached(state, Phase.FIRST_ON_REVEAL) and fire(
-            state, content, log, state.first, Trigger.ON_REVEAL
-        ):
+        if reached(state, Phase.FIRST_ON_REVEAL) and fire_on_reveal(state, content, log, state.first):
             return
-        if reached(state, Phase.SECOND_ON_REVEAL) and fire(
-            state, content, log, rival(state.first), Trigger.ON_REVEAL
-        ):
+        if reached(state, Phase.SECOND_ON_REVEAL) and fire_on_reveal(state, content, log, rival(state.first)):
+            return
+        if content.rich and open_turn(state, content, log):
             return
         if window(state, content, Phase.BEFORE_ATTACK) or window(state, content, Phase.ANSWER):
             return
         if window(state, content, Phase.DURING_ATTACK):
             return
-        if reached(state, Phase.STRIKE) and strike(state, content, log):
+        if content.rich:
+            if state.phase <= Phase.AFTER_ATTACK and attack_on(state, content, log):
+                return
+        elif reached(state, Phase.STRIKE) and strike(state, content, log):
             return
-        if window(state, content, Phase.AFTER_ATTACK):
+        if window(state, content, Phase.AFTER_ATTACK) or (content.rich and close_turn(state, content, log)):
             return
-        if state.attacker != state.first:
+        if state.attacker == state.first:
+            state.phase = Phase.BEFORE_ATTACK
+            start_turn(state, rival(state.first))
+        else:
             end_round(state, content, log)
-            return
-        state.phase = Phase.BEFORE_ATTACK
-        start_turn(state, rival(state.first))
+            if state.finished:
+                return
 
 
 @inline_rule
 def offer_each(choices: Choices, move: int, places: int) -> None:
     for place in members(places):
         offer(choices, move + place)
+
+
+@rule
+def offer_answers(state: State, content: Content, choices: Choices) -> None:
+    """To say yes, a player names the card that asks. An order is given as the line was laid."""
+    asking = state.running.asking
+    if asking == Asking.CONSENT or asking == Asking.POSITION:
+        offer(choices, Move.PASS)
+        offer(choices, Move.DESTROY + state.running.place)
+    elif asking == Asking.ORDER:
+        for place in members(targets(state, content)):
+            offer(choices, Move.PLACE + STANCES * place + state.stance[place])
+    else:
+        if next_effect(state, content).pick == Pick.UP_TO:
+            offer(choices, Move.PASS)
+        offer_each(choices, Move.PAY if asking == Asking.PAYMENT else Move.DESTROY, targets(state, content))
 
 
 @inline_rule
@@ -271,10 +319,8 @@ def legal(state: State, content: Content, choices: Choices) -> None:
     elif state.phase == Phase.STANCE:
         offer(choices, Move.KEEP_STANCE)
         offer(choices, Move.TURN_TO + (state.stance[state.line[seat, state.round]] ^ 1))
-    elif state.running.asking == Asking.PAYMENT:
-        offer_each(choices, Move.PAY, payers(state, content))
-    elif state.running.asking == Asking.TARGET:
-        offer_each(choices, Move.DESTROY, targets(state, content))
+    elif state.running.asking:
+        offer_answers(state, content, choices)
     else:
         offer(choices, Move.PASS)
         offer_each(choices, Move.USE, usable(state, content, seat, state.phase == Phase.ANSWER))
@@ -282,49 +328,74 @@ def legal(state: State, content: Content, choices: Choices) -> None:
 
 @inline_rule
 def apply(state: State, content: Content, log: Log, action: int) -> None:
-    if action < Move.KEEP_STANCE:
+    if state.running.asking:
+        answer(state, content, log, action)
+    elif action < Move.KEEP_STANCE:
         place_card(state, content, log, action >> 1, action & 1)
     elif action < Move.PASS:
         choose_stance(state, log, action != Move.KEEP_STANCE)
     elif action == Move.PASS:
         report(log, EventKind.PASS, state.to_move, NOTHING, 0, state.phase)
         state.phase += 1
-    elif action < Move.PAY:
-        use(state, content, log, state.to_move, action - Move.USE)
-    elif action < Move.DESTROY:
-        pay(state, content, log, action - Move.PAY)
     else:
-        destroy(state, content, log, action - Move.DESTROY)
+        use(state, content, log, state.to_move, action - Move.USE)
     run(state, content, log)
+
+
+@inline_rule
+def moved(cards: int, before: int, after: int) -> int:
+    return (cards >> before & 1) << after
+
+
+@rule
+def lay_anew(state: State, content: Content, seat: int) -> None:
+    """Redraw the order and Stances of the opponent's face-down cards, as far as a seat has not seen them."""
+    other, running = rival(seat), state.running
+    pile, unseen = scratch(Pile).cards, state.unrevealed[other] & ~state.seen
+    hidden = 0
+    for place in members(unseen):
+        pile[hidden] = place
+        hidden += 1
+    shuffle(state.chance, absent(Log), pile, 0, hidden)
+    # An ability in progress goes on with the same positions.
+    that, picked, passed = running.that & ~unseen, running.picked & ~unseen, running.passed & ~unseen
+    index = state.unplaced[other] = 0
+    for position in range(content.rounds - count(state.unrevealed[other]), state.placed[other]):
+        place = before = state.line[other, position]
+        if unseen >> before & 1:
+            place = state.line[other, position] = pile[index]
+            index += 1
+            that |= moved(running.that, before, place)
+            picked |= moved(running.picked, before, place)
+            passed |= moved(running.passed, before, place)
+        if not state.seen_stance >> place & 1:
+            state.stance[place] = draw(state.chance, absent(Log), STANCES)
+    running.that, running.picked, running.passed = that, picked, passed
+    for rest in range(index, hidden):
+        state.unplaced[other] |= 1 << pile[rest]
+        state.stance[pile[rest]] = 0
 
 
 @rule
 def redeal(state: State, content: Content, seat: int) -> None:
-    """The order and Stances of the opponent's face-down cards, and the deals of later hands."""
-    other = rival(seat)
-    pile = scratch(Pile).cards
-    hidden = 0
-    for place in members(state.unrevealed[other]):
-        pile[hidden] = place
-        hidden += 1
-    shuffle(state.chance, absent(Log), pile, 0, hidden)
-    revealed = content.rounds - hidden
-    state.unplaced[other] = 0
-    for index in range(hidden):
-        place = pile[index]
-        if revealed + index < state.placed[other]:
-            state.line[other, revealed + index] = place
-            state.stance[place] = draw(state.chance, absent(Log), STANCES)
-        else:
-            state.unplaced[other] |= 1 << place
-            state.stance[place] = 0
+    """The opponent's face-down cards, whether the next was turned, and the deals of later hands."""
+    lay_anew(state, content, seat)
+    if (
+        content.asks_turns
+        and state.phase == Phase.STANCE
+        and state.to_move == seat == 1
+        and not state.locked & 1
+    ):
+        state.turned = state.turned & ~1 | draw(state.chance, absent(Log), 2)
     fork(state.next_deal, state.chance)
 
 
 @rule
 def outcome(state: State, content: Content, result: Outcome) -> None:
-    """The most damage dealt wins; equal damage is a draw."""
+    """The most damage dealt wins; equal damage is a draw, unless an ability gives it to one player."""
     for seat in range(SEATS):
         lead = state.damage_dealt[seat] - state.damage_dealt[rival(seat)]
+        if lead == 0:
+            lead = int(holds(state, seat, Verb.WIN_DRAWS)) - int(holds(state, rival(seat), Verb.WIN_DRAWS))
         result.points[seat] = state.damage_dealt[seat]
         result.share[seat] = 0.5 * ((lead >= 0) + (lead > 0))

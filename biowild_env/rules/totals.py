@@ -1,4 +1,4 @@
-"""A fighter's Attack, Defence and Speed with all their bonuses."""
+"""A fighter's Attack, Defence and Speed, with the bonuses that tables sum up. `modifiers.py` has the rest."""
 
 from biowild_env.constants import ANY_DOMAIN, DOMAINS, SEATS, STATS, Condition, Stat, Trigger
 from biowild_env.state import Boosts, Content, Effect, State, rival, stance_at, standing
@@ -77,13 +77,19 @@ def bonus_per_card(state: State, content: Content, seat: int, stat: int) -> int:
 
 @inline_rule
 def total(state: State, content: Content, seat: int, stat: int) -> int:
-    """The base stat, the Domain bonus, the fighter's own bonuses and the boosts. A total stops at 0."""
+    """A total stops at 0."""
+    return max(folded_sum(state, content, seat, stat), 0)
+
+
+@inline_rule
+def folded_sum(state: State, content: Content, seat: int, stat: int) -> int:
+    """The base stat, the Domain bonus, the fighter's own bonuses and the boosts."""
     stance, domain = stance_at(state, content, state.fighter[seat]), state.domain[seat]
     value = stance.alone[state.domain[rival(seat)], int(state.first == rival(seat)), stat]
     value += state.lasting.size[seat, domain, stat] + state.this_round.size[seat, domain, stat]
     if stance.counts_cards | content.kinship:
         value += bonus_per_card(state, content, seat, stat)
-    return max(value, 0)
+    return value
 
 
 @inline_rule

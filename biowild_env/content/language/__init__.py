@@ -1,0 +1,1 @@
+"""The language of abilities. docs/card-text.md describes it, and `content/abilities.py` is the way in."""

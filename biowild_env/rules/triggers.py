@@ -1,0 +1,177 @@
+"""What abilities wait for: noting what happens, and finding who answers it, in order."""
+
+from biowild_env.constants import NO_PLACE, ROUNDS
+from biowild_env.events import EventKind
+from biowild_env.rules.expressions import evaluate, seats_of
+from biowild_env.state import (
+    NO_EVENT,
+    Content,
+    Happening,
+    Script,
+    State,
+    controller,
+    copied_by,
+    stance_at,
+)
+from biowild_env.vocabulary import (
+    DEFENDING,
+    LEAVING,
+    MAX_AMOUNT,
+    MAX_CHAIN,
+    MAX_FIRINGS,
+    OF_CARDS,
+    OF_PLAYERS,
+    Limit,
+    Moment,
+    Period,
+    Scope,
+)
+from game_core.events import Log, report
+from game_core.jit import inline_rule, lowest, members, rule
+
+ALL_CARDS = -1
+
+
+@inline_rule
+def tally(state: State, seat: int, kind: int, amount: int) -> None:
+    now, so_far = state.tallies[Period.THIS_ROUND, seat, kind], state.tallies[Period.SO_FAR, seat, kind]
+    state.tallies[Period.THIS_ROUND, seat, kind] = min(now + amount, MAX_AMOUNT)
+    state.tallies[Period.SO_FAR, seat, kind] = min(so_far + amount, MAX_AMOUNT)
+
+
+@rule
+def earliest(state: State, cards: int) -> int:
+    """The first player's cards come before the second's, and each one's in the order revealed."""
+    if cards & cards - 1 == 0:
+        return lowest(cards)
+    best, best_rank = NO_PLACE, 2 * ROUNDS
+    for place in members(cards):
+        rank = state.revealed_in[place] + ROUNDS * (controller(state, place) != state.first)
+        if rank < best_rank:
+            best, best_rank = place, rank
+    return best
+
+
+@rule
+def queue(state: State, moments: int, seat: int, cards: int, amount: int, among: int) -> None:
+    chain, running = state.chain, state.running
+    if chain.length < MAX_CHAIN:
+        event = chain.events[chain.length]
+        chain.length += 1
+        event.moments, event.seat, event.cards, event.amount = moments, seat, cards, min(amount, MAX_AMOUNT)
+        event.watchers = (state.face_up[0] | state.face_up[1]) & among & ~state.modifiers.blank
+        event.place, event.script, event.parent = running.place, running.script, running.event
+
+
+@inline_rule
+def note(state: State, moments: int, seat: int, cards: int, amount: int) -> None:
+    """The ability in progress has made this happen. Cards that are to leave must still be face up."""
+    if state.watched & moments:
+        queue(state, moments, seat, cards, amount, ALL_CARDS)
+
+
+@inline_rule
+def open_chain(state: State, moments: int, seat: int, cards: int, amount: int, among: int) -> None:
+    """The course of the game has made this happen."""
+    queue(state, moments, seat, cards, amount, among)
+    state.chain.events[0].place, state.chain.events[0].parent = NO_PLACE, NO_EVENT
+
+
+@inline_rule
+def start_ability(state: State, log: Log, kind: int, seat: int, place: int, script: int) -> None:
+    running = state.running
+    running.seat = seat
+    running.place = place
+    running.stance = state.stance[place]
+    running.trigger = kind
+    running.script = script
+    running.event = NO_EVENT
+    running.step = 0
+    report(log, kind, seat, state.card[place], 0, running.stance)
+
+
+@inline_rule
+def is_spent(state: State, script: Script, place: int) -> bool:
+    return script.limit != Limit.NONE and state.spent[script.limit - 1, place] & script.bit != 0
+
+
+@rule
+def descends_from(state: State, place: int, script: int) -> bool:
+    """Whether this ability brought about the event at hand, directly or through others."""
+    index = state.chain.head
+    while index != NO_EVENT:
+        event = state.chain.events[index]
+        if event.place == place and event.script == script:
+            return True
+        index = event.parent
+    return False
+
+
+@inline_rule
+def subjects_of(state: State, content: Content, event: Happening, script: Script, place: int) -> int:
+    """An ability fires once for each of these cards. One that has left answers only its own leaving."""
+    seat, moments = controller(state, place), script.moments & event.moments
+    fights = place == state.fighter[seat]
+    if not moments or (script.scope == Scope.FIGHTER and not fights):
+        return 0
+    if moments & OF_CARDS:
+        cards = 1 << state.fighter[event.seat] if moments & DEFENDING else event.cards
+        return cards & evaluate(state, content, script.subject, seat, place)
+    if moments & OF_PLAYERS:
+        return (seats_of(seat, script.whose) >> event.seat & 1) << state.fighter[event.seat]
+    # A round has started by the time that its fighters are revealed.
+    return 0 if fights and moments >> Moment.ROUND_START & 1 else 1 << place
+
+
+@inline_rule
+def fires(state: State, content: Content, event: Happening, subject: int) -> bool:
+    chain = state.chain
+    if (state.face_up[0] | state.face_up[1]) >> chain.place & 1:
+        able = not state.modifiers.blank >> chain.place & 1
+    else:
+        able = subject == chain.place and event.moments & LEAVING != 0
+    return (
+        able
+        and chain.firings < MAX_FIRINGS
+        and not is_spent(state, content.scripts[chain.script], chain.place)
+        and not descends_from(state, chain.place, chain.script)
+    )
+
+
+@rule
+def next_ability(state: State, content: Content, log: Log) -> bool:
+    """Start the next ability that answers the chain. False once there is none, and the chain is over."""
+    chain, running = state.chain, state.running
+    while chain.head < chain.length:
+        event = chain.events[chain.head]
+        if chain.subjects:
+            subject = earliest(state, chain.subjects)
+            chain.subjects ^= 1 << subject
+            if fires(state, content, event, subject):
+                seat = controller(state, chain.place)
+                start_ability(state, log, EventKind.ABILITY, seat, chain.place, chain.script)
+                running.event, running.that, running.that_much = chain.head, 1 << subject, event.amount
+                chain.firings += 1
+                return True
+        elif chain.script + 1 < chain.last_script:
+            chain.script += 1
+            chain.subjects = subjects_of(state, content, event, content.scripts[chain.script], chain.place)
+        elif chain.copy_next and state.copying >> chain.place & 1:
+            stance = copied_by(state, content, chain.place)
+            chain.script, chain.last_script = stance.first_script - 1, stance.last_script
+            chain.copy_next = False
+        else:
+            chain.copy_next = False
+            for place in members(event.watchers & ~state.copying):
+                if not stance_at(state, content, place).moments & event.moments:
+                    event.watchers ^= 1 << place
+            if event.watchers:
+                chain.place = earliest(state, event.watchers)
+                event.watchers ^= 1 << chain.place
+                stance = stance_at(state, content, chain.place)
+                chain.script, chain.last_script = stance.first_script - 1, stance.last_script
+                chain.copy_next = True
+            else:
+                chain.head += 1
+    chain.length = chain.head = chain.firings = 0
+    return False
