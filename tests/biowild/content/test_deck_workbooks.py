@@ -44,7 +44,10 @@ def test_a_sheets_name_may_have_a_comma(path):
 
 
 def test_a_sheet_under_other_headings_does_not_displace_the_deck(path):
-    old = edited((1, "attack_a", "ATK A"), (1, "attack_b", "ATK B"), (2, "speed_a", "0"))
+    old = [
+        ["Card", "Element", *(f"{word} {n}" for n in "12" for word in ("ATK", "DEF", "SPD", "Text"))],
+        *CARDS[:4],
+    ]
     setup = load(deck=workbook(path, Old=old, Cards=sample_rows()))
     assert setup.deck == clean_deck() and setup.notes == [f"Sheets not read: {path}#Old."]
 
