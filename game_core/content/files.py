@@ -21,6 +21,7 @@ TABLE_ENDINGS = (".csv", ".ods", ".xls", ".xlsx")
 # What word processors and web pages make of spaces and quotes.
 _TYPESET = str.maketrans("\xa0\u202f\u3000“”„‘’", '   """\'\'')
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_UNICODE = ("utf-8", "utf-16", "utf-32")
 _MANIFEST = "manifest.json"
 
 # These reach every file that a game reads, whatever the keywords of its `setup`.
@@ -90,42 +91,32 @@ def read_text(path: Path, notes: list[str], megabytes: int = 1) -> str:
         raise InputError(
             f"{path}: it is an archive, or a workbook cut short or not read here. Save the sheet as CSV"
         )
-    text = _decoded(path, data, "utf-8") if _is_own(path) else _users_text(path, data, notes)
-    if "\0" in text.rstrip("\0"):
-        raise InputError(f"{path}: this is not a text file")
-    return re.sub(r"\r\r?\n?", "\n", text.rstrip("\0\x1a"))
-
-
-def _users_text(path: Path, data: bytes, notes: list[str]) -> str:
-    import chardet
-
-    found = chardet.detect(data, max_bytes=len(data) + 1)["encoding"]
-    is_unicode = found is not None and found.casefold().startswith(("ascii", "utf-8", "utf-16", "utf-32"))
-    if (named := _named_encoding.get()) is not None:
-        text = _decoded(path, data, named, "--encoding does not fit the file")
-        if found and is_unicode and text != _decoded(path, data, found):
-            raise InputError(f"{path}: --encoding does not fit the file: it is {found}, not {named}")
-        return text
-    if found is None:
-        raise InputError(f"{path}: this is not a text file. If it is one, name its encoding with --encoding")
-    text = _decoded(path, data, found)
-    if not (is_unicode or text.isascii()):
-        notes.append(
-            f"{path} is not UTF-8 and was read as {codecs.lookup(found).name}. "
-            "If names look wrong, give its encoding with --encoding, or save it as UTF-8."
-        )
-    return text
-
-
-def _decoded(path: Path, data: bytes, encoding: str, trouble: str = "the file is damaged") -> str:
+    given = "utf-8" if _is_own(path) else _named_encoding.get()
+    encoding = given or _detected(path, data)
     try:
-        return data.decode(encoding).lstrip("\ufeff")
+        text = data.decode(encoding)
     except UnicodeError as error:
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
         raise InputError(
-            f"{path}: {trouble}: line {line} is not valid {encoding}. "
-            "Name the right encoding, or save the file as UTF-8"
+            f"{path}: line {line} is not valid {encoding}. "
+            "Name the right encoding with --encoding, or save the file as UTF-8"
         ) from None
+    if "\0" in text.rstrip("\0"):
+        raise InputError(f"{path}: this is not a text file, or not one in {encoding}")
+    if not (given or text.isascii() or encoding.startswith(_UNICODE)):
+        notes.append(
+            f"{path} is not UTF-8 and was read as {encoding}. "
+            "If names look wrong, give its encoding with --encoding, or save it as UTF-8."
+        )
+    return re.sub(r"\r\r?\n?", "\n", text.lstrip("\ufeff").rstrip("\0\x1a"))
+
+
+def _detected(path: Path, data: bytes) -> str:
+    import chardet
+
+    if (found := chardet.detect(data, max_bytes=len(data) + 1)["encoding"]) is None:
+        raise InputError(f"{path}: this is not a text file. If it is one, name its encoding with --encoding")
+    return codecs.lookup(found).name
 
 
 def read_toml(path: Path, notes: list[str], version: int) -> dict[str, Any]:

@@ -66,14 +66,20 @@ def test_an_unknown_encoding_is_refused_even_with_no_file(game, name):
 @pytest.mark.parametrize(
     ("saved", "named", "cause"),
     [
-        ("cp1251", "utf-8", "line 2 is not valid utf-8"),
-        ("utf-8", "cp1251", "it is utf-8, not cp1251"),
-        ("utf-16", "latin-1", "not latin-1"),
+        ("cp1251", "utf-8", "line 2 is not valid utf-8. Name the right encoding"),
+        ("utf-16", "latin-1", "this is not a text file, or not one in latin-1"),
     ],
 )
 def test_an_encoding_that_does_not_fit_is_refused(tmp_path, saved, named, cause):
-    with pytest.raises(InputError, match=f"{saved}.csv: --encoding does not fit the file: .*{cause}"):
+    with pytest.raises(InputError, match=f"{saved}.csv: {cause}"):
         load(deck=deck_in(tmp_path, saved), encoding=named)
+
+
+def test_a_named_encoding_overrules_the_detector(tmp_path):
+    # These two bytes of cp1251 are also a letter of UTF-8.
+    path = deck_in(tmp_path, "cp1251", ["Дё"])
+    assert load(deck=path).deck[0].name != "Дё"
+    assert load(deck=path, encoding="cp1251").deck[0].name == "Дё"
 
 
 @pytest.mark.parametrize(("game", "file"), [("dei", "drones.toml"), ("fateforge", "pets.toml")])
