@@ -98,8 +98,8 @@ def read_text(path: Path, notes: list[str], megabytes: int = 1) -> str:
     except UnicodeError as error:
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
         raise InputError(
-            f"{path}: line {line} is not valid {encoding}. "
-            "Name the right encoding with --encoding, or save the file as UTF-8"
+            f"{path}: line {line} is not valid {encoding}, so the file is damaged or in another encoding. "
+            "Name that with --encoding, or save the file as UTF-8"
         ) from None
     if "\0" in text.rstrip("\0"):
         raise InputError(f"{path}: this is not a text file, or not one in {encoding}")

@@ -66,7 +66,7 @@ def test_an_unknown_encoding_is_refused_even_with_no_file(game, name):
 @pytest.mark.parametrize(
     ("saved", "named", "cause"),
     [
-        ("cp1251", "utf-8", "line 2 is not valid utf-8. Name the right encoding"),
+        ("cp1251", "utf-8", "line 2 is not valid utf-8, .* Name that with --encoding"),
         ("utf-16", "latin-1", "this is not a text file, or not one in latin-1"),
     ],
 )
