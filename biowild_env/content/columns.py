@@ -5,12 +5,14 @@ from collections.abc import Mapping, Sequence
 from biowild_env.constants import Domain
 from biowild_env.content import evidence
 from biowild_env.content.evidence import Numbers
-from biowild_env.content.headings import SPELLINGS, STATS, is_slip_for, understood, words
+from biowild_env.content.headings import SPELLINGS, STATS, is_slip_for, stance_in, understood, words
 from game_core.content.headers import Column, Layout
 
 COPIES = "copies"
 ABILITY_COLUMNS = ("ability_a", "ability_b")
 
+# `Weak to` may hold Domains too, so the heading must be one that sorts cards.
+_SORTS = frozenset(("type", "suit", "faction", "class", "category", "family", "kind", "realm", "terrain"))
 _TO_IGNORE = "If it is not for play, put 'notes' in its heading"
 
 
@@ -31,11 +33,13 @@ class DeckLayout(Layout):
                 worded = [c for c in found if not evidence.is_numeric(c.cells)] or found
                 first = min(worded, key=lambda c: SPELLINGS[kind].index(understood(c.heading).word))
                 first.name, first.doubt = kind, len(worded) > 1
+        _domain_by_cells(columns)
         for stat in STATS:
             _by_stance(stat, kinds.get(stat, []), columns)
         powers, texts = kinds.get("power", []), kinds.get("text", [])
         _by_stance("attack", [c for c in powers if evidence.is_numeric(c.cells)], columns, doubt=True)
-        _by_stance("ability", [c for c in kinds.get("ability", []) if not _is_rating(c)], columns)
+        abilities = [c for c in kinds.get("ability", []) if not evidence.is_rating(c.heading, c.cells)]
+        _by_stance("ability", abilities, columns)
         for vague in (powers, texts):
             for word in dict.fromkeys(understood(column.heading).word for column in vague):
                 group = [c for c in vague if understood(c.heading).word == word and not c.name]
@@ -63,6 +67,9 @@ class DeckLayout(Layout):
         if evidence.holds_quantities(column.heading, column.cells, copies.cells if copies else None):
             cure = f"Keep them in one column, {COPIES}" if copies else f"If so, head it {COPIES}"
             return f"it may hold how many there are of each card. {cure}. {_TO_IGNORE}"
+        if evidence.leaves_cards_out(column.heading, column.cells):
+            cure = f"Give each of those 0 in a column {COPIES}, or start its name with #"
+            return f"it seems to leave some cards out, and they would be played. {cure}"
         return None
 
     def implied(self, title: str) -> Mapping[str, str]:
@@ -70,8 +77,18 @@ class DeckLayout(Layout):
         return {"domain": named[0]} if len(named) == 1 else {}
 
 
-def _is_rating(column: Column) -> bool:
-    return understood(column.heading).word == "skill" and evidence.is_numeric(column.cells)
+def _domain_by_cells(columns: Sequence[Column]) -> None:
+    """Under a heading such as Type or Suit, the cells show that it is the Domain."""
+    if any(column.name == "domain" for column in columns):
+        return
+    for column in columns:
+        sorts = not _SORTS.isdisjoint(words(column.heading))
+        if sorts and 2 * sum(map(_is_domain, column.cells)) > len(column.cells):
+            column.name, column.doubt = "domain", True
+
+
+def _is_domain(cell: str) -> bool:
+    return " ".join(words(cell)).upper() in Domain.__members__
 
 
 def _by_stance(kind: str, found: Sequence[Column], columns: Sequence[Column], doubt: bool = False) -> None:
@@ -116,9 +133,9 @@ def _quantities(headed: Sequence[Column], columns: Sequence[Column]) -> None:
 
 
 def _ability_cure(column: Column, names: set[str | None]) -> str:
-    stance = understood(column.heading)
-    if stance.stance and not stance.numbered:
-        name = f"ability_{stance.stance}"
+    meant = understood(column.heading)
+    if stance := (None if meant.numbered else meant.stance) or stance_in(column.heading):
+        name = f"ability_{stance}"
         cure = f"Move its text into {name}" if name in names else f"Head it {name}"
     elif names.issuperset(ABILITY_COLUMNS):
         cure = "Move its text into the ability of the Stance that it is for, on a line of its own"

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from biowild_env.constants import MAX_CARDS, PLACES
 from biowild_env.content.abilities import is_ability
-from biowild_env.content.headings import understood, words
+from biowild_env.content.headings import stance_in, understood, words
 from game_core.content.cells import number_in, plain
 
 TIMES = "[x×*]|cop(?:y|ies)|cards?|pcs"  # What may stand beside a quantity.
@@ -21,11 +21,12 @@ def _any_of(text: str) -> frozenset[str]:
 
 
 # Words of headings.
-_BESIDE_PLAY = _any_of(
-    "note notes comment comments remark remarks idea ideas todo feedback playtest playtesting changes "
-    "changelog history old previous original draft proposed flavour flavor lore story quote fluff "
-    "art artist artists artwork illustrator illustration credit credits designer author image translation "
-    "faq ruling rulings clarification clarifications reminder tip tips strategy"
+_NOTES = _any_of("note notes comment comments remark remarks")
+_BESIDE_PLAY = _NOTES | _any_of(
+    "idea ideas todo feedback playtest playtesting changes changelog history old previous original draft "
+    "proposed flavour flavor lore story quote fluff art artist artists artwork illustrator illustration "
+    "credit credits designer author image translation faq ruling rulings clarification clarifications "
+    "reminder tip tips strategy"
 )
 _LABELS = _any_of(
     "name title id code ref page icon type kind tag tags class role archetype category family species set "
@@ -34,9 +35,12 @@ _LABELS = _any_of(
 )
 _ABILITY_WORDS = _any_of(
     "ability abilities effect effects skill skills rule rules passive trigger triggers keyword keywords "
-    "boost sacrifice"
+    "boost boosts sacrifice bonus"
 )
 _QUANTITY_WORDS = _any_of("qty quantity quantities copies")
+_COUNT_WORDS = _any_of("count counts amount ct q units print prints repeat repeats stock exemplaires")
+_COUNTED = _any_of("word words char character characters line lines win play game token tokens damage")
+_SWITCHES = _any_of("include included active enabled use used inplay ingame")
 
 # Words of cells.
 _STAT = r"(?:attack|atk|defen[cs]e|def|speed|spd|damage|dmg|power|health|hp|life|mana|energy)"
@@ -49,21 +53,32 @@ _RULE = re.compile(
 )
 _ACTION = re.compile(
     r"\b(?:attack|defen[cs]e|speed|damage|destroy|sacrific|heal|flip|reveal|block|swap|cop[yi]|discard|draw"
-    r"|ignore|gain|return|boost|immune|prevent|cancel|double|look at|steal|stun|exile|summon)"
+    r"|ignore|gain|return|boost|immune|prevent|cancel|double|look at|steal|stun|exile|summon|ties|first)"
 )
 _JARGON = re.compile(
     r"\b(?:(?:your|target|each|an) opponent|opposing|face.(?:up|down)|stances?|tokens?|you may|when revealed"
     r"|(?:this|target|enemy|next|other|another|adjacent) (?:card|creature|fighter|round|turn)s?"
     r"|can(?:not|.t) (?:attack|block|be destroyed)|attacks (?:first|twice)|ignores? defen[cs]e"
-    r"|double damage)\b"
+    r"|double damage|wins? (?:\w+ ){0,2}ties|(?:goes|strikes) first|can(?:not|.t) be (?:flipped|targeted))\b"
 )
 _KEYWORD = re.compile(
-    r"(?:(?:flying|haste|taunt|trample|lifesteal|lifelink|poison|venom|pierc(?:e|ing)|stealth|regenerat\w+"
-    r"|(?:first|double) strike|deathtouch|vigilance|shield|thorns|armou?r|ambush|guard|rush)(?: \d+)?[,.;]? ?)+"
+    r"(?:(?:flying|haste|taunt|trample|lifesteal|lifelink|poison|venom|pierc(?:e|ing)|stealth|ambush|guard"
+    r"|regenerat(?:e|ion)|(?:first|double) strike|deathtouch|vigilance|shield|thorns|armou?r|rush)"
+    r"(?: \d+)?[,.;]? ?)+"
 )
+# A trigger, a condition or a target that has a column of its own, apart from the effect.
+_PART = re.compile(
+    r"(?:boost|passive|ongoing|next round|sacrifice(?: self| other)?|opposing|opponent|enemy"
+    r"|(?:on|when|upon) (?:play|reveal|hit|block|attack|sacrifice|destroy|death)\w*"
+    r"|(?:if|when) (?:first|second)|(?:vs\.?|against|per(?: \w+)?) (?:air|earth|water))[.:]?"
+)
+# In any language: '+1 de ataque', 'Bei Treffer: 2 Schaden'.
+_SHAPE = re.compile(r"(?<!\S)[+−]\d+ [^\W\d]|^[^\W\d]+ [^\W\d]+: \d+ [^\W\d]")
 _OPINION = re.compile(
     r"\?|\b(?:too|maybe|perhaps|was|seems?|feels?|try|needs?|should|nerf\w*|buff\w*|i|we)\b"
 )
+_NUMBER_WORD = re.compile(r"zero|one|two|three|four|five|six", re.IGNORECASE)
+_OFF = re.compile(r"no?|false|off|0", re.IGNORECASE)
 _NOTHING = re.compile(r"\W*|none|n/?a|no|yes|tbd|true|false", re.IGNORECASE)
 
 
@@ -99,7 +114,9 @@ def _are_rules(texts: Sequence[str], *, expected: bool, keywords: bool = True) -
             " " in said and (acts or jargon) and (asked := asked + 1) <= _PARSED and is_ability(text)
         ):
             certain += 1
-        elif (stated and acts and jargon) or (keywords and _KEYWORD.fullmatch(said)):
+        elif (stated and ((acts and jargon) or _SHAPE.search(said))) or (
+            keywords and (_KEYWORD.fullmatch(said) or _PART.fullmatch(said))
+        ):
             likely += 1
     return (expected and certain > 0) or 3 * (certain + likely) >= len(texts)
 
@@ -113,15 +130,33 @@ def may_be_abilities(cells: Sequence[str]) -> bool:
 
 def holds_abilities(heading: str, cells: Sequence[str], alone: bool) -> bool:
     """Of a column that is not read. It is `alone` in a sheet with no column of abilities."""
-    said, texts = words(heading), _texts(cells)
-    if not texts or is_numeric(texts):
+    said, texts, meant = words(heading), _texts(cells), understood(heading)
+    if not texts:
         return False
+    labels, named = not _LABELS.isdisjoint(said), not _ABILITY_WORDS.isdisjoint(said)
     if is_beside_play(said):
+        if alone and named and _NOTES.isdisjoint(said):  # Flavour and rules may share a column.
+            return _are_rules(texts, expected=True)
         return alone and len(texts) > 1 and all(map(is_ability, texts[:_PARSED]))
-    labels = not _LABELS.isdisjoint(said)
-    if not labels and not _ABILITY_WORDS.isdisjoint(said):
+    if _PART.fullmatch(" ".join(said).removesuffix(f" {stance_in(heading)}")):
+        return True  # A column for each trigger: On hit, Boost A.
+    if is_numeric(texts):  # Beside abilities, numbers rate them. Alone, they may be keys to a list.
+        return alone and meant.kind == "ability" and not is_rating(heading, texts)
+    if named and not labels:
         return True
-    return _are_rules(texts, expected=understood(heading).kind in ("text", "power"), keywords=not labels)
+    if alone and meant.word in ("text", "special", "power", "powers"):
+        return True
+    expected = meant.kind in ("text", "power") or (alone and not labels)
+    return _are_rules(texts, expected=expected, keywords=not labels or named or bool(stance_in(heading)))
+
+
+def is_rating(heading: str, cells: Sequence[str]) -> bool:
+    return understood(heading).word == "skill" and is_numeric(cells)
+
+
+def leaves_cards_out(heading: str, cells: Sequence[str]) -> bool:
+    """Whether a column such as Include has a No for some card."""
+    return "".join(words(heading)) in _SWITCHES and any(map(_OFF.fullmatch, cells))
 
 
 def _quantities(cells: Sequence[str]) -> list[int] | None:
@@ -139,7 +174,7 @@ def may_be_quantities(heading: str, cells: Sequence[str]) -> bool:
     counts = [number for cell in texts if (number := number_in(cell, TIMES)) is not None]
     if understood(heading).word == "x" and max(counts, default=0) > PLACES:  # A place on a sheet of art.
         return False
-    return 2 * len(counts) >= len(texts)
+    return 2 * (len(counts) + sum(bool(_NUMBER_WORD.fullmatch(text)) for text in texts)) >= len(texts)
 
 
 def are_multiples(cells: Sequence[str]) -> bool:
@@ -168,7 +203,7 @@ def numbers(cells: Sequence[str]) -> Numbers:
 def holds_quantities(heading: str, cells: Sequence[str], read: Sequence[str] | None) -> bool:
     """Of a column that is not read. `read` has the cells of the column of quantities, if there is one."""
     said, counts, kind = words(heading), _quantities(cells), understood(heading).kind
-    if not counts or is_beside_play(said):
+    if not counts or not _NOTES.isdisjoint(said):
         return False
     if read is not None:
         return kind == "copies" and may_be_quantities(heading, cells) and counts != _quantities(read)
@@ -176,6 +211,10 @@ def holds_quantities(heading: str, cells: Sequence[str], read: Sequence[str] | N
         return numbers(cells) is not Numbers.OTHER
     if not _QUANTITY_WORDS.isdisjoint(said) or are_multiples(cells):
         return True
-    # Under any other heading, only numbers that make a short list into a whole deck.
-    unknown = kind is None and _LABELS.isdisjoint(said) and len(counts) == len(cells) < PLACES
-    return unknown and sum(counts) == PLACES
+    if not (_LABELS - {"set"}).isdisjoint(said) or not _COUNTED.isdisjoint(said):
+        return False
+    if not _COUNT_WORDS.isdisjoint(said) or said == ["total", "cards"]:
+        return max(counts) <= PLACES and set(counts) != {1}
+    # Under any other heading, only numbers that make the list into a whole deck.
+    whole = len(counts) == len(cells) != PLACES and sum(counts) == PLACES
+    return whole and kind is None and not is_beside_play(said)

@@ -11,7 +11,7 @@ from game_core.content.cells import plain
 _WORDS = {
     # Where a sheet has several for the name or the Domain, the earliest here is taken.
     "name": "name cardname creaturename cardtitle title card creature fighter animal monster",
-    "domain": "domain carddomain domaintype element habitat",
+    "domain": "domain carddomain domaintype element habitat biome",
     "attack": "attack atk att atck attk",
     "defence": "defence defense def dfn dfs",
     "speed": "speed spd initiative init",
@@ -21,17 +21,20 @@ _WORDS = {
     "text": "text description desc special trait traits",
     "power": "power powers pow pwr",
     "copies": "copies copy qty quantity quantities qnt qnty quant count amount amt howmany indeck x times "
-    "frequency freq duplicates numcards numberofcards noofcards ofcards numberindeck numindeck "
-    "anzahl menge cantidad quantité aantal",
+    "cnt frequency freq duplicates dupes instances multiplicity numcards numberofcards noofcards ofcards "
+    "numberindeck numindeck anzahl menge cantidad quantité aantal",
     "number": "number num no nr nb n cards",
 }
 SPELLINGS = {kind: words.split() for kind, words in _WORDS.items()}
 STATS = ("attack", "defence", "speed")
 
+_NAMED_MARKS = ("a", "b", "front", "back", "top", "bottom", "alt")
+# What a template adds to a heading: (0-9), (optional), (Air/Earth/Water).
+_GUIDANCE = re.compile(r"\((?:\d+ ?(?:-|–|to) ?\d+|optional|required|\w+/\w+/\w+)\)\s*$", re.IGNORECASE)
 _KINDS = {word: kind for kind, words in SPELLINGS.items() for word in words}
 _MARKS = {
-    **dict.fromkeys(("a", "1", "i", "one", "1st", "first", "front"), "a"),
-    **dict.fromkeys(("b", "2", "ii", "two", "2nd", "second", "back"), "b"),
+    **dict.fromkeys(("a", "1", "i", "one", "1st", "first", "front", "top"), "a"),
+    **dict.fromkeys(("b", "2", "ii", "two", "2nd", "second", "back", "bottom", "alt"), "b"),
 }
 _SIDE = "(?:stance|side|face|mode|form)"
 _MARK = rf"(?:{_SIDE}|s(?=\d))?({'|'.join(_MARKS)}){_SIDE}?"
@@ -59,19 +62,24 @@ def words(heading: str) -> list[str]:
 
 @functools.lru_cache(maxsize=4096)
 def understood(heading: str) -> Heading:
-    key = "".join(words(heading))
+    key = "".join(words(_GUIDANCE.sub("", heading[:200])))
     if heading.strip() in ("#", "№"):
         return Heading("number")
     if (found := _OF_STANCE.fullmatch(key)) and not (found[1] and found[3]):
         mark = found[1] or found[3]
         if heading.endswith(".1"):  # What pandas makes of a heading that comes a second time.
             mark = None
-        return Heading(
-            _KINDS[found[2]], _MARKS.get(mark), found[2], mark not in (None, "a", "b", "front", "back")
-        )
+        return Heading(_KINDS[found[2]], _MARKS.get(mark), found[2], mark not in (None, *_NAMED_MARKS))
     if _OF_COPIES.fullmatch(key) or ("#" in heading and key in ("cards", "deck")):
         return Heading("copies", word=key)
     return Heading(_KINDS.get(key), word=key)
+
+
+def stance_in(heading: str) -> str | None:
+    """The Stance that any heading names by its letter, as `Passive B` does."""
+    said = words(heading)
+    letters = {"a", "b"}.intersection(said[:1] + said[-1:] if len(said) < 3 else said[1:])
+    return letters.pop() if len(letters) == 1 else None
 
 
 def is_slip_for(heading: str, name: str) -> bool:

@@ -26,7 +26,7 @@ def with_column(heading, cells, rows=ROWS):
     "form",
     ["{0} {1}", "{1} {0}", "{0}{1}", "{0} ({1})", "Stance {1} {0}", "{0} - side {1}", "<b>{1}.{0}</b>"],
 )
-@pytest.mark.parametrize("marks", ["AB", "12", ("I", "II"), ("front", "back")])
+@pytest.mark.parametrize("marks", ["AB", "12", ("I", "II"), ("front", "back"), ("top", "bottom")])
 def test_a_stance_may_be_marked_in_any_usual_way(tmp_path, form, marks):
     assert read(tmp_path, headed(form, ("ATK", "Defense", "spd", "Effect"), marks)) == (clean_deck(), [])
 
@@ -61,6 +61,8 @@ def test_the_stats_may_stand_above_the_stances(tmp_path):
     ("rows", "guess"),
     [
         (headed("{}"), "column 7 ('Attack') as attack_b"),
+        (headed("{1} {0}", marks=("", "Alt")), "column 7 ('Alt Attack') as attack_b"),
+        (edited((1, "domain", "Card type")), "column 2 ('Card type') as domain"),
         (headed("{}{}", marks=("", " 2")), "column 3 ('Attack') as attack_a"),
         (headed("{} {}", ("Power", "Defence", "Speed", "Text")), "column 3 ('Power A') as attack_a"),
         (edited((1, "ability_a", "Rules text 1"), (1, "ability_b", "Rules text 2")), "2') as ability_b"),
@@ -105,6 +107,13 @@ def test_a_slip_is_hinted_at_in_any_order_of_words(tmp_path):
         ("Extra", ["Flying", "Poison 2"]),
         ("Bonus", ["<b>+1</b> {attack} at night"]),
         ("", ["Exile target creature."]),
+        ("Description", ["Wins all ties.", "It sleeps all day long."]),
+        ("Habilidad", ["Al golpear: 2 de daño", "+1 de ataque"]),
+        ("Boost A", ["+1", "", "+2"]),
+        ("On hit", ["2", ""]),
+        ("Timing", ["On reveal", "Next round"]),
+        ("Cost B", ["Sacrifice self", ""]),
+        ("Condition", ["vs. Water", "if first"]),
     ],
 )
 @pytest.mark.parametrize("rows", [PLAIN, [[*row, "."] for row in ROWS]], ids=["alone", "third"])
@@ -115,8 +124,39 @@ def test_an_unread_column_of_abilities_is_refused_with_the_cure(tmp_path, headin
     assert len(read(tmp_path, with_column(f"{heading} notes", cells, with_column("Art", ["Kim"])))[0]) == 18
 
 
-def test_the_cure_keeps_the_stance(tmp_path):
-    (problem,) = refusal(tmp_path, with_column("Effect B", ["on hit: heal 1"]))
+@pytest.mark.parametrize(
+    ("heading", "cells"),
+    [
+        ("Text A", ["Never tires of the chase."]),
+        ("Special", ["Burrow"]),
+        ("Ability", ["4", "7"]),
+        ("Flavour / rules", ["A small beast.", "on hit: heal 1"]),
+        ("Misc", ["A small beast."] * 8 + ["on hit: heal 1"]),
+    ],
+)
+def test_less_evidence_is_needed_where_the_deck_would_have_no_ability(tmp_path, heading, cells):
+    (problem,) = refusal(tmp_path, with_column(heading, cells, PLAIN))
+    assert f"column '{heading}': it seems to hold abilities" in problem
+    assert read(tmp_path, with_column(heading, cells[:1]))[0] == clean_deck()
+
+
+def test_a_templates_guidance_is_no_part_of_a_heading(tmp_path):
+    rows = edited(
+        (1, "domain", "Domain (Air/Earth/Water)"),
+        (1, "speed_b", "Speed B (0-9)"),
+        (1, "ability_a", "Effect A (optional)"),
+    )
+    assert read(tmp_path, rows) == (clean_deck(), [])
+
+
+def test_a_column_of_other_domains_does_not_stand_in_for_the_cards_own(tmp_path):
+    (problem,) = refusal(tmp_path, edited((1, "domain", "Weak to")))
+    assert "column domain: the column is missing" in problem
+
+
+@pytest.mark.parametrize("heading", ["Effect B", "Passive B", "Stance B trigger"])
+def test_the_cure_keeps_the_stance(tmp_path, heading):
+    (problem,) = refusal(tmp_path, with_column(heading, ["on hit: heal 1"]))
     assert "Move its text into ability_b" in problem and "ability_a" not in problem
 
 
@@ -137,7 +177,12 @@ def test_notes_that_are_a_sheets_only_abilities_are_refused(tmp_path):
     [
         ("Flavour text", ["It attacks first, and its opponent never sees it."]),
         ("Description", ["It attacks with great speed.", "No fighter dares to enter its domain."]),
-        ("Text A", ["The river remembers what the sea forgets."]),
+        ("Description A", ["The river remembers what the sea forgets."]),
+        ("Ability points", ["1", "2.5"]),
+        ("Skill", ["1", "3"]),
+        ("Weak to", ["Air", "Water"]),
+        ("Habitat range", ["Forest: 20 km"]),
+        ("Active", ["TRUE"]),
         ("Artist", ["Dee Fence", "A. Tack"]),
         ("Notes", ["+1 attack, for now", "Too strong against Air"]),
         ("Kim says", ["attack +1 maybe?"]),

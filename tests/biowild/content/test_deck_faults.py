@@ -74,7 +74,7 @@ def test_too_few_or_too_many_cards(tmp_path, cards, row, advice):
     ("heading", "written", "expected"),
     [
         ("speed_b", "sped_b", "column speed_b: the column is missing. Is 'sped_b' meant to be it?"),
-        ("domain", "Type", "column domain: the column is missing. Add it"),
+        ("domain", "Sort", "column domain: the column is missing. Add it"),
         ("ability_a", "abilty_a", "column ability_a: the column is missing. Is 'abilty_a' meant to be it?"),
         ("ability_b", "Ability A", "column ability_a: the column is there twice"),
     ],

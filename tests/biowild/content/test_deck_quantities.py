@@ -58,11 +58,24 @@ def test_serial_numbers_are_no_quantities(tmp_path, cells):
         ("Copies owned", [1, 3]),
         ("Print", ["x2", "x2"]),
         ("Stück", [6, 6, 3, 3]),
+        ("Qty (playtest)", [1, 3]),
+        ("Starter count", [2, 2]),
+        ("Repeat", [1, 3]),
     ],
 )
 def test_a_column_that_may_hold_quantities_is_refused_with_the_cure(tmp_path, heading, cells):
     (problem,) = refusal(tmp_path, counted(heading, cells))
     assert f"row 1, column '{heading}': it may hold how many" in problem and "head it copies" in problem
+
+
+@pytest.mark.parametrize("cells", [["TRUE", "FALSE"], ["yes", "no"], [1, 0]])
+def test_a_column_that_switches_cards_off_is_refused_with_the_cure(tmp_path, cells):
+    (problem,) = refusal(tmp_path, counted("Include?", cells))
+    assert "column 'Include?': it seems to leave some cards out" in problem and "0 in a column" in problem
+
+
+def test_quantities_in_words_are_not_dropped(tmp_path):
+    assert "column copies: 'one' is not" in refusal(tmp_path, counted("Count", ["one", "three"]))[0]
 
 
 def test_two_columns_of_quantities_must_agree(tmp_path):

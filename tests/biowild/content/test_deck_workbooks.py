@@ -151,7 +151,7 @@ def cell(text, about='office:value-type="string"'):
 
 
 def ods(folder, hidden=(), **sheets):
-    """A text that starts with < is a cell's own XML. The empty rest of each sheet is as LibreOffice has it."""
+    """A text that starts with < is a cell's own XML. Each sheet's empty rest is as LibreOffice has it."""
 
     def written(text):
         if text.isdecimal():
@@ -174,7 +174,8 @@ def ods(folder, hidden=(), **sheets):
         archive.writestr(
             "content.xml",
             f"<office:document-content {spaces}><office:automatic-styles>"
-            '<style:style style:name="off" style:family="table"><style:table-properties table:display="false"/>'
+            '<style:style style:name="off" style:family="table">'
+            '<style:table-properties table:display="false"/>'
             f"</style:style></office:automatic-styles><office:body><office:spreadsheet>{tables}"
             "</office:spreadsheet></office:body></office:document-content>",
         )
