@@ -36,6 +36,7 @@ class Grid(NamedTuple):
     # Cells that a formula fills, but whose values were never worked out: row and column, from 1.
     uncomputed: tuple[Place, ...] = ()
     dates: frozenset[Place] = frozenset()  # Cells that hold a date or a time, and not text.
+    struck: frozenset[Place] = frozenset()  # Cells whose text is struck through.
     title: str = ""  # A sheet's name.
     caveat: str = ""  # What its file leaves in doubt.
     exact: bool = False  # Whether a program made the rows, so that none is commented out.
@@ -150,9 +151,8 @@ def _grid(path: Path, title: str, cells: Cells) -> Grid:
         for number, values in sorted(cells.values.items())
     }
     dates = _dates((number, values.items()) for number, values in cells.values.items())
-    return Grid(
-        f"{path}{SHEET_MARK}{title}", rows, tuple(sorted(cells.uncomputed)), dates, title, cells.caveat
-    )
+    place, uncomputed = f"{path}{SHEET_MARK}{title}", tuple(sorted(cells.uncomputed))
+    return Grid(place, rows, uncomputed, dates, frozenset(cells.struck), title, cells.caveat)
 
 
 def _spread(cells: Cells) -> None:

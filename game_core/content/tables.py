@@ -166,6 +166,7 @@ class _Table:
     def read_rows(self, version: int, phrases: Mapping[str, Callable[[str], bool]], groups: set[str]) -> None:
         skipped: list[str] = []
         commented: list[str] = []
+        struck: list[str] = []
         unheaded: set[int] = set()
         for number, line in self.body.items():
             cells = [
@@ -199,10 +200,15 @@ class _Table:
                 self._fault(number, FORMAT_COLUMN, problem)
             pairs = enumerate(zip(self.columns, cells, strict=False), 1)
             unheaded.update(place for place, (c, cell) in pairs if cell and not (c.heading or c.name))
+            if any(name and (number, place) in self.grid.struck for place, name in enumerate(self.names, 1)):
+                struck.append(str(number))
             self._enter(number, values)
         if commented:
             advice = "If one is a name, put an apostrophe before it"
             self._note(f"rows commented out, and not read: {some(commented)}. {advice}")
+        if struck:
+            advice = "To leave a row out, start it with #"
+            self._note(f"rows with cells struck through, and read all the same: {some(struck)}. {advice}")
         if skipped:
             self._note(f"rows taken for remarks or totals, and not read: {some(skipped)}")
         if unheaded:

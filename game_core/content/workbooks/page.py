@@ -17,6 +17,7 @@ class Cells:
     values: dict[int, dict[int, object]] = field(default_factory=dict)
     merged: list[tuple[Place, Place]] = field(default_factory=list)  # First and last cell of each range.
     uncomputed: set[Place] = field(default_factory=set)  # Formulas that were never worked out.
+    struck: set[Place] = field(default_factory=set)  # Cells whose text is struck through.
     caveat: str = ""  # What the file leaves in doubt.
 
     def put(self, row: int, column: int, value: object) -> None:

@@ -31,6 +31,8 @@ def _cells(book: Any, sheet: Any, scripted: bool) -> Cells:
     from openpyxl.worksheet._reader import FORMULA_TAG, ROW_TAG, WorkSheetParser
 
     cells = Cells()
+    fonts = {n for n, font in enumerate(book._fonts) if font.strike}
+    struck = {n for n, style in enumerate(book._cell_styles) if style.fontId in fonts}
     parser = WorkSheetParser(
         None, sheet._shared_strings, data_only=True, epoch=book.epoch, date_formats=book._date_formats
     )
@@ -43,6 +45,8 @@ def _cells(book: Any, sheet: Any, scripted: bool) -> Cells:
                 row, parsed = parser.parse_row(element)
                 for cell, typed in zip(parsed, element, strict=True):
                     _enter(cells, row, cell, typed.find(FORMULA_TAG) is not None, scripted)
+                    if cell["style_id"] in struck and cell["value"] is not None:
+                        cells.struck.add((row, cell["column"]))
                 element.clear()
                 if cells.full:
                     break

@@ -5,6 +5,7 @@ import zipfile
 
 import pandas as pd
 import pytest
+from openpyxl.styles import Font
 
 from biowild_env.content.abilities import phrase
 from biowild_env.setup import load
@@ -101,6 +102,15 @@ def test_a_date_is_no_name(path, value):
     for deck in (workbook(path, Cards=edited((3, "name", value))), frame):
         with pytest.raises(InputError, match="row 3, column name: the spreadsheet has made a date"):
             load(deck=deck)
+
+
+def test_a_card_that_is_struck_through_plays_with_a_note(path):
+    def strike(book):
+        for place in ("A3", "K5"):
+            book.worksheets[0][place].font = Font(strike=True)
+
+    setup = load(deck=workbook(path, strike, Cards=[[*HEADER, "Notes"], *([*row, "Old"] for row in CARDS)]))
+    assert setup.deck == clean_deck() and "struck through, and read all the same: 3. " in setup.notes[-1]
 
 
 def scripted(path, rows):
