@@ -8,7 +8,8 @@ from itertools import pairwise
 from biowild_env.constants import MAX_CARDS, PLACES
 from biowild_env.content.abilities import is_ability
 from biowild_env.content.headings import stance_in, understood, words
-from game_core.content.cells import number_in, plain
+from game_core.content.cells import is_sheet_error, number_in, plain
+from game_core.content.headers import UNCOMPUTED
 
 TIMES = "[x×*]|cop(?:y|ies)|cards?|pcs"  # What may stand beside a quantity.
 
@@ -77,7 +78,7 @@ _SHAPE = re.compile(r"(?<!\S)[+−]\d+ [^\W\d]|^[^\W\d]+ [^\W\d]+: \d+ [^\W\d]")
 _OPINION = re.compile(
     r"\?|\b(?:too|maybe|perhaps|was|seems?|feels?|try|needs?|should|nerf\w*|buff\w*|i|we)\b"
 )
-_NUMBER_WORD = re.compile(r"zero|one|two|three|four|five|six", re.IGNORECASE)
+_SPELT = _any_of("zero one two three four five six")
 _OFF = re.compile(r"no?|false|off|0", re.IGNORECASE)
 _NOTHING = re.compile(r"\W*|none|n/?a|no|yes|tbd|true|false", re.IGNORECASE)
 
@@ -100,7 +101,7 @@ def is_numeric(cells: Sequence[str]) -> bool:
 
 
 def _texts(cells: Sequence[str]) -> list[str]:
-    return [cell[:_LONGEST] for cell in cells if not _NOTHING.fullmatch(cell)]
+    return [cell[:_LONGEST] for cell in cells if cell == UNCOMPUTED or not _NOTHING.fullmatch(cell)]
 
 
 def _are_rules(texts: Sequence[str], *, expected: bool, keywords: bool = True) -> bool:
@@ -174,7 +175,10 @@ def may_be_quantities(heading: str, cells: Sequence[str]) -> bool:
     counts = [number for cell in texts if (number := number_in(cell, TIMES)) is not None]
     if understood(heading).word == "x" and max(counts, default=0) > PLACES:  # A place on a sheet of art.
         return False
-    return 2 * (len(counts) + sum(bool(_NUMBER_WORD.fullmatch(text)) for text in texts)) >= len(texts)
+    faulty = [
+        text for text in texts if text == UNCOMPUTED or is_sheet_error(text) or text.casefold() in _SPELT
+    ]
+    return 2 * (len(counts) + len(faulty)) >= len(texts)
 
 
 def are_multiples(cells: Sequence[str]) -> bool:

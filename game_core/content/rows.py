@@ -9,6 +9,7 @@ from game_core.errors import quoted
 SEPARATORS = ",;\t|"
 SLASHES = "//"
 
+_ROW_NUMBERS = 5  # A text with as many is taken for a whole row.
 _COLOUR = re.compile(r"#(?:[0-9a-f]{3,4}|[0-9a-f]{6}|[0-9a-f]{8})", re.IGNORECASE)
 _REMARK = re.compile(r"[*†(]|//|```|(notes?|source|version|updated)\b|.*(: |[:.]$)|.{61}", re.IGNORECASE)
 _SUMMARY = re.compile(
@@ -32,12 +33,13 @@ def is_colour(cell: str) -> bool:
 
 def swallows(line: Sequence[str], separator: str) -> bool:
     """Whether an unclosed quote has taken other rows into a cell."""
-    return any(_holds_a_row(rest) and separator in rest for cell in line for rest in cell.split("\n")[1:])
+    later = (rest.split(separator) for cell in line for rest in cell.split("\n")[1:])
+    return any(sum(integer(part.strip()) is not None for part in parts) >= _ROW_NUMBERS for parts in later)
 
 
 def _holds_a_row(text: str) -> bool:
     words = re.split(f"[{SEPARATORS} ]", text)
-    return sum(integer(word) is not None for word in words) >= 5
+    return sum(integer(word) is not None for word in words) >= _ROW_NUMBERS
 
 
 def aside(values: Mapping[str, str], required: Sequence[str], groups: Collection[str]) -> str | None:

@@ -4,6 +4,7 @@ import csv
 import io
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 from game_core.content.files import is_stored, read_text
@@ -36,16 +37,19 @@ def _tables(path: Path, grids: list[Grid], schema: Schema, notes: list[str]) -> 
     tables = [grid for grid, count in zip(grids, known, strict=True) if count >= len(schema.required) - 1]
     if names == EVERY_SHEET and tables:
         return _noting_the_rest(tables, [grid for grid in grids if grid.rows], notes)
-    strict = replace(schema, layout=Layout())
-    if len(exact := [g for g in tables if strict.header(g.rows).known >= len(schema.required) - 1]) == 1:
-        return _noting_the_rest(exact, tables, notes)  # The columns' own names outrank other spellings.
+    # Names with one more known column, such as a list of abilities, may have been meant as part of the table.
+    related = [grid for grid, count in zip(grids, known, strict=True) if count > 1]
+    strict = replace(schema, layout=Layout())  # The columns' own names outrank other spellings.
+    exact = [grid for grid in tables if strict.header(grid.rows).known >= len(schema.required) - 1]
+    if len(chosen := exact or tables) == 1:
+        return _noting_the_rest(chosen, related, notes)
     if len(tables) > 1:
         several = f"{file}{SHEET_MARK}{tables[0].title},{tables[1].title}"
         raise InputError(
             f"{path}: {len(tables)} sheets have such a table. Name one: {some([g.place for g in tables])}. "
             f'To join several, write "{several}", or "{file}{SHEET_MARK}{EVERY_SHEET}" for all'
         )
-    return tables or [grids[known.index(max(known))] if grids else Grid(str(path), {})]
+    return [grids[known.index(max(known))] if grids else Grid(str(path), {})]
 
 
 def _noting_the_rest(chosen: list[Grid], others: list[Grid], notes: list[str]) -> list[Grid]:
@@ -59,6 +63,6 @@ def _reader(text: str, separator: str) -> Iterable[list[str]]:
 
 
 def _first_rows(text: str, separator: str) -> dict[int, list[str]]:
-    """The first rows that are not empty, each read alone so that a stray quote spoils only its own."""
-    lines = [line[:10_000] for line in text.split("\n") if line.strip(SEPARATORS + " ")][:HEADER_ROWS]
-    return {number: next(iter(_reader(line, separator))) for number, line in enumerate(lines, 1)}
+    """The first filled rows. The text is cut short of the length at which csv refuses a cell."""
+    filled = (line for line in _reader(text.lstrip(SEPARATORS + " \n")[:100_000], separator) if any(line))
+    return dict(enumerate(islice(filled, HEADER_ROWS), 1))

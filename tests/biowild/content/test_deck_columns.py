@@ -140,6 +140,19 @@ def test_less_evidence_is_needed_where_the_deck_would_have_no_ability(tmp_path, 
     assert read(tmp_path, with_column(heading, cells[:1]))[0] == clean_deck()
 
 
+@pytest.mark.parametrize("separator", ";\t")
+def test_every_heading_may_take_two_lines(tmp_path, separator):
+    rows = edited((1, "Name", "Card\nname"), (1, "Domain", "Card\ndomain"), rows=headed("{}\n{}"))
+    assert read(tmp_path, as_csv(rows, separator)) == (clean_deck(), [])
+
+
+def test_a_line_of_many_amounts_is_no_swallowed_row(tmp_path, monkeypatch):
+    monkeypatch.setattr(deck_module, "parse_ability", lambda text: ())
+    monkeypatch.setattr(deck_module, "doubt", lambda text: None)
+    text = "On hit: heal 1.\nPay 1 : +1 Attack, +2 Defence, +3 Speed, and deal 4 damage."
+    assert len(read(tmp_path, edited((2, "ability_a", text)))[0]) == 18
+
+
 def test_a_templates_guidance_is_no_part_of_a_heading(tmp_path):
     rows = edited(
         (1, "domain", "Domain (Air/Earth/Water)"),

@@ -53,6 +53,12 @@ def test_a_sheet_under_other_headings_does_not_displace_the_deck(path):
     assert setup.deck == clean_deck() and setup.notes == [f"Sheets not read: {path}#Old."]
 
 
+def test_a_sheet_of_abilities_or_quantities_beside_the_deck_is_noted(path):
+    others = {"Powers": [["Name", "Effect A"]], "List": [["Card", "Qty"]], "Rules": [["Play nicely"]]}
+    setup = load(deck=workbook(path, Cards=sample_rows(), **others))
+    assert setup.notes == [f"Sheets not read: {path}#Powers, {path}#List."]
+
+
 def test_a_sheets_name_may_give_the_domain(path):
     sheets = {f"{name} cards": [[row[0], *row[2:]] for row in rows] for name, rows in BY_DOMAIN.items()}
     assert sorted(load(deck=f"{workbook(path, **sheets)}#*").deck) == sorted(clean_deck())
@@ -125,6 +131,19 @@ def test_a_formula_that_was_never_calculated_is_not_read_as_0(path):
         load(deck=path)
     rewrite(path, rb' fullCalcOnLoad="1"', b"", "xl/workbook.xml")
     assert load(deck=path).deck[0].stances[1].stats[0] == 0
+
+
+@pytest.mark.parametrize(
+    ("heading", "text", "cause"),
+    [
+        ("Ability", "=Z1", "column 'Ability': it seems to hold abilities"),
+        ("Count", "=1+1", "column copies: the formula's value was not saved"),
+        ("Count", "#REF!", "column copies: '#REF!' is not a plain whole number"),
+    ],
+)
+def test_abilities_and_quantities_are_not_dropped_for_want_of_values(path, heading, text, cause):
+    with pytest.raises(InputError, match=cause):
+        load(deck=workbook(path, Cards=[[*HEADER, heading], *([*row, text] for row in CARDS)]))
 
 
 def test_such_a_formula_does_no_harm_where_it_is_not_read(path):
