@@ -241,36 +241,37 @@ class Code(IntEnum):
     THAT_MUCH = 19
     THAT_MANY = 20
     DONE = 21
+    HAS_ATTACKED = 22
     # These change the last value.
-    OF_DOMAIN = 22
-    IN_STANCE = 23
-    WITH_ABILITY = 24
-    WITH_TOKENS = 25
-    KIN = 26  # All cards that share a Domain with it.
-    SAME_STANCE = 27
-    BETTER = 28  # All cards whose Domain has the advantage over it.
-    HIGHEST = 29  # `a` is the stat and `b` a `Reading`, here and in the next two.
-    LOWEST = 30
-    STAT = 31
-    OLDEST = 32
-    NEWEST = 33
-    COUNT = 34
-    DOMAINS = 35
-    TOKENS = 36
-    NOT = 37
+    OF_DOMAIN = 23
+    IN_STANCE = 24
+    WITH_ABILITY = 25
+    WITH_TOKENS = 26
+    KIN = 27  # All cards that share a Domain with it.
+    SAME_STANCE = 28
+    BETTER = 29  # All cards whose Domain has the advantage over it.
+    HIGHEST = 30  # `a` is the stat and `b` a `Reading`, here and in the next two.
+    LOWEST = 31
+    STAT = 32
+    OLDEST = 33
+    NEWEST = 34
+    COUNT = 35
+    DOMAINS = 36
+    TOKENS = 37
+    NOT = 38
     # These join the last two.
-    STAT_AT_LEAST = 38
-    AND = 39
-    OR = 40
-    WITHOUT = 41
-    PLUS = 42
-    MINUS = 43
-    TIMES = 44
-    DIVIDE = 45
-    MIN = 46
-    MAX = 47
-    AT_LEAST = 48
-    EQUAL = 49
+    STAT_AT_LEAST = 39
+    AND = 40
+    OR = 41
+    WITHOUT = 42
+    PLUS = 43
+    MINUS = 44
+    TIMES = 45
+    DIVIDE = 46
+    MIN = 47
+    MAX = 48
+    AT_LEAST = 49
+    EQUAL = 50
 
 
 class Reading(IntEnum):

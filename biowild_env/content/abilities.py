@@ -1,16 +1,21 @@
 """Abilities as a deck holds them: from the text in a cell, and back to it."""
 
+import contextlib
+import functools
 import re
 from typing import cast
 
 from biowild_env.content.language import shorthand
-from biowild_env.content.language.lifting import lift
+from biowild_env.content.language.lifting import lift, lower
 from biowild_env.content.language.shorthand import TRIGGER_PHRASES, Effect, Effects
 from biowild_env.content.language.syntax import AbilityError, Clause
+from biowild_env.content.language.wording import wording as english_wording
+from biowild_env.content.program import check_size
+from game_core.errors import quoted
 
 __all__ = ["TRIGGER_PHRASES", "AbilityError", "Effect"]
 
-MAX_LENGTH = 300
+MAX_LENGTH = 1000
 
 # What the shorthand can say is held as its effects, and anything else as clauses.
 Ability = Effects | tuple[Clause, ...]
@@ -28,14 +33,32 @@ def abilities_of(ability: Ability) -> tuple[Clause, ...]:
     return lift(tuple(sorted(effects, key=lambda effect: order.index(effect.trigger))))
 
 
-def parse_ability(text: str) -> Ability:
+@functools.lru_cache(maxsize=1024)
+def _read(text: str) -> tuple[Ability, str | None]:
+    """An ability, and any remark that its writer should see."""
     if len(text) > MAX_LENGTH:
         raise AbilityError(f"the ability is over the limit of {MAX_LENGTH} characters")
     if re.match(r"\s*(#[a-z]+[?!]|err:\d)", text, re.IGNORECASE):
-        raise AbilityError(
-            "a spreadsheet took the ability for a formula. Start with the stat: 'attack +2 ...'"
-        )
-    return shorthand.read(text)
+        raise AbilityError("a spreadsheet took the ability for a formula. Start with the stat: 'attack +2 ...'")
+    with contextlib.suppress(AbilityError):
+        effects = shorthand.read(text)
+        return effects, shorthand.doubt(text, effects)
+    from biowild_env.content.language import english  # It imports lark, which shorthand can do without.
+
+    clauses, skipped = english.read(text)
+    remark = f"taken as flavour or reminder text: {', '.join(map(quoted, skipped))}." if skipped else None
+    if (lowered := lower(clauses)) is not None:
+        return lowered, remark
+    check_size(clauses)
+    return clauses, remark
+
+
+def parse_ability(text: str) -> Ability:
+    return _read(text)[0]
+
+
+def doubt(text: str) -> str | None:
+    return _read(text)[1]
 
 
 def is_ability(text: str) -> bool:
@@ -45,9 +68,13 @@ def is_ability(text: str) -> bool:
         return False
 
 
-def doubt(text: str) -> str | None:
-    return shorthand.doubt(text, shorthand.read(text))
+def wording(ability: Ability) -> str:
+    """The canonical wording, in card English. It parses back to the ability."""
+    effects = shorthand_of(ability)
+    return english_wording(abilities_of(ability) if effects is None else lift(effects))
 
 
 def phrase(ability: Ability) -> str:
-    return shorthand.write(cast("Effects", ability))
+    """The shortest exact spelling, as files hold it: the shorthand if there is one, and else the wording."""
+    effects = shorthand_of(ability)
+    return wording(ability) if effects is None else shorthand.write(effects)

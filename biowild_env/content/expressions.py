@@ -156,8 +156,8 @@ def condition_terms(condition: Condition) -> Terms:
     match condition:
         case Fact.FIRST | Fact.SECOND:
             return op(Code.FIRST, condition is Fact.SECOND)
-        case Fact.DONE:
-            return op(Code.DONE)
+        case Fact.DONE | Fact.HAS_ATTACKED:
+            return op(Code[condition.name])
         case Fact.ODD_ROUND:
             return op(Code.ROUND) + number(1) + op(Code.AND)
         case Not(Exists(cards)):

@@ -33,6 +33,7 @@ from biowild_env.content.language.syntax import (
     Trait,
     Zone,
     find,
+    races,
 )
 from biowild_env.vocabulary import (
     MAX_SCRIPTS,
@@ -108,15 +109,6 @@ def _layer(do: Do, condition: Condition | None) -> Layer:
     return layers.get(do.verb, Layer.NATURE if do.verb in _NATURE else Layer.RULE)
 
 
-def races(do: Do) -> bool:
-    """Whether an effect is about who is first in this round."""
-    if do.span and do.span.first:
-        return False
-    if do.verb <= Verb.NO_LOSSES:
-        return do.stat == Stat.SPEED or (do.verb is Verb.SWAP and do.detail == Stat.SPEED)
-    return Verb.FIRST <= do.verb <= Verb.SLOWER_FIRST
-
-
 def _address(target: Cards) -> tuple[int, Terms]:
     if not (target.traits or target.other):
         if target.zone is Zone.THIS:
@@ -176,22 +168,34 @@ def _skip(steps: int, condition: Condition | None = None) -> list[Step]:
     return [Step(Verb.JUMP, guard_terms(condition), amount=steps)] * (steps > 0)
 
 
-def _part(part: Part, spend: bool) -> list[Step]:
-    """Each option but the last is offered in turn."""
+def _part(part: Part, followers: list[Step], spend: bool) -> list[Step]:
+    """Each option but the last is offered in turn. `followers` ask how the part went, if it ran."""
+    offer = Step(Verb.OFFER, pick=Pick.OPPONENT if part.theirs else Pick.OWNER)
     body = _steps(part.options[-1])
     for option in reversed(part.options[:-1]):
         chosen = _steps(option) + _skip(len(body))
-        body = [Step(Verb.OFFER, amount=len(chosen)), *chosen, *body]
+        body = [offer._replace(amount=len(chosen)), *chosen, *body]
     body = [Step(Verb.SPEND)] * spend + body
     if part.may:
-        body = [Step(Verb.OFFER, amount=len(body)), *body]
+        body = [offer._replace(amount=len(body)), *body]
+    body += followers
     if part.condition is None:
         return body
     otherwise = _steps(part.otherwise)
-    if len(body) == 1 and not otherwise and not body[0].number:
+    if len(body) == 1 and not otherwise:
         return [body[0]._replace(guard=guard_terms(part.condition))]
     body += _skip(len(otherwise))
     return _skip(len(body), Not(part.condition)) + body + otherwise
+
+
+def _body(clause: Clause) -> list[Step]:
+    steps: list[Step] = []
+    followers: list[Step] = []
+    for index, part in reversed(list(enumerate(clause.parts))):
+        followers = _part(part, followers, clause.limit is not Limit.NONE and not clause.used and index == 0)
+        if index == 0 or Fact.DONE not in find(part.condition, Fact):
+            steps, followers = followers + steps, []
+    return steps if clause.used or not clause.only_if else _skip(len(steps), Not(clause.only_if)) + steps
 
 
 def _affordable(clause: Clause) -> Terms:
@@ -211,10 +215,7 @@ def _affordable(clause: Clause) -> Terms:
 
 
 def _script(clause: Clause) -> Script:
-    limited = clause.limit is not Limit.NONE
-    steps = [Step(Verb.SPEND)] * (limited and clause.used)
-    for index, part in enumerate(clause.parts):
-        steps += _part(part, limited and not clause.used and index == 0)
+    steps = [Step(Verb.SPEND)] * (clause.limit is not Limit.NONE and clause.used) + _body(clause)
     for do in reversed(clause.price):
         sure = do.verb in (Verb.SACRIFICE, Verb.DAMAGE) and do.target.pick is not Pick.UP_TO
         steps = [_step(do), *_skip(len(steps) * (not sure), Not(Fact.DONE)), *steps]
@@ -254,10 +255,9 @@ def program(clauses: tuple[Clause, ...], domain: Domain) -> Program:
     folded: list[Step] = []
     effects: list[Effect] = []
     for clause in clauses:
-        for part in clause.parts if not clause.moments else ():
-            failing = Not(part.condition) if part.condition else None
-            branches = (part.condition, part.options[0]), (failing, part.otherwise)
-            for condition, do in ((condition, do) for condition, each in branches for do in each):
+        if not clause.moments:
+            condition = clause.parts[0].condition
+            for do in clause.effects:
                 said = _fold(clause.scope, condition, do, domain)
                 if said and sum(e.condition >= When.PER_OWN for e in effects + said) > MAX_EFFECTS:
                     said = None

@@ -8,7 +8,7 @@ from biowild_env.rules.damage import credit, modified_damage
 from biowild_env.rules.effects import announce, fire, set_off
 from biowild_env.rules.modifiers import refresh
 from biowild_env.rules.totals import total
-from biowild_env.rules.triggers import ALL_CARDS, tally
+from biowild_env.rules.triggers import ALL_CARDS, open_chain, tally
 from biowild_env.rules.usable import update_usable
 from biowild_env.state import Content, State, holds, rival, stance_at, standing
 from biowild_env.vocabulary import Harm, Moment, Tally, Verb
@@ -113,8 +113,11 @@ def start_turn(state: State, attacker: int) -> None:
 @inline_rule
 def fire_on_reveal(state: State, content: Content, log: Log, seat: int) -> bool:
     """One player's abilities for the reveal. Returns as `fire`."""
-    if state.watched & ON_REVEAL:
+    if state.watched & (ON_REVEAL | 1 << Moment.FLIPPED):
         fighters = 1 << state.fighter[0] | 1 << state.fighter[1]
+        if state.turned and state.watched >> Moment.FLIPPED & 1:
+            turned = (state.turned & 1) << state.fighter[0] | (state.turned >> 1) << state.fighter[1]
+            open_chain(state, 1 << Moment.FLIPPED, seat, turned, 0, state.face_up[seat])
         return set_off(state, content, log, ON_REVEAL, seat, fighters, 0, state.face_up[seat])
     return fire(state, content, log, seat, Trigger.ON_REVEAL)
 

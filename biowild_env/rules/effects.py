@@ -264,6 +264,7 @@ def perform(state: State, content: Content, log: Log, effect: Step, amount: int)
         return
     elif verb == Verb.OFFER:
         ask(state, Asking.CONSENT)
+        state.to_move ^= effect.pick == Pick.OPPONENT
     elif verb == Verb.SPEND:
         script = content.scripts[running.script]
         state.spent[script.limit - 1, running.place] |= script.bit
@@ -376,7 +377,7 @@ def answer(state: State, content: Content, log: Log, action: int) -> None:
         report(
             log,
             EventKind.ACCEPT if running.done else EventKind.DECLINE,
-            running.seat,
+            state.to_move,
             state.card[running.place],
         )
         running.step += 1 + (0 if running.done else next_effect(state, content).amount)

@@ -134,6 +134,8 @@ def leaf(state: State, content: Content, seat: int, place: int, term: Term) -> i
         return state.running.that_many
     if code == Code.DONE:
         return state.running.done
+    if code == Code.HAS_ATTACKED:
+        return state.strikes > 0 if state.attacker == seat else state.first == seat
     value = 0  # The two players' sets of cards never overlap, so these add up as numbers do.
     for player in members(seats_of(seat, term.a)):
         value += of_player(state, content, player, term)

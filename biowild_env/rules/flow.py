@@ -173,7 +173,6 @@ def begin_round(state: State, content: Content, log: Log) -> None:
         if state.turned >> seat & content.asks_turns:
             tally(state, seat, Tally.TURNS, 1)
             report(log, EventKind.TURNED, seat, state.card[fighter])
-    state.turned = 0
 
 
 @rule
@@ -185,7 +184,7 @@ def leave_round(state: State, content: Content, log: Log) -> None:
     state.watched, state.modifying = state.watched_later, state.modifying_later
     state.modified |= state.modifying != 0
     state.copying &= ~state.copying_briefly
-    state.locked = 0
+    state.locked = state.turned = 0
     expire(state)
     for seat in range(SEATS):
         if holds(state, seat, Verb.NO_TURNING) or holds(state, seat, Verb.MUST_TURN):
@@ -204,7 +203,7 @@ def clear_table(state: State) -> None:
     state.modified = False
     state.locked = state.lingering_count = state.watched = state.watched_later = 0
     state.modifying = state.modifying_later = state.copying = state.seen = state.seen_stance = 0
-    state.destroyed = state.sacrificed = 0
+    state.destroyed = state.sacrificed = state.turned = 0
     clear(state.gone)
     clear(state.guarded)
     clear(state.tokens)

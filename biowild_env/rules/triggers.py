@@ -74,7 +74,8 @@ def note(state: State, moments: int, seat: int, cards: int, amount: int) -> None
 def open_chain(state: State, moments: int, seat: int, cards: int, amount: int, among: int) -> None:
     """The course of the game has made this happen."""
     queue(state, moments, seat, cards, amount, among)
-    state.chain.events[0].place, state.chain.events[0].parent = NO_PLACE, NO_EVENT
+    event = state.chain.events[state.chain.length - 1]
+    event.place, event.parent = NO_PLACE, NO_EVENT
 
 
 @inline_rule

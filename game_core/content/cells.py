@@ -14,7 +14,7 @@ _TAG = re.compile(rf"</?(?:{_STYLES})\b[^<>]{{0,200}}>|\[/?(?:{_STYLES})=[^\]]{{
 _BRACKET_TAGS = re.compile(r"\[(\w+)\](?=.*\[/\1\])|\[/\w+\]")
 _EMPHASIS = re.compile(r"(?<!\w)(\*{1,3}|_{1,2}|`)(?=\S)(.+?)\1(?!\w)")
 _SYMBOL = re.compile(r"\{\{?([\w ]+)\}\}?|\[\[?([\w ]+)\]\]?|:([^\W\d]\w*):|<([^\W\d]{3,}) ?/?>(?!.*</)")
-_MAX_MARKED = 400  # Characters of a cell in which markup is looked for.
+_MAX_MARKED = 1000  # Characters of a cell in which markup is looked for.
 
 
 def clean(cell: str, *, lines: bool = False) -> str:

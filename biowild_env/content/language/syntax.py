@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import Any, TypeVar
 
@@ -46,6 +46,8 @@ class Zone(Enum):
     IT = auto()
     THEY = auto()
     THE_OTHER = auto()  # "That creature".
+    ITS_OWNER = auto()
+    RIVAL = auto()  # The fighter that faces the subject.
 
 
 HIDDEN = (Zone.NEXT, Zone.LAST, Zone.FACE_DOWN)
@@ -100,6 +102,7 @@ class Cards(Node):
     number: int = 0  # How many of them are picked. 0 takes them all.
     pick: Pick = Pick.OWNER
     depth: int = 1  # How many cards are "next".
+    unowned: bool = field(default=False, compare=False)  # The text does not say whose, so the verb may.
 
     @property
     def single(self) -> bool:
@@ -196,6 +199,7 @@ class Fact(Enum):
     SECOND = auto()  # Neither holds until initiative is settled.
     DONE = auto()  # The last step did all that it was to do, or the coin showed heads.
     ODD_ROUND = auto()
+    HAS_ATTACKED = auto()  # The owner, in this round.
 
 
 @dataclass(frozen=True, slots=True)
@@ -256,6 +260,7 @@ class Part(Node):
     condition: Condition | None = None
     may: bool = False
     otherwise: tuple[Do, ...] = ()
+    theirs: bool = False  # It is the opponent who may, or who chooses.
 
     @property
     def effects(self) -> tuple[Do, ...]:
@@ -284,6 +289,15 @@ class Clause(Node):
     @property
     def effects(self) -> tuple[Do, ...]:
         return tuple(effect for part in self.parts for effect in part.effects)
+
+
+def races(do: Do) -> bool:
+    """Whether an effect is about who is first in this round."""
+    if do.span and do.span.first:
+        return False
+    if do.verb <= Verb.NO_LOSSES:
+        return do.stat == Stat.SPEED or (do.verb is Verb.SWAP and do.detail == Stat.SPEED)
+    return Verb.FIRST <= do.verb <= Verb.SLOWER_FIRST
 
 
 def _children(node: object) -> Iterator[Any]:

@@ -1,0 +1,482 @@
+"""The phrases that say whether. Each function is an alias of the grammar."""
+
+from typing import Any
+
+from biowild_env.constants import DOMAINS, ROUNDS, Stat
+from biowild_env.content.language.amounts import VALUES, count_value, counting, whole
+from biowild_env.content.language.drafts import (
+    IMPLIED,
+    Bound,
+    Deed,
+    Deeds,
+    If,
+    Kind,
+    Mark,
+    Order,
+    Parts,
+    Played,
+)
+from biowild_env.content.language.nouns import placed, stat_trait, strict, within
+from biowild_env.content.language.syntax import (
+    OPPOSING_FIGHTER,
+    OWN_FIGHTER,
+    THIS,
+    YOU,
+    AbilityError,
+    AllOf,
+    Amount,
+    AnyOf,
+    Cards,
+    Compare,
+    Condition,
+    Exists,
+    Fact,
+    Gauge,
+    Measure,
+    Measured,
+    Not,
+    Quality,
+    Relation,
+    Tallied,
+    Trait,
+    Zone,
+)
+from biowild_env.vocabulary import Period, Reading, Tally, Whose
+
+CONDITIONS: tuple[Any, ...] = (Compare, Exists, Fact, Not, AllOf, AnyOf, Order, Played)
+FACE_UP = Trait(Quality.WITHIN, cards=Cards(Zone.FACE_UP))
+_SOME = Bound(Relation.AT_LEAST, Amount(1))
+_NONE = Bound(Relation.AT_MOST, Amount(0))
+_OPPOSITES = {
+    Relation.AT_LEAST: Relation.LESS,
+    Relation.LESS: Relation.AT_LEAST,
+    Relation.AT_MOST: Relation.MORE,
+    Relation.MORE: Relation.AT_MOST,
+}
+CONSTANTS = {
+    "not_done": Not(Fact.DONE),
+    "even_round": Not(Fact.ODD_ROUND),
+    "first_round": Compare(Gauge.ROUND, Relation.EQUAL, Amount(1)),
+    "second_round": Compare(Gauge.ROUND, Relation.EQUAL, Amount(2)),
+    "this_is_face_up": Exists(THIS.having(FACE_UP)),
+    "mirror_domain": Exists(OPPOSING_FIGHTER.having(Trait(Quality.KIN, cards=OWN_FIGHTER))),
+    "mirror_stance": Exists(OPPOSING_FIGHTER.having(Trait(Quality.SAME_STANCE, cards=OWN_FIGHTER))),
+}
+
+
+def compared(value: Any, bound: Bound) -> Condition:
+    """In normal form: a question about one card is a trait, and so is whether there is any."""
+    if isinstance(value, Measured) and value.measure is Measure.STAT:
+        trait = stat_trait(value.stat, value.reading, bound)
+        if value.cards.single or value.cards.zone is Zone.THEY:
+            return Exists(value.cards.having(trait))
+        bound = Bound(trait.relation, trait.than)
+    if bound.than is None:
+        raise AbilityError("it does not say what that is compared with")
+    relation, than = strict(bound.relation, bound.than.but(fixed=bound.than.fixed + bound.margin))
+    if relation is Relation.EQUAL and than == Amount(0):
+        relation = Relation.AT_MOST
+    if isinstance(value, Measured) and value.measure is Measure.CARDS and not value.cards.single:
+        if Bound(relation, than) == _SOME:
+            return Exists(value.cards)
+        if Bound(relation, than) == _NONE:
+            return Not(Exists(value.cards))
+    return Compare(value, relation, than)
+
+
+def negated(condition: Any) -> Any:
+    match condition:
+        case Not(inner):
+            return inner
+        case Order():
+            return condition.but(first=not condition.first)
+        case Fact.FIRST | Fact.SECOND:
+            return Fact.SECOND if condition is Fact.FIRST else Fact.FIRST
+        case Compare(value, relation, than) if relation in _OPPOSITES:
+            return compared(value, Bound(_OPPOSITES[relation], than))
+        case Exists(cards) if cards.single and cards.zone in (Zone.THIS, Zone.FIGHTER) and len(cards.traits) == 1:
+            return Exists(cards.but(traits=(cards.traits[0].but(negated=not cards.traits[0].negated),)))
+        case AllOf(conditions):
+            return either(*map(negated, conditions))
+        case AnyOf(conditions):
+            return both(*map(negated, conditions))
+    return Not(condition)
+
+
+def both(*conditions: Any) -> Any:
+    """None stands for no condition."""
+    nested = (each.conditions if isinstance(each, AllOf) else (each,) for each in conditions if each)
+    flat = tuple(dict.fromkeys(each for group in nested for each in group))
+    return AllOf(flat) if len(flat) > 1 else next(iter(flat), None)
+
+
+def either(*conditions: Any) -> Any:
+    if any(isinstance(each, AllOf) for each in conditions):
+        raise AbilityError("it mixes 'and' with 'or'. Give each case a sentence of its own")
+    nested = (each.conditions if isinstance(each, AnyOf) else (each,) for each in conditions)
+    flat = tuple(dict.fromkeys(each for group in nested for each in group))
+    return AnyOf(flat) if len(flat) > 1 else flat[0]
+
+
+def all_of(parts: Parts) -> Any:
+    return both(*parts.all(*CONDITIONS))
+
+
+def any_of(parts: Parts) -> Any:
+    return either(*parts.all(*CONDITIONS))
+
+
+def negation(parts: Parts) -> Any:
+    return negated(parts.the(*CONDITIONS))
+
+
+def _negated_if(parts: Parts, condition: Any) -> Any:
+    return negated(condition) if "not" in parts else condition
+
+
+def condition(parts: Parts) -> If:
+    return parts.one(If) or If(parts.the(*CONDITIONS), lasting="while" in parts)
+
+
+def against(parts: Parts) -> If:
+    kind = parts.one(Kind) or Kind(IMPLIED.having(*parts.all(Trait)), None, True)
+    if kind.whose is Whose.OWN or kind.cards.zone not in (Zone.IMPLIED, Zone.FIGHTER) or not kind.cards.traits:
+        raise AbilityError("it does not say which opposing creatures it is against")
+    if kind.cards.extreme or kind.cards.other:
+        raise AbilityError("there is only one opposing creature in a round")
+    tests = (Exists(OPPOSING_FIGHTER.having(trait)) for trait in kind.cards.traits)
+    return If(both(*tests), against=True, lasting=True)
+
+
+def faces(parts: Parts) -> Any:
+    if parts.the(Cards).whose is Whose.OPPOSING:
+        raise AbilityError("say what your own creature is instead")
+    return against(parts).condition
+
+
+def _round(number: int, relation: Relation = Relation.EQUAL) -> Compare:
+    if not 0 < number <= ROUNDS:
+        raise AbilityError(f"the rounds are numbered from 1 to {ROUNDS}")
+    return Compare(Gauge.ROUND, relation, Amount(number))
+
+
+def one_round(parts: Parts) -> Compare:
+    return _round(parts.the(int))
+
+
+def listed_rounds(parts: Parts) -> Any:
+    return either(*map(_round, parts.all(int)))
+
+
+def round_range(parts: Parts) -> Any:
+    first, last = parts.all(int)
+    if first > last:
+        raise AbilityError("the range of rounds runs backwards")
+    return both(_round(first, Relation.AT_LEAST) if first != 1 else None, _round(last, Relation.AT_MOST))
+
+
+def from_round(parts: Parts) -> Compare:
+    return _round(parts.the(int), Relation.AT_LEAST)
+
+
+def after_round(parts: Parts) -> Compare:
+    return _round(parts.the(int) + 1, Relation.AT_LEAST)
+
+
+def before_round(parts: Parts) -> Compare:
+    return _round(parts.the(int) - 1, Relation.AT_MOST)
+
+
+def first_rounds(parts: Parts) -> Compare:
+    return _round(parts.the(int), Relation.AT_MOST)
+
+
+def last_rounds(parts: Parts) -> Compare:
+    _round(parts.get(1))
+    return Compare(Gauge.ROUNDS_LEFT, Relation.AT_MOST, Amount(parts.get(1) - 1))
+
+
+def timed(parts: Parts) -> Played:
+    return Played(parts.the(*CONDITIONS))
+
+
+def parity(parts: Parts) -> Any:
+    if parts.the(*VALUES) is not Gauge.ROUND:
+        raise AbilityError("only the round's number can be asked to be odd or even")
+    return parts.the(*CONDITIONS)
+
+
+def _has(cards: Cards, trait: Trait) -> Any:
+    if cards.zone is Zone.PLAYER:
+        cards = cards.but(zone=Zone.FIGHTER)
+    if cards.single or cards.zone is Zone.THEY:
+        return both(*(Exists(cards.but(traits=(each,))) for each in (*cards.traits, trait)))
+    if cards.number and not cards.extreme:
+        matching = Measured(Measure.CARDS, whole(cards.but(number=0)).having(trait))
+        return compared(matching, Bound(Relation.AT_LEAST, Amount(cards.number)))
+    if cards.extreme:
+        raise AbilityError("the highest or lowest of some cards can be picked or measured, but not tested")
+    return Not(Exists(cards.having(trait.but(negated=not trait.negated))))
+
+
+def is_so(parts: Parts) -> Any:
+    if Mark.EVERY_DOMAIN in parts:
+        raise AbilityError("a creature has one Domain. Join the Domains with 'or'")
+    return _has(parts.get(IMPLIED), parts.the(Trait))
+
+
+fighter_is_so = this_is_so = is_so
+
+
+def is_not_so(parts: Parts) -> Any:
+    trait = parts.the(Trait)
+    return _has(parts.the(Cards), trait.but(negated=not trait.negated))
+
+
+def survived(parts: Parts) -> Any:
+    return _has(parts.the(Cards), within(Parts((Zone.FACE_UP,))))
+
+
+def mirror_stat(parts: Parts) -> Exists:
+    bound = Bound(Relation.EQUAL, like=OWN_FIGHTER)
+    return Exists(OPPOSING_FIGHTER.having(stat_trait(parts.the(Stat), parts.get(Reading.CURRENT), bound)))
+
+
+def compare(parts: Parts) -> Condition:
+    bound = parts.the(Bound)
+    return compared(parts.the(*VALUES), bound.but(relation=Relation.EQUAL) if bound.bare else bound)
+
+
+def _side(player: Cards) -> Whose:
+    if player.zone is Zone.THEY:
+        return Whose.OPPOSING
+    if player.whose is Whose.BOTH:
+        raise AbilityError("ask that of one player at a time")
+    return player.whose
+
+
+def _held(parts: Parts, whose: Whose) -> Any:
+    if kind := parts.one(Kind):
+        return counting(kind, whose)
+    value = parts.the(*VALUES)
+    if isinstance(value, Measured) and value.measure is Measure.DOMAINS:
+        return value.but(cards=value.cards.but(whose=whose))
+    if isinstance(value, Measured) and value.cards.whose in (whose, Whose.BOTH) and whose is Whose.OWN:
+        return value
+    raise AbilityError("that is not something that a player has")
+
+
+def _enough(parts: Parts) -> Bound:
+    bound = parts.get(_SOME)
+    if bound.bare and bound.than == Amount(1):
+        raise AbilityError("'one' may be exactly one or at least one. Say which")
+    return bound
+
+
+def possesses(parts: Parts) -> Any:
+    whose, kind = _side(parts.the(Cards)), parts.one(Kind)
+    if kind and kind.every_domain and not parts.all(Bound):
+        named, *others = kind.cards.traits
+        each = (named.but(value=1 << domain) for domain in range(DOMAINS) if named.value >> domain & 1)
+        cards = placed(kind, whose)
+        return _negated_if(parts, both(*(Exists(cards.but(traits=(trait, *others))) for trait in each)))
+    if kind and kind.cards.extreme:
+        raise AbilityError("the highest or lowest of some cards can be picked or measured, but not tested")
+    return _negated_if(parts, compared(_held(parts, whose), _enough(parts)))
+
+
+def possesses_another(parts: Parts) -> Any:
+    cards = placed(parts.the(Kind), _side(parts.the(Cards)))
+    return _negated_if(parts, Exists(whole(cards.but(other=cards.whose is not Whose.OPPOSING))))
+
+
+def possesses_each(parts: Parts) -> Any:
+    return both(*(Exists(whole(placed(kind, _side(parts.the(Cards))))) for kind in parts.all(Kind)))
+
+
+def possesses_only(parts: Parts) -> Any:
+    cards = placed(parts.the(Kind), _side(parts.the(Cards)))
+    if len(cards.traits) != 1 or cards.extreme:
+        raise AbilityError("'only' needs one thing that the cards have in common")
+    return _has(cards.but(traits=()), cards.traits[0])
+
+
+def every_domain_held(parts: Parts) -> Compare:
+    if not set(parts.all(int)) <= {1, DOMAINS}:
+        raise AbilityError(f"there are {DOMAINS} Domains, and one card of each is asked for")
+    cards = placed(parts.get(Kind(IMPLIED, None, True)), _side(parts.the(Cards)))
+    return Compare(Measured(Measure.DOMAINS, whole(cards)), Relation.AT_LEAST, Amount(DOMAINS))
+
+
+def _two_sides(players: list[Cards]) -> tuple[Whose, Whose]:
+    one, other = map(_side, players)
+    if one is other:
+        raise AbilityError("a player is compared with themselves")
+    return one, other
+
+
+def outnumbers(parts: Parts) -> Compare:
+    one, other = _two_sides(parts.all(Cards))
+    return Compare(_held(parts, one), parts.the(Relation), Amount(times=1, of=_held(parts, other)))
+
+
+def has_tokens(parts: Parts) -> Any:
+    cards, bound = whole(parts.the(Cards)), parts.the(Bound)
+    if bound in (_SOME, _NONE):
+        return _has(cards, Trait(Quality.TOKENS, negated=bound == _NONE))
+    return compared(Measured(Measure.TOKENS, cards), bound)
+
+
+def there_are(parts: Parts) -> Condition:
+    if zone := parts.one(Zone):
+        kind = parts.the(Kind)
+        if kind.cards.zone not in (zone, Zone.IMPLIED):
+            raise AbilityError("no card is in both of those places")
+        return compared(counting(kind.but(cards=kind.cards.but(zone=zone))), _enough(parts))
+    return compared(count_value(parts), _enough(parts))
+
+
+def there_is_another(parts: Parts) -> Exists:
+    cards = placed(parts.the(Kind))
+    return Exists(whole(cards.but(zone=parts.the(Zone), other=cards.whose is not Whose.OPPOSING)))
+
+
+def is_alone(parts: Parts) -> Not:
+    if parts.the(Whose) is not Whose.OWN:
+        raise AbilityError("this card is yours")
+    return Not(Exists(whole(placed(parts.the(Kind), Whose.OWN).but(other=True))))
+
+
+def in_order(parts: Parts) -> Any:
+    order = Order(parts.get(IMPLIED), parts.the(Fact) is Fact.FIRST, parts.one(Period))
+    return _negated_if(parts, order)
+
+
+def _lead(actor: Cards, relation: Relation, period: Period | None, margin: int = 0) -> Compare:
+    dealt = Deeds(Tally.DAMAGE, actor, period=period)
+    than = Amount(margin, 1, dealt.but(suffered=True))  # type: ignore[arg-type]
+    return Compare(dealt, relation, than)  # type: ignore[arg-type]
+
+
+def standing(parts: Parts) -> Any:
+    actor, relation, by = parts.get(YOU), parts.the(Relation), parts.one(Bound)
+    if by is None:
+        return _negated_if(parts, _lead(actor, relation, Period.SO_FAR))
+    at_least, margin = strict(by.relation, by.than or Amount())
+    if at_least is not Relation.AT_LEAST:
+        raise AbilityError("a lead is given as 'N or more'")
+    if relation is Relation.MORE:
+        return _negated_if(parts, _lead(actor, Relation.AT_LEAST, Period.SO_FAR, margin.fixed))
+    return _negated_if(parts, _lead(actor, Relation.AT_MOST, Period.SO_FAR, -margin.fixed))
+
+
+def level(parts: Parts) -> Compare:
+    return _lead(YOU, Relation.EQUAL, Period.SO_FAR)
+
+
+def has_attacked(parts: Parts) -> Any:
+    return _negated_if(parts, Fact.HAS_ATTACKED)
+
+
+def _deed(tally: Tally, parts: Parts, suffered: bool = False) -> Condition:
+    return compared(Deeds(tally, suffered=suffered), parts.get(_SOME))
+
+
+def took(parts: Parts) -> Condition:
+    return _deed(Tally.DAMAGE, parts, suffered=True)
+
+
+def dealt(parts: Parts) -> Condition:
+    return _deed(Tally.DAMAGE, parts)
+
+
+def healed(parts: Parts) -> Condition:
+    return _deed(Tally.HEALING, parts)
+
+
+def _any_card(parts: Parts) -> None:
+    if (kind := parts.one(Kind)) and (kind.cards != IMPLIED or kind.period is not None):
+        raise AbilityError("past Sacrifices and losses are counted whatever the card was")
+
+
+def sacrificed(parts: Parts) -> Condition:
+    _any_card(parts)
+    return _deed(Tally.SACRIFICES, parts)
+
+
+def lost(parts: Parts) -> Condition:
+    _any_card(parts)
+    return _deed(Tally.LOSSES, parts)
+
+
+def blocked(parts: Parts) -> Condition:
+    return _deed(Tally.BLOCKS, parts)
+
+
+def was_hit(parts: Parts) -> Condition:
+    return _deed(Tally.DAMAGE if "damaged" in parts else Tally.HITS, parts, suffered=True)
+
+
+def landed(parts: Parts) -> Condition:
+    return _deed(Tally.HITS, parts)
+
+
+def missed(parts: Parts) -> Condition:
+    return _deed(Tally.BLOCKS, parts, suffered=True)
+
+
+def turned(parts: Parts) -> Condition:
+    """A Stance that is changed just before the reveal counts for the round that follows."""
+    own_round = parts.all(Cards) or "before" in parts
+    return compared(Deeds(Tally.TURNS, period=Period.THIS_ROUND if own_round else None), _SOME)
+
+
+def won(parts: Parts) -> Compare:
+    return _lead(IMPLIED, Relation.LESS if Mark.OTHER in parts else Relation.MORE, None)
+
+
+def _of(actor: Cards, deed: Compare, parts: Parts) -> Compare:
+    def done_by(deeds: Any) -> Deeds:
+        period = parts.one(Period)
+        return deeds.but(actor=actor, period=deeds.period if period is None else period, perfect="have" in parts)  # type: ignore[no-any-return]
+
+    than = deed.than.but(of=done_by(deed.than.of)) if deed.than.of else deed.than
+    value = done_by(deed.value)
+    # All that a creature deals or takes, it does in an attack.
+    whether = Bound(deed.relation, deed.than) in (_SOME, _NONE)
+    if value.tally is Tally.DAMAGE and whether and actor.zone not in (Zone.PLAYER, Zone.THEY):
+        value = value.but(tally=Tally.HITS)
+    return deed.but(value=value, than=than)
+
+
+def did(parts: Parts) -> Any:
+    return _negated_if(parts, _of(parts.the(Cards), parts.the(Compare), parts))
+
+
+def neither_did(parts: Parts) -> Any:
+    return negated(_of(Cards(Zone.PLAYER if "nobody" in parts else Zone.FIGHTER), parts.the(Compare), parts))
+
+
+def no_damage(parts: Parts) -> Condition:
+    return compared(Tallied(Tally.DAMAGE, Whose.BOTH, parts.the(Period)), _NONE)
+
+
+def outdid(parts: Parts) -> Compare:
+    actor, other = parts.all(Cards)
+    if actor.zone is Zone.PLAYER:
+        _two_sides([actor, other])
+    deed, period = parts.the(Deed), parts.one(Period)
+    tally = Tally.HEALING if deed is Deed.HEALED else Tally.DAMAGE
+    own = Deeds(tally, actor, deed is Deed.TAKEN, period, "have" in parts)
+    than = Amount(times=1, of=own.but(suffered=not own.suffered))  # type: ignore[arg-type]
+    return Compare(own, parts.the(Relation), than)  # type: ignore[arg-type]
+
+
+def departed(parts: Parts) -> Condition:
+    kind = parts.the(Kind)
+    if kind.cards.zone not in (Zone.IMPLIED, Zone.FACE_UP):
+        raise AbilityError("no card is in both of those places")
+    kind = kind.but(cards=kind.cards.but(zone=parts.the(Zone)), period=parts.one(Period))
+    if kind.period is None and "have" not in parts:
+        raise AbilityError("it does not say when. Add 'this round', 'last round' or 'this game'")
+    return compared(counting(kind), parts.the(Bound))

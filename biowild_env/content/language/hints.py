@@ -1,0 +1,107 @@
+"""Why a sentence is not understood, and what would be."""
+
+import difflib
+import functools
+import re
+from collections.abc import Callable, Sequence
+
+from biowild_env.content.language.parser import known_words, where_it_fails
+from biowild_env.content.language.syntax import AbilityError
+from biowild_env.content.language.words import Word, synonyms, words_of
+from game_core.errors import quoted
+
+_MISSING = {
+    r"\bdraws? (an?|\w+|up to \w+|that many) (extra |more )?cards?\b|\bdraw\b(?! ?[.,]|$)": "drawing cards",
+    r"\b(mana|energy|gold|coins|resources?|crystals?)\b|\bcosts?\b": "mana or any other resource",
+    r"\b(your|their|opponent's|a|the) (hand|deck|library)\b(?<!this hand)": "a hand or a deck to draw from",
+    r"\b(roll|dice|d6|d20)\b": "dice",
+    r"\b(summon|spawn|create)s?\b": "making new creatures",
+    r"\b(spell|artifact|enchantment|equipment|weapon|land|item)s?\b": "any card but creatures",
+    r"\b(un)?tap(s|ped)?\b|\bexhaust": "tapping or exhausting cards",
+    r"\b(victory points?|vp)\b": "victory points, since only damage is scored",
+    r"\b(fire|ice|lightning|shadow) (creatures?|cards?|domain)\b|\b(against|vs\.?) fire\b": "that Domain",
+}
+# With one of these, words before a colon say when or at what price, and so are no label.
+_RULE_WORDS = frozenset(
+    {
+        *("when", "if", "while", "on", "at", "in", "after", "before", "until", "unless", "against", "each"),
+        *("sacrifice", "sacrificed", "destroy", "destroyed", "discard", "pay", "reveal", "revealed", "hit"),
+        *("block", "blocked", "miss", "round", "rounds", "turn", "game", "once", "next", "previous", "choose"),
+        *("your", "you", "opponent", "opposing", "enemy", "friendly", "creature", "creatures", "this", "boost"),
+        *("action", "reaction", "use", "heads", "tails", "otherwise", "optional", "ahead", "behind", "tied"),
+        *("attacking", "defending", "attacked", "face_up", "take", "remove", "faster", "slower", "or", "and"),
+    }
+)
+_TIMING_WORDS = ("sacrifice", "reveal", "revealed", "destroyed", "boost", "block", "round", "when", "death")
+_COSTS = ("tap", "exhaust", "instant", "interrupt", "response", "trap", "secret", "death", "dying", "cost")
+_SHOWN = {"CARDINAL": "a number", "SIGNED": "a number such as +2", "A_DOMAIN": "a Domain", "ORDINAL": "third"}
+_MOST_SHOWN = 12
+
+
+@functools.cache
+def _spellings() -> list[str]:
+    words = {word for phrase in synonyms() for word in phrase} | known_words() | {"air", "earth", "water"}
+    return sorted(word for word in words if word.isalpha())
+
+
+def is_known(word: Word) -> bool:
+    return bool(word.kind) or word.text in known_words()
+
+
+def is_label(text: str, keyword: bool = False) -> bool:
+    """Whether these words name an ability, and say nothing of when it works. A `keyword` has a reminder."""
+    if not re.fullmatch(r"[^\W\d_]+(?:['’ -][^\W\d_]+){0,3}", text):
+        return False
+    words = words_of(text)
+    if keyword:
+        return len(words) <= 2 and not all(map(is_known, words))
+    texts = {word.text for word in words}
+    misspelt = any(difflib.get_close_matches(w.text, _TIMING_WORDS, 1, 0.8) for w in words if not is_known(w))
+    by_domain = all(word.kind or word.text in ("first", "second", "last", "all") for word in words)
+    return not (texts & _RULE_WORDS or misspelt or by_domain or (len(words) == 1 and texts & set(_COSTS)))
+
+
+def _respelt(sentence: str, words: Sequence[Word], parses: Callable[[str], bool]) -> str | None:
+    """The sentence with its slips of spelling mended, if it then parses."""
+    for word in reversed([word for word in words if not is_known(word) and word.text.isalpha()]):
+        near = difflib.get_close_matches(word.typed, _spellings(), 1, 0.8)
+        swapped = [each for each in _spellings() if sorted(each) == sorted(word.typed) and each[0] == word.typed[0]]
+        # A longer or shorter word may be another word altogether: "unblocked", "undamaged".
+        if not (near := [each for each in swapped + near if abs(len(each) - len(word.typed)) <= 1]):
+            return None
+        sentence = sentence[: word.start] + near[0] + sentence[word.end :]
+    try:
+        return sentence if parses(sentence) else None
+    except AbilityError:
+        return None
+
+
+def why_not(sentence: str, words: Sequence[Word], parses: Callable[[str], bool]) -> str:
+    for pattern, component in _MISSING.items():
+        if match := re.search(pattern, sentence, re.IGNORECASE):
+            return f"{quoted(match[0])} cannot be played: BioWild has no component for {component}"
+    if re.search(r"(?<![/\d])[+-]\d+ ?/ ?[+-]\d+(?! ?[/\w]*\d)(?! ?(att|atk|def|sp))", sentence, re.IGNORECASE):
+        return "a pair such as '+1/+1' does not say which two of the three stats it is. Name them"
+    at, expected = where_it_fails(words)
+    unknown = [word for word in words if not is_known(word)]
+    if unknown and (respelt := _respelt(sentence, words, parses)):
+        return f"{quoted(unknown[0].typed)} is not understood. Did you mean '{respelt}'?"
+    if at == len(words):
+        fault = f"{quoted(sentence)} ends too soon"
+    else:
+        fault = f"{quoted(sentence[words[at].start :])} is not understood"
+    ends = (word.start for word in reversed(words[1 : at + 1]))
+    understood = next((sentence[:end].strip(" ,:(") for end in ends if _works(sentence[:end], parses)), None)
+    if understood:
+        return f"{fault}. The words before it are, as far as '{understood}'"
+    shown = [_SHOWN.get(word, word.replace("_", " ")) for word in expected if word[:1].isalpha()]
+    if len(shown) > _MOST_SHOWN:
+        return f"{fault}. docs/card-text.md lists the wordings that are"
+    return f"{fault}. Expected: {', '.join(shown)}"
+
+
+def _works(text: str, parses: Callable[[str], bool]) -> bool:
+    try:
+        return parses(text)
+    except AbilityError:
+        return False

@@ -1,0 +1,199 @@
+"""Every reading that the grammar gives a sentence."""
+
+import functools
+import re
+import threading
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from enum import Enum
+from pathlib import Path
+from typing import Any
+
+from lark import Lark, Token
+from lark.exceptions import UnexpectedInput
+from lark.lexer import Lexer
+
+from biowild_env.constants import Stat
+from biowild_env.content.language import actions, amounts, conditions, nouns, timing
+from biowild_env.content.language.drafts import Deed, Joint, Mark, Noun, Parts, Sentence, Source, Window
+from biowild_env.content.language.syntax import AbilityError, Fact, Gauge, Quality, Relation, Zone
+from biowild_env.content.language.words import Word
+from biowild_env.vocabulary import Limit, Moment, Period, Pick, Reading, Tally, Verb, Whose
+
+GRAMMAR = Path(__file__).parents[2] / "data" / "abilities.lark"
+MAX_READINGS = 300
+
+_MODULES = (nouns, amounts, conditions, timing, actions)
+_ENUMS: dict[str, type[Enum]] = {
+    kind.__name__.lower(): kind
+    for kind in (
+        *(Deed, Fact, Gauge, Joint, Limit, Mark, Moment, Noun, Period, Pick),
+        *(Quality, Reading, Relation, Stat, Tally, Whose, Window, Zone),
+    )
+} | {"harm": Source}
+
+# A phrase's priority, and its parts.
+Readings = list[tuple[int, tuple[Any, ...]]]
+
+
+def _builder(alias: str) -> Callable[[Parts], Any]:
+    for module in _MODULES:
+        if alias in module.CONSTANTS:
+            return functools.partial(lambda constant, _: constant, module.CONSTANTS[alias])
+        if getattr(function := getattr(module, alias, None), "__module__", "") == module.__name__:
+            return function  # type: ignore[return-value]
+    kind, _, name = alias.partition("_")
+    if kind == "do":
+        return functools.partial(actions.generic, Verb[name.upper()])
+    member = _ENUMS[kind][name.upper()]
+    return lambda _: member
+
+
+class _Given(Lexer):
+    """The words are split beforehand."""
+
+    def __init__(self, _: Any) -> None:
+        pass
+
+    def lex(self, tokens: Any, _: Any = None) -> Iterator[Token]:
+        return iter(tokens)
+
+
+class _Predictions:
+    """In place of the table of lark's Earley parser, which offers every rule at every word.
+
+    This one offers only the rules whose words all occur in the sentence, and that can start with the word at
+    hand. That makes parsing some twenty times as fast.
+    """
+
+    def __init__(self, rules: Sequence[Any], first: dict[Any, set[Any]], nullable: set[Any]) -> None:
+        assert not nullable
+        self._rules: dict[tuple[str, str], list[tuple[frozenset[str], Any]]] = defaultdict(list)
+        for rule in rules:
+            needs = frozenset(symbol.name for symbol in rule.expansion if symbol.is_term)
+            for terminal in first[rule.expansion[0]]:
+                self._rules[rule.origin.name, terminal.name].append((needs, rule))
+        self._left: set[str] = set()
+        self._next = ""
+        self._offered: set[str] = set()
+
+    def reading(self, tokens: Sequence[Token]) -> Iterator[Token]:
+        """The parser takes each token before it predicts what comes there."""
+        self._move(tokens)
+        for index, token in enumerate(tokens):
+            if index:
+                self._move(tokens[index:])
+            yield token
+        self._move(())
+
+    def _move(self, rest: Sequence[Token]) -> None:
+        self._left, self._next, self._offered = {t.type for t in rest}, rest[0].type if rest else "", set()
+
+    def __getitem__(self, symbol: Any) -> list[Any]:
+        if symbol.name in self._offered:
+            return []
+        self._offered.add(symbol.name)
+        return [rule for needs, rule in self._rules.get((symbol.name, self._next), ()) if needs <= self._left]
+
+
+class _Grammar:
+    def __init__(self) -> None:
+        self.lark = Lark(GRAMMAR.read_text("utf-8"), parser="earley", lexer=_Given, ambiguity="forest")
+        self.earley: Any = self.lark.parser.parser
+        self.names = {terminal.pattern.value: terminal.name for terminal in self.lark.terminals}
+        self.builders = {rule.alias: _builder(rule.alias) for rule in self.lark.rules if rule.alias}
+        self.everything = self.earley.predictions
+        self.likely = _Predictions(self.lark.rules, self.earley.FIRST, self.earley.NULLABLE)
+        self.lock = threading.Lock()
+
+    def forest(self, words: Sequence[Word], thorough: bool) -> Any:
+        tokens = [Token(word.kind or self.names.get(word.text, ""), "", at) for at, word in enumerate(words)]
+        with self.lock:
+            self.earley.predictions = self.everything if thorough else self.likely
+            self.likely._move(tokens)
+            return self.lark.parse(tokens if thorough else self.likely.reading(tokens))  # type: ignore[arg-type]
+
+
+_grammar = functools.cache(_Grammar)
+
+
+@functools.cache
+def known_words() -> frozenset[str]:
+    return frozenset(re.findall(r'"([^"\s]+)"', re.sub(r"//.*", "", GRAMMAR.read_text("utf-8"))))
+
+
+class _Reader:
+    """Builds the phrases of a forest from the leaves up. One that makes no sense drops out."""
+
+    def __init__(self, words: Sequence[Word]) -> None:
+        self.words = words
+        self.done: dict[int, Readings] = {}
+        self.faults: list[tuple[int, int, AbilityError]] = []
+
+    def read(self, node: Any) -> Readings:
+        if node is None:
+            return [(0, ())]
+        if hasattr(node, "token"):
+            word = self.words[node.token.start_pos]
+            return [(0, (word.text if word.value is None else word.value,))]
+        if id(node) not in self.done:
+            self.done[id(node)] = self._derive(node)
+        return self.done[id(node)]
+
+    def _derive(self, node: Any) -> Readings:
+        best: dict[Any, tuple[int, tuple[Any, ...]]] = {}
+        for packed in node:
+            for left_score, left in self.read(packed.left):
+                for right_score, right in self.read(packed.right):
+                    score, parts = left_score + right_score, left + right
+                    if not node.is_intermediate:
+                        score += packed.rule.options.priority or 0
+                        if packed.rule.alias and (parts := self._build(node, packed.rule.alias, parts)) is None:
+                            continue
+                    key = parts, tuple(map(type, parts))
+                    if key not in best or score > best[key][0]:
+                        best[key] = score, parts
+        if len(best) > MAX_READINGS:
+            raise AbilityError("the sentence has too many readings. Split it into shorter ones")
+        return list(best.values())
+
+    def _build(self, node: Any, alias: str, found: tuple[Any, ...]) -> Any:
+        parts = Parts(found)
+        parts.typed = self.words[node.start].typed
+        try:
+            built = _grammar().builders[alias](parts)
+        except AbilityError as error:
+            self.faults.append((node.start, node.end, error))
+            return None
+        return built if isinstance(built, tuple) else (built,)
+
+
+class Senseless(Exception):
+    """The words from `start` up to `end` parse, and mean nothing."""
+
+    def __init__(self, start: int, end: int, error: AbilityError) -> None:
+        self.start, self.end, self.error = start, end, error
+
+
+def readings(words: Sequence[Word]) -> list[tuple[int, Sentence]]:
+    """With their priorities. None if the grammar has no such sentence."""
+    try:
+        forest = _grammar().forest(words, thorough=False)
+    except UnexpectedInput:
+        return []
+    reader = _Reader(words)
+    if found := reader.read(forest):
+        return [(score, parts[0]) for score, parts in found]
+    raise Senseless(*max(reader.faults, key=lambda fault: fault[1] - fault[0]))
+
+
+def where_it_fails(words: Sequence[Word]) -> tuple[int, list[str]]:
+    """The first word that cannot follow those before it, or the end; and what could."""
+    texts = {name: text for text, name in _grammar().names.items()}
+    try:
+        _grammar().forest(words, thorough=True)
+    except UnexpectedInput as error:
+        token = getattr(error, "token", None)
+        at = token.start_pos if token is not None and token.type != "<EOF>" else len(words)
+        return at, sorted({texts.get(name, name) for name in error.expected})  # type: ignore[attr-defined]
+    raise AssertionError("the sentence parses")
