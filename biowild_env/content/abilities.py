@@ -39,7 +39,9 @@ def _read(text: str) -> tuple[Ability, str | None]:
     if len(text) > MAX_LENGTH:
         raise AbilityError(f"the ability is over the limit of {MAX_LENGTH} characters")
     if re.match(r"\s*(#[a-z]+[?!]|err:\d)", text, re.IGNORECASE):
-        raise AbilityError("a spreadsheet took the ability for a formula. Start with the stat: 'attack +2 ...'")
+        raise AbilityError(
+            "a spreadsheet took the ability for a formula. Start with the stat: 'attack +2 ...'"
+        )
     with contextlib.suppress(AbilityError):
         effects = shorthand.read(text)
         return effects, shorthand.doubt(text, effects)

@@ -101,7 +101,9 @@ def segment(parts: Parts) -> Segment:
 
 def statement(parts: Parts) -> Segment:
     inflected = parts.typed in _MODALS or parts.typed.endswith("s")
-    verbless = not parts.typed[:1].isalpha() or parts.typed.startswith(("attack", "def", "speed", "atk", "spd"))
+    verbless = not parts.typed[:1].isalpha() or parts.typed.startswith(
+        ("attack", "def", "speed", "atk", "spd")
+    )
     effects, modal = tuple(parts.all(Do)), "must" in parts or "cannot" in parts or Mark.OPTIONAL in parts
     verbless &= all(do.verb is Verb.CHANGE for do in effects)
     return Segment(effects, parts.one(Cards), (), _phrases(parts), Joint.STOP, inflected, verbless, modal)
@@ -294,7 +296,9 @@ def swap(parts: Parts) -> Effects:
         return (_swap(first.cards, *first.stats),)
     if first.stats != second.stats:
         if len(first.stats + second.stats) != 2 or second.cards not in (first.cards, IMPLIED, Cards(Zone.IT)):
-            raise AbilityError("a swap is of two stats of one creature, or of the same stats of both fighters")
+            raise AbilityError(
+                "a swap is of two stats of one creature, or of the same stats of both fighters"
+            )
         return (_swap(first.cards, first.stats[0], second.stats[0]),)
     sides = sorted(cards.whose is Whose.OPPOSING for cards in (first.cards, second.cards))
     single = first.cards.single and second.cards.single

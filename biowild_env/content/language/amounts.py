@@ -44,7 +44,7 @@ from biowild_env.vocabulary import Period, Pick, Reading, Tally, Whose
 
 VALUES: tuple[Any, ...] = (Measured, Tallied, Gauge, Excess, Deeds)
 X = Amount(times=1, of=Unknown.X)  # type: ignore[arg-type]
-ALL_TOKENS = Amount(-1)
+ALL_TOKENS = Amount(times=-1, of=Unknown.ALL)  # type: ignore[arg-type]
 CONSTANTS = {
     "two": 2,
     "three": 3,

@@ -57,9 +57,11 @@ def _measured(do: Do, phrases: Parts) -> Do:
     """With "for each", "where X is" and the like worked in."""
     amount, scale, where = do.amount, phrases.one(Scale), phrases.one(Where)
     if amount and where and amount.of is Unknown.X:  # type: ignore[comparison-overlap]
-        amount = where.amount.but(fixed=where.amount.fixed * amount.times, times=where.amount.times * amount.times)
+        amount = where.amount.but(
+            fixed=where.amount.fixed * amount.times, times=where.amount.times * amount.times
+        )
     if scale:
-        if do.verb not in _SCALED or amount is None or amount.of is not None or amount == ALL_TOKENS:
+        if do.verb not in _SCALED or amount is None or amount.of is not None:
             raise AbilityError("'for each' multiplies a number, and this effect has none that it could")
         amount = Amount(times=amount.fixed, of=scale.of, per=scale.per)
     if cap := phrases.one(Cap):
@@ -135,7 +137,7 @@ class Binder:
     def bind(self, effects: tuple[Do, ...], subject: Cards | None) -> list[Settled]:
         _check_remarks(effects, self.phrases)
         bound: list[Settled] = []
-        for do in (each for do in effects for each in _floored(_measured(do, self.phrases), self.phrases)):
+        for do in [each for do in effects for each in _floored(_measured(do, self.phrases), self.phrases)]:
             _check_amount(do)
             personal = do.target.zone is not Zone.IMPLIED or any(
                 cards.whose is Whose.OPPOSING or cards.zone is Zone.THEY for cards in find(do.amount, Cards)
@@ -144,7 +146,7 @@ class Binder:
                 bound += [each for pair in _for_each_player(do) for each in self._one(*pair)]
             else:
                 bound += self._one(do, subject)
-                if subject and subject.number and bound:
+                if subject and subject.number and subject.whose is Whose.BOTH:
                     subject = Cards(Zone.IT)
         return bound
 
@@ -152,7 +154,9 @@ class Binder:
         context, span = self.context, self.phrases.one(Span)
         to_player = do.verb in (Verb.DAMAGE, Verb.HEAL) or do.verb in _FOR_PLAYERS
         if subject is not None:
-            acts = to_player or do.target.zone not in (Zone.IMPLIED, Zone.RIVAL) or do.verb is Verb.NO_SACRIFICE
+            acts = (
+                to_player or do.target.zone not in (Zone.IMPLIED, Zone.RIVAL) or do.verb is Verb.NO_SACRIFICE
+            )
             subject = context.cards(context.player(subject) if acts else subject)
             if subject.zone is not Zone.PLAYER:
                 context.mention(subject)
@@ -190,10 +194,14 @@ class Binder:
             target = context.cards(do.second.but(whose=side_of(target)))
             do = do.but(second=None)
         do = self._amount(do)
-        standing = about.zone is Zone.PLAYER or about == OWN_FIGHTER or about.zone in (Zone.FACE_UP, Zone.ADJACENT)
+        standing = (
+            about.zone is Zone.PLAYER or about == OWN_FIGHTER or about.zone in (Zone.FACE_UP, Zone.ADJACENT)
+        )
         bound = Settled(
             do.but(target=target),
-            Scope.FACE_UP if standing or (about.zone is Zone.FIGHTER and about.whose is Whose.OWN) else Scope.FIGHTER,
+            Scope.FACE_UP
+            if standing or (about.zone is Zone.FIGHTER and about.whose is Whose.OWN)
+            else Scope.FIGHTER,
             about.zone is Zone.FACE_UP and not about.number,
             target.zone is Zone.IMPLIED,
             only,
@@ -220,7 +228,13 @@ class Binder:
 
     def _for_player(self, bound: Settled) -> Settled:
         do, target = bound.do, bound.do.target
-        if target.traits or target.zone not in (Zone.PLAYER, Zone.IMPLIED, Zone.THIS, Zone.FIGHTER, Zone.NEXT):
+        if target.traits or target.zone not in (
+            Zone.PLAYER,
+            Zone.IMPLIED,
+            Zone.THIS,
+            Zone.FIGHTER,
+            Zone.NEXT,
+        ):
             raise AbilityError("that is said of a player, and not of cards")
         if target.zone is Zone.NEXT:
             do = self._later(do, target)
@@ -261,7 +275,9 @@ class Binder:
             if target.zone is Zone.IMPLIED and not do.dealt and not self.inflected:
                 target = YOU
             personal = target.zone is Zone.PLAYER
-            do = do.but(stat=(do.stat or (ALL_HARM if personal else ATTACKS)) & (0b011 if do.dealt else ALL_HARM))
+            do = do.but(
+                stat=(do.stat or (ALL_HARM if personal else ATTACKS)) & (0b011 if do.dealt else ALL_HARM)
+            )
             if personal:
                 return [bound._replace(do=do.but(target=target), implied=False)]
         if do.verb is Verb.SLOWER_FIRST:
@@ -270,7 +286,14 @@ class Binder:
             do, target = self._later(do, target), Cards(Zone.FIGHTER, target.whose)
         elif target.zone is Zone.PLAYER or (target.zone is Zone.FACE_UP and not target.extreme):
             target = target.but(zone=Zone.FIGHTER)
-        elif target.zone not in (Zone.IMPLIED, Zone.THIS, Zone.THAT, Zone.FIGHTER, Zone.FACE_UP, Zone.ADJACENT):
+        elif target.zone not in (
+            Zone.IMPLIED,
+            Zone.THIS,
+            Zone.THAT,
+            Zone.FIGHTER,
+            Zone.FACE_UP,
+            Zone.ADJACENT,
+        ):
             raise AbilityError("only fighters have stats and attacks, and that card does not fight")
         if target.zone in (Zone.THIS, Zone.THAT) and do.span and do.span.last:
             if do.span.first:
@@ -309,7 +332,9 @@ class Binder:
         if do.verb is Verb.TOSS:
             return [do]
         agent = YOU if do.target.zone is Zone.IMPLIED else subject or YOU
-        target = context.cards(subject or THIS) if do.target.zone is Zone.IMPLIED else context.cards(do.target)
+        target = (
+            context.cards(subject or THIS) if do.target.zone is Zone.IMPLIED else context.cards(do.target)
+        )
         if do.target.zone is Zone.IT and context.other and do.verb is Verb.DESTROY and context.rival_it:
             target = context.other
         if target.zone is Zone.PLAYER:
@@ -341,7 +366,9 @@ class Binder:
         if do.verb is Verb.HEAL and do.target.zone is Zone.IMPLIED and side_of(target) is Whose.OWN:
             return YOU
         if target.zone is not Zone.PLAYER:
-            raise AbilityError("creatures have no health: it is players who take damage and heal. Name a player")
+            raise AbilityError(
+                "creatures have no health: it is players who take damage and heal. Name a player"
+            )
         return target
 
     def _by(self, agent: Cards, do: Do) -> Do:
@@ -357,7 +384,9 @@ class Binder:
         elif target.unowned and theirs and target.zone in HIDDEN:
             target = target.but(whose=side)
         target = target.but(unowned=False, other=target.other and target.whose is not Whose.OPPOSING)
-        if do.verb is Verb.SACRIFICE and (side_of(target) is not side or target.pick is Pick.CHANCE and theirs):
+        if do.verb is Verb.SACRIFICE and (
+            side_of(target) is not side or target.pick is Pick.CHANCE and theirs
+        ):
             if target.zone is not Zone.THAT or theirs:
                 raise AbilityError("players Sacrifice their own cards, and choose which. Say 'destroy'")
         if not theirs:
@@ -397,7 +426,11 @@ class Binder:
         if second and (second.traits or (second.whose is not target.whose and not second.unowned)):
             raise AbilityError("a swap is of two face-down cards of one line")
         pair = target.number == 2 and target.pick is not Pick.UP_TO
-        if not second and not pair and not (target.zone is Zone.NEXT and target.depth == 2 and not target.number):
+        if (
+            not second
+            and not pair
+            and not (target.zone is Zone.NEXT and target.depth == 2 and not target.number)
+        ):
             raise AbilityError("a swap is of two face-down cards of one line")
         return [do.but(second=second.but(whose=target.whose) if second else None)]
 

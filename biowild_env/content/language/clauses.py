@@ -50,7 +50,15 @@ _EARLY = 1 << Moment.REVEAL | 1 << Moment.ROUND_START
 _OVER = 1 << Moment.ROUND_END | 1 << Moment.GAME_END
 _HURT = 1 << Moment.HIT | 1 << Moment.STRUCK | 1 << Moment.DAMAGED
 _ATTACKING = 1 << Moment.ATTACK | 1 << Moment.HIT | 1 << Moment.MISS | 1 << Moment.AFTER_ATTACK
-_PRICES = (Verb.SACRIFICE, Verb.DAMAGE, Verb.REMOVE_TOKENS, Verb.TURN_DOWN, Verb.DESTROY, Verb.FLIP, Verb.NO_ATTACK)
+_PRICES = (
+    Verb.SACRIFICE,
+    Verb.DAMAGE,
+    Verb.REMOVE_TOKENS,
+    Verb.TURN_DOWN,
+    Verb.DESTROY,
+    Verb.FLIP,
+    Verb.NO_ATTACK,
+)
 _STILL_FACE_UP = Exists(THIS.having(FACE_UP))
 _SELF_SACRIFICE = Do(Verb.SACRIFICE, THIS)
 
@@ -92,7 +100,9 @@ def _without(condition: Any, known: Any) -> Any:
 def _hidden_reads(*nodes: Any) -> list[Cards]:
     """The face-down cards that must be shown before these can be worked out. Who holds which is no secret."""
     read = [each.cards for each in find(nodes, Exists)]
-    read += [each.cards for each in find(nodes, Measured) if each.measure is not Measure.CARDS or each.cards.traits]
+    read += [
+        each.cards for each in find(nodes, Measured) if each.measure is not Measure.CARDS or each.cards.traits
+    ]
     read += [trait.cards for cards in read for trait in cards.traits if trait.cards and trait.cards.single]
     stats = {each.cards for each in find(nodes, Measured) if each.measure is Measure.STAT}
     return [
@@ -110,7 +120,9 @@ def _hidden_reads(*nodes: Any) -> list[Cards]:
 def _depends(node: Any) -> bool:
     """Whether it needs a step before it."""
     gauges = {Gauge.THAT_MUCH, Gauge.THAT_MANY} & set(find(node, Gauge))
-    return bool(gauges) or Fact.DONE in find(node, Fact) or any(c.zone is Zone.THAT for c in find(node, Cards))
+    return (
+        bool(gauges) or Fact.DONE in find(node, Fact) or any(c.zone is Zone.THAT for c in find(node, Cards))
+    )
 
 
 # --- Abilities that hold
@@ -217,7 +229,9 @@ def _at_the_blow(draft: Draft, head: Head) -> Iterator[Clause]:
                     effects[effects.index(each)] = Settled(extra)
                 elif do.span is None:
                     condition = both(head.condition, piece.condition)
-                    plain = not (piece.may or piece.otherwise or draft.paid or draft.limit or piece.options[1:])
+                    plain = not (
+                        piece.may or piece.otherwise or draft.paid or draft.limit or piece.options[1:]
+                    )
                     if not plain or _depends((condition, do.amount)):
                         raise AbilityError("the damage has been dealt by then. Say 'when you are attacked'")
                     effects.remove(each)
@@ -252,7 +266,9 @@ def _timed(each: Settled, draft: Draft, clause: Clause) -> Do:
     if do.span == THIS_ROUND and do.lasts:
         _check_reach(do, clause.scope is Scope.FIGHTER)
         if races(do) and clause.moments & ~_EARLY:
-            raise AbilityError("initiative is already fixed by then, so Speed can matter only in the next round")
+            raise AbilityError(
+                "initiative is already fixed by then, so Speed can matter only in the next round"
+            )
         if not clause.moments & ~_OVER:
             raise AbilityError("the round is over by then, so that can matter only in the next round")
     if do.verb is Verb.GIVE and do.target == THIS and clause.scope is Scope.FIGHTER:
@@ -279,7 +295,11 @@ def _with_looks(parts: list[Part]) -> list[Part]:
     result = []
     secret = False  # Whether `THAT` is a face-down card that has not been shown.
     for part in parts:
-        asks = [part.condition, *(do.amount for do in part.effects), *(do.target.traits for do in part.effects)]
+        asks = [
+            part.condition,
+            *(do.amount for do in part.effects),
+            *(do.target.traits for do in part.effects),
+        ]
         looked = {do.target for do in part.effects if do.verb is Verb.LOOK and not do.target.number}
         needed = [cards for cards in _hidden_reads(part.condition) if cards not in shown]
         needed += [cards for cards in _hidden_reads(*asks[1:]) if cards not in shown | looked]
@@ -317,7 +337,9 @@ def _finished(draft: Draft, clause: Clause, pieces: list[Piece]) -> Clause:
     for piece in (piece for piece in pieces if piece.effects or piece.options[1:]):
         options = tuple(tuple(_timed(each, draft, clause) for each in option) for option in piece.options)
         otherwise = tuple(_timed(each, draft, clause) for each in piece.otherwise)
-        part = Part(options, piece.condition, piece.may, otherwise, piece.theirs and (piece.may or bool(options[1:])))
+        part = Part(
+            options, piece.condition, piece.may, otherwise, piece.theirs and (piece.may or bool(options[1:]))
+        )
         if piece.lasting and any(do.lasts and do.span and do.span.last for do in part.effects):
             raise AbilityError("an effect for later rounds cannot check that then. Say 'if' to check it now")
         if not all(options):
@@ -344,9 +366,14 @@ def _fired(draft: Draft, head: Head, pieces: list[Piece]) -> Clause:
     only_if = _without(both(head.condition, draft.only_if), _STILL_FACE_UP)
     first = pieces[0]
     if not (first.otherwise or [p for p in pieces[1:] if Fact.DONE not in find(p.condition, Fact)]):
-        pieces = [Piece(both(only_if, first.condition), first.may, first.theirs, first.options, [], first.lasting), *pieces[1:]]
+        pieces = [
+            Piece(both(only_if, first.condition), first.may, first.theirs, first.options, [], first.lasting),
+            *pieces[1:],
+        ]
         only_if = None
-    again = head.moments & _ATTACKING and any(e.do.verb is Verb.ATTACK_AGAIN for p in pieces for e in p.effects)
+    again = head.moments & _ATTACKING and any(
+        e.do.verb is Verb.ATTACK_AGAIN for p in pieces for e in p.effects
+    )
     limit = Limit.ROUND if again and not draft.limit else draft.limit
     return _finished(draft, Clause((), scope, head.moments, head.subject, (), only_if, limit), pieces)
 
@@ -356,8 +383,15 @@ def _price(pieces: list[Piece]) -> tuple[Do, ...]:
     for each in (each for piece in pieces for each in piece.effects):
         do = _aimed(each, OWN_FIGHTER)
         mine = side_of(do.target) is Whose.OWN and do.target.pick is not Pick.OPPONENT
-        if do.verb not in _PRICES or not mine or do.span not in (None, THIS_ROUND) or do.target.zone in HIDDEN:
-            raise AbilityError("a price is something that you give up: cards, tokens, an attack, or damage taken")
+        if (
+            do.verb not in _PRICES
+            or not mine
+            or do.span not in (None, THIS_ROUND)
+            or do.target.zone in HIDDEN
+        ):
+            raise AbilityError(
+                "a price is something that you give up: cards, tokens, an attack, or damage taken"
+            )
         price.append(do.but(span=THIS_ROUND) if do.lasts else do)
     return tuple(sorted(price, key=lambda do: do.verb is not Verb.SACRIFICE))
 
@@ -379,13 +413,20 @@ def _used(draft: Draft, window: Window, only_if: Any) -> Clause:
     fights = draft.presence is Scope.FIGHTER or (for_itself and _SELF_SACRIFICE not in price)
     scope = Scope.FIGHTER if fights or draft.context.fighting else Scope.FACE_UP
     limit = Limit.ROUND if draft.each_round and not draft.limit else draft.limit
-    clause = Clause((), scope, window.value << Moment.OWN_TURN, None, price, _without(only_if, _STILL_FACE_UP), limit)
+    clause = Clause(
+        (), scope, window.value << Moment.OWN_TURN, None, price, _without(only_if, _STILL_FACE_UP), limit
+    )
     return _finished(draft, clause, pieces)
 
 
 def _find_price(draft: Draft) -> None:
     """ "You may Sacrifice this. If you do, ..." is a Sacrifice ability."""
-    if draft.paid or len(draft.pieces) < 2 or draft.pieces[1].condition != Fact.DONE or draft.pieces[1].otherwise:
+    if (
+        draft.paid
+        or len(draft.pieces) < 2
+        or draft.pieces[1].condition != Fact.DONE
+        or draft.pieces[1].otherwise
+    ):
         return
     first = draft.pieces[0]
     sacrifices = first.may and not first.theirs and {e.do.verb for e in first.effects} == {Verb.SACRIFICE}
@@ -407,9 +448,14 @@ def _window(draft: Draft) -> tuple[Window, Any] | None:
         attacks = {Whose.OWN: Moment.ATTACKED, Whose.OPPOSING: Moment.ATTACK}.get(side_of(head.subject))
         if attacks is not None and head.moments == 1 << attacks:
             return Window(Window.ANSWER.value | (draft.window or Window.ANSWER).value), head.condition
-        if side_of(head.subject) is Whose.OWN and head.moments in (1 << Moment.ATTACK, 1 << Moment.AFTER_ATTACK):
+        if side_of(head.subject) is Whose.OWN and head.moments in (
+            1 << Moment.ATTACK,
+            1 << Moment.AFTER_ATTACK,
+        ):
             after = head.moments == 1 << Moment.AFTER_ATTACK
-            return Window.OWN_TURN, both(head.condition, Fact.HAS_ATTACKED if after else Not(Fact.HAS_ATTACKED))
+            return Window.OWN_TURN, both(
+                head.condition, Fact.HAS_ATTACKED if after else Not(Fact.HAS_ATTACKED)
+            )
     if draft.window:
         raise AbilityError("it says two different things about when it works")
     return None

@@ -94,7 +94,9 @@ def negated(condition: Any) -> Any:
             return Fact.SECOND if condition is Fact.FIRST else Fact.FIRST
         case Compare(value, relation, than) if relation in _OPPOSITES:
             return compared(value, Bound(_OPPOSITES[relation], than))
-        case Exists(cards) if cards.single and cards.zone in (Zone.THIS, Zone.FIGHTER) and len(cards.traits) == 1:
+        case Exists(cards) if (
+            cards.single and cards.zone in (Zone.THIS, Zone.FIGHTER) and len(cards.traits) == 1
+        ):
             return Exists(cards.but(traits=(cards.traits[0].but(negated=not cards.traits[0].negated),)))
         case AllOf(conditions):
             return either(*map(negated, conditions))
@@ -140,7 +142,11 @@ def condition(parts: Parts) -> If:
 
 def against(parts: Parts) -> If:
     kind = parts.one(Kind) or Kind(IMPLIED.having(*parts.all(Trait)), None, True)
-    if kind.whose is Whose.OWN or kind.cards.zone not in (Zone.IMPLIED, Zone.FIGHTER) or not kind.cards.traits:
+    if (
+        kind.whose is Whose.OWN
+        or kind.cards.zone not in (Zone.IMPLIED, Zone.FIGHTER)
+        or not kind.cards.traits
+    ):
         raise AbilityError("it does not say which opposing creatures it is against")
     if kind.cards.extreme or kind.cards.other:
         raise AbilityError("there is only one opposing creature in a round")
@@ -438,7 +444,9 @@ def won(parts: Parts) -> Compare:
 def _of(actor: Cards, deed: Compare, parts: Parts) -> Compare:
     def done_by(deeds: Any) -> Deeds:
         period = parts.one(Period)
-        return deeds.but(actor=actor, period=deeds.period if period is None else period, perfect="have" in parts)  # type: ignore[no-any-return]
+        return deeds.but(
+            actor=actor, period=deeds.period if period is None else period, perfect="have" in parts
+        )  # type: ignore[no-any-return]
 
     than = deed.than.but(of=done_by(deed.than.of)) if deed.than.of else deed.than
     value = done_by(deed.value)

@@ -121,6 +121,7 @@ class Deed(Enum):
 
 class Unknown(Enum):
     X = auto()
+    ALL = auto()
 
 
 @dataclass(frozen=True, slots=True)

@@ -35,7 +35,9 @@ _GAME_WORDS = re.compile(
     r"\d|attack|defen[cs]e|speed|damage|sacrific|destroy|heal|stance|domain|token|abilit|block|round|face|reveal",
     re.IGNORECASE,
 )
-_BINDING = re.compile(r"\b(only|max\w*|min\w*|once|limit|up to|at most|except|unless|until|round(ed)? (up|down))\b", re.I)
+_BINDING = re.compile(
+    r"\b(only|max\w*|min\w*|once|limit|up to|at most|except|unless|until|round(ed)? (up|down))\b", re.I
+)
 _LABEL = re.compile(r"\s*([^\W\d_][\w'’ -]{0,30}?)\s*(?::|—|–| - )\s*(?=\S)")
 
 
@@ -62,16 +64,22 @@ def unmarked(text: str, skipped: list[str]) -> list[str]:
         skipped.append(said.strip())
         return " "
 
-    text = re.sub("[−\u2010-\u2012]|–(?=\\d)(?<!\\d–)", "-", unicodedata.normalize("NFKC", text)).replace("’", "'")
+    text = re.sub("[−\u2010-\u2012]|–(?=\\d)(?<!\\d–)", "-", unicodedata.normalize("NFKC", text)).replace(
+        "’", "'"
+    )
     lines: list[str] = []
     for line in _BREAK.sub("\n", text).splitlines():
-        line, *flavour = re.split(r"(?i)\bflavou?r(?: text)? ?:", plain(_SET_APART.sub(without_flavour, line)), maxsplit=1)
+        line, *flavour = re.split(
+            r"(?i)\bflavou?r(?: text)? ?:", plain(_SET_APART.sub(without_flavour, line)), maxsplit=1
+        )
         skipped += [said.strip() for said in flavour]
         option = re.match(r"\s*(?:[•●▪]|[-*] |\d[.)] |\([a-c\d]\) )\s*", line)
         choosing = bool(lines) and re.search(r"(?i)\b(choose|pick)s? (one|1)\b", lines[-1])
         if option:
             line = line[option.end() :]
-        if lines and (re.search(r"(?i)([,:—–]|\s-|\b(and|or|to|the|a))\s*$", lines[-1]) or line.startswith("(")):
+        if lines and (
+            re.search(r"(?i)([,:—–]|\s-|\b(and|or|to|the|a))\s*$", lines[-1]) or line.startswith("(")
+        ):
             lines[-1] += f" {line}"
         elif option and choosing:
             lines[-1] = f"{lines[-1].rstrip('.;, ')}; or {line}"
@@ -129,7 +137,9 @@ def _reminder(sentence: str, skipped: list[str]) -> list[tuple[int, Sentence | t
         skipped.append(rest)
         return _parsed(remark.strip(" ."))
     whole = remark[:1].isupper() and len(remark.split()) > 2
-    if not whole and (_english(sentence) or len(remark.split()) < 3 or re.search(r"(?i)\d|\b(not|but|if)\b|n't", remark)):
+    if not whole and (
+        _english(sentence) or len(remark.split()) < 3 or re.search(r"(?i)\d|\b(not|but|if)\b|n't", remark)
+    ):
         return None
     skipped.append(remark)
     return _sentence(rest, skipped) if rest else []
@@ -162,7 +172,9 @@ def _draft(clause: Clause, doubt: Doubt) -> Draft:
     return draft
 
 
-def _assembled(read: Sequence[_Read], chosen: Sequence[Sentence | tuple[Clause, ...]], doubt: Doubt) -> tuple[Clause, ...]:
+def _assembled(
+    read: Sequence[_Read], chosen: Sequence[Sentence | tuple[Clause, ...]], doubt: Doubt
+) -> tuple[Clause, ...]:
     drafter, at = Drafter(doubt), {}
     try:
         for each, sentence in zip(read, chosen, strict=True):

@@ -26,8 +26,31 @@ _RULE_WORDS = frozenset(
     {
         *("when", "if", "while", "on", "at", "in", "after", "before", "until", "unless", "against", "each"),
         *("sacrifice", "sacrificed", "destroy", "destroyed", "discard", "pay", "reveal", "revealed", "hit"),
-        *("block", "blocked", "miss", "round", "rounds", "turn", "game", "once", "next", "previous", "choose"),
-        *("your", "you", "opponent", "opposing", "enemy", "friendly", "creature", "creatures", "this", "boost"),
+        *(
+            "block",
+            "blocked",
+            "miss",
+            "round",
+            "rounds",
+            "turn",
+            "game",
+            "once",
+            "next",
+            "previous",
+            "choose",
+        ),
+        *(
+            "your",
+            "you",
+            "opponent",
+            "opposing",
+            "enemy",
+            "friendly",
+            "creature",
+            "creatures",
+            "this",
+            "boost",
+        ),
         *("action", "reaction", "use", "heads", "tails", "otherwise", "optional", "ahead", "behind", "tied"),
         *("attacking", "defending", "attacked", "face_up", "take", "remove", "faster", "slower", "or", "and"),
     }
@@ -65,7 +88,9 @@ def _respelt(sentence: str, words: Sequence[Word], parses: Callable[[str], bool]
     """The sentence with its slips of spelling mended, if it then parses."""
     for word in reversed([word for word in words if not is_known(word) and word.text.isalpha()]):
         near = difflib.get_close_matches(word.typed, _spellings(), 1, 0.8)
-        swapped = [each for each in _spellings() if sorted(each) == sorted(word.typed) and each[0] == word.typed[0]]
+        swapped = [
+            each for each in _spellings() if sorted(each) == sorted(word.typed) and each[0] == word.typed[0]
+        ]
         # A longer or shorter word may be another word altogether: "unblocked", "undamaged".
         if not (near := [each for each in swapped + near if abs(len(each) - len(word.typed)) <= 1]):
             return None
@@ -80,7 +105,9 @@ def why_not(sentence: str, words: Sequence[Word], parses: Callable[[str], bool])
     for pattern, component in _MISSING.items():
         if match := re.search(pattern, sentence, re.IGNORECASE):
             return f"{quoted(match[0])} cannot be played: BioWild has no component for {component}"
-    if re.search(r"(?<![/\d])[+-]\d+ ?/ ?[+-]\d+(?! ?[/\w]*\d)(?! ?(att|atk|def|sp))", sentence, re.IGNORECASE):
+    if re.search(
+        r"(?<![/\d])[+-]\d+ ?/ ?[+-]\d+(?! ?[/\w]*\d)(?! ?(att|atk|def|sp))", sentence, re.IGNORECASE
+    ):
         return "a pair such as '+1/+1' does not say which two of the three stats it is. Name them"
     at, expected = where_it_fails(words)
     unknown = [word for word in words if not is_known(word)]

@@ -226,7 +226,9 @@ def placed(kind: Kind, whose: Whose | None = None) -> Cards:
     if zone is Zone.ADJACENT and kind.whose not in (None, Whose.OWN):
         raise AbilityError("only the cards beside this one, in your own line, are adjacent")
     other = kind.cards.other and whose is not Whose.OPPOSING
-    return kind.cards.but(zone=zone, whose=Whose.BOTH if zone is Zone.THAT else whose, other=other, unowned=unowned)
+    return kind.cards.but(
+        zone=zone, whose=Whose.BOTH if zone is Zone.THAT else whose, other=other, unowned=unowned
+    )
 
 
 def definite(parts: Parts) -> Cards:

@@ -148,7 +148,10 @@ class _Reader:
                     score, parts = left_score + right_score, left + right
                     if not node.is_intermediate:
                         score += packed.rule.options.priority or 0
-                        if packed.rule.alias and (parts := self._build(node, packed.rule.alias, parts)) is None:
+                        if (
+                            packed.rule.alias
+                            and (parts := self._build(node, packed.rule.alias, parts)) is None
+                        ):
                             continue
                     key = parts, tuple(map(type, parts))
                     if key not in best or score > best[key][0]:

@@ -93,7 +93,9 @@ class Context:
         if self.other and self.other.zone is Zone.THAT:
             self.other = None
         self.that, self.last_verb = THAT.but(whose=side_of(cards)), verb
-        removed = Verb.SACRIFICE <= verb <= Verb.GIVE and verb is not Verb.FLIP and cards.zone is not Zone.THIS
+        removed = (
+            Verb.SACRIFICE <= verb <= Verb.GIVE and verb is not Verb.FLIP and cards.zone is not Zone.THIS
+        )
         self.mention(self.that if cards.number or removed or cards.zone is Zone.THAT else cards)
 
     def as_before(self, before: "Context", effects: list[Do]) -> "Context":
@@ -193,7 +195,11 @@ class Context:
                 return Gauge.THAT_MUCH
         actor, period = (Cards(Zone.PLAYER, Whose.OWN) if unnamed else self._actor(deeds.actor)), deeds.period
         if actor.zone is Zone.PREVIOUS:
-            if period not in (None, Period.LAST_ROUND, Period.THIS_ROUND if deeds.tally is Tally.TURNS else None):
+            if period not in (
+                None,
+                Period.LAST_ROUND,
+                Period.THIS_ROUND if deeds.tally is Tally.TURNS else None,
+            ):
                 raise AbilityError("the previous creature fought in the last round")
             period = Period.LAST_ROUND
         elif actor.zone in (Zone.THIS, Zone.THAT) or (actor.zone is Zone.FIGHTER and period is None):

@@ -100,7 +100,9 @@ def _at_once(segment: Segment) -> bool:
     targets = [do.target for do in segment.effects] + [segment.subject or IMPLIED]
     timed = _phrases(segment).all(Span) or any(cards.zone is Zone.NEXT or cards.number for cards in targets)
     chosen = {Mark.OPTIONAL, Mark.CHOOSE, Mark.THEY_CHOOSE} & set(_phrases(segment).all(Mark))
-    return bool(timed or chosen) or any(do.verb >= Verb.DAMAGE or do.verb is Verb.SHIELD for do in segment.effects)
+    return bool(timed or chosen) or any(
+        do.verb >= Verb.DAMAGE or do.verb is Verb.SHIELD for do in segment.effects
+    )
 
 
 def _inherits(segment: Segment, before: Segment) -> bool:
@@ -201,7 +203,9 @@ def _leans_back(segment: Segment, context: Context) -> bool:
     """Whether it starts from something that the sentence before has set up."""
     nodes = segment.openers, segment.subject, segment.effects, segment.closers
     first = next((cards for cards in find(nodes, Cards) if cards.zone is not Zone.IMPLIED), None)
-    pronoun = first is not None and first.zone in PRONOUNS and (first.zone is not Zone.IT or context.it != THIS)
+    pronoun = (
+        first is not None and first.zone in PRONOUNS and (first.zone is not Zone.IT or context.it != THIS)
+    )
     removed = any(cards.zone is Zone.THAT for cards in find(nodes, Cards))
     return pronoun or removed or bool({Gauge.THAT_MUCH, Gauge.THAT_MANY} & set(find(nodes, Gauge)))
 
@@ -249,7 +253,9 @@ class Drafter:
         if not self.drafts or new_line or self._has_head(first) or phrases.all(Window, Limit):
             return False
         draft = self.drafts[-1]
-        if paying and (first.effects[:1] != () and Mark.OPTIONAL not in phrases or draft.paid or not draft.head):
+        if paying and (
+            first.effects[:1] != () and Mark.OPTIONAL not in phrases or draft.paid or not draft.head
+        ):
             return False
         if paying and first.effects[0].verb in (Verb.SACRIFICE, Verb.REMOVE_TOKENS):
             return False
@@ -290,11 +296,15 @@ class Drafter:
         if draft is None or len(understood) < len(phrases) or not (draft.fires or phrases.all(Limit, Window)):
             raise AbilityError("it has no effect, and restricts no ability before it")
         self._note(draft, phrases)
-        draft.only_if = both(draft.only_if, *(draft.context.condition(each.condition) for each in phrases.all(If)))
+        draft.only_if = both(
+            draft.only_if, *(draft.context.condition(each.condition) for each in phrases.all(If))
+        )
 
     def _note(self, draft: Draft, phrases: Parts) -> None:
         """What a segment says of its ability as a whole."""
-        limits = {draft.limit, *phrases.all(Limit), *(head.limit for head in phrases.all(Head))} - {Limit.NONE}
+        limits = {draft.limit, *phrases.all(Limit), *(head.limit for head in phrases.all(Head))} - {
+            Limit.NONE
+        }
         scopes = {draft.presence, *(_PRESENCE.get(mark) for mark in phrases.all(Mark))} - {None}
         if len(limits) > 1 or len(scopes) > 1:
             raise AbilityError("it says two different things about when it works")
@@ -332,8 +342,12 @@ class Drafter:
         effects = Binder(context, segment.inflected, phrases).bind(segment.effects, subject)
         if Mark.INSTEAD_OF_ATTACKING in phrases:
             effects.insert(0, Settled(Do(Verb.NO_ATTACK, THIS)))
-        about = context.subject if subject else next((each.do.target for each in effects if each.do.lasts), None)
-        trailing = _condition(context.as_before(before, [e.do for e in effects]), Parts(segment.closers).all(If), about)
+        about = (
+            context.subject if subject else next((each.do.target for each in effects if each.do.lasts), None)
+        )
+        trailing = _condition(
+            context.as_before(before, [e.do for e in effects]), Parts(segment.closers).all(If), about
+        )
         context.fighting |= before.fighting
         trailing = both(trailing, *(each.only for each in effects))
         if Mark.USE in phrases:
@@ -362,10 +376,16 @@ class Drafter:
         effects = Binder(draft.context, True, Parts()).bind(unless.effects, player)
         draft.pieces.append(Piece(condition, True, player.whose is Whose.OPPOSING, [effects]))
 
-    def _place(self, draft: Draft, segment: Segment, phrases: Parts, effects: list[Settled], trailing: Any) -> None:
+    def _place(
+        self, draft: Draft, segment: Segment, phrases: Parts, effects: list[Settled], trailing: Any
+    ) -> None:
         may, choice = Mark.OPTIONAL in phrases, Mark.CHOOSE in phrases or Mark.THEY_CHOOSE in phrases
         subject = draft.context.subject if segment.subject else IMPLIED
-        theirs = Mark.THEY_CHOOSE in phrases or Mark.THEIRS in phrases or ((may or choice) and segment.subject is not None and _is_rival(subject))
+        theirs = (
+            Mark.THEY_CHOOSE in phrases
+            or Mark.THEIRS in phrases
+            or ((may or choice) and segment.subject is not None and _is_rival(subject))
+        )
         if may and subject.zone is Zone.PLAYER and subject.whose is Whose.BOTH:
             raise AbilityError("give each player's choice a sentence of its own")
         if Mark.OWN_CHOICE in phrases and not (self.choosing or any(e.do.target.number for e in effects)):
@@ -420,7 +440,9 @@ def _condition(context: Context, tests: list[If], subject: Cards | None) -> Any:
     conditions = []
     for test in tests:
         before = context.it, context.group
-        conditions.append(context.condition(rewrite(test.condition, opposed) if test.against else test.condition))
+        conditions.append(
+            context.condition(rewrite(test.condition, opposed) if test.against else test.condition)
+        )
         if test.against:
             context.it, context.group = before
     return both(*conditions)
@@ -451,7 +473,10 @@ def _replace(draft: Draft, condition: Any, effects: list[Settled]) -> None:
     if not last.options[0]:
         draft.pieces.pop()
     span = replaced[0].do.span
-    effects = [each._replace(do=each.do.but(span=each.do.span or span)) if each.do.lasts else each for each in effects]
+    effects = [
+        each._replace(do=each.do.but(span=each.do.span or span)) if each.do.lasts else each
+        for each in effects
+    ]
     draft.pieces.append(Piece(condition, options=[effects], otherwise=replaced))
 
 
@@ -479,7 +504,9 @@ def _settled_head(head: Head, draft: Draft) -> Head:
     if head.meets and subject:
         met = facing(subject)
         condition = both(*(Exists(met.having(trait)) for trait in head.meets.traits), condition)
-    own_round = subject in (THIS, OPPOSING_FIGHTER) and not (subject == THIS and head.moments & _OF_ITSELF_LATER)
+    own_round = subject in (THIS, OPPOSING_FIGHTER) and not (
+        subject == THIS and head.moments & _OF_ITSELF_LATER
+    )
     if subject and subject.zone is Zone.FIGHTER and subject.whose is not Whose.OWN:
         own_round = True
     it = context.it
@@ -493,6 +520,8 @@ def _settled_head(head: Head, draft: Draft) -> Head:
     return head.but(subject=subject, condition=condition, scope=scope)
 
 
-_OF_ITSELF_LATER = 1 << Moment.DESTROYED | 1 << Moment.SACRIFICED | 1 << Moment.TURNED_DOWN | 1 << Moment.FLIPPED
+_OF_ITSELF_LATER = (
+    1 << Moment.DESTROYED | 1 << Moment.SACRIFICED | 1 << Moment.TURNED_DOWN | 1 << Moment.FLIPPED
+)
 _OF_ITSELF = _OF_ITSELF_LATER | 1 << Moment.REVEAL
 _OF_COMBAT = OF_CARDS & ~_OF_ITSELF

@@ -167,7 +167,9 @@ def takes(parts: Parts) -> Head:
 
 
 def wins_round(parts: Parts) -> Head:
-    now = rewrite(won(parts), lambda node: node.but(period=Period.THIS_ROUND) if isinstance(node, Deeds) else node)
+    now = rewrite(
+        won(parts), lambda node: node.but(period=Period.THIS_ROUND) if isinstance(node, Deeds) else node
+    )
     return Head(1 << Moment.ROUND_END, condition=now)
 
 

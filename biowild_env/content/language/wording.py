@@ -147,7 +147,11 @@ _MEANS = {1: "with attacks", 2: "with abilities", 3: "in any way"}
 
 
 def _stat(stat: int, reading: Reading | None = None) -> str:
-    return f"{_READINGS[reading]} " * (reading is not None) + Stat(stat).name.title() if reading is not None else Stat(stat).name.title()
+    return (
+        f"{_READINGS[reading]} " * (reading is not None) + Stat(stat).name.title()
+        if reading is not None
+        else Stat(stat).name.title()
+    )
 
 
 def _domains(bits: int, word: str = "or") -> str:
@@ -190,7 +194,9 @@ def _plural(quality: str) -> str:
 
 def _noun(cards: Cards, plural: bool) -> str:
     """Without its owner."""
-    before = ["other"] * cards.other + [_ZONES[cards.zone]] if cards.zone in _ZONES else ["other"] * cards.other
+    before = (
+        ["other"] * cards.other + [_ZONES[cards.zone]] if cards.zone in _ZONES else ["other"] * cards.other
+    )
     if cards.zone is Zone.NEXT:
         before.append("next" + f" {cards.depth}" * (cards.depth > 1))
     after = []
@@ -354,7 +360,11 @@ def _predicate(do: Do, n: str) -> str:
             Verb.HALVE_DAMAGE: "half",
             Verb.CAP_DAMAGE: "no" if n == "0" else "at most {n}",
         }[do.verb]
-        return f"deal{{s}} {change} damage {_MEANS[do.stat]}" if do.dealt else f"take{{s}} {change} damage {_SOURCES[do.stat]}"
+        return (
+            f"deal{{s}} {change} damage {_MEANS[do.stat]}"
+            if do.dealt
+            else f"take{{s}} {change} damage {_SOURCES[do.stat]}"
+        )
     return {
         Verb.CHANGE: "get{s} {n} {stat}",
         Verb.SET: "{has} {n} {stat}",
@@ -372,10 +382,20 @@ def _lasting(do: Do, n: str, standing: bool) -> str:
     if do.verb in (Verb.SHIELD, Verb.WARD):
         amount = f"{n} " * (do.verb is Verb.SHIELD)
         return f"prevent the next {amount}damage {_PLAYERS[do.target.whose]} would take {_SOURCES[do.stat]}"
-    many = do.target.zone is Zone.FIGHTER and (standing or (do.span is not None and do.span.last > do.span.first))
+    many = do.target.zone is Zone.FIGHTER and (
+        standing or (do.span is not None and do.span.last > do.span.first)
+    )
     many &= do.verb < Verb.NO_DESTROY or standing
-    plural = many or do.target.whose is Whose.OWN if do.target.zone is Zone.PLAYER else many or not do.target.single
-    forms = ("", "are", "have", "your" if do.target.zone is Zone.PLAYER else "their") if plural else ("s", "is", "has", "its")
+    plural = (
+        many or do.target.whose is Whose.OWN
+        if do.target.zone is Zone.PLAYER
+        else many or not do.target.single
+    )
+    forms = (
+        ("", "are", "have", "your" if do.target.zone is Zone.PLAYER else "their")
+        if plural
+        else ("s", "is", "has", "its")
+    )
     names = dict(zip(("s", "is", "has", "its"), forms, strict=True))
     if do.verb <= Verb.NO_LOSSES:
         names |= {"stat": _stat(do.stat), "second": _stat(do.detail)}
@@ -430,7 +450,9 @@ def _part(part: Part, standing: bool, tossed: bool) -> str:
     if part.condition:
         condition = condition_text(part.condition)
         if tossed:
-            condition = condition.replace("that is done", "it is heads").replace("that is not done", "it is tails")
+            condition = condition.replace("that is done", "it is heads").replace(
+                "that is not done", "it is tails"
+            )
         text = f"if {condition}, {text}"
     return text + f". Otherwise, {_effects(part.otherwise)}" * bool(part.otherwise)
 
@@ -459,14 +481,20 @@ def clause_text(clause: Clause) -> str:
     if own_event:
         later = any(clause.moments >> moment & 1 for moment in range(Moment.DESTROYED, Moment.ATTACKED))
         implied = later == (clause.scope is Scope.FACE_UP)
-    openers = [_PRESENCE[clause.scope]] * (not implied) + [_LIMITS[clause.limit]] * bool(clause.limit) if clause.limit else [_PRESENCE[clause.scope]] * (not implied)
+    openers = (
+        [_PRESENCE[clause.scope]] * (not implied) + [_LIMITS[clause.limit]] * bool(clause.limit)
+        if clause.limit
+        else [_PRESENCE[clause.scope]] * (not implied)
+    )
     if clause.used:
         openers.append(_WINDOWS[clause.moments >> Moment.OWN_TURN])
     elif clause.moments:
         openers.append(_trigger(clause))
     standing = not clause.moments and clause.scope is Scope.FACE_UP
     tosses = (False, *(part.effects[-1].verb is Verb.TOSS for part in clause.parts))
-    body = ". Then ".join(_part(part, standing, tossed) for part, tossed in zip(clause.parts, tosses, strict=False))
+    body = ". Then ".join(
+        _part(part, standing, tossed) for part, tossed in zip(clause.parts, tosses, strict=False)
+    )
     if clause.used:
         body = f"{_effects(clause.price) or 'you may use this ability'}: {body}"
     text = ", ".join([*openers, body])
