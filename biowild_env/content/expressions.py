@@ -116,6 +116,8 @@ def cards_terms(cards: Cards) -> Terms:
 
 def value_terms(value: Value) -> Terms:
     match value:
+        case Gauge.ROUNDS_PLAYED:
+            return op(Code.ROUND) + number(1) + op(Code.MINUS)
         case Gauge():
             return op(Code[value.name])
         case Tallied(tally, whose, period):

@@ -30,7 +30,6 @@ from biowild_env.content.language.nouns import placed
 from biowild_env.content.language.syntax import (
     ALL_DOMAINS,
     ATTACKS,
-    FOR_GOOD,
     OPPONENT,
     OPPOSING_FIGHTER,
     THIS,
@@ -43,6 +42,7 @@ from biowild_env.content.language.syntax import (
     Measure,
     Measured,
     Node,
+    Span,
     Trait,
     Zone,
 )
@@ -71,6 +71,10 @@ CONSTANTS = {
     "no_sacrifices": Do(Verb.NO_SACRIFICE, _PLAYERS),
     "change_stance": Do(Verb.FLIP, IMPLIED),
     "must_turn": Do(Verb.MUST_TURN, IMPLIED),
+    "sacrifice_in_answer": Do(Verb.SACRIFICE_IN_ANSWER, YOU),
+    "wins_draws": Do(Verb.WIN_DRAWS, YOU),
+    "attacks_only": (Do(Verb.NO_ATTACK, IMPLIED), Mark.ONLY),
+    "lose_ties": Do(Verb.WIN_TIES, RIVAL),
     "toss": Do(Verb.TOSS, YOU),
     "harm_none": Do(Verb.CAP_DAMAGE, IMPLIED, _NOTHING),
     "unchanging": (Do(Verb.NO_GAINS, IMPLIED), Do(Verb.NO_LOSSES, IMPLIED)),
@@ -273,7 +277,8 @@ def about_attack(parts: Parts) -> Effects:
     harms = (do.but(stat=ATTACKS) if do.dealt else do for do in parts.all(Do))
     if any(do.verb > Verb.CAP_DAMAGE for do in parts.all(Do)):
         raise AbilityError("that cannot be said of an attack")
-    return parts.the(Cards), *harms, *_phrases(parts)
+    second = [If(Order(IMPLIED, False))] * ("counterattack" in parts)  # type: ignore[arg-type]
+    return parts.the(Cards), *harms, *_phrases(parts), *second
 
 
 def _swap(target: Cards, one: Stat, other: Stat) -> Do:
@@ -359,6 +364,10 @@ def not_hit(parts: Parts) -> Do:
     return Do(Verb.NO_ATTACK if Mark.OTHER in parts else Verb.NEVER_HIT, RIVAL)
 
 
+def unblockable(parts: Parts) -> Effects:
+    return Do(Verb.ALWAYS_HIT, IMPLIED), *parts.all(If)
+
+
 def no_sacrificing(parts: Parts) -> Do:
     kind = parts.one(Kind)
     return Do(Verb.NO_SACRIFICE, IMPLIED, second=placed(kind) if kind else None)
@@ -389,10 +398,16 @@ def add_domains(parts: Parts) -> Do:
 
 def set_domains(parts: Parts) -> Do:
     domains = parts.one(Trait)
-    return Do(Verb.SET_DOMAINS, parts.get(IMPLIED), detail=domains.value if domains else 0)
+    verb = (
+        Verb.ADD_DOMAINS
+        if parts.also and domains and not {"instead_of", "only"} & set(parts.all(str))
+        else Verb.SET_DOMAINS
+    )
+    return Do(verb, parts.get(IMPLIED), detail=domains.value if domains else 0)
 
 
-counts_as = add_domains
+def counts_as(parts: Parts) -> Effects:
+    return add_domains(parts), *[Mark.UNSURE] * (not parts.also and Mark.EVERY_DOMAIN not in parts)
 
 
 # --- Damage
@@ -485,7 +500,7 @@ def dealt_by(parts: Parts) -> Flow:
 
 def harm(parts: Parts) -> Effects:
     flow = parts.get(Flow(None))
-    return flow.but(source=_source(parts), every="all" in parts), *parts.all(If)
+    return flow.but(source=_source(parts), every="all" in parts), *parts.all(If, Span)
 
 
 def incoming(parts: Parts) -> Effects:
@@ -521,7 +536,7 @@ def _flowing(change: Do, parts: Parts) -> Effects:
         if change.target.whose is not Whose.OPPOSING or change.target.traits:
             raise AbilityError("damage is prevented for the player who would take it")
         change, flow = change.but(target=YOU, dealt=False), flow.but(source=flow.source or ATTACKS)
-    return change.but(stat=flow.source), *parts.all(If)
+    return change.but(stat=flow.source), *parts.all(If, Span)
 
 
 def prevent_all(parts: Parts) -> Effects:
@@ -534,7 +549,16 @@ def prevent_some(parts: Parts) -> Effects:
 
 
 def prevent_once(parts: Parts) -> Effects:
-    return *_flowing(Do(Verb.WARD, IMPLIED, Amount(1)), parts), Mark.LATER
+    return (
+        *_flowing(Do(Verb.WARD, IMPLIED, Amount(1)), parts),
+        Mark.LATER,
+        *[Mark.FINAL] * ("time" in parts),
+        *parts.all(Mark),
+    )
+
+
+def stop_next_attack(parts: Parts) -> Effects:
+    return Do(Verb.WARD, YOU, Amount(1), ATTACKS), Mark.LATER
 
 
 def halve_harm(parts: Parts) -> Effects:
@@ -558,7 +582,7 @@ def scale_harm(parts: Parts) -> Effects:
 
 
 def replacement(parts: Parts) -> Effects:
-    return _flowing(parts.the(Do), parts)
+    return *_flowing(parts.the(Do), parts), Mark.FINAL
 
 
 def unpreventable(parts: Parts) -> Do:
@@ -655,7 +679,7 @@ def remove_tokens(parts: Parts) -> Do:
 
 
 def get_tokens(parts: Parts) -> Do:
-    return Do(Verb.ADD_TOKENS, IMPLIED, parts.the(Amount))
+    return Do(Verb.ADD_TOKENS, IMPLIED, _amount(parts))
 
 
 def lose_tokens(parts: Parts) -> Do:

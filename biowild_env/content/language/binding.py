@@ -121,6 +121,8 @@ def _for_each_player(do: Do) -> list[tuple[Do, Cards]]:
     """In "each player Sacrifices one of their cards", "their" is each in turn."""
 
     def own(node: Any) -> Any:
+        if getattr(node, "pick", None) is Pick.OPPONENT:
+            node = node.but(pick=Pick.OWNER)
         return node.but(whose=Whose.OWN) if getattr(node, "whose", None) is Whose.OPPOSING else node
 
     def theirs(node: Any) -> Any:
@@ -190,17 +192,19 @@ class Binder:
                 self._check_agent(subject)
             target = about = context.cards(named)
             context.mention(target)
+        if Mark.UNSURE in self.phrases and (
+            do.span or target.whose is Whose.OPPOSING or context.doubt.either()
+        ):
+            do = do.but(verb=Verb.SET_DOMAINS)
         if do.second:  # The cards that a player cannot Sacrifice.
             target = context.cards(do.second.but(whose=side_of(target)))
             do = do.but(second=None)
         do = self._amount(do)
-        standing = (
-            about.zone is Zone.PLAYER or about == OWN_FIGHTER or about.zone in (Zone.FACE_UP, Zone.ADJACENT)
-        )
+        standing = about.zone in (Zone.PLAYER, Zone.FACE_UP, Zone.ADJACENT)
         bound = Settled(
             do.but(target=target),
             Scope.FACE_UP
-            if standing or (about.zone is Zone.FIGHTER and about.whose is Whose.OWN)
+            if standing or (about.zone is Zone.FIGHTER and about.whose is Whose.OWN and not about.unowned)
             else Scope.FIGHTER,
             about.zone is Zone.FACE_UP and not about.number,
             target.zone is Zone.IMPLIED,
@@ -317,7 +321,7 @@ class Binder:
 
     def _at_once(self, do: Do, subject: Cards | None, span: Span | None) -> list[Do]:
         context = self.context
-        if do.verb is Verb.FLIP and do.target.zone is Zone.IMPLIED and span and span.first:
+        if do.verb is Verb.FLIP and do.target.zone in (Zone.IMPLIED, Zone.THEY) and span and span.first:
             player = Cards(Zone.PLAYER, side_of(subject or IMPLIED))
             return [Do(Verb.MUST_TURN, player, span=span)]
         if do.verb is Verb.COPY:
@@ -374,9 +378,9 @@ class Binder:
     def _by(self, agent: Cards, do: Do) -> Do:
         """With the side that the verb implies, and with the opponent choosing what the opponent does."""
         target, theirs = do.target, agent.zone is Zone.PLAYER and agent.whose is Whose.OPPOSING
-        if not theirs:
+        if not theirs and agent != target:
             self._check_agent(agent)
-        side = Whose(theirs)
+        side, unfit = Whose(theirs), Pick.CHANCE if theirs else Pick.OPPONENT
         if target.unowned and do.verb in (Verb.SACRIFICE, Verb.REVIVE, Verb.GIVE, Verb.REORDER):
             target = target.but(whose=side)
         elif target.unowned and (do.verb is Verb.TAKE or (do.verb is Verb.LOOK and not do.detail)):
@@ -384,9 +388,7 @@ class Binder:
         elif target.unowned and theirs and target.zone in HIDDEN:
             target = target.but(whose=side)
         target = target.but(unowned=False, other=target.other and target.whose is not Whose.OPPOSING)
-        if do.verb is Verb.SACRIFICE and (
-            side_of(target) is not side or target.pick is Pick.CHANCE and theirs
-        ):
+        if do.verb is Verb.SACRIFICE and (side_of(target) is not side or target.pick is unfit):
             if target.zone is not Zone.THAT or theirs:
                 raise AbilityError("players Sacrifice their own cards, and choose which. Say 'destroy'")
         if not theirs:

@@ -15,6 +15,7 @@ from biowild_env.content.language.syntax import (
     FOR_GOOD,
     HIDDEN,
     NEXT_ROUND,
+    OPPONENT,
     OWN_FIGHTER,
     THAT,
     THIS,
@@ -36,6 +37,7 @@ from biowild_env.content.language.syntax import (
     Not,
     Part,
     Quality,
+    Relation,
     Tallied,
     Zone,
     find,
@@ -181,6 +183,14 @@ def _check_reach(do: Do, own_round: bool) -> None:
         raise AbilityError("this card is your only fighter in its round, so that would do nothing")
 
 
+def _varies(condition: Any) -> bool:
+    """Whether it may come true at some time after the reveal."""
+    fighters = (Zone.THIS, Zone.FIGHTER, Zone.PREVIOUS)
+    others = any(cards.zone not in fighters for cards in find(condition, Cards))
+    tokens = any(each.measure is Measure.TOKENS for each in find(condition, Measured))
+    return others or tokens or any(each.period is not Period.LAST_ROUND for each in find(condition, Tallied))
+
+
 def _by_default(draft: Draft) -> Iterator[Clause]:
     """With no trigger or price: what can hold holds, and the rest happens at the reveal."""
     happening: list[Piece] = []
@@ -204,6 +214,10 @@ def _by_default(draft: Draft) -> Iterator[Clause]:
         yield _fired(draft, _ROUND_END.but(scope=Scope.FACE_UP), happening)
     elif draft.presence in (Scope.FACE_UP, Scope.NEXT_ROUND):
         raise AbilityError("it does not say when that happens. Add, say, 'at the end of each round'")
+    elif any(piece.lasting and _varies(piece.condition) for piece in happening):
+        raise AbilityError(
+            "it does not say when that is checked. Start with, say, 'At the end of each round'"
+        )
     else:
         asked = find(happening[0].condition, Tallied)
         looks_back = any(each.period is Period.THIS_ROUND and each.tally is not Tally.TURNS for each in asked)
@@ -473,7 +487,24 @@ def _bought(draft: Draft) -> None:
     bought[0].condition = both(Fact.DONE, bought[0].condition)
 
 
+def _after_the_blow(draft: Draft) -> None:
+    """Once the attack is over, "deal 2 extra damage" can only be damage of its own."""
+    head = draft.head
+    over = head is not None and not head.moments & ~(1 << Moment.AFTER_ATTACK | _OVER)
+    for piece in draft.pieces:
+        asked = [each.value for each in find(piece.condition, Compare) if each.relation is Relation.AT_LEAST]
+        if over or any(
+            Tallied(tally, Whose.OWN, Period.THIS_ROUND) in asked for tally in (Tally.HITS, Tally.DAMAGE)
+        ):
+            for option in piece.options:
+                for index, (do, *_) in enumerate(option):
+                    mine = do.dealt and side_of(do.target) is Whose.OWN
+                    if do.verb is Verb.MORE_DAMAGE and mine and do.span in (None, THIS_ROUND):
+                        option[index] = Settled(Do(Verb.DAMAGE, OPPONENT, do.amount))
+
+
 def clauses_of(draft: Draft) -> list[Clause]:
+    _after_the_blow(draft)
     _find_price(draft)
     if (window := _window(draft)) is not None:
         return [_used(draft, *window)]

@@ -40,6 +40,7 @@ from biowild_env.content.language.syntax import (
     Tallied,
     Trait,
     Zone,
+    find,
 )
 from biowild_env.vocabulary import Period, Reading, Tally, Whose
 
@@ -137,7 +138,7 @@ def _negated_if(parts: Parts, condition: Any) -> Any:
 
 
 def condition(parts: Parts) -> If:
-    return parts.one(If) or If(parts.the(*CONDITIONS), lasting="while" in parts)
+    return parts.one(If) or If(parts.the(*CONDITIONS), lasting="while" in parts or "when" in parts)
 
 
 def against(parts: Parts) -> If:
@@ -217,6 +218,8 @@ def _has(cards: Cards, trait: Trait) -> Any:
         cards = cards.but(zone=Zone.FIGHTER)
     if cards.single or cards.zone is Zone.THEY:
         return both(*(Exists(cards.but(traits=(each,))) for each in (*cards.traits, trait)))
+    if cards.zone is Zone.FIGHTER and IMPLIED in find(trait, Cards):
+        raise AbilityError("it does not say what the fighters are compared with")
     if cards.number and not cards.extreme:
         matching = Measured(Measure.CARDS, whole(cards.but(number=0)).having(trait))
         return compared(matching, Bound(Relation.AT_LEAST, Amount(cards.number)))
@@ -237,6 +240,14 @@ fighter_is_so = this_is_so = is_so
 def is_not_so(parts: Parts) -> Any:
     trait = parts.the(Trait)
     return _has(parts.the(Cards), trait.but(negated=not trait.negated))
+
+
+def played_before(parts: Parts) -> Any:
+    kind = parts.the(Kind)
+    if kind.cards.but(traits=()) != IMPLIED or not kind.cards.traits or kind.cards.extreme:
+        raise AbilityError("it does not say what the previous creature was")
+    previous = Cards(Zone.PREVIOUS, _side(parts.the(Cards)))
+    return both(*(Exists(previous.having(trait)) for trait in kind.cards.traits))
 
 
 def survived(parts: Parts) -> Any:
@@ -324,6 +335,27 @@ def _two_sides(players: list[Cards]) -> tuple[Whose, Whose]:
 def outnumbers(parts: Parts) -> Compare:
     one, other = _two_sides(parts.all(Cards))
     return Compare(_held(parts, one), parts.the(Relation), Amount(times=1, of=_held(parts, other)))
+
+
+def more_of_kind(parts: Parts) -> Compare:
+    one, other = (counting(kind, _side(parts.the(Cards))) for kind in parts.all(Kind))
+    return Compare(one, parts.the(Relation), Amount(times=1, of=other))
+
+
+def has_most(parts: Parts) -> Compare:
+    relation = Relation.MORE if parts.the(Quality) is Quality.HIGHEST else Relation.LESS
+    whose = _side(parts.the(Cards))
+    return Compare(_held(parts, whose), relation, Amount(times=1, of=_held(parts, Whose(not whose))))
+
+
+def has_damage(parts: Parts) -> Condition:
+    """The damage that a player has is what they have taken."""
+    return compared(Tallied(Tally.DAMAGE, Whose(not _side(parts.the(Cards))), Period.SO_FAR), _enough(parts))
+
+
+def more_damaged(parts: Parts) -> Compare:
+    one, other = (Tallied(Tally.DAMAGE, side, Period.SO_FAR) for side in _two_sides(parts.all(Cards)))
+    return Compare(other, parts.the(Relation), Amount(times=1, of=one))
 
 
 def has_tokens(parts: Parts) -> Any:

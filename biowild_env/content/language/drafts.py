@@ -28,6 +28,7 @@ class Parts(tuple[Any, ...]):
     """What a rule has matched: its words, and the phrases within it."""
 
     typed = ""  # Its first word, as written.
+    also = False  # Its sentence has "also", "too" or the like.
 
     def all(self, *kinds: type[T]) -> list[T]:
         return [part for part in self if type(part) in kinds]
@@ -74,6 +75,11 @@ class Mark(Enum):
     HALF = auto()
     BY_ATTACK = auto()
     EVERY_DOMAIN = auto()
+    FINAL = auto()  # Nothing may be joined on, since it would seem to wait for the same event.
+    UNSURE = auto()  # A Domain that is added, or that replaces the printed one.
+    ALSO_WHEN = auto()  # Between two triggers.
+    ONLY = auto()  # The effect is for when its condition fails.
+    LEFT = auto()
     LISTED = auto()  # Bonuses with only commas between them.
     DELAYED = auto()  # The trigger stood at the end.
 

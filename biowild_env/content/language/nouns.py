@@ -41,6 +41,7 @@ CONSTANTS = {
     "it": IT,
     "they": THEY,
     "that_creature": Cards(Zone.THE_OTHER),
+    "your_stat": OWN_FIGHTER.but(unowned=True),  # "Your Attack" is about this card's own round.
     "that_same": THAT,
     "own_fighter": OWN_FIGHTER,
     "opposing_fighter": OPPOSING_FIGHTER,
@@ -107,6 +108,10 @@ def played_next(parts: Parts) -> tuple[Whose, Zone]:
 
 def played_last_round(parts: Parts) -> tuple[Whose, Zone]:
     return parts.the(Whose), Zone.PREVIOUS
+
+
+def left_to_play(parts: Parts) -> tuple[Whose, Mark]:
+    return parts.the(Whose), Mark.LEFT
 
 
 def gone(parts: Parts) -> tuple[object, ...]:
@@ -194,6 +199,8 @@ def kind(parts: Parts) -> Kind:
     zones = frozenset(parts.all(Zone) + [Zone.FIGHTER] * (noun in (Noun.FIGHTER, Noun.FIGHTERS)))
     if len(zones) > 1 and zones not in _ZONES:
         raise AbilityError("no card is in both of those places")
+    if Mark.LEFT in parts and not zones:
+        raise AbilityError("the cards that are left may be those face up or those face down. Say which")
     zone = _ZONES.get(zones) or next(iter(zones), Zone.IMPLIED)
     whose = Whose.BOTH if any(each is Whose.BOTH for each in parts.all(Whose)) else parts.one(Whose)
     traits = parts.all(Trait) + [Trait(quality) for quality in parts.all(Quality)]
@@ -231,6 +238,15 @@ def placed(kind: Kind, whose: Whose | None = None) -> Cards:
     )
 
 
+def _of_the_two(cards: Cards) -> Trait | None:
+    """ "The faster creature" is one of the two fighters."""
+    trait = cards.traits[0] if len(cards.traits) == 1 and not cards.other else None
+    if trait is None or trait.than is None or getattr(trait.than.of, "cards", None) != IMPLIED:
+        return None
+    quality = {Relation.MORE: Quality.HIGHEST, Relation.LESS: Quality.LOWEST}.get(trait.relation)
+    return Trait(quality, trait.value, reading=trait.reading) if quality and not trait.negated else None
+
+
 def definite(parts: Parts) -> Cards:
     """ "Your creature" is the fighter, and "your creatures" are all that are face up."""
     noun = parts.the(Kind)
@@ -243,6 +259,8 @@ def definite(parts: Parts) -> Cards:
         return cards.but(number=1)
     if noun.whose is None and cards.other and not cards.traits:
         return OPPOSING_FIGHTER
+    if noun.whose is None and (extreme := _of_the_two(cards)):
+        return Cards(Zone.FIGHTER).having(extreme)
     if noun.whose in (None, Whose.BOTH) or cards.other:
         raise AbilityError("it does not say which creature is meant")
     return cards.but(zone=Zone.FIGHTER)
@@ -263,6 +281,14 @@ def quantified(parts: Parts) -> Cards:
 
 def some_of_them(parts: Parts) -> Cards:
     return _some(THEY, parts.the(Quantity))
+
+
+def some_of_own(parts: Parts) -> Cards:
+    return _some(Cards(Zone.FACE_UP, parts.the(Whose)), parts.the(Quantity))
+
+
+def one_of_them(parts: Parts) -> Cards:
+    return _some(THEY, exactly(parts))
 
 
 def both_named(parts: Parts) -> Cards:

@@ -162,7 +162,7 @@ class _Reader:
 
     def _build(self, node: Any, alias: str, found: tuple[Any, ...]) -> Any:
         parts = Parts(found)
-        parts.typed = self.words[node.start].typed
+        parts.typed, parts.also = self.words[node.start].typed, any(word.also for word in self.words)
         try:
             built = _grammar().builders[alias](parts)
         except AbilityError as error:

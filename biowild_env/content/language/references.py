@@ -6,6 +6,7 @@ from typing import Any
 from biowild_env.content.language.conditions import both, compared, either, negated
 from biowild_env.content.language.drafts import IMPLIED, Bound, Deeds, Order, Played, Unknown
 from biowild_env.content.language.syntax import (
+    HIDDEN,
     OPPONENT,
     OPPOSING_FIGHTER,
     OWN_FIGHTER,
@@ -30,6 +31,7 @@ from biowild_env.content.language.syntax import (
     Tallied,
     Trait,
     Zone,
+    find,
 )
 from biowild_env.vocabulary import Period, Pick, Tally, Verb, Whose
 
@@ -252,6 +254,8 @@ class Context:
     def _order(self, order: Order) -> Any:
         actor = self._actor(order.actor)
         period = Period.LAST_ROUND if actor.zone is Zone.PREVIOUS else order.period
+        if actor.zone in HIDDEN:
+            raise AbilityError("an effect for a later round cannot check who is first then")
         if side_of(actor) is Whose.BOTH:
             raise AbilityError("one side is first, and the other second. Say which side is meant")
         if actor.single and actor.zone is not Zone.IMPLIED:
@@ -269,13 +273,21 @@ class Context:
             case Played():
                 return condition
             case Not(inner):
-                return negated(self.condition(inner))
+                it, inner = self.it, self.condition(inner)
+                self.it = self.it or it  # "It" is none of the cards that there are not.
+                return negated(inner)
             case AllOf(conditions):
                 return both(*map(self.condition, conditions))
             case AnyOf(conditions):
                 return either(*map(self.condition, conditions))
             case Exists(cards):
                 named = self.single(cards)
+                totals = (
+                    trait for trait in named.traits if trait.quality is Quality.STAT and not trait.reading
+                )
+                self.fighting |= any(
+                    THIS.zone in (named.zone, *(c.zone for c in find(t, Cards))) for t in totals
+                )
                 if cards.zone is not Zone.IMPLIED:
                     self.mention(named)
                 if named.single:
@@ -284,6 +296,8 @@ class Context:
             case Compare(value, relation, than):
                 value = self.value(value)
                 if isinstance(value, Measured):
+                    it = self.it
                     self.mention(value.cards)
+                    self.it = self.it or it
                 return compared(value, Bound(relation, self.amount(than)))
         return condition

@@ -1,6 +1,8 @@
 """From sentences to drafts of abilities: which effects belong together, and what covers which."""
 
 import copy
+import functools
+import operator
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -190,8 +192,11 @@ def _spread(sentence: Sentence, doubt: Doubt) -> list[Segment]:
             segments[index] = segments[index].but(subject=subject, modal=before.modal)
     if len(segments) > 1 and segments[0].effects == (Do(Verb.SACRIFICE, THIS),):
         unpriced = not any(segment.joint in _PAYING for segment in segments)
-        if unpriced and not any(_phrases(segment).all(Head) for segment in segments):
+        plain = not (Parts(segments[0].openers).all(If) or Mark.THEN in segments[0].openers)
+        if plain and unpriced and not any(_phrases(segment).all(Head) for segment in segments):
             segments[1] = segments[1].but(joint=Joint.TO)
+    if any(Mark.FINAL in segment.closers for segment in segments[:-1]):
+        raise AbilityError("damage can be changed as it comes, but nothing more can wait for it")
     for index in range(len(segments)):
         _share_closers(segments, index, doubt)
         _front_head(segments, index)
@@ -244,7 +249,7 @@ class Drafter:
 
     def _continues(self, segments: Sequence[Segment], new_line: bool) -> bool:
         first, phrases = segments[0], _phrases(segments[0])
-        marks = {Mark.THEN, Mark.OTHERWISE, Mark.INSTEAD} & set(phrases.all(Mark))
+        marks = Mark.THEN in first.openers[:1] or Mark.OTHERWISE in phrases or Mark.INSTEAD in phrases
         if marks or Fact.DONE in find(tuple(phrases.all(If)), Fact):
             if not self.drafts or self._has_head(first):
                 raise AbilityError("there is nothing before it for it to follow on from")
@@ -263,7 +268,7 @@ class Drafter:
 
     def _open(self, phrases: Parts, new_line: bool) -> None:
         before = self.drafts[-1] if self.drafts and not new_line else None
-        head = phrases.one(Head)
+        head = next(iter(phrases.all(Head)), None)
         if before and head and not set(_PRESENCE) & set(phrases.all(Mark)):
             waits = head.scope is Scope.FIGHTER or head.condition == NEXT_ROUND_START.condition
             optional = before.used or any(piece.may for piece in before.pieces)
@@ -317,9 +322,11 @@ class Drafter:
         draft.colon |= Mark.USE in phrases
         head = _OWN_TURN if Mark.INSTEAD_OF_ATTACKING in phrases else None
         if heads := phrases.all(Head) + [head] * (head is not None):
-            if draft.head or len(heads) > 1:
+            about_itself = all(each.subject in (THIS, IMPLIED) and not each.condition for each in heads)
+            if draft.head or (heads[1:] and not (about_itself and Mark.ALSO_WHEN in phrases)):
                 raise AbilityError("an ability has one trigger, and cannot set up a later one")
-            draft.head = _settled_head(heads[0], draft)
+            moments = functools.reduce(operator.or_, (each.moments for each in heads))
+            draft.head = _settled_head(heads[0].but(moments=moments), draft)
         draft.context.recent |= draft.each_round or draft.used
 
     def _segment(self, segment: Segment) -> None:
@@ -349,6 +356,10 @@ class Drafter:
             context.as_before(before, [e.do for e in effects]), Parts(segment.closers).all(If), about
         )
         context.fighting |= before.fighting
+        if Mark.ONLY in phrases:
+            if trailing is None:
+                raise AbilityError("it does not say when the creature can attack")
+            trailing = negated(trailing)
         trailing = both(trailing, *(each.only for each in effects))
         if Mark.USE in phrases:
             draft.only_if, self.fronted = self.fronted, None
@@ -359,7 +370,8 @@ class Drafter:
             self.bucket = None
             return
         self._place(draft, segment, phrases, effects, trailing)
-        draft.pieces[-1].lasting |= any(test.lasting for test in phrases.all(If))
+        settled = isinstance(self.fronted, Fact) and not trailing
+        draft.pieces[-1].lasting |= any(test.lasting for test in phrases.all(If)) and not settled
 
     def _pay(self, draft: Draft, joint: Joint) -> None:
         if draft.paid:

@@ -153,6 +153,7 @@ class Tallied(Node):
 class Gauge(Enum):
     ROUND = auto()
     ROUNDS_LEFT = auto()
+    ROUNDS_PLAYED = auto()
     AGE = auto()
     THAT_MUCH = auto()
     THAT_MANY = auto()

@@ -1,5 +1,7 @@
 """The canonical wording of an ability. It leaves nothing to a default, and parses back to the same clauses."""
 
+from itertools import groupby
+
 from biowild_env.constants import ROUNDS, Domain, Stat
 from biowild_env.content.language.lifting import SUPPORT
 from biowild_env.content.language.syntax import (
@@ -64,6 +66,7 @@ _TALLIES = {
 }
 _COUNTED_GAUGES = {
     Gauge.ROUNDS_LEFT: "the rounds left",
+    Gauge.ROUNDS_PLAYED: "the rounds before this one",
     Gauge.AGE: "the rounds since this card was revealed",
     Gauge.THAT_MANY: "the cards or tokens just affected",
 }
@@ -350,8 +353,8 @@ def _predicate(do: Do, n: str) -> str:
     if do.verb in (Verb.ADD_DOMAINS, Verb.SET_DOMAINS):
         if do.verb is Verb.ADD_DOMAINS and do.detail == ALL_DOMAINS:
             return "count{s} as all Domains"
-        only = " only" if do.verb is Verb.SET_DOMAINS else ""
-        return f"count{{s}} as{only} {_domains(do.detail, 'and')}" if do.detail else "{has} no Domain"
+        counts = "count{s} as only" if do.verb is Verb.SET_DOMAINS else "also count{s} as"
+        return f"{counts} {_domains(do.detail, 'and')}" if do.detail else "{has} no Domain"
     if do.verb >= Verb.MORE_DAMAGE:
         change = {
             Verb.MORE_DAMAGE: "{n} extra",
@@ -436,7 +439,19 @@ def effect_text(do: Do, standing: bool = False) -> str:
 
 
 def _effects(effects: tuple[Do, ...], standing: bool = False) -> str:
-    return ", and ".join(effect_text(do, standing) for do in effects)
+    """Plain bonuses for the same fighter share a verb."""
+
+    def shared(do: Do) -> object:
+        plain = do.verb is Verb.CHANGE and do.amount is not None and do.amount.of is None
+        return (do.target, do.span) if plain else object()
+
+    texts = []
+    for _, group in groupby(effects, shared):
+        first, *rest = group
+        more = "".join(f" and {_sized(do)[0]} {_stat(do.stat)}" for do in rest)
+        lead = _lasting(first, _sized(first)[0], standing) if rest else ""
+        texts.append(lead + more + _span(first.span) if rest else effect_text(first, standing))
+    return ", and ".join(texts)
 
 
 def _part(part: Part, standing: bool, tossed: bool) -> str:

@@ -44,6 +44,7 @@ class Word(NamedTuple):
     end: int
     kind: str = ""  # The terminal, for a word that has a value.
     value: object = None
+    also: bool = False
 
 
 @functools.cache
@@ -52,8 +53,8 @@ def synonyms() -> dict[tuple[str, ...], tuple[str, ...]]:
     for line in SYNONYMS.read_text("utf-8").splitlines():
         if line and not line.startswith("#"):
             meant, others = f" {line}".split(" = ", 1)
-            for other in re.split(r"(?<=\S), ", others):
-                table[tuple(other.split())] = tuple(meant.split())
+            for other in (meant, *re.split(r"(?<=\S), ", others)):
+                table[tuple(word for word in other.split() if word != "the")] = tuple(meant.split())
     return table
 
 
@@ -105,7 +106,7 @@ def _valued(word: Word) -> Word:
 
 
 def words_of(text: str) -> list[Word]:
-    pieces, table, words, at = list(_pieces(text)), synonyms(), [], 0
+    pieces, table, words, at = [piece for piece in _pieces(text) if piece.text != "the"], synonyms(), [], 0
     texts = tuple(piece.text for piece in pieces)
     while at < len(pieces):
         length = next((n for n in range(min(10, len(pieces) - at), 0, -1) if texts[at : at + n] in table), 0)
@@ -117,4 +118,5 @@ def words_of(text: str) -> list[Word]:
         at += length or 1
     while words and words[-1].text in ",:":
         words.pop()
-    return [_valued(word) for word in words]
+    also = any(word.text == "also" for word in words)
+    return [_valued(word)._replace(also=also) for word in words if word.text != "also"]
