@@ -143,6 +143,11 @@ def _step(do: Do, condition: Condition | None = None) -> Step:
         dealt=do.dealt,
         racing=races(do) or do.verb is Verb.COPY or (do.verb in _NATURE and not span.first),
     )
+    if span.tied:
+        face_up = op(Code.ITSELF) + op(Code.FACE_UP, Whose.BOTH) + op(Code.AND) + op(Code.COUNT)
+        return step._replace(
+            cards=cards_terms(do.target) + number(0) + face_up + op(Code.MINUS) + op(Code.AND)
+        )
     if do.verb is Verb.REORDER:
         return step._replace(cards=(), amount=do.target.depth if do.target.zone is Zone.NEXT else ROUNDS)
     if do.verb is Verb.REMOVE_TOKENS and not counted:

@@ -73,8 +73,8 @@ CONSTANTS = {
     "must_turn": Do(Verb.MUST_TURN, IMPLIED),
     "sacrifice_in_answer": Do(Verb.SACRIFICE_IN_ANSWER, YOU),
     "wins_draws": Do(Verb.WIN_DRAWS, YOU),
-    "attacks_only": (Do(Verb.NO_ATTACK, IMPLIED), Mark.ONLY),
     "lose_ties": Do(Verb.WIN_TIES, RIVAL),
+    "choose_domain": Mark.CHOOSE_DOMAIN,
     "toss": Do(Verb.TOSS, YOU),
     "harm_none": Do(Verb.CAP_DAMAGE, IMPLIED, _NOTHING),
     "unchanging": (Do(Verb.NO_GAINS, IMPLIED), Do(Verb.NO_LOSSES, IMPLIED)),
@@ -364,6 +364,18 @@ def not_hit(parts: Parts) -> Do:
     return Do(Verb.NO_ATTACK if Mark.OTHER in parts else Verb.NEVER_HIT, RIVAL)
 
 
+def no_attack(parts: Parts) -> Effects:
+    return Do(Verb.NO_ATTACK, IMPLIED), *parts.all(If)
+
+
+def attacks_only(parts: Parts) -> Effects:
+    return *no_attack(parts), Mark.ONLY
+
+
+def skip_attack(parts: Parts) -> Do:
+    return Do(Verb.NO_ATTACK, parts.the(Cards))
+
+
 def unblockable(parts: Parts) -> Effects:
     return Do(Verb.ALWAYS_HIT, IMPLIED), *parts.all(If)
 
@@ -379,7 +391,8 @@ def no_destroying(parts: Parts) -> Do:
 
 def no_turning(parts: Parts) -> Do:
     cards = parts.get(IMPLIED)
-    return Do(Verb.NO_FLIP, cards if cards.zone is Zone.NEXT or cards.zone is Zone.THIS else IMPLIED)
+    whole_line = cards.zone is Zone.FACE_DOWN or (cards.zone is Zone.FACE_UP and not cards.traits)
+    return Do(Verb.NO_FLIP, IMPLIED if whole_line else cards)
 
 
 def stance_fixed(parts: Parts) -> Do:
@@ -509,6 +522,10 @@ def incoming(parts: Parts) -> Effects:
 
 def attack_harm(parts: Parts) -> Flow:
     return parts.get(Flow(None)).but(source=ATTACKS, every="all" in parts)
+
+
+def attack_harm_of(parts: Parts) -> Flow:
+    return Flow(parts.the(Cards), dealt=True, source=ATTACKS)
 
 
 def own_harm(parts: Parts) -> Flow:

@@ -78,7 +78,10 @@ def whole(cards: Cards) -> Cards:
 
 
 def stats_of(parts: Parts) -> Stats:
-    return Stats(parts.get(IMPLIED), tuple(dict.fromkeys(parts.all(Stat))), parts.one(Reading))
+    """ "Your Attack" may be that of this creature, or of all of yours."""
+    cards = parts.get(IMPLIED)
+    cards = cards.but(unowned=cards == OWN_FIGHTER and not {"'s", "of"} & set(parts.words))
+    return Stats(cards, tuple(dict.fromkeys(parts.all(Stat))), parts.one(Reading))
 
 
 def positive(parts: Parts) -> Signed:

@@ -109,6 +109,15 @@ def _floored(do: Do, phrases: Parts) -> Iterator[Do]:
 
 def _check_remarks(effects: tuple[Do, ...], phrases: Parts) -> None:
     verbs = {do.verb for do in effects}
+    if Mark.ALWAYS in phrases and not all(do.lasts for do in effects):
+        raise AbilityError("'always' does not go with something that happens once")
+    if Mark.EACH_ROUND in phrases and Verb.CHANGE in verbs:
+        raise AbilityError(
+            "a creature fights once, so a bonus cannot grow each round. Count the rounds instead"
+        )
+    capped = any(do.verb is Verb.CAP_DAMAGE and not do.stat and do.amount != Amount(0) for do in effects)
+    if capped and (phrases.all(Span) or Mark.EACH_ROUND in phrases):
+        raise AbilityError("damage is capped blow by blow, and not by the round. Add 'from any one attack'")
     if Mark.REGARDLESS in phrases and not verbs & {Verb.FIRST, Verb.LAST, Verb.ALWAYS_HIT}:
         raise AbilityError("'regardless' does not go with that effect")
     if Mark.WHATEVER_DEFENCE in phrases and not verbs & {Verb.DAMAGE, Verb.ALWAYS_HIT}:
@@ -204,7 +213,12 @@ class Binder:
         bound = Settled(
             do.but(target=target),
             Scope.FACE_UP
-            if standing or (about.zone is Zone.FIGHTER and about.whose is Whose.OWN and not about.unowned)
+            if standing
+            or (
+                about.zone is Zone.FIGHTER
+                and about.whose is Whose.OWN
+                and (not about.unowned or context.doubt.either())
+            )
             else Scope.FIGHTER,
             about.zone is Zone.FACE_UP and not about.number,
             target.zone is Zone.IMPLIED,

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
-from biowild_env.constants import Stat
+from biowild_env.constants import Domain
 from biowild_env.content.language.binding import HARMING, Settled
 from biowild_env.content.language.conditions import FACE_UP, both, either, negated
-from biowild_env.content.language.drafts import Head, Played, Window
+from biowild_env.content.language.drafts import CHOSEN, Head, Played, Window
 from biowild_env.content.language.references import facing, side_of
 from biowild_env.content.language.sentences import Draft, Piece
 from biowild_env.content.language.syntax import (
@@ -39,6 +39,7 @@ from biowild_env.content.language.syntax import (
     Quality,
     Relation,
     Tallied,
+    Trait,
     Zone,
     find,
     races,
@@ -487,6 +488,28 @@ def _bought(draft: Draft) -> None:
     bought[0].condition = both(Fact.DONE, bought[0].condition)
 
 
+def _each_domain(draft: Draft) -> None:
+    """To choose a Domain is to choose among three options."""
+
+    def named(node: Any, bits: int) -> Any:
+        if isinstance(node, Do) and node.detail == CHOSEN.value and node.verb >= Verb.ADD_DOMAINS:
+            return node.but(detail=bits)
+        return node.but(value=bits) if isinstance(node, Trait) and node.but(negated=False) == CHOSEN else node
+
+    def option(effects: list[Settled], bits: int) -> list[Settled]:
+        return [each._replace(do=rewrite(each.do, lambda node: named(node, bits))) for each in effects]
+
+    if draft.domain_chosen is not None:
+        pieces = draft.pieces[draft.domain_chosen :]
+        if not pieces or any(each.condition or each.may or each.options[1:] for each in pieces):
+            raise AbilityError("plain effects must follow the choice of a Domain, with no 'if' or 'against'")
+        effects = [each for piece in pieces for each in piece.effects]
+        draft.pieces[draft.domain_chosen :] = [Piece(options=[option(effects, 1 << each) for each in Domain])]
+    said = (draft.only_if, draft.head, *((p.condition, *(e.do for e in p.effects)) for p in draft.pieces))
+    if rewrite(said, lambda node: named(node, 1)) != said:
+        raise AbilityError("no Domain has been chosen. Start with 'Choose a Domain'")
+
+
 def _after_the_blow(draft: Draft) -> None:
     """Once the attack is over, "deal 2 extra damage" can only be damage of its own."""
     head = draft.head
@@ -504,6 +527,7 @@ def _after_the_blow(draft: Draft) -> None:
 
 
 def clauses_of(draft: Draft) -> list[Clause]:
+    _each_domain(draft)
     _after_the_blow(draft)
     _find_price(draft)
     if (window := _window(draft)) is not None:

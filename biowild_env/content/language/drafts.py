@@ -7,13 +7,16 @@ from enum import Enum, auto
 from typing import Any, TypeVar
 
 from biowild_env.content.language.syntax import (
+    ALL_DOMAINS,
     AbilityError,
     Amount,
     Cards,
     Condition,
     Do,
     Node,
+    Quality,
     Relation,
+    Trait,
     Value,
     Zone,
 )
@@ -24,10 +27,14 @@ T = TypeVar("T")
 IMPLIED, IT, THEY, RIVAL = Cards(Zone.IMPLIED), Cards(Zone.IT), Cards(Zone.THEY), Cards(Zone.RIVAL)
 
 
+CHOSEN = Trait(Quality.DOMAIN, ALL_DOMAINS + 1)
+
+
 class Parts(tuple[Any, ...]):
     """What a rule has matched: its words, and the phrases within it."""
 
     typed = ""  # Its first word, as written.
+    words: tuple[str, ...] = ()  # All of them, with those of the phrases within it.
     also = False  # Its sentence has "also", "too" or the like.
 
     def all(self, *kinds: type[T]) -> list[T]:
@@ -80,6 +87,9 @@ class Mark(Enum):
     ALSO_WHEN = auto()  # Between two triggers.
     ONLY = auto()  # The effect is for when its condition fails.
     LEFT = auto()
+    ALWAYS = auto()
+    CHOOSE_DOMAIN = auto()
+    TIED = auto()
     LISTED = auto()  # Bonuses with only commas between them.
     DELAYED = auto()  # The trigger stood at the end.
 

@@ -2,6 +2,7 @@
 
 from biowild_env.constants import ROUNDS, Domain, Stat
 from biowild_env.content.language.drafts import (
+    CHOSEN,
     IMPLIED,
     IT,
     THEY,
@@ -41,7 +42,7 @@ CONSTANTS = {
     "it": IT,
     "they": THEY,
     "that_creature": Cards(Zone.THE_OTHER),
-    "your_stat": OWN_FIGHTER.but(unowned=True),  # "Your Attack" is about this card's own round.
+    "chosen_domain": CHOSEN,
     "that_same": THAT,
     "own_fighter": OWN_FIGHTER,
     "opposing_fighter": OPPOSING_FIGHTER,

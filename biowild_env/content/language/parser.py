@@ -126,7 +126,7 @@ class _Reader:
     """Builds the phrases of a forest from the leaves up. One that makes no sense drops out."""
 
     def __init__(self, words: Sequence[Word]) -> None:
-        self.words = words
+        self.words, self.texts = words, tuple(word.text for word in words)
         self.done: dict[int, Readings] = {}
         self.faults: list[tuple[int, int, AbilityError]] = []
 
@@ -163,6 +163,7 @@ class _Reader:
     def _build(self, node: Any, alias: str, found: tuple[Any, ...]) -> Any:
         parts = Parts(found)
         parts.typed, parts.also = self.words[node.start].typed, any(word.also for word in self.words)
+        parts.words = self.texts[node.start : node.end]
         try:
             built = _grammar().builders[alias](parts)
         except AbilityError as error:

@@ -230,6 +230,8 @@ class Context:
                 return value.but(cards=self.single(cards))
             case Measured(Measure.CARDS, cards) if self._just_removed(cards):
                 return self.value(Gauge.THAT_MANY)
+            case Measured(Measure.TOKENS, Cards(Zone.IT)) if self.it is None:
+                return value.but(cards=THIS)
             case Measured(_, cards):
                 if (cards := self.cards(cards)).zone is Zone.PLAYER:
                     raise AbilityError("tokens lie on cards, and not on players")

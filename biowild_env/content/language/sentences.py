@@ -10,6 +10,7 @@ from typing import Any
 from biowild_env.content.language.binding import Binder, Settled
 from biowild_env.content.language.conditions import both, negated
 from biowild_env.content.language.drafts import (
+    CHOSEN,
     IMPLIED,
     Head,
     If,
@@ -24,11 +25,14 @@ from biowild_env.content.language.drafts import (
 )
 from biowild_env.content.language.references import PRONOUNS, Context, Doubt, facing, side_of
 from biowild_env.content.language.syntax import (
+    FOR_GOOD,
     NEXT_ROUND,
     OPPOSING_FIGHTER,
     OWN_FIGHTER,
     THAT,
     THIS,
+    WHILE_FACE_UP,
+    YOU,
     AbilityError,
     Cards,
     Do,
@@ -37,6 +41,7 @@ from biowild_env.content.language.syntax import (
     Gauge,
     Not,
     Span,
+    Trait,
     Zone,
     find,
     rewrite,
@@ -83,6 +88,7 @@ class Draft:
     presence: Scope | None = None
     only_if: Any = None
     each_round: bool = False
+    domain_chosen: int | None = None  # After how many pieces.
 
     @property
     def used(self) -> bool:
@@ -120,10 +126,11 @@ def _inherits(segment: Segment, before: Segment) -> bool:
     return segment.inflected or (about_it and (not subject.single or before.modal))
 
 
-def _run_before(segments: list[Segment], index: int, kind: type) -> range:
+def _run_before(segments: list[Segment], index: int, kind: type, choice: bool = False) -> range:
     """The segments of a list that a phrase at its end might cover too."""
     start = index
-    while segments[start].joint in _LISTING and not Parts(segments[start - 1].closers).all(kind):
+    joints = (*_LISTING, Joint.OR) if choice else _LISTING
+    while segments[start].joint in joints and not Parts(segments[start - 1].closers).all(kind):
         if Parts(segments[start].openers).all(kind):
             break
         start -= 1
@@ -141,8 +148,11 @@ def _share_closers(segments: list[Segment], index: int, doubt: Doubt) -> None:
         if earlier and Mark.INSTEAD not in closers and doubt.either():
             for at in earlier:
                 segments[at] = segments[at].but(closers=segments[at].closers + tuple(closers.all(kind)))
-    for at in reversed(_run_before(segments, index, Span) if closers.all(Span) else ()):
-        same = segments[at].subject == segment.subject and segments[at + 1].joint is Joint.AND
+    choice = segment.joint is Joint.OR
+    for at in reversed(_run_before(segments, index, Span, choice) if closers.all(Span) else ()):
+        same = segments[at].subject == segment.subject and (
+            segments[at + 1].joint is not Joint.COMMA or choice
+        )
         if not same or not all(do.lasts for do in segments[at].effects):
             break
         segments[at] = segments[at].but(closers=(*segments[at].closers, closers.the(Span)))
@@ -212,7 +222,8 @@ def _leans_back(segment: Segment, context: Context) -> bool:
         first is not None and first.zone in PRONOUNS and (first.zone is not Zone.IT or context.it != THIS)
     )
     removed = any(cards.zone is Zone.THAT for cards in find(nodes, Cards))
-    return pronoun or removed or bool({Gauge.THAT_MUCH, Gauge.THAT_MANY} & set(find(nodes, Gauge)))
+    chosen = any(do.detail == CHOSEN.value for do in segment.effects) or CHOSEN in find(nodes, Trait)
+    return pronoun or removed or chosen or bool({Gauge.THAT_MUCH, Gauge.THAT_MANY} & set(find(nodes, Gauge)))
 
 
 class Drafter:
@@ -227,19 +238,34 @@ class Drafter:
 
     def add(self, sentence: Sentence, new_line: bool) -> None:
         segments = _spread(sentence, self.doubt)
-        if not segments[0].effects and Mark.USE not in segments[0].closers:
+        if not segments[0].effects and not {Mark.USE, Mark.CHOOSE_DOMAIN} & set(
+            Parts(segments[0].closers).all(Mark)
+        ):
             self._restrict(_phrases(segments[0]))
             return
         self.fronted, self.carried, self.bucket, self.choosing = None, (), None, False
         if not self._continues(segments, new_line):
             self._open(_phrases(segments[0]), new_line)
         for index, segment in enumerate(segments):
+            if self._ties(segment):
+                closers = (Mark.TIED if each is Mark.FACE_UP else each for each in segment.closers)
+                segment = segment.but(closers=tuple(closers))  # noqa: PLW2901
             if index and self._has_head(segment) and segment.joint not in _PAYING:
+                if self.choosing:
+                    raise AbilityError("an option cannot have a trigger of its own")
                 self._open_within(_phrases(segment))
             self._segment(segment)
         draft = self.drafts[-1]
         if any(segment.joint in _PAYING for segment in segments):
             draft.bought = len(draft.pieces) - draft.paid
+
+    def _ties(self, segment: Segment) -> bool:
+        """Whether a closing "while this is face up" is how long an effect lasts, and not when an ability works."""
+        phrases = _phrases(segment)
+        chosen = self.choosing or Mark.CHOOSE in phrases or Mark.THEY_CHOOSE in phrases
+        fires = chosen or self.drafts[-1].fires or phrases.all(Head)
+        lasts = all(do.lasts for do in segment.effects) and not phrases.all(Span)
+        return bool(Mark.FACE_UP in segment.closers and fires and lasts)
 
     @staticmethod
     def _has_head(segment: Segment) -> bool:
@@ -361,6 +387,17 @@ class Drafter:
                 raise AbilityError("it does not say when the creature can attack")
             trailing = negated(trailing)
         trailing = both(trailing, *(each.only for each in effects))
+        if Mark.CHOOSE_DOMAIN in phrases:
+            if self.fronted or trailing or Mark.OPTIONAL in phrases or subject not in (None, YOU):
+                raise AbilityError("it is you who choose a Domain, with no 'if' or 'may'")
+            draft.domain_chosen, self.bucket = len(draft.pieces), None
+            return
+        if Mark.TIED in phrases:
+            effects = [_tied(each) for each in effects]
+        elif draft.domain_chosen is not None and not draft.used:
+            effects = [
+                _tied(each) if each.do.lasts and each.scope is Scope.FACE_UP else each for each in effects
+            ]
         if Mark.USE in phrases:
             draft.only_if, self.fronted = self.fronted, None
             return
@@ -460,6 +497,21 @@ def _condition(context: Context, tests: list[If], subject: Cards | None) -> Any:
     return both(*conditions)
 
 
+def _tied(each: Settled) -> Settled:
+    """To last for as long as its card is face up, unless it says how long."""
+    do = each.do
+    if do.span is not None and do.span is not FOR_GOOD:
+        return each
+    if do.target.zone in (Zone.THIS, Zone.IMPLIED) and do.verb >= Verb.NO_DESTROY:
+        return each._replace(do=do.but(span=FOR_GOOD))
+    if do.target.single and (do.target.zone is not Zone.FIGHTER or do.verb >= Verb.NO_DESTROY):
+        if do.verb < Verb.NO_DESTROY and do.target.zone in (Zone.THIS, Zone.IMPLIED):
+            return each
+        raise AbilityError("an effect on one card cannot last for as long as another stays face up")
+    turning = do.verb in (Verb.NO_TURNING, Verb.MUST_TURN)
+    return each._replace(do=do.but(span=WHILE_FACE_UP.but(first=int(turning))))
+
+
 def _is_rival(subject: Cards) -> bool:
     return subject.zone is Zone.PLAYER and subject.whose is Whose.OPPOSING
 
@@ -507,7 +559,8 @@ def _settled_head(head: Head, draft: Draft) -> Head:
         subject, scope = subject.but(zone=Zone.FIGHTER), Scope.FACE_UP
         condition = both(NEXT_ROUND_START.condition, condition)
     if subject is not None and head.moments & OF_CARDS:
-        if subject.zone not in (Zone.THIS, Zone.FIGHTER, Zone.FACE_UP, Zone.PREVIOUS) or subject.extreme:
+        past = subject.zone is Zone.PREVIOUS and not head.moments & ~_OF_ITSELF_LATER
+        if not (past or subject.zone in (Zone.THIS, Zone.FIGHTER, Zone.FACE_UP)) or subject.extreme:
             raise AbilityError("an ability cannot wait for that card")
         if subject != THIS:
             context.that = THAT.but(whose=side_of(subject))

@@ -227,9 +227,11 @@ class Span(Node):
 
     first: int
     last: int
+    tied: bool = False  # It holds only while its card is face up.
 
 
 THIS_ROUND, NEXT_ROUND, FOR_GOOD = Span(0, 0), Span(1, 1), Span(0, ROUNDS)
+WHILE_FACE_UP = Span(0, ROUNDS, tied=True)
 ALL_DOMAINS = 0b111
 # As bits of `Harm`.
 ATTACKS, ABILITIES, ALL_HARM = 0b001, 0b110, 0b111

@@ -320,6 +320,8 @@ def condition_text(condition: Condition) -> str:
 def _span(span: Span | None) -> str:
     if span is None:
         return ""
+    if span.tied:
+        return " for as long as this card stays face up"
     if span.last == ROUNDS:
         return " from the next round on" if span.first else " for the rest of the game"
     if span.first == span.last:
