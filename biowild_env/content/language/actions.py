@@ -75,6 +75,7 @@ CONSTANTS = {
     "wins_draws": Do(Verb.WIN_DRAWS, YOU),
     "lose_ties": Do(Verb.WIN_TIES, RIVAL),
     "choose_domain": Mark.CHOOSE_DOMAIN,
+    "open_line": (Do(Verb.LOOK, Cards(Zone.NEXT, Whose.OPPOSING)), Mark.EACH_ROUND, YOU),
     "toss": Do(Verb.TOSS, YOU),
     "harm_none": Do(Verb.CAP_DAMAGE, IMPLIED, _NOTHING),
     "unchanging": (Do(Verb.NO_GAINS, IMPLIED), Do(Verb.NO_LOSSES, IMPLIED)),
@@ -108,7 +109,7 @@ def statement(parts: Parts) -> Segment:
     verbless = not parts.typed[:1].isalpha() or parts.typed.startswith(
         ("attack", "def", "speed", "atk", "spd")
     )
-    effects, modal = tuple(parts.all(Do)), "must" in parts or "cannot" in parts or Mark.OPTIONAL in parts
+    effects, modal = tuple(parts.all(Do)), Mark.MUST in parts or "cannot" in parts or Mark.OPTIONAL in parts
     verbless &= all(do.verb is Verb.CHANGE for do in effects)
     return Segment(effects, parts.one(Cards), (), _phrases(parts), Joint.STOP, inflected, verbless, modal)
 
@@ -376,6 +377,10 @@ def skip_attack(parts: Parts) -> Do:
     return Do(Verb.NO_ATTACK, parts.the(Cards))
 
 
+def undamaged(parts: Parts) -> Effects:
+    return Do(Verb.CAP_DAMAGE, IMPLIED, _NOTHING, _source(parts)), *parts.all(If)
+
+
 def unblockable(parts: Parts) -> Effects:
     return Do(Verb.ALWAYS_HIT, IMPLIED), *parts.all(If)
 
@@ -528,6 +533,12 @@ def attack_harm_of(parts: Parts) -> Flow:
     return Flow(parts.the(Cards), dealt=True, source=ATTACKS)
 
 
+def attacks_on(parts: Parts) -> Effects:
+    """ "Attacks against you deal 1 less damage" is about the damage that is taken."""
+    change = parts.one(Do) or harm_capped(parts)
+    return (change.but(target=parts.get(_PLAYERS), stat=ATTACKS),)
+
+
 def own_harm(parts: Parts) -> Flow:
     return Flow(parts.the(Cards), dealt=True)
 
@@ -621,7 +632,7 @@ def destroy(parts: Parts) -> Effects:
 
 
 def sacrifice(parts: Parts) -> Effects:
-    return _to_each(Verb.SACRIFICE, parts, THIS)
+    return *_to_each(Verb.SACRIFICE, parts, THIS), *[Mark.PRICE] * (not parts.all(Cards))
 
 
 def turn_down(parts: Parts) -> Effects:

@@ -208,7 +208,7 @@ def _by_default(draft: Draft) -> Iterator[Clause]:
     if not happening:
         return
     effects = [each.do for piece in happening for each in piece.effects]
-    if draft.each_round and all(do.lasts for do in effects):
+    if draft.each_round and all(do.lasts or do.verb is Verb.LOOK for do in effects):
         later = Head(1 << Moment.ROUND_START, None, Scope.FACE_UP)
         yield from (_fired(draft, head, happening) for head in (_REVEAL, later))
     elif draft.each_round:
@@ -457,7 +457,7 @@ def _window(draft: Draft) -> tuple[Window, Any] | None:
         used = draft.colon or draft.window or draft.limit or stored
         return (draft.window or Window.OWN_TURN, None) if used else None
     side = head.subject is not None and head.subject.zone is Zone.FACE_UP and not head.subject.traits
-    optional = draft.colon or (draft.pieces and draft.pieces[0].may) or head.bare
+    optional = not draft.must
     if (head.bare or side) and optional and (price == [_SELF_SACRIFICE] or (draft.colon and price)):
         assert head.subject
         attacks = {Whose.OWN: Moment.ATTACKED, Whose.OPPOSING: Moment.ATTACK}.get(side_of(head.subject))
@@ -481,7 +481,8 @@ def _bought(draft: Draft) -> None:
     if not draft.paid:
         return
     _price(draft.pieces[draft.paid - 1 : draft.paid])
-    draft.pieces[draft.paid - 1].may |= draft.colon
+    price = draft.pieces[draft.paid - 1]
+    price.may = price.may or draft.colon or (not draft.must and draft.context.doubt.either())
     bought = draft.pieces[draft.paid : draft.paid + draft.bought]
     if len(bought) != 1 or bought[0].otherwise:
         raise AbilityError("what the price buys must be one list of effects")

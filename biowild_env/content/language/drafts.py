@@ -90,6 +90,8 @@ class Mark(Enum):
     ALWAYS = auto()
     CHOOSE_DOMAIN = auto()
     TIED = auto()
+    PRICE = auto()  # Just "Sacrifice", which must buy something.
+    MUST = auto()
     LISTED = auto()  # Bonuses with only commas between them.
     DELAYED = auto()  # The trigger stood at the end.
 

@@ -88,8 +88,13 @@ def unmarked(text: str, skipped: list[str]) -> list[str]:
     return [re.sub(r"[.;]?\s*[•●▪]\s*", "; or ", re.sub(r"(?<=[:—–-])\s*[•●▪]", " ", line)) for line in lines]
 
 
+def _with_ors(options: re.Match[str]) -> str:
+    return re.sub(r"(?i);\s*(or\b)?", "; or ", options[0])
+
+
 def _split(line: str) -> Iterator[str]:
     """Its sentences. Brackets are kept whole, and a sentence in brackets stands alone."""
+    line = re.sub(r"(?i)\b(choose|pick)s?( one| 1)? ?[:—–-][^.]*", _with_ors, line)
     hidden = re.sub(r"\([^()]*\)", lambda match: "(" + "_" * (len(match[0]) - 2) + ")", line)
     ends = {match.end() for match in _STOP.finditer(hidden)} | {len(line)}
     ends |= {match.end() for match in re.finditer(r"\([^()]*[.!]\)(?=\s+[A-Z+])", line)}

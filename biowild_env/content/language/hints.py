@@ -79,7 +79,10 @@ def is_label(text: str, keyword: bool = False) -> bool:
     if keyword:
         return len(words) <= 2 and not all(map(is_known, words))
     texts = {word.text for word in words}
-    misspelt = any(difflib.get_close_matches(w.text, _TIMING_WORDS, 1, 0.8) for w in words if not is_known(w))
+    near = (
+        difflib.get_close_matches(word.text, _TIMING_WORDS, 1, 0.85) for word in words if not is_known(word)
+    )
+    misspelt = any(near)
     by_domain = all(word.kind or word.text in ("first", "second", "last", "all") for word in words)
     return not (texts & _RULE_WORDS or misspelt or by_domain or (len(words) == 1 and texts & set(_COSTS)))
 
@@ -92,7 +95,13 @@ def _respelt(sentence: str, words: Sequence[Word], parses: Callable[[str], bool]
             each for each in _spellings() if sorted(each) == sorted(word.typed) and each[0] == word.typed[0]
         ]
         # A longer or shorter word may be another word altogether: "unblocked", "undamaged".
-        if not (near := [each for each in swapped + near if abs(len(each) - len(word.typed)) <= 1]):
+        if not (
+            near := [
+                each
+                for each in swapped + near
+                if abs(len(each) - len(word.typed)) <= 1 and each[0] == word.typed[0]
+            ]
+        ):
             return None
         sentence = sentence[: word.start] + near[0] + sentence[word.end :]
     try:

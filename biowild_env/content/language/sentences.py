@@ -83,6 +83,7 @@ class Draft:
     paid: int = 0  # How many of the pieces are its price.
     bought: int = 0  # How many of them stand in the sentence of its price.
     colon: bool = False
+    must: bool = False
     window: Window | None = None
     limit: Limit = Limit.NONE
     presence: Scope | None = None
@@ -202,9 +203,17 @@ def _spread(sentence: Sentence, doubt: Doubt) -> list[Segment]:
             segments[index] = segments[index].but(subject=subject, modal=before.modal)
     if len(segments) > 1 and segments[0].effects == (Do(Verb.SACRIFICE, THIS),):
         unpriced = not any(segment.joint in _PAYING for segment in segments)
-        plain = not (Parts(segments[0].openers).all(If) or Mark.THEN in segments[0].openers)
+        plain = not (
+            Parts(segments[0].openers).all(If) or Mark.THEN in segments[0].openers or segments[1].openers
+        )
         if plain and unpriced and not any(_phrases(segment).all(Head) for segment in segments):
             segments[1] = segments[1].but(joint=Joint.TO)
+    joints = [segment.joint for segment in segments[1:]] + [Joint.STOP]
+    if any(
+        Mark.PRICE in each.closers and joint not in _PAYING
+        for each, joint in zip(segments, joints, strict=True)
+    ):
+        raise AbilityError("it does not say what the Sacrifice is for. Write 'Sacrifice: ...'")
     if any(Mark.FINAL in segment.closers for segment in segments[:-1]):
         raise AbilityError("damage can be changed as it comes, but nothing more can wait for it")
     for index in range(len(segments)):
@@ -256,6 +265,9 @@ class Drafter:
                 self._open_within(_phrases(segment))
             self._segment(segment)
         draft = self.drafts[-1]
+        if self.choosing and not draft.pieces[-1].options[1:]:
+            raise AbilityError("a choice needs two options or more. Put 'or' between them")
+        draft.must |= any(Mark.MUST in segment.closers for segment in segments)
         if any(segment.joint in _PAYING for segment in segments):
             draft.bought = len(draft.pieces) - draft.paid
 
@@ -562,6 +574,8 @@ def _settled_head(head: Head, draft: Draft) -> Head:
         past = subject.zone is Zone.PREVIOUS and not head.moments & ~_OF_ITSELF_LATER
         if not (past or subject.zone in (Zone.THIS, Zone.FIGHTER, Zone.FACE_UP)) or subject.extreme:
             raise AbilityError("an ability cannot wait for that card")
+        if subject == Cards(Zone.FIGHTER) and head.moments == 1 << Moment.REVEAL:
+            subject = THIS
         if subject != THIS:
             context.that = THAT.but(whose=side_of(subject))
         context.mention(subject if subject.single else context.that or subject)

@@ -105,17 +105,23 @@ def _valued(word: Word) -> Word:
     return word
 
 
-def words_of(text: str) -> list[Word]:
-    pieces, table, words, at = [piece for piece in _pieces(text) if piece.text != "the"], synonyms(), [], 0
+def _replaced(pieces: list[Word]) -> list[Word]:
+    table, words, at = synonyms(), [], 0
     texts = tuple(piece.text for piece in pieces)
     while at < len(pieces):
         length = next((n for n in range(min(10, len(pieces) - at), 0, -1) if texts[at : at + n] in table), 0)
-        if length:
+        if length and (meant := table[texts[at : at + length]]) != texts[at : at + length]:
             first, end = pieces[at], pieces[at + length - 1].end
-            words += [Word(meant, first.typed, first.start, end) for meant in table[texts[at : at + length]]]
+            words += [Word(word, first.typed, first.start, end) for word in meant]
         else:
-            words.append(pieces[at])
+            words += pieces[at : at + (length or 1)]
         at += length or 1
+    return words
+
+
+def words_of(text: str) -> list[Word]:
+    """Synonyms are replaced twice over, since a phrase may have a synonym within it."""
+    words = _replaced(_replaced([piece for piece in _pieces(text) if piece.text != "the"]))
     while words and words[-1].text in ",:":
         words.pop()
     also = any(word.text == "also" for word in words)
