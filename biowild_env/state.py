@@ -56,6 +56,8 @@ class Step(Record):
     layer: int = field(np.int8)
     scope: int = field(np.int8)
     fixed: bool = field(np.bool_)  # It stays with the cards that it found, and takes in no later ones.
+    recalls: bool = field(np.bool_)  # Its cards are described by those that its ability had just touched.
+    price: bool = field(np.bool_)  # It is a Sacrifice without which its ability cannot be used.
     dealt: bool = field(np.bool_)  # It changes the damage that its subject deals, and not what it takes.
     racing: bool = field(np.bool_)  # It may change who is first.
 
@@ -227,7 +229,7 @@ class Chain(Record):
 class Lingering(Record):
     """A step that outlasts its ability."""
 
-    cards: int = field(np.int32)  # If the step is fixed.
+    cards: int = field(np.int32)  # Those that the step is fixed to, or that it recalls.
     step: int = field(np.int16)
     amount: int = field(np.int16)
     seat: int = field(np.int8)
@@ -296,15 +298,15 @@ class State(BaseState):
     # Sets of cards: by Domain, and the revealed ones by the Sacrifice trigger of their present Stance.
     of_domain: Ints = field(np.int32, DOMAINS)
     having: Ints = field(np.int32, TRIGGERS)
-    usable: Ints = field(
-        np.int32, SEATS, 2
-    )  # By seat, in its turn and in answer: abilities that it can pay for.
+    # By seat, in its turn and in answer: abilities that it can pay for.
+    usable: Ints = field(np.int32, SEATS, 2)
     # The rest serves abilities that go beyond the shorthand.
     modified: bool = field(np.bool_)  # There may be lasting effects that no table sums up.
     racing: bool = field(np.bool_)  # Initiative is to be settled again.
     stage: int = field(np.int8)  # The moments of this turn that have been announced, as bits of `Stage`.
     strikes: int = field(np.int8)  # In this turn.
-    uses: int = field(np.int8)  # In this turn, of abilities whose price is no Sacrifice.
+    uses: Ints = field(np.int8, SEATS)  # In this turn, of abilities whose price is no Sacrifice.
+    revived: int = field(np.int8)  # The seats whose fighter has fallen and returned in this round.
     locked: int = field(np.int8)  # The seats, as bits, that have no say in their next card's Stance.
     turned: int = field(np.int8)  # The seats that have changed it. Secret until the reveal.
     lingering_count: int = field(np.int8)
@@ -325,7 +327,10 @@ class State(BaseState):
     revealed_in: Ints = field(np.int8, PLACES)
     copied: Ints = field(np.int8, PLACES)  # 2 × card + Stance.
     tokens: Ints = field(np.int8, PLACES)
-    spent: Ints = field(np.int8, 2, PLACES)  # In this round and in this hand: a bit for each script.
+    # In this round and in this hand; by place; for each Stance and for a copied text: a bit for each script.
+    spent: Ints = field(np.int8, 2, PLACES, STANCES + 1)
+    # The changes in `this_round` and `next_round`: by round, seat, maker's side, whether a loss, and stat.
+    changes: Ints = field(np.int16, 2, SEATS, SEATS, 2, STATS)
     tallies: Ints = field(np.int16, PERIODS, SEATS, TALLIES)
     modifiers: Modifiers = field(Modifiers)
     lingering: Table[Lingering] = field(Lingering, MAX_LINGERING)

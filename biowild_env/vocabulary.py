@@ -10,7 +10,7 @@ MAX_TERMS = 128
 MAX_LINGERING = 24  # Effects in force that outlast the ability which made them.
 MAX_CHAIN = 24  # Things that happen, and that abilities wait for, in one chain of abilities.
 MAX_FIRINGS = 99  # Abilities in one chain.
-MAX_USES = 9  # Attacks in one turn, and uses of abilities that need no Sacrifice.
+MAX_USES = 9  # A player's attacks in one turn, and uses of abilities that need no Sacrifice.
 MAX_AMOUNT = 9999
 MAX_DAMAGE = 10**9
 LAST_CARD = -1  # As the distances of `Code.AHEAD`.
@@ -167,9 +167,11 @@ class Layer(IntEnum):
     BLANKING = 1
     NATURE = 2  # Domains, and which bonuses count.
     BONUS = 3
-    DEPENDENT_BONUS = 4  # One that reads a total.
-    TOTAL = 5  # Setting, multiplying and swapping.
-    RULE = 6
+    TOTAL = 4  # Setting, multiplying and swapping.
+    # The same two for effects that read a total, which they find as the layers above leave it.
+    DEPENDENT_BONUS = 5
+    DEPENDENT_TOTAL = 6
+    RULE = 7
 
 
 class Pick(IntEnum):

@@ -54,6 +54,7 @@ _NATURE = (
     Verb.ADD_DOMAINS,
     Verb.SET_DOMAINS,
 )
+_UPSETTING = (*_NATURE, Verb.IMMUNE, Verb.BLANK)
 _TOTALS = (Reading.CURRENT, Reading.TOTAL)
 
 
@@ -75,6 +76,8 @@ class Step(NamedTuple):
     layer: int = 0
     scope: int = 0
     fixed: bool = False
+    recalls: bool = False
+    price: bool = False
     dealt: bool = False
     racing: bool = False
 
@@ -101,10 +104,12 @@ def _reads_totals(*nodes: object) -> bool:
 
 
 def _layer(do: Do, condition: Condition | None) -> Layer:
+    """An ability that fires settles its condition and its amount there and then."""
+    dependent = _reads_totals(do.target) if do.span else _reads_totals(do, condition)
     if do.verb in (Verb.CHANGE, Verb.SET_BASE):
-        return Layer.DEPENDENT_BONUS if _reads_totals(do, condition) else Layer.BONUS
+        return Layer.DEPENDENT_BONUS if dependent else Layer.BONUS
     if do.verb <= Verb.EXCHANGE:
-        return Layer.TOTAL
+        return Layer.DEPENDENT_TOTAL if dependent else Layer.TOTAL
     layers = {Verb.IMMUNE: Layer.IMMUNITY, Verb.BLANK: Layer.BLANKING}
     return layers.get(do.verb, Layer.NATURE if do.verb in _NATURE else Layer.RULE)
 
@@ -136,12 +141,13 @@ def _step(do: Do, condition: Condition | None = None) -> Step:
         do.detail,
         do.target.number,
         Pick.OPPONENT if forced else do.target.pick,
-        span.first - early,
-        span.last - early,
-        _layer(do, condition if do.span is None else None) if do.lasts else 0,
+        max(span.first - early, 0),
+        max(span.last - early, 0),
+        _layer(do, condition) if do.lasts else 0,
         fixed=do.lasts and (on_a_card or do.target.zone in (Zone.THAT, Zone.PREVIOUS)),
+        recalls=any(cards.zone is Zone.THAT for cards in find(do.target, Cards)),
         dealt=do.dealt,
-        racing=races(do) or do.verb is Verb.COPY or (do.verb in _NATURE and not span.first),
+        racing=races(do) or do.verb is Verb.COPY or (do.verb in _UPSETTING and not span.first),
     )
     if span.tied:
         face_up = op(Code.ITSELF) + op(Code.FACE_UP, Whose.BOTH) + op(Code.AND) + op(Code.COUNT)
@@ -223,7 +229,8 @@ def _script(clause: Clause) -> Script:
     steps = [Step(Verb.SPEND)] * (clause.limit is not Limit.NONE and clause.used) + _body(clause)
     for do in reversed(clause.price):
         sure = do.verb in (Verb.SACRIFICE, Verb.DAMAGE) and do.target.pick is not Pick.UP_TO
-        steps = [_step(do), *_skip(len(steps) * (not sure), Not(Fact.DONE)), *steps]
+        step = _step(do)._replace(price=sure and do.verb is Verb.SACRIFICE)
+        steps = [step, *_skip(len(steps) * (not sure), Not(Fact.DONE)), *steps]
     watches_cards = clause.subject is not None and clause.subject.zone is not Zone.PLAYER
     subject = _subject(clause.subject) if clause.subject and watches_cards else ()
     return Script(clause, tuple(steps), subject, _affordable(clause) if clause.used else ())
@@ -231,7 +238,10 @@ def _script(clause: Clause) -> Script:
 
 def _subject(cards: Cards) -> Terms:
     """A card that has just left is no longer face up."""
-    return cards_terms(cards.but(zone=Zone.PLAYED) if cards.zone is Zone.FACE_UP else cards)
+    terms = cards_terms(cards.but(zone=Zone.PLAYED) if cards.zone is Zone.FACE_UP else cards)
+    if cards.zone is Zone.ADJACENT:
+        return tuple(term._replace(code=Code.PLAYED) if term.code is Code.FACE_UP else term for term in terms)
+    return terms
 
 
 def _fold(scope: Scope, condition: Condition | None, do: Do, domain: Domain) -> list[Effect] | None:

@@ -1,6 +1,6 @@
 """What abilities do to revealed cards: they leave, return, flip, change hands and take on other abilities."""
 
-from biowild_env.constants import TRIGGERS, Trigger
+from biowild_env.constants import STANCES, TRIGGERS, Trigger
 from biowild_env.events import EventKind
 from biowild_env.rules.totals import count_boosts
 from biowild_env.rules.triggers import tally
@@ -78,7 +78,6 @@ def flip_card(state: State, content: Content, log: Log, place: int) -> None:
     lift(state, content, owner, place)
     state.stance[place] ^= 1
     state.copying &= ~(1 << place)
-    state.spent[0, place] = state.spent[1, place] = 0
     lay_face_up(state, content, owner, place)
     report(log, EventKind.FLIP, owner, state.card[place], 0, state.stance[place])
     if content.asks_turns:
@@ -93,7 +92,13 @@ def flip(state: State, content: Content, log: Log, seat: int) -> None:
 
 @rule
 def revive(state: State, content: Content, log: Log, seat: int, place: int) -> None:
-    """It returns in its last Stance, with no tokens, and is not revealed again."""
+    """It returns in its last Stance, with no tokens, and is not revealed again.
+
+    A fighter that has fallen has no Attack or Defence for the rest of the round, even if it returns.
+    """
+    if place == state.fighter[seat]:
+        state.revived |= 1 << seat
+        state.modified = True
     state.gone[controller(state, place)] &= ~(1 << place)
     state.destroyed &= ~(1 << place)
     state.sacrificed &= ~(1 << place)
@@ -120,6 +125,7 @@ def copy_ability(state: State, content: Content, log: Log, seat: int, source: in
     )
     stance = content.deck[text >> 1].stances[text & 1]
     state.copied[place] = text
+    state.spent[0, place, STANCES] = state.spent[1, place, STANCES] = 0
     state.copying |= 1 << place
     state.copying_briefly = state.copying_briefly & ~(1 << place) | briefly << place
     state.watched |= stance.moments

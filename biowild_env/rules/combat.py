@@ -19,7 +19,6 @@ from game_core.jit import clear, inline_rule, rule
 ON_REVEAL = 1 << Moment.REVEAL | 1 << Moment.ROUND_START
 ON_ATTACK = 1 << Moment.ATTACK | 1 << Moment.ATTACKED
 ON_HIT = 1 << Moment.HIT | 1 << Moment.STRUCK | 1 << Moment.DAMAGED
-ON_MISS = 1 << Moment.MISS | 1 << Moment.BLOCK
 LARGEST_DETAIL = 2**15 - 1
 
 
@@ -106,14 +105,17 @@ def race_again(state: State, content: Content, log: Log) -> None:
 @inline_rule
 def start_turn(state: State, attacker: int) -> None:
     state.attacker = attacker
-    state.stage = state.strikes = state.uses = 0
+    state.stage = state.strikes = 0
+    clear(state.uses)
     clear(state.sacrifices)
 
 
 @inline_rule
 def fire_on_reveal(state: State, content: Content, log: Log, seat: int) -> bool:
-    """One player's abilities for the reveal. Returns as `fire`."""
-    if state.watched & (ON_REVEAL | 1 << Moment.FLIPPED):
+    """One player's abilities for the reveal, with any that its fighter copies there. Returns as `fire`."""
+    if state.watched & (ON_REVEAL | 1 << Moment.FLIPPED) or (
+        content.rich and state.triggers[seat] >> Trigger.ON_REVEAL & 1
+    ):
         fighters = 1 << state.fighter[0] | 1 << state.fighter[1]
         if state.turned and state.watched >> Moment.FLIPPED & 1:
             turned = (state.turned & 1) << state.fighter[0] | (state.turned >> 1) << state.fighter[1]
@@ -142,13 +144,13 @@ def strike(state: State, content: Content, log: Log) -> bool:
     if not standing(state, attacker):  # There is nothing to block in a fallen fighter.
         return False
     if content.rich:
-        moments = 1 << Moment.AFTER_ATTACK | (ON_HIT * (damage > 0) if hits else ON_MISS)
-        tally(
-            state,
-            defender ^ hits,
-            Tally.BLOCKS - hits,
-            int(damage > 0 if hits else standing(state, defender)),
-        )
+        moments = 1 << Moment.AFTER_ATTACK | (not hits) << Moment.MISS
+        if damage:
+            moments |= ON_HIT
+            tally(state, attacker, Tally.HITS, 1)
+        elif not hits and standing(state, defender):
+            moments |= 1 << Moment.BLOCK
+            tally(state, defender, Tally.BLOCKS, 1)
         if state.modified:
             take_stock(state, content)
         if state.watched & moments or damage != attack * hits:

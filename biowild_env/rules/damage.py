@@ -23,7 +23,7 @@ def past_shields(state: State, content: Content, victim: int, harm: int, amount:
             and entry.first <= state.round
             and reached_by(state, content, entry, step) >> state.fighter[victim] & 1
         ):
-            stopped = amount if step.verb == Verb.WARD else min(amount, entry.amount)
+            stopped = amount if step.verb == Verb.WARD else max(min(amount, entry.amount), 0)
             amount -= stopped
             entry.amount -= 1 if step.verb == Verb.WARD else stopped
             if entry.amount <= 0:

@@ -1,6 +1,6 @@
 """The interpreter of abilities: it runs their steps, and stops to ask for a choice."""
 
-from biowild_env.constants import DOMAINS, SEATS, Asking, Move, Phase, Stat, Trigger
+from biowild_env.constants import DOMAINS, PLACES, SEATS, Asking, Move, Phase, Stat, Trigger
 from biowild_env.events import EventKind
 from biowild_env.rules.board import (
     add_tokens,
@@ -13,7 +13,7 @@ from biowild_env.rules.board import (
     show,
 )
 from biowild_env.rules.damage import heal, hurt
-from biowild_env.rules.expressions import amount_of, cards_of, exposed, passes, seats_of
+from biowild_env.rules.expressions import amount_of, bounded, cards_of, exposed, passes, seats_of
 from biowild_env.rules.lines import (
     flip_face_down,
     foremost,
@@ -26,8 +26,16 @@ from biowild_env.rules.lines import (
     unordered,
 )
 from biowild_env.rules.modifiers import linger, refresh
-from biowild_env.rules.triggers import ALL_CARDS, earliest, next_ability, note, open_chain, start_ability
-from biowild_env.rules.usable import gives_up_a_card, script_to_use, update_usable, usable
+from biowild_env.rules.triggers import (
+    ALL_CARDS,
+    earliest,
+    next_ability,
+    note,
+    open_chain,
+    spend,
+    start_ability,
+)
+from biowild_env.rules.usable import script_to_use, update_usable, usable
 from biowild_env.state import (
     Boosts,
     Content,
@@ -38,7 +46,7 @@ from biowild_env.state import (
     rival,
     stance_at,
 )
-from biowild_env.vocabulary import MAX_AMOUNT, Moment, Pick, Verb
+from biowild_env.vocabulary import MAX_AMOUNT, Moment, Pick, Verb, Whose
 from game_core.chance import draw
 from game_core.events import NOTHING, Log, report
 from game_core.jit import count, inline_rule, lowest, members, rule
@@ -75,9 +83,7 @@ def eligible(state: State, content: Content, step: Step) -> int:
     """The cards that a verb can be done to. A fighter never changes hands."""
     seat, verb, modifiers = state.running.seat, step.verb, state.modifiers
     if verb == Verb.SACRIFICE:
-        payer = seat ^ (step.pick == Pick.OPPONENT)
-        allowed = state.sacrifices[payer] < content.sacrifice_limit
-        return may_be_sacrificed(state, content, payer) & -allowed
+        return may_be_sacrificed(state, content, seat ^ (step.whose == Whose.OPPOSING)) & exposed(state, seat)
     face_up = (state.face_up[0] | state.face_up[1]) & exposed(state, seat)
     face_down = state.unrevealed[0] | state.unrevealed[1]
     if verb == Verb.DESTROY:
@@ -121,8 +127,12 @@ def ask(state: State, asking: int) -> None:
 def pick_cards(state: State, content: Content, log: Log, step: Step) -> None:
     """Add to `running.picked` all that needs no choice, and ask for the next card that does."""
     running, cards = state.running, targets(state, content)
-    wanted, optional = step.number - count(running.picked), step.pick == Pick.UP_TO
-    if step.number == 0 or (count(cards) <= wanted and not optional):
+    most = step.number if step.number else PLACES
+    if step.verb == Verb.SACRIFICE:
+        payer = running.seat ^ (step.whose == Whose.OPPOSING)
+        most = min(most, content.sacrifice_limit - state.sacrifices[payer])
+    wanted = most - count(running.picked)
+    if count(cards) <= wanted and step.pick != Pick.UP_TO:
         running.picked |= cards
     elif step.pick == Pick.CHANCE:
         for _ in range(wanted):
@@ -153,19 +163,24 @@ def change(boosts: Boosts, seat: int, stat: int, amount: int) -> None:
 
 
 @inline_rule
-def change_stat(state: State, log: Log, step: Step, cards: int, amount: int) -> None:
+def change_stat(state: State, content: Content, log: Log, step: Step, cards: int, amount: int) -> None:
     """A bonus or a penalty, for this round or for the next."""
+    maker = state.running.seat
     for seat in range(SEATS):
-        if cards >> state.fighter[seat] & 1:
-            barred = state.modifiers.no_gains[seat] if amount > 0 else state.modifiers.no_losses[seat]
-            if step.first:
-                change(state.next_round, seat, step.stat, amount)
-                report(log, EventKind.CHANGE_NEXT_ROUND, seat, NOTHING, amount, step.stat)
-            elif (
-                exposed(state, state.running.seat) >> state.fighter[seat] & 1 and not barred >> step.stat & 1
-            ):
-                change(state.this_round, seat, step.stat, amount)
-                report(log, EventKind.CHANGE, seat, state.card[state.fighter[seat]], amount, step.stat)
+        fighter = state.fighter[seat]
+        barred = state.modifiers.no_gains[seat] if amount > 0 else state.modifiers.no_losses[seat]
+        reached = exposed(state, maker) >> fighter & 1 and not barred >> step.stat & 1
+        if not (cards >> fighter & 1 and (step.first or reached)):
+            continue
+        if step.first:
+            change(state.next_round, seat, step.stat, amount)
+            report(log, EventKind.CHANGE_NEXT_ROUND, seat, NOTHING, amount, step.stat)
+        else:
+            change(state.this_round, seat, step.stat, amount)
+            report(log, EventKind.CHANGE, seat, state.card[fighter], amount, step.stat)
+        if content.rich:
+            index = step.first, seat, seat ^ maker, int(amount < 0), step.stat
+            state.changes[index] = bounded(state.changes[index] + amount)
 
 
 @rule
@@ -248,10 +263,12 @@ def perform(state: State, content: Content, log: Log, effect: Step, amount: int)
     if verb < Verb.DAMAGE:
         cards = cards_of(state, content, effect, running.seat, running.place)
         if verb != Verb.CHANGE or effect.last > effect.first or effect.first > (effect.cards == 0):
-            linger(state, content, log, step_number(state, content), cards * effect.fixed, amount)
+            cards = cards if effect.fixed else running.that * effect.recalls
+            linger(state, content, log, step_number(state, content), cards, amount)
         elif amount:
-            change_stat(state, log, effect, cards, amount)
+            change_stat(state, content, log, effect, cards, amount)
     elif verb == Verb.DAMAGE or verb == Verb.HEAL:
+        running.that_much = 0
         for order in range(SEATS if amount > 0 else 0):
             seat = state.first ^ order
             if seats_of(running.seat, effect.whose) >> seat & 1:
@@ -266,8 +283,7 @@ def perform(state: State, content: Content, log: Log, effect: Step, amount: int)
         ask(state, Asking.CONSENT)
         state.to_move ^= effect.pick == Pick.OPPONENT
     elif verb == Verb.SPEND:
-        script = content.scripts[running.script]
-        state.spent[script.limit - 1, running.place] |= script.bit
+        spend(state, content, running.script, running.place)
         return
     elif verb == Verb.TOSS:
         running.done = draw(state.chance, log, 2) == 1
@@ -350,7 +366,7 @@ def use(state: State, content: Content, log: Log, seat: int, place: int) -> None
     answering = state.phase == Phase.ANSWER
     script = script_to_use(state, content, seat, place, answering)
     start_ability(state, log, EventKind.ANSWER if answering else EventKind.ABILITY, seat, place, script)
-    state.uses += not gives_up_a_card(next_effect(state, content))
+    state.uses[seat] += not next_effect(state, content).price
     resolve(state, content, log)
 
 

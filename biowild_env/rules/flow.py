@@ -182,9 +182,11 @@ def leave_round(state: State, content: Content, log: Log) -> None:
     clear(state.tallies[Period.THIS_ROUND])
     clear(state.spent[0])
     state.watched, state.modifying = state.watched_later, state.modifying_later
-    state.modified |= state.modifying != 0
     state.copying &= ~state.copying_briefly
-    state.locked = state.turned = 0
+    state.modified |= state.modifying | state.copying != 0
+    state.locked = state.turned = state.revived = 0
+    copy(state.changes[0], state.changes[1])
+    clear(state.changes[1])
     expire(state)
     for seat in range(SEATS):
         if holds(state, seat, Verb.NO_TURNING) or holds(state, seat, Verb.MUST_TURN):
@@ -203,7 +205,8 @@ def clear_table(state: State) -> None:
     state.modified = False
     state.locked = state.lingering_count = state.watched = state.watched_later = 0
     state.modifying = state.modifying_later = state.copying = state.seen = state.seen_stance = 0
-    state.destroyed = state.sacrificed = state.turned = 0
+    state.destroyed = state.sacrificed = state.turned = state.revived = 0
+    clear(state.changes)
     clear(state.gone)
     clear(state.guarded)
     clear(state.tokens)
@@ -238,7 +241,10 @@ def window(state: State, content: Content, phase: int) -> bool:
     if state.phase != phase:
         return False
     answering = phase == Phase.ANSWER
-    if usable(state, content, state.attacker ^ answering, answering):
+    needs_attack = answering or phase == Phase.DURING_ATTACK
+    if usable(state, content, state.attacker ^ answering, answering) and not (
+        needs_attack and holds(state, state.attacker, Verb.NO_ATTACK)
+    ):
         state.to_move = state.attacker ^ answering
         return True
     state.phase = phase + 1
@@ -341,9 +347,12 @@ def apply(state: State, content: Content, log: Log, action: int) -> None:
     run(state, content, log)
 
 
-@inline_rule
-def moved(cards: int, before: int, after: int) -> int:
-    return (cards >> before & 1) << after
+@rule
+def moved(cards: int, unseen: int, successors: Ints) -> int:
+    result = cards & ~unseen
+    for place in members(cards & unseen):
+        result |= 1 << successors[place]
+    return result
 
 
 @rule
@@ -356,20 +365,22 @@ def lay_anew(state: State, content: Content, seat: int) -> None:
         pile[hidden] = place
         hidden += 1
     shuffle(state.chance, absent(Log), pile, 0, hidden)
-    # An ability in progress goes on with the same positions.
-    that, picked, passed = running.that & ~unseen, running.picked & ~unseen, running.passed & ~unseen
+    successors = scratch(Pile).cards
     index = state.unplaced[other] = 0
     for position in range(content.rounds - count(state.unrevealed[other]), state.placed[other]):
         place = before = state.line[other, position]
         if unseen >> before & 1:
             place = state.line[other, position] = pile[index]
+            successors[before] = place
             index += 1
-            that |= moved(running.that, before, place)
-            picked |= moved(running.picked, before, place)
-            passed |= moved(running.passed, before, place)
         if not state.seen_stance >> place & 1:
             state.stance[place] = draw(state.chance, absent(Log), STANCES)
-    running.that, running.picked, running.passed = that, picked, passed
+    if content.moves_cards and state.phase != Phase.PLACE:  # Abilities go on with the same positions.
+        running.that = moved(running.that, unseen, successors)
+        running.picked = moved(running.picked, unseen, successors)
+        running.passed = moved(running.passed, unseen, successors)
+        for entry in range(state.lingering_count):
+            state.lingering[entry].cards = moved(state.lingering[entry].cards, unseen, successors)
     for rest in range(index, hidden):
         state.unplaced[other] |= 1 << pile[rest]
         state.stance[pile[rest]] = 0

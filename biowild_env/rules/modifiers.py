@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from biowild_env.constants import DOMAINS, PLACES, SEATS, STATS, Stat
+from biowild_env.constants import DOMAINS, PLACES, SEATS, STATS, Side, Stat
 from biowild_env.events import EventKind
 from biowild_env.rules.expressions import (
     amount_of,
@@ -82,14 +82,19 @@ def gather(state: State, content: Content, found: InForce, place: int, first: in
 
 @inline_rule
 def gather_unfolded(state: State, content: Content, found: InForce) -> None:
+    """The first player's cards and then the second's, as revealed; then what lingers, oldest first."""
     face_up = state.face_up[0] | state.face_up[1]
     found.length = found.layers = 0
-    for place in members(state.modifying & face_up):
-        stance = stance_at(state, content, place)
-        gather(state, content, found, place, stance.first_step, stance.folded)
-    for place in members(state.copying & face_up):
-        stance = copied_by(state, content, place)
-        gather(state, content, found, place, stance.first_step, stance.last_step)
+    cards = (state.modifying | state.copying) & face_up
+    for order in range(SEATS if cards else 0):
+        for position in range(state.round + 1):
+            place = state.line[order ^ (state.first == 1), position]
+            if cards >> place & 1:
+                stance = stance_at(state, content, place)
+                gather(state, content, found, place, stance.first_step, stance.folded)
+                if state.copying >> place & 1:
+                    stance = copied_by(state, content, place)
+                    gather(state, content, found, place, stance.first_step, stance.last_step)
     for index in range(state.lingering_count):
         entry = state.lingering[index]
         if entry.first <= state.round:
@@ -192,7 +197,10 @@ def reached_by(state: State, content: Content, entry: Lingering, step: Step) -> 
     if entry.last != PRINTED and step.fixed:
         cards = entry.cards
     else:
+        that = state.running.that
+        state.running.that = entry.cards if entry.last != PRINTED else 0
         cards = cards_of(state, content, step, entry.seat, entry.place)
+        state.running.that = that
     personal = Verb.SHIELD <= step.verb <= Verb.WIN_DRAWS or (
         Verb.MORE_DAMAGE <= step.verb <= Verb.CAP_DAMAGE and not step.dealt
     )
@@ -201,7 +209,7 @@ def reached_by(state: State, content: Content, entry: Lingering, step: Step) -> 
 
 @rule
 def apply_layer(state: State, content: Content, found: InForce, layer: int) -> None:
-    blanked = 0  # Two cards that blank each other both lose the rest of their abilities.
+    blanked = 0
     for index in range(found.length):
         entry = found.steps[index]
         step = content.steps[entry.step]
@@ -224,7 +232,22 @@ def apply_layer(state: State, content: Content, found: InForce, layer: int) -> N
             for seat in range(SEATS):
                 if cards >> state.fighter[seat] & 1:
                     modify_seat(state, found.sums, entry, step, seat, amount)
-    state.modifiers.blank |= blanked
+    if layer == Layer.BLANKING:
+        state.modifiers.blank = blanked
+
+
+@inline_rule
+def settle_blanking(state: State, content: Content, found: InForce) -> None:
+    """A blank card neither blanks nor shields others, but two cards that blank each other are both blank.
+
+    Each pass leaves out the cards that the last one blanked, and an odd number of passes gives that ruling.
+    """
+    for _ in range(3):
+        before, state.modifiers.immune = state.modifiers.blank, 0
+        for layer in members(found.layers & (1 << Layer.IMMUNITY | 1 << Layer.BLANKING)):
+            apply_layer(state, content, found, layer)
+        if state.modifiers.blank == before:
+            return
 
 
 @inline_rule
@@ -239,17 +262,6 @@ def domain_bonuses(state: State, content: Content, sums: Sums, seat: int) -> int
     return 0 if holds(state, seat, Verb.NO_DOMAIN_BONUS) else times
 
 
-@inline_rule
-def passed_on(state: State, content: Content, seat: int, stat: int) -> int:
-    """What the cards of the last round have put into `this_round` for a fighter."""
-    size = 0
-    for owner in range(SEATS if state.round else 0):
-        place = state.line[owner, state.round - 1]
-        if state.face_up[owner] >> place & 1:
-            size += stance_at(state, content, place).next_round.size[owner ^ seat, state.domain[seat], stat]
-    return size
-
-
 @rule
 def start_sums(state: State, content: Content, found: InForce) -> None:
     """From the tables; or, where those do not hold, from the steps that were folded into them."""
@@ -257,15 +269,16 @@ def start_sums(state: State, content: Content, found: InForce) -> None:
     for seat in range(SEATS):
         stance: Stance = stance_at(state, content, state.fighter[seat])
         bonuses = domain_bonuses(state, content, sums, seat) if exact else 0
+        reached = exposed(state, rival(seat)) >> state.fighter[seat] & 1
+        own, opposing = state.changes[0, seat, Side.OWN], state.changes[0, seat, Side.OPPOSING]
         for stat in range(STATS):
             if exact:
-                change = state.this_round.size[seat, state.domain[seat], stat]
-                change -= passed_on(state, content, seat, stat)
+                gains = own[0, stat] + reached * opposing[0, stat] + bonuses * content.domain_bonus[stat]
+                losses = own[1, stat] + reached * opposing[1, stat]
             else:
-                change = folded_sum(state, content, seat, stat) - stance.base[stat]
-            sums.base[seat, stat] = stance.base[stat]
-            sums.gains[seat, stat] = max(change, 0) + bonuses * content.domain_bonus[stat]
-            sums.losses[seat, stat] = min(change, 0)
+                gains, losses = folded_sum(state, content, seat, stat) - stance.base[stat], 0
+            sums.base[seat, stat], sums.gains[seat, stat] = stance.base[stat], gains
+            sums.losses[seat, stat] = losses
     for place in members((state.face_up[0] | state.face_up[1]) * exact):
         stance = stance_at(state, content, place)
         if stance.folded < stance.last_step:
@@ -276,7 +289,7 @@ def start_sums(state: State, content: Content, found: InForce) -> None:
 def publish(state: State, sums: Sums, adding: bool) -> None:
     """Make the sums so far the totals, for the next layer to read. Speed stays as initiative found it."""
     for seat in range(SEATS):
-        stands = standing(state, seat)
+        stands = standing(state, seat) and not state.revived >> seat & 1
         for stat in range(STATS):
             if adding:
                 value = sums.base[seat, stat]
@@ -290,22 +303,34 @@ def publish(state: State, sums: Sums, adding: bool) -> None:
 
 
 @rule
+def add_up(state: State, content: Content, found: InForce, layer: int) -> None:
+    """Add a layer of bonuses to the sums; then set, multiply and swap those."""
+    apply_layer(state, content, found, layer)
+    publish(state, found.sums, True)
+    if found.layers >> Layer.TOTAL & 1:
+        apply_layer(state, content, found, Layer.TOTAL)
+        publish(state, found.sums, False)
+
+
+@rule
 def recount(state: State, content: Content) -> None:
     """The totals come in as the tables give them."""
     found = scratch(InForce)
     clear(state.modifiers)
     gather_unfolded(state, content, found)
-    state.modified = found.length > 0 or state.lingering_count > 0
-    if found.layers & ~(1 << Layer.RULE):
+    state.modified = found.length > 0 or state.lingering_count > 0 or state.revived != 0
+    if found.layers & ~(1 << Layer.RULE) or state.revived:
         clear(found.sums.extra_bonuses)
-        for layer in members(found.layers & UPSETTING):
-            apply_layer(state, content, found, layer)
+        settle_blanking(state, content, found)
+        if found.layers >> Layer.NATURE & 1:
+            apply_layer(state, content, found, Layer.NATURE)
         start_sums(state, content, found)
-        apply_layer(state, content, found, Layer.BONUS)
-        publish(state, found.sums, True)
-        for layer in members(found.layers & (1 << Layer.DEPENDENT_BONUS | 1 << Layer.TOTAL)):
-            apply_layer(state, content, found, layer)
-            publish(state, found.sums, layer != Layer.TOTAL)
+        add_up(state, content, found, Layer.BONUS)
+        if found.layers >> Layer.DEPENDENT_BONUS & 1:
+            add_up(state, content, found, Layer.DEPENDENT_BONUS)
+        if found.layers >> Layer.DEPENDENT_TOTAL & 1:
+            apply_layer(state, content, found, Layer.DEPENDENT_TOTAL)
+            publish(state, found.sums, False)
     if found.layers >> Layer.RULE & 1:
         apply_layer(state, content, found, Layer.RULE)
     for seat in range(SEATS):

@@ -1,6 +1,6 @@
 """What abilities wait for: noting what happens, and finding who answers it, in order."""
 
-from biowild_env.constants import NO_PLACE, ROUNDS
+from biowild_env.constants import NO_PLACE, ROUNDS, STANCES
 from biowild_env.events import EventKind
 from biowild_env.rules.expressions import evaluate, seats_of
 from biowild_env.state import (
@@ -9,6 +9,7 @@ from biowild_env.state import (
     Happening,
     Script,
     State,
+    card_at,
     controller,
     copied_by,
     stance_at,
@@ -87,13 +88,35 @@ def start_ability(state: State, log: Log, kind: int, seat: int, place: int, scri
     running.trigger = kind
     running.script = script
     running.event = NO_EVENT
-    running.step = 0
+    running.step = running.that_much = running.that_many = 0
+    running.that, running.done = 1 << place, False
     report(log, kind, seat, state.card[place], 0, running.stance)
 
 
+@rule
+def side_of(state: State, content: Content, number: int, place: int) -> int:
+    """The Stance of a card that has this script, or `STANCES` if the card has copied it."""
+    for side in range(STANCES):
+        stance = card_at(state, content, place).stances[side]
+        if stance.first_script <= number < stance.last_script:
+            return side
+    return STANCES
+
+
 @inline_rule
-def is_spent(state: State, script: Script, place: int) -> bool:
-    return script.limit != Limit.NONE and state.spent[script.limit - 1, place] & script.bit != 0
+def is_spent(state: State, content: Content, number: int, place: int) -> bool:
+    script = content.scripts[number]
+    return (
+        script.limit != Limit.NONE
+        and state.spent[script.limit - 1, place, side_of(state, content, number, place)] & script.bit != 0
+    )
+
+
+@rule
+def spend(state: State, content: Content, number: int, place: int) -> None:
+    """A change of Stance and back does not renew an ability."""
+    script = content.scripts[number]
+    state.spent[script.limit - 1, place, side_of(state, content, number, place)] |= script.bit
 
 
 @rule
@@ -116,7 +139,8 @@ def subjects_of(state: State, content: Content, event: Happening, script: Script
     if not moments or (script.scope == Scope.FIGHTER and not fights):
         return 0
     if moments & OF_CARDS:
-        cards = 1 << state.fighter[event.seat] if moments & DEFENDING else event.cards
+        cards = event.cards if moments & ~DEFENDING else 0
+        cards |= 1 << state.fighter[event.seat] if moments & DEFENDING else 0
         return cards & evaluate(state, content, script.subject, seat, place)
     if moments & OF_PLAYERS:
         return (seats_of(seat, script.whose) >> event.seat & 1) << state.fighter[event.seat]
@@ -134,7 +158,7 @@ def fires(state: State, content: Content, event: Happening, subject: int) -> boo
     return (
         able
         and chain.firings < MAX_FIRINGS
-        and not is_spent(state, content.scripts[chain.script], chain.place)
+        and not is_spent(state, content, chain.script, chain.place)
         and not descends_from(state, chain.place, chain.script)
     )
 

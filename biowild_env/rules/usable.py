@@ -3,8 +3,8 @@
 from biowild_env.constants import Trigger
 from biowild_env.rules.expressions import passes
 from biowild_env.rules.triggers import is_spent
-from biowild_env.state import Content, Stance, State, Step, copied_by, holds, may_be_sacrificed, stance_at
-from biowild_env.vocabulary import MAX_USES, Moment, Pick, Scope, Verb
+from biowild_env.state import Content, Stance, State, copied_by, holds, may_be_sacrificed, stance_at
+from biowild_env.vocabulary import MAX_USES, Moment, Scope, Verb, Whose
 from game_core.jit import count, inline_rule, members, rule
 
 NO_SCRIPT = -1
@@ -24,25 +24,21 @@ def update_usable(state: State, content: Content, seat: int) -> None:
     state.usable[seat, 1] = in_answer | in_turn & -holds(state, seat, Verb.SACRIFICE_IN_ANSWER)
 
 
-@inline_rule
-def gives_up_a_card(step: Step) -> bool:
-    return step.verb == Verb.SACRIFICE and step.pick != Pick.UP_TO
-
-
 @rule
 def usable_script(
     state: State, content: Content, stance: Stance, seat: int, place: int, answering: bool
 ) -> int:
     for number in range(stance.first_script, stance.last_script):
         script = content.scripts[number]
-        sacrifices = content.steps[script.first].verb == Verb.SACRIFICE
+        step = content.steps[script.first]
+        sacrifices = step.verb == Verb.SACRIFICE and step.whose != Whose.OPPOSING
         windows = 1 << (Moment.ANSWER if answering else Moment.OWN_TURN)
         windows |= (sacrifices and holds(state, seat, Verb.SACRIFICE_IN_ANSWER)) << Moment.OWN_TURN
         if (
             script.moments & windows
             and (script.scope == Scope.FACE_UP or place == state.fighter[seat])
-            and (state.uses < MAX_USES or gives_up_a_card(content.steps[script.first]))
-            and not is_spent(state, script, place)
+            and (state.uses[seat] < MAX_USES or step.price)
+            and not is_spent(state, content, number, place)
             and passes(state, content, script.guard, seat, place)
         ):
             return number

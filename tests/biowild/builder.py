@@ -39,13 +39,14 @@ def setup_of(cards, **settings):
 class Duel:
     """Seat 0 lays `mine` and seat 1 `theirs`, in that order, in Stance A but for the names in `in_b`.
 
-    The shorter line is filled up with blank cards. Every coin comes out as `coin`.
+    The shorter line is filled up with blank cards. Every coin for initiative comes out as `coin`, and any
+    other draw as `luck`.
     """
 
-    def __init__(self, mine, theirs, *, in_b=(), coin=0, **settings):
+    def __init__(self, mine, theirs, *, in_b=(), coin=0, luck=0, **settings):
         self.rounds = max(len(mine), len(theirs))
         self.cards = [c for line in (mine, theirs) for c in (*line, *[card()] * (self.rounds - len(line)))]
-        self.in_b, self.coin = in_b, coin
+        self.in_b, self.coin, self.luck = in_b, coin, luck
         self.match = Match(setup_of(self.cards, **settings), chance=[0] * self.rounds)
         self.lay()
 
@@ -58,7 +59,7 @@ class Duel:
         """A trial step shows what will be drawn: a coin, or the next deal, which repeats the first."""
         trial = self.match.copy()
         coins = sum(event.kind is EventKind.FIRST_BY_COIN for event in trial.step(action))
-        self.match.step(action, [self.coin] * coins + [0] * (len(trial.draws) - coins))
+        self.match.step(action, [self.coin] * coins + [self.luck] * (len(trial.draws) - coins))
         return self
 
     def place(self, name):
@@ -72,6 +73,27 @@ class Duel:
 
     def destroy(self, name):
         return self.step(Move.DESTROY + self.place(name))
+
+    def pick(self, *names):
+        """Choose cards for an ability, whatever it does to them."""
+        for name in names:
+            paying = Move.PAY + self.place(name) in self.match.legal()
+            self.pay(name) if paying else self.destroy(name)
+        return self
+
+    def accept(self):
+        """Say yes to an ability's question: a "may", an option, or a position in the rival's line."""
+        return self.step(Move.DESTROY + self.state.running.place)
+
+    def put(self, *names):
+        """Give the new order of face-down cards."""
+        for place in map(self.place, names):
+            self.step(Move.PLACE + 2 * place + self.state.stance[place])
+        return self
+
+    def turn(self):
+        """Change the Stance of the next card of the seat to move."""
+        return self.step(max(self.match.legal()))
 
     def decline(self, windows=1):
         for _ in range(windows):
@@ -107,6 +129,7 @@ class Duel:
         """The seat to move, and its options in words."""
         words = {Move.KEEP_STANCE: "keep", Move.TURN_TO + A: "turn to A", Move.TURN_TO + B: "turn to B"}
         words[Move.PASS] = "pass"
+        words |= {Move.PLACE + n: f"put {self.cards[n // 2].name}" for n in range(2 * len(self.cards))}
         for move in (Move.USE, Move.PAY, Move.DESTROY):
             words |= {move + place: f"{move.name.lower()} {c.name}" for place, c in enumerate(self.cards)}
         return self.state.to_move, [words[action] for action in self.match.legal()]
@@ -129,6 +152,13 @@ class Duel:
 
     def totals(self, seat):
         return tuple(int(self.state.total[seat, stat]) for stat in Stat)
+
+    def speeds(self):
+        """Both fighters' total Speeds in the round that was revealed last."""
+        return [self.totals(seat)[Stat.SPEED] for seat in (0, 1)]
+
+    def line(self, seat):
+        return [self.cards[self.state.line[seat, position]].name for position in range(self.rounds)]
 
     def face_up(self, seat):
         return [c.name for place, c in enumerate(self.cards) if self.state.face_up[seat] >> place & 1]
