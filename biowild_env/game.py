@@ -3,7 +3,7 @@
 from biowild_env import observation, rules, setup
 from biowild_env.events import EventKind
 from biowild_env.heuristic import advice
-from biowild_env.render import text
+from biowild_env.render import questions
 from biowild_env.settings import Settings
 from biowild_env.state import State
 from game_core.contract import Rules
@@ -23,7 +23,7 @@ GAME = Game(
         outcome=rules.outcome,
         advise=advice.advise,
     ),
-    actions=text.ACTIONS,
+    actions=questions.ACTIONS,
     events=EventKind,
     setup=setup.load,
     settings=Settings,

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, Protocol
 
-from biowild_env.constants import PLACES, SEATS, STANCES, Condition, Domain, Stat, Trigger
+from biowild_env.constants import STANCES, Condition, Domain, Stat, Trigger
 from biowild_env.content.abilities import phrase
-from biowild_env.content.deck import STANCE_LETTERS, Card, Deck, Stance
+from biowild_env.content.deck import STANCE_LETTERS, Card, Deck, Stance, rounds_of
 from biowild_env.events import EventKind
 from game_core.game import Entry, Setup
 from game_core.metrics import (
@@ -51,7 +51,7 @@ def metrics(setup: _Measured) -> Metrics:
     stances = Axis("stance", Reads.DETAIL, _LETTERS)
     names = [domain.name.title() for domain in Domain]
     domains = Axis("domain", Reads.ITEM, names, {item: deck[item].domain for item in every})
-    places = Axis("place", Reads.BOUT, [str(n + 1) for n in range(min(len(deck), PLACES) // SEATS)])
+    places = Axis("place", Reads.BOUT, [str(n + 1) for n in range(rounds_of(deck))])
     first_by = Axis("first_by", Reads.KIND, [*_FIRST_BY.values()], {k: n for n, k in enumerate(_FIRST_BY)})
     texts, reveal = [[str(stance) for stance in card.stances] for card in deck], [EventKind.REVEAL]
     return Metrics(

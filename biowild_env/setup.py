@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import os
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, cast
 
 from biowild_env.constants import (
     MAX_STAT,
-    PLACES,
     SEATS,
     STATS,
 )
@@ -24,12 +24,15 @@ from biowild_env.content.deck import (
     deck_csv,
     deck_notes,
     deck_rows,
+    deck_size,
+    is_rich,
     read_deck,
+    rounds_of,
     shipped_deck,
 )
 from biowild_env.content.encode import encode
 from biowild_env.metrics import metrics
-from biowild_env.render import picture, text
+from biowild_env.render import picture, questions, story, text
 from biowild_env.rules.rulings import rulings
 from biowild_env.settings import Settings
 from biowild_env.state import State
@@ -102,7 +105,7 @@ class BioWild(Setup):
         self.notes = notes
         self._settings = settings
         self.settings = settings.model_dump()
-        size, *others = rulings(settings, len(deck))
+        size, *others = rulings(settings, deck_size(deck))
         if deck in map(_small_deck, SMALL_DECKS):
             size = replace(size, source=Source.STAND_IN)
         self.rules = [size, *others]
@@ -123,13 +126,13 @@ class BioWild(Setup):
         return picture.draw(self.deck, self._title, self._settings.hands, state, seat)
 
     def question(self, state: State) -> str:
-        return text.question(self.deck, state)
+        return questions.question(self.deck, state)
 
     def choice(self, state: State, action: int) -> str:
-        return text.choice(self.deck, state, action)
+        return questions.choice(self.deck, state, action)
 
     def narrate(self, event: Event) -> str:
-        return text.narrate(self.deck, event)
+        return story.narrate(self.deck, event)
 
     def files(self) -> dict[str, str]:
         return {DECK_FILE: deck_csv(self.deck), SETTINGS_FILE: self._settings.to_toml()}
@@ -185,8 +188,7 @@ class BioWild(Setup):
 
     def check_state(self, state: State) -> None:
         super().check_state(state)
-        rounds = min(len(self.deck), PLACES) // SEATS
-        held = []
+        rounds, held, played = rounds_of(self.deck), [], []
         for seat in range(SEATS):
             line = [int(state.line[seat, position]) for position in range(state.placed[seat])]
             revealed = rounds - count(state.unrevealed[seat])
@@ -194,11 +196,20 @@ class BioWild(Setup):
             assert sorted(line[revealed:] + unplaced) == list(members(state.unrevealed[seat])), (
                 "a card is lost"
             )
-            assert set(members(state.face_up[seat])) <= set(line[:revealed]), "an unplayed card is face up"
             assert state.damage_dealt[seat] >= 0, "damage is negative"
             held += line + unplaced
+            played += line[:revealed]
         assert sorted(held) == list(range(SEATS * rounds)), "the cards are not shared out"
+        # A card may have been taken or revived, and so be with the seat that did not play it.
+        face_up = [place for seat in range(SEATS) for place in members(state.face_up[seat])]
+        gone = [place for seat in range(SEATS) for place in members(state.gone[seat])]
+        assert set(face_up) <= set(played), "an unplayed card is face up"
+        assert len({*face_up, *gone}) == len(face_up + gone), "a card is in two places"
+        assert {*face_up, *gone} == set(played) or not is_rich(self.deck), "a played card is lost"
+        for row, copies in Counter(int(state.card[place]) for place in held).items():
+            assert copies <= self.deck[row].copies, "a card has too many copies in play"
 
 
 def _text(card: Card) -> str:
-    return f"{card.domain.name.title()}. A {card.stances[0]}. B {card.stances[1]}."
+    a, b = (str(stance).removesuffix(".") for stance in card.stances)
+    return f"{card.domain.name.title()}{f', {card.copies} copies' * (card.copies > 1)}. A {a}. B {b}."

@@ -9,7 +9,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from biowild_env.constants import DOMAINS, MAX_CARDS, MAX_STAT, PLACES, SEATS, Domain, Stat
-from biowild_env.content.abilities import Ability, AbilityError, doubt, is_ability, parse_ability, phrase
+from biowild_env.content.abilities import (
+    Ability,
+    AbilityError,
+    doubt,
+    is_ability,
+    parse_ability,
+    phrase,
+    shorthand_of,
+)
 from biowild_env.content.columns import COPIES, DeckLayout
 from biowild_env.content.headings import SPELLINGS
 from biowild_env.content.quantities import read_copies
@@ -21,7 +29,7 @@ from game_core.errors import InputError, is_control, quoted, unknown
 from game_core.game import Source
 
 DECK_FILE = "deck.csv"
-DECK_FORMAT = 1
+DECK_FORMAT = 2  # The newest. Format 1 has no copies, and its abilities are all in shorthand.
 TUNED = "tuned"  # The shipped deck, as `tune` has levelled it.
 MAX_NAME = 60
 STANCE_LETTERS = "ab"
@@ -58,6 +66,19 @@ class Card(NamedTuple):
 
 
 Deck = tuple[Card, ...]
+
+
+def deck_size(deck: Deck) -> int:
+    return sum(card.copies for card in deck)
+
+
+def rounds_of(deck: Deck) -> int:
+    return min(deck_size(deck), PLACES) // SEATS
+
+
+def is_rich(deck: Deck) -> bool:
+    """Whether some ability goes beyond the shorthand."""
+    return any(shorthand_of(stance.ability) is None for card in deck for stance in card.stances)
 
 
 @functools.cache
@@ -159,8 +180,10 @@ def deck_rows(deck: Deck) -> list[dict[str, object]]:
 
 
 def deck_csv(deck: Deck) -> str:
+    """In the oldest format that holds the deck. A digest is of this text, and so outlasts new formats."""
     rows = deck_rows(deck)
-    return to_csv([*rows[0], FORMAT_COLUMN], [[*row.values(), DECK_FORMAT] for row in rows])
+    version = 2 if is_rich(deck) or COPIES in rows[0] else 1
+    return to_csv([*rows[0], FORMAT_COLUMN], [[*row.values(), version] for row in rows])
 
 
 def changed_deck(deck: Deck, card: str, changes: Mapping[str, object], notes: list[str]) -> Deck:

@@ -1,73 +1,24 @@
-"""BioWild in words: positions, events and actions."""
+"""A position of BioWild in words."""
 
+import textwrap
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from biowild_env.constants import PLACES, SEATS, STANCES, Asking, Domain, Move, Phase, Stat
-from biowild_env.content.abilities import phrase
-from biowild_env.content.deck import STANCE_LETTERS, Deck
-from biowild_env.events import EventKind
+from biowild_env.constants import SEATS, Domain, Stat
+from biowild_env.content.abilities import phrase, shorthand_of
+from biowild_env.content.deck import STANCE_LETTERS, Deck, rounds_of
+from biowild_env.content.language.syntax import Amount
+from biowild_env.content.language.wording import effect_text
+from biowild_env.render.lookup import effect_numbered
+from biowild_env.render.questions import copied_ability, question
+from biowild_env.render.story import rounds_text, tokens_text
 from biowild_env.state import State
-from game_core.game import Action, Event
+from biowild_env.vocabulary import Verb
 from game_core.jit import members
 
 _LETTERS = STANCE_LETTERS.upper()
-_QUESTIONS: dict[int, str] = {
-    Phase.PLACE: "place a card",
-    Phase.STANCE: "keep or change the next card's Stance",
-    Phase.BEFORE_ATTACK: "Sacrifice or pass, before the attack",
-    Phase.ANSWER: "Sacrifice or pass, in answer to the attack",
-    Phase.DURING_ATTACK: "Sacrifice or pass, during the attack",
-    Phase.AFTER_ATTACK: "Sacrifice or pass, after the attack",
-}
-_SENTENCES: dict[int, str] = {
-    EventKind.DEAL: "is dealt {card}",
-    EventKind.PLACE: "places {card} in Stance {stance}",
-    EventKind.KEEP_STANCE: "keeps {card} in Stance {stance}",
-    EventKind.CHANGE_STANCE: "turns {card} to Stance {stance}",
-    EventKind.REVEAL: "reveals {card} in Stance {stance}",
-    EventKind.FIRST_BY_SPEED: "is first, by Speed",
-    EventKind.FIRST_BY_BASE_SPEED: "is first, by base Speed",
-    EventKind.FIRST_BY_BASE_ATTACK: "is first, by base Attack",
-    EventKind.FIRST_BY_COIN: "is first, by the coin",
-    EventKind.PASS: "passes",
-    EventKind.ABILITY: "uses {card} ({ability})",
-    EventKind.ANSWER: "answers with {card} ({ability})",
-    EventKind.SACRIFICE: "Sacrifices {card}",
-    EventKind.HIT: "hits with {card}: Attack {amount} against Defence {detail}",
-    EventKind.MISS: "deals nothing with {card}: Attack {amount} against Defence {detail}",
-    EventKind.CHANGE: "has {stat} {amount:+d} on {card}",
-    EventKind.CHANGE_NEXT_ROUND: "will have {stat} {amount:+d} next round",
-    EventKind.DAMAGE: "deals {amount} damage with {card}",
-    EventKind.HEAL: "heals {amount} with {card}",
-    EventKind.HEALED: "has its damage dealt changed by {amount}",
-    EventKind.FLIP: "has {card} flipped to Stance {stance}",
-    EventKind.DESTROY: "Destroys {card}",
-    EventKind.END_OF_HAND: "ends the hand with {amount} damage dealt",
-}
-
-ACTIONS = (
-    *(Action(f"place card {p} in Stance {letter}", ("order",)) for p in range(PLACES) for letter in _LETTERS),
-    Action("keep the Stance", ("keep stance",)),
-    *(Action(f"turn to Stance {letter}", ("change stance",)) for letter in _LETTERS),
-    Action("pass", ("pass",)),
-    *(Action(f"use the Sacrifice ability of card {p}", ("sacrifice",)) for p in range(PLACES)),
-    *(Action(f"pay with card {p}", ("pay",)) for p in range(PLACES)),
-    *(Action(f"Destroy card {p}", ("destroy",)) for p in range(PLACES)),
-)
-
-
-def narrate(deck: Deck, event: Event) -> str:
-    card, stance = deck[event.item], event.detail % len(_LETTERS)
-    sentence = _SENTENCES[event.kind].format(
-        card=card.name,
-        stance=_LETTERS[stance],
-        ability=phrase(card.stances[stance].ability),
-        stat=Stat(event.detail % len(Stat)).name.title(),
-        amount=event.amount,
-        detail=event.detail,
-    )
-    return f"Seat {event.seat} {sentence}."
+_WIDTH, _NARROWEST = 118, 40  # Card English is folded to the first, but keeps the second for itself.
+OUT_OF_LINE = ("gone", "taken")
 
 
 class Shown(NamedTuple):
@@ -78,52 +29,71 @@ class Shown(NamedTuple):
     stance: int | None = None
 
 
-def _rounds(deck: Deck) -> int:
-    return min(len(deck), PLACES) // SEATS
-
-
 def status(deck: Deck, hands: int, state: State) -> str:
-    hand = f"hand {state.hand + 1} of {hands}, " if hands > 1 else ""
-    return f"{hand}round {min(state.round + 1, _rounds(deck))} of {_rounds(deck)}. ".capitalize() + question(
-        deck, state
-    )
+    hand, rounds = f"hand {state.hand + 1} of {hands}, " if hands > 1 else "", rounds_of(deck)
+    return f"{hand}round {min(state.round + 1, rounds)} of {rounds}. ".capitalize() + question(deck, state)
+
+
+def _revealed(deck: Deck, state: State, seat: int) -> int:
+    return rounds_of(deck) - int(state.unrevealed[seat]).bit_count()
 
 
 def line_of(deck: Deck, state: State, seat: int, open_line: bool) -> Iterator[Shown]:
-    """The revealed cards in their order, and then the rest. Those of a hidden line go by their places."""
-    for position in range(_rounds(deck) - int(state.unrevealed[seat]).bit_count()):
+    """The revealed cards in their order, and then the rest. Those not known to the viewer go by place."""
+    for position in range(_revealed(deck, state, seat)):
         place = int(state.line[seat, position])
         if state.face_up[seat] >> place & 1:
             yield Shown("fighter" if place == state.fighter[seat] else "face up", place, state.stance[place])
+        elif state.face_up[seat ^ 1] >> place & 1:
+            yield Shown("taken", place, state.stance[place])
         else:
             yield Shown("gone", place)
     left = state.unrevealed[seat]
-    for position in range(state.placed[seat] if open_line else 0):
+    for position in range(state.placed[seat]):
         place = int(state.line[seat, position])
-        if left >> place & 1:
-            yield Shown(f"round {position + 1}", place, state.stance[place])
+        if left >> place & 1 and (open_line or state.seen >> place & 1):
+            known = open_line or state.seen_stance >> place & 1
+            yield Shown(f"round {position + 1}", place, state.stance[place] if known else None)
             left ^= 1 << place
     yield from (Shown("in hand" if open_line else "hidden", place) for place in members(left))
 
 
-def choice(deck: Deck, state: State, action: int) -> str:
-    if action < Move.KEEP_STANCE:
-        card, side = deck[state.card[action // STANCES]], action % STANCES
-        return f"{card.name} {_LETTERS[side]}: {card.stances[side]}"
-    if action >= Move.USE:
-        verb, place = divmod(action - Move.USE, PLACES)
-        card = deck[state.card[place]]
-        ability = phrase(card.stances[state.stance[place]].ability)
-        return (f"use {card.name}: {ability}", f"Sacrifice {card.name}", f"Destroy {card.name}")[verb]
-    if action == Move.PASS:
-        return ACTIONS[action].name
-    place = next(s.place for s in line_of(deck, state, state.to_move, True) if s.label.startswith("round"))
-    card, side = (
-        deck[state.card[place]],
-        state.stance[place] if action == Move.KEEP_STANCE else action - Move.TURN_TO,
-    )
-    verb_phrase = f"keep {card.name} in" if action == Move.KEEP_STANCE else f"turn {card.name} to"
-    return f"{verb_phrase} Stance {_LETTERS[side]}: {card.stances[side]}"
+def marks(deck: Deck, state: State, place: int) -> list[str]:
+    """What abilities have done to a face-up card."""
+    if not (state.face_up[0] | state.face_up[1]) >> place & 1:
+        return []
+    found = [tokens_text(int(state.tokens[place]))] if state.tokens[place] else []
+    if state.first >= 0:  # Between rounds, the lasting effects have yet to be worked out.
+        changed = [domain for domain in Domain if state.modifiers.domain_changes[domain] >> place & 1]
+        domains = [d.name.title() for d in Domain if (d is deck[state.card[place]].domain) != (d in changed)]
+        found += [f"counts as {' and '.join(domains) or 'no Domain'}"] * bool(changed)
+        found += ["has lost its ability"] * int(state.modifiers.blank >> place & 1)
+    if copied := copied_ability(deck, state, place):
+        found.append(f"has copied {deck[state.copied[place] >> 1].name}: {phrase(copied).removesuffix('.')}")
+    return found
+
+
+def is_seen(state: State, shown: Shown) -> bool:
+    """Whether it is a face-down card that its owner's opponent has seen."""
+    return shown.label.startswith("round") and state.seen >> shown.place & 1 != 0
+
+
+def in_force(deck: Deck, state: State, seat: int) -> Iterator[str]:
+    """The effects that outlast the abilities of this seat which made them. "You" in them is that seat."""
+    for index in range(0 if state.finished else state.lingering_count):
+        entry = state.lingering[index]
+        if entry.seat != seat:
+            continue
+        do = effect_numbered(deck, entry.step)
+        words = effect_text(do.but(span=None, amount=do.amount and Amount(entry.amount)))
+        revealed = entry.cards & ~(state.unrevealed[0] | state.unrevealed[1])
+        names = ", ".join(deck[state.card[place]].name for place in members(revealed))
+        # A Stance is chosen as the round before it ends.
+        late = 1 + (do.verb in (Verb.NO_TURNING, Verb.MUST_TURN))
+        first, last = max(entry.first + late, state.round + 1), min(entry.last + late, rounds_of(deck))
+        if first <= last:
+            source = deck[state.card[entry.place]].name
+            yield f"{source}, {rounds_text(first, last)}: {words}" + f" ({names})" * bool(names)
 
 
 def render(deck: Deck, hands: int, state: State, viewer: int | None) -> str:
@@ -135,41 +105,39 @@ def render(deck: Deck, hands: int, state: State, viewer: int | None) -> str:
     return "\n".join(lines)
 
 
-def question(deck: Deck, state: State) -> str:
-    if state.finished:
-        lead = state.damage_dealt[0] - state.damage_dealt[1]
-        return f"Seat {int(lead < 0)} wins." if lead else "A draw."
-    if not state.running.asking:
-        return f"Seat {state.to_move} to {_QUESTIONS[state.phase]}."
-    verb = "Sacrifice" if state.running.asking == Asking.PAYMENT else "Destroy"
-    return (
-        f"Seat {state.to_move} to choose a card to {verb} for {deck[state.card[state.running.place]].name}."
-    )
+def _folded(head: str, text: str) -> list[str]:
+    lines = textwrap.wrap(text, max(_WIDTH - len(head), _NARROWEST), break_on_hyphens=False)
+    return [(" " * len(head) if number else head) + line for number, line in enumerate(lines)]
+
+
+def _card(deck: Deck, state: State, shown: Shown) -> list[str]:
+    """`>` marks the Stance that it is in. One that has fought shows only that."""
+    card, place, width = deck[state.card[shown.place]], f"#{shown.place}", max(len(c.name) for c in deck)
+    if shown.label in OUT_OF_LINE:
+        return [f"{shown.label:9} {place:>3} {card.name}"]
+    head, lines = f"{shown.label:9} {place:>3} {card.name:{width}} {card.domain.name.title():5}", []
+    for side, stance in enumerate(card.stances):
+        if shown.label not in ("face up", "gained") or side == shown.stance:
+            start = f"{head} {'>' if side == shown.stance else ' '}{_LETTERS[side]} "
+            short = shorthand_of(stance.ability) is not None
+            lines += [f"{start}{stance}"] if short else _folded(start, str(stance))
+            head = " " * len(head)
+    for mark in marks(deck, state, shown.place) + ["seen by the other seat"] * is_seen(state, shown):
+        lines += _folded(f"{head}  * ", mark)
+    return lines
 
 
 def _side(deck: Deck, state: State, seat: int, open_line: bool) -> list[str]:
-    width, cards = max(len(card.name) for card in deck), list(line_of(deck, state, seat, open_line))
-
-    def show(shown: Shown) -> list[str]:
-        """`>` marks the Stance that it is in. One that has fought shows only that."""
-        card, place = deck[state.card[shown.place]], f"#{shown.place}"
-        if shown.label == "gone":
-            return [f"{shown.label:9} {place:>3} {card.name}"]
-        head = f"{shown.label:9} {place:>3} {card.name:{width}} {card.domain.name.title():5}"
-        texts = [
-            f" {'>' if index == shown.stance else ' '}{letter} {card.stances[index]}"
-            for index, letter in enumerate(_LETTERS)
-            if shown.label != "face up" or index == shown.stance
-        ]
-        return [(" " * len(head) if index else head) + text for index, text in enumerate(texts)]
-
-    revealed = len(cards) - int(state.unrevealed[seat]).bit_count()
-    lines = [line for shown in cards[:revealed] for line in show(shown)]
+    cards, revealed = list(line_of(deck, state, seat, open_line)), _revealed(deck, state, seat)
+    gained = [s._replace(label="gained") for s in line_of(deck, state, seat ^ 1, False) if s.label == "taken"]
+    lines = [line for shown in gained + cards[:revealed] for line in _card(deck, state, shown)]
     if state.first >= 0:
         lines.append(f"{'totals':12} " + ", ".join(f"{s.name.title()} {state.total[seat, s]}" for s in Stat))
     if later := coming_boosts(state, seat):
         lines.append(f"{'next round':12} " + ", ".join(later))
-    return lines + [line for shown in cards[revealed:] for line in show(shown)]
+    for effect in in_force(deck, state, seat):
+        lines += _folded(f"{'in force':12} ", effect)
+    return lines + [line for shown in cards[revealed:] for line in _card(deck, state, shown)]
 
 
 def coming_boosts(state: State, seat: int) -> list[str]:

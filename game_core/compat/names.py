@@ -215,6 +215,11 @@ NAMES = {
     "agents.recipe": {"Recipe": "PPOConfig"},
     "agents.tree": {"Node": "HistoryNode"},
     "agents.variants": {"Variants": "Randomization"},
+    "biowild_env.drawing": {
+        "ACTIONS": "biowild_env.render.questions:ACTIONS",
+        "choice": "biowild_env.render.questions:choice",
+        "narrate": "biowild_env.render.story:narrate",
+    },
     "biowild_env.lens": {"lens": "metrics"},
     "biowild_env.terms": {"Happened": "biowild_env.events:EventKind"},
     "dei_env.happenings": {"Happened": "EventKind"},
