@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 
 from game_core.content.cells import integer, plain, starts_with_hash
 from game_core.errors import quoted
+from game_core.sources import Source
 
 SEPARATORS = ",;\t|"
 SLASHES = "//"
@@ -74,6 +75,9 @@ def spill(
     for after, (name, cell, rest) in enumerate(zip(names, cells, cells[1:], strict=False), 1):
         beside = names[after] if after < len(names) else None
         if name is None or name not in phrases or beside in phrases:
+            continue
+        # Trying a phrase is dear, and a number or a source label is what its own column should hold.
+        if (beside and integer(plain(rest)) is not None) or rest in tuple(Source):
             continue
         if cell and rest.strip(SEPARATORS + ".") and phrases[name](f"{cell}{separator} {rest}"):
             return name, after
