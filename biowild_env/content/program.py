@@ -238,10 +238,7 @@ def _script(clause: Clause) -> Script:
 
 def _subject(cards: Cards) -> Terms:
     """A card that has just left is no longer face up."""
-    terms = cards_terms(cards.but(zone=Zone.PLAYED) if cards.zone is Zone.FACE_UP else cards)
-    if cards.zone is Zone.ADJACENT:
-        return tuple(term._replace(code=Code.PLAYED) if term.code is Code.FACE_UP else term for term in terms)
-    return terms
+    return cards_terms(cards.but(zone=Zone.PLAYED) if cards.zone is Zone.FACE_UP else cards)
 
 
 def _fold(scope: Scope, condition: Condition | None, do: Do, domain: Domain) -> list[Effect] | None:

@@ -5,8 +5,12 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from biowild_env.constants import Move, Stat
+from biowild_env.constants import Domain, Move, Stat
+from biowild_env.content import deck
+from biowild_env.content.abilities import parse_ability
 from biowild_env.events import EventKind
+from biowild_env.settings import Settings
+from biowild_env.setup import BioWild
 from game_core import load_game
 from game_core.match import Match
 
@@ -36,6 +40,15 @@ def setup_of(cards, **settings):
         return load_game("biowild").setup(deck=path, **settings)
 
 
+def deck_of(cards):
+    """The same cards as in `setup_of`, without the time that it takes to read a file."""
+    stances = [tuple(deck.Stance(s[:3], parse_ability(s[3])) for s in (c.a, c.b)) for c in cards]
+    return tuple(
+        deck.Card(c.name or f"Card {row}", Domain[c.domain.upper()], stances[row])
+        for row, c in enumerate(cards)
+    )
+
+
 class Duel:
     """Seat 0 lays `mine` and seat 1 `theirs`, in that order, in Stance A but for the names in `in_b`.
 
@@ -47,7 +60,7 @@ class Duel:
         self.rounds = max(len(mine), len(theirs))
         self.cards = [c for line in (mine, theirs) for c in (*line, *[card()] * (self.rounds - len(line)))]
         self.in_b, self.coin, self.luck = in_b, coin, luck
-        self.match = Match(setup_of(self.cards, **settings), chance=[0] * self.rounds)
+        self.match = Match(BioWild(deck_of(self.cards), Settings(**settings)), chance=[0] * self.rounds)
         self.lay()
 
     def lay(self):
