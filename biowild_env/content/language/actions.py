@@ -32,6 +32,7 @@ from biowild_env.content.language.syntax import (
     ATTACKS,
     OPPONENT,
     OPPOSING_FIGHTER,
+    OWN_FIGHTER,
     THIS,
     YOU,
     AbilityError,
@@ -42,6 +43,7 @@ from biowild_env.content.language.syntax import (
     Measure,
     Measured,
     Node,
+    Quality,
     Span,
     Trait,
     Zone,
@@ -109,6 +111,8 @@ def statement(parts: Parts) -> Segment:
     verbless = not parts.typed[:1].isalpha() or parts.typed.startswith(
         ("attack", "def", "speed", "atk", "spd")
     )
+    if Mark.ONLY in parts:
+        parts = Parts(part for part in parts if part is not Mark.OPTIONAL)
     effects, modal = tuple(parts.all(Do)), Mark.MUST in parts or "cannot" in parts or Mark.OPTIONAL in parts
     verbless &= all(do.verb is Verb.CHANGE for do in effects)
     return Segment(effects, parts.one(Cards), (), _phrases(parts), Joint.STOP, inflected, verbless, modal)
@@ -345,6 +349,15 @@ def ignore_bonuses(parts: Parts) -> Effects:
 def no_domain_bonus(parts: Parts) -> Do:
     """Without a duration it may be about this creature or about both."""
     return Do(Verb.NO_DOMAIN_BONUS, _FIGHTERS if "apply" in parts else IMPLIED)
+
+
+def reversed_domains(parts: Parts) -> Effects:
+    effects = []
+    for fighter, other in (OWN_FIGHTER, OPPOSING_FIGHTER), (OPPOSING_FIGHTER, OWN_FIGHTER):
+        beats, kin = Trait(Quality.BEATS, cards=other), Trait(Quality.KIN, cards=other)
+        beaten = fighter.having(beats.but(negated=True), kin.but(negated=True))
+        effects += [Do(Verb.NO_DOMAIN_BONUS, fighter.having(beats)), Do(Verb.DOMAIN_BONUS, beaten)]
+    return tuple(effects)
 
 
 def multiply_domain_bonus(parts: Parts) -> Do:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from biowild_env.constants import MAX_STAT, ROUNDS
 from biowild_env.content.language.amounts import ALL_TOKENS
-from biowild_env.content.language.drafts import IMPLIED, Cap, Floor, Mark, Parts, Scale, Unknown, Where
+from biowild_env.content.language.drafts import IMPLIED, IT, Cap, Floor, Mark, Parts, Scale, Unknown, Where
 from biowild_env.content.language.references import Context, facing, side_of
 from biowild_env.content.language.syntax import (
     ALL_HARM,
@@ -144,6 +144,7 @@ def _for_each_player(do: Do) -> list[tuple[Do, Cards]]:
 class Binder:
     def __init__(self, context: Context, inflected: bool, phrases: Parts) -> None:
         self.context, self.inflected, self.phrases = context, inflected, phrases
+        self.earlier: Cards | None = None  # What "it" was before the subject was named.
 
     def bind(self, effects: tuple[Do, ...], subject: Cards | None) -> list[Settled]:
         _check_remarks(effects, self.phrases)
@@ -163,6 +164,7 @@ class Binder:
 
     def _one(self, do: Do, subject: Cards | None) -> list[Settled]:
         context, span = self.context, self.phrases.one(Span)
+        self.earlier = context.it if context.mentioned else None
         to_player = do.verb in (Verb.DAMAGE, Verb.HEAL) or do.verb in _FOR_PLAYERS
         if subject is not None:
             acts = (
@@ -179,7 +181,13 @@ class Binder:
         return bound
 
     def _amount(self, do: Do) -> Do:
-        return do.but(amount=self.context.amount(do.amount)) if do.amount else do
+        """In "it gains its Attack", the second creature is one that was named before."""
+        context, value = self.context, do.amount and do.amount.of
+        if isinstance(value, Measured) and value.cards == IT and self.earlier not in (None, context.it):
+            same = do.lasts and value.measure is Measure.STAT and value.stat == do.stat
+            if value.measure is Measure.STAT and (same or context.doubt.either()):
+                do = rewrite(do, lambda node: self.earlier if node == IT else node)
+        return do.but(amount=context.amount(do.amount)) if do.amount else do
 
     # Effects that last.
 
@@ -201,6 +209,10 @@ class Binder:
                 self._check_agent(subject)
             target = about = context.cards(named)
             context.mention(target)
+        if target.zone is Zone.THAT and context.secret:
+            raise AbilityError(
+                "an effect can wait for the next card of a line, but for no other face-down card"
+            )
         if Mark.UNSURE in self.phrases and (
             do.span or target.whose is Whose.OPPOSING or context.doubt.either()
         ):
@@ -209,7 +221,7 @@ class Binder:
             target = context.cards(do.second.but(whose=side_of(target)))
             do = do.but(second=None)
         do = self._amount(do)
-        standing = about.zone in (Zone.PLAYER, Zone.FACE_UP, Zone.ADJACENT)
+        standing = about.plural or about.zone in (Zone.PLAYER, Zone.FACE_UP, Zone.ADJACENT)
         bound = Settled(
             do.but(target=target),
             Scope.FACE_UP
@@ -220,7 +232,8 @@ class Binder:
                 and (not about.unowned or context.doubt.either())
             )
             else Scope.FIGHTER,
-            about.zone is Zone.FACE_UP and not about.number,
+            (about.zone is Zone.FACE_UP or (about.plural and about.whose is not Whose.BOTH))
+            and not about.number,
             target.zone is Zone.IMPLIED,
             only,
         )

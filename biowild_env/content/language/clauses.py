@@ -16,6 +16,7 @@ from biowild_env.content.language.syntax import (
     HIDDEN,
     NEXT_ROUND,
     OPPONENT,
+    OUT_OF_PLAY,
     OWN_FIGHTER,
     THAT,
     THIS,
@@ -527,7 +528,19 @@ def _after_the_blow(draft: Draft) -> None:
                         option[index] = Settled(Do(Verb.DAMAGE, OPPONENT, do.amount))
 
 
+def _possible(clause: Clause) -> Clause:
+    for asked in find(clause, Exists) if not (clause.moments & LEAVING or clause.used) else ():
+        trait = asked.cards.traits[0] if asked.cards.zone is Zone.THIS else None
+        if trait and trait.quality is Quality.WITHIN and trait.cards and trait.cards.zone in OUT_OF_PLAY:
+            raise AbilityError("a card that has left play has no ability. Say 'when this is destroyed'")
+    return clause
+
+
 def clauses_of(draft: Draft) -> list[Clause]:
+    return list(map(_possible, _clauses(draft)))
+
+
+def _clauses(draft: Draft) -> list[Clause]:
     _each_domain(draft)
     _after_the_blow(draft)
     _find_price(draft)

@@ -15,6 +15,7 @@ from biowild_env.content.language.drafts import (
     Order,
     Parts,
     Played,
+    Whichever,
 )
 from biowild_env.content.language.nouns import placed, stat_trait, strict, within
 from biowild_env.content.language.syntax import (
@@ -60,6 +61,7 @@ CONSTANTS = {
     "first_round": Compare(Gauge.ROUND, Relation.EQUAL, Amount(1)),
     "second_round": Compare(Gauge.ROUND, Relation.EQUAL, Amount(2)),
     "this_is_face_up": Exists(THIS.having(FACE_UP)),
+    "this_fights": Exists(THIS.having(Trait(Quality.WITHIN, cards=Cards(Zone.FIGHTER)))),
     "mirror_domain": Exists(OPPOSING_FIGHTER.having(Trait(Quality.KIN, cards=OWN_FIGHTER))),
     "mirror_stance": Exists(OPPOSING_FIGHTER.having(Trait(Quality.SAME_STANCE, cards=OWN_FIGHTER))),
 }
@@ -138,7 +140,11 @@ def _negated_if(parts: Parts, condition: Any) -> Any:
 
 
 def condition(parts: Parts) -> If:
-    return parts.one(If) or If(parts.the(*CONDITIONS), lasting="while" in parts or "when" in parts)
+    if "once" in parts and parts.words[1] not in ("you", "opponent"):
+        raise AbilityError("'once' is understood of what a player has done")
+    return parts.one(If) or If(
+        parts.the(*CONDITIONS), lasting="while" in parts or "when" in parts or "once" in parts
+    )
 
 
 def against(parts: Parts) -> If:
@@ -248,6 +254,45 @@ def played_before(parts: Parts) -> Any:
         raise AbilityError("it does not say what the previous creature was")
     previous = Cards(Zone.PREVIOUS, _side(parts.the(Cards)))
     return both(*(Exists(previous.having(trait)) for trait in kind.cards.traits))
+
+
+def has_left(parts: Parts) -> Any:
+    """A fighter that is out of play has left in this round."""
+    cards = parts.the(Cards)
+    if "round" in parts and cards.zone not in (Zone.THIS, Zone.FIGHTER, Zone.IT):
+        raise AbilityError("only of a fighter is it known in which round it left")
+    if not cards.single:
+        raise AbilityError("count those cards instead")
+    return (is_not_so if "not" in parts else is_so)(Parts((cards, within(parts))))
+
+
+def outpaces(parts: Parts) -> Any:
+    trait, by = parts.the(Trait), parts.the(Bound)
+    relation, margin = strict(by.relation, by.than or Amount())
+    if relation is not Relation.AT_LEAST or trait.than is None:
+        raise AbilityError("a lead is given as 'N or more'")
+    faster = trait.relation is Relation.MORE
+    than = trait.than.but(fixed=margin.fixed if faster else -margin.fixed)
+    return _has(parts.get(IMPLIED), trait.but(relation=relation if faster else Relation.AT_MOST, than=than))
+
+
+def whichever(parts: Parts) -> Whichever:
+    """Nobody is meant while the players are level."""
+    quality = parts.one(Quality)
+    relation = parts.get(Relation.MORE if quality is Quality.HIGHEST else Relation.LESS)
+    if parts.all(Bound) or relation is Relation.EQUAL or parts.one(Deed) is Deed.TAKEN_BY_YOU:
+        raise AbilityError("give each player's case a sentence of its own")
+    if parts.all(Kind, *VALUES):
+        values = [_held(parts, whose) for whose in (Whose.OWN, Whose.OPPOSING)]
+    else:
+        deed = parts.get(Deed.TAKEN if "damage" in parts else Deed.DEALT)
+        tally = Tally.HEALING if deed is Deed.HEALED else Tally.DAMAGE
+        values = [
+            Tallied(tally, Whose(side ^ (deed is Deed.TAKEN)), parts.get(Period.SO_FAR)) for side in (0, 1)
+        ]
+    return Whichever(
+        tuple(Compare(one, relation, Amount(times=1, of=other)) for one, other in (values, values[::-1]))
+    )
 
 
 def survived(parts: Parts) -> Any:
@@ -456,6 +501,8 @@ def was_hit(parts: Parts) -> Condition:
 
 
 def landed(parts: Parts) -> Condition:
+    if parts.typed != "hit":
+        raise AbilityError("an ability cannot set up a later one. To look back, say 'has hit this round'")
     return _deed(Tally.HITS, parts)
 
 
@@ -490,6 +537,8 @@ def _of(actor: Cards, deed: Compare, parts: Parts) -> Compare:
 
 
 def did(parts: Parts) -> Any:
+    if parts.words[0] in ("both", "players") or parts.words[:2] == ("you", "and"):
+        raise AbilityError("ask that of one player at a time")
     return _negated_if(parts, _of(parts.the(Cards), parts.the(Compare), parts))
 
 

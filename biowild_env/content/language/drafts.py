@@ -92,6 +92,7 @@ class Mark(Enum):
     TIED = auto()
     PRICE = auto()  # Just "Sacrifice", which must buy something.
     MUST = auto()
+    THAT_ROUND = auto()  # Whichever round the ability works in.
     LISTED = auto()  # Bonuses with only commas between them.
     DELAYED = auto()  # The trigger stood at the end.
 
@@ -219,6 +220,7 @@ class Head(Node):
     limit: Limit = Limit.NONE
     meets: Cards | None = None  # The other card that it names.
     iffy: bool = False  # It starts with "if".
+    whenever: bool = False
     bare: bool = False  # It names no subject.
 
 
@@ -249,6 +251,13 @@ class Unless(Node):
 
     player: Cards
     effects: tuple[Do, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Whichever(Node):
+    """When it is you who is meant, and when it is your opponent."""
+
+    conditions: tuple[Condition, ...]
 
 
 @dataclass(frozen=True, slots=True)

@@ -38,6 +38,7 @@ _GAME_WORDS = re.compile(
 _BINDING = re.compile(
     r"\b(only|max\w*|min\w*|once|limit|up to|at most|except|unless|until|round(ed)? (up|down))\b", re.I
 )
+_KEYWORD = re.compile(r"[^\W\d_]+(?:[ -][^\W\d_]+)?(?: \d+)?")
 _LABEL = re.compile(r"\s*([^\W\d_][\w'’ -]{0,30}?)\s*(?::|—|–| - )\s*(?=\S)")
 
 
@@ -95,6 +96,9 @@ def _with_ors(options: re.Match[str]) -> str:
 def _split(line: str) -> Iterator[str]:
     """Its sentences. Brackets are kept whole, and a sentence in brackets stands alone."""
     line = re.sub(r"(?i)\b(choose|pick)s?( one| 1)? ?[:—–-][^.]*", _with_ors, line)
+    line = re.sub(rf"^({_KEYWORD.pattern})\. (?=\()", r"\1 ", line)
+    if (cry := re.match(r"([^.!:]+)! ", line)) and hints.is_label(cry[1]) and not _english(cry[1]):
+        line = f"{cry[1]}: {line[cry.end() :]}"
     hidden = re.sub(r"\([^()]*\)", lambda match: "(" + "_" * (len(match[0]) - 2) + ")", line)
     ends = {match.end() for match in _STOP.finditer(hidden)} | {len(line)}
     ends |= {match.end() for match in re.finditer(r"\([^()]*[.!]\)(?=\s+[A-Z+])", line)}
@@ -138,7 +142,8 @@ def _reminder(sentence: str, skipped: list[str]) -> list[tuple[int, Sentence | t
     if match is None or _BINDING.search(match[1]):
         return None
     rest, remark = (sentence[: match.start()] + sentence[match.end() :]).strip(" ."), match[1]
-    if rest and hints.is_label(re.sub(r" \d+$", "", rest), keyword=True) and _english(remark.strip(" .")):
+    keyword = _KEYWORD.fullmatch(rest) and (rest[-1].isdecimal() or not _english(rest))
+    if keyword and _english(remark.strip(" .")):
         skipped.append(rest)
         return _parsed(remark.strip(" ."))
     whole = remark[:1].isupper() and len(remark.split()) > 2

@@ -12,19 +12,33 @@ from game_core.errors import quoted
 
 _MISSING = {
     r"\bdraws? (an?|\w+|up to \w+|that many) (extra |more )?cards?\b|\bdraw\b(?! ?[.,]|$)": "drawing cards",
-    r"\b(mana|energy|gold|coins|resources?|crystals?)\b|\bcosts?\b": "mana or any other resource",
+    r"\b(mana|energy|gold|resources?|crystals?)\b|\bcosts? \(?\d": "mana or any other resource",
     r"\b(your|their|opponent's|a|the) (hand|deck|library)\b(?<!this hand)": "a hand or a deck to draw from",
     r"\b(roll|dice|d6|d20)\b": "dice",
     r"\b(summon|spawn|create)s?\b": "making new creatures",
-    r"\b(spell|artifact|enchantment|equipment|weapon|land|item)s?\b": "any card but creatures",
+    r"\b(spell|artifact|enchantment|equipment|weapon|item)s?\b": "any card but creatures",
     r"\b(un)?tap(s|ped)?\b|\bexhaust": "tapping or exhausting cards",
     r"\b(victory points?|vp)\b": "victory points, since only damage is scored",
     r"\b(fire|ice|lightning|shadow) (creatures?|cards?|domain)\b|\b(against|vs\.?) fire\b": "that Domain",
 }
 # With one of these, words before a colon say when or at what price, and so are no label.
+_OPENING_WORDS = (
+    "when",
+    "if",
+    "while",
+    "on",
+    "at",
+    "in",
+    "after",
+    "before",
+    "until",
+    "unless",
+    "against",
+    "each",
+)
 _RULE_WORDS = frozenset(
     {
-        *("when", "if", "while", "on", "at", "in", "after", "before", "until", "unless", "against", "each"),
+        *_OPENING_WORDS,
         *("sacrifice", "sacrificed", "destroy", "destroyed", "discard", "pay", "reveal", "revealed", "hit"),
         *(
             "block",
@@ -71,20 +85,20 @@ def is_known(word: Word) -> bool:
     return bool(word.kind) or word.text in known_words()
 
 
-def is_label(text: str, keyword: bool = False) -> bool:
-    """Whether these words name an ability, and say nothing of when it works. A `keyword` has a reminder."""
-    if not re.fullmatch(r"[^\W\d_]+(?:['’ -][^\W\d_]+){0,3}", text):
+def is_label(text: str) -> bool:
+    """Whether these words name an ability, and say nothing of when it works."""
+    if not re.fullmatch(r"[^\W\d_]+(?:['’ -][^\W\d_]+){0,4}", text) or not (words := words_of(text)):
         return False
-    words = words_of(text)
-    if keyword:
-        return len(words) <= 2 and not all(map(is_known, words))
-    texts = {word.text for word in words}
-    near = (
-        difflib.get_close_matches(word.text, _TIMING_WORDS, 1, 0.85) for word in words if not is_known(word)
-    )
-    misspelt = any(near)
+    texts, unknown = {word.text for word in words}, [word.text for word in words if not is_known(word)]
+    if any(difflib.get_close_matches(word, _TIMING_WORDS, 1, 0.85) for word in unknown):
+        return False
+    if unknown and words[1:] and re.fullmatch(r"(?:[A-Z][a-z']*[ -]?|(?:in|of|the|and|or|to|a) )+", text):
+        return (
+            words[0].text not in (*_OPENING_WORDS, "once", "pay", "discard", "end", "start")
+            and "sacrifice" not in texts
+        )
     by_domain = all(word.kind or word.text in ("first", "second", "last", "all") for word in words)
-    return not (texts & _RULE_WORDS or misspelt or by_domain or (len(words) == 1 and texts & set(_COSTS)))
+    return not (texts & _RULE_WORDS or by_domain or (len(words) == 1 and texts & set(_COSTS)))
 
 
 def _respelt(sentence: str, words: Sequence[Word], parses: Callable[[str], bool]) -> str | None:

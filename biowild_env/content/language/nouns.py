@@ -43,6 +43,7 @@ CONSTANTS = {
     "they": THEY,
     "that_creature": Cards(Zone.THE_OTHER),
     "chosen_domain": CHOSEN,
+    "nothing": (),
     "that_same": THAT,
     "own_fighter": OWN_FIGHTER,
     "opposing_fighter": OPPOSING_FIGHTER,
@@ -214,6 +215,8 @@ def kind(parts: Parts) -> Kind:
         traits.append(SUPPORT)
     other &= whose is not Whose.OPPOSING and zone not in HIDDEN
     cards = Cards(zone, other=other, pick=parts.get(Pick.OWNER), depth=parts.get(1)).having(*traits)
+    if zone is Zone.PREVIOUS and any(trait.quality is Quality.WITHIN for trait in traits):
+        raise AbilityError("the game does not keep the order in which cards left play")
     plural = noun in (Noun.MANY, Noun.FIGHTERS)
     if zone is Zone.NEXT and plural != (cards.depth > 1):
         raise AbilityError("it does not say how many of the next cards are meant")
@@ -253,7 +256,7 @@ def definite(parts: Parts) -> Cards:
     noun = parts.the(Kind)
     cards = placed(noun)
     if noun.plural or cards.single:
-        return cards
+        return cards.but(plural=noun.plural)
     if noun.whose is None and cards.zone in (Zone.DESTROYED, Zone.SACRIFICED, Zone.THAT) and not cards.traits:
         return Cards(Zone.THE_OTHER)
     if cards.extreme or noun.cards.zone not in (Zone.IMPLIED, Zone.FIGHTER):
@@ -270,6 +273,8 @@ def definite(parts: Parts) -> Cards:
 def _some(cards: Cards, quantity: Quantity) -> Cards:
     if Pick.OWNER not in (cards.pick, quantity.pick) and cards.pick is not quantity.pick:
         raise AbilityError("the cards cannot be picked in both of those ways")
+    if cards.extreme and quantity.number > 1:
+        raise AbilityError("only one card is the highest, lowest, oldest or newest")
     other = cards.other or (quantity.other and cards.zone not in HIDDEN)
     if other and cards.whose is Whose.OPPOSING:
         cards, other = cards.having(SUPPORT), False

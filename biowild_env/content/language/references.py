@@ -73,6 +73,7 @@ class Context:
     other: Cards | None = None  # The last card but this one.
     group: Cards | None = None
     that: Cards | None = None  # What the rules hold as `THAT`, with its side if that is known.
+    secret: bool = False  # `that` is face down.
     last_verb: Verb | None = None
     much: bool = False  # There is an amount for "that much" to be.
     hit: bool = False
@@ -94,6 +95,7 @@ class Context:
         """A step has been done to these cards."""
         if self.other and self.other.zone is Zone.THAT:
             self.other = None
+        self.secret = cards.zone in HIDDEN or (self.secret and cards.zone is Zone.THAT)
         self.that, self.last_verb = THAT.but(whose=side_of(cards)), verb
         removed = (
             Verb.SACRIFICE <= verb <= Verb.GIVE and verb is not Verb.FLIP and cards.zone is not Zone.THIS
@@ -292,6 +294,8 @@ class Context:
                 )
                 if cards.zone is not Zone.IMPLIED:
                     self.mention(named)
+                if named.but(traits=()) == OPPOSING_FIGHTER and OWN_FIGHTER in find(cards.traits, Cards):
+                    self.group = Cards(Zone.FIGHTER)
                 if named.single:
                     return both(*(Exists(named.but(traits=(trait,))) for trait in named.traits))
                 return Exists(named.but(number=0, pick=Pick.OWNER))

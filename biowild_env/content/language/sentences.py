@@ -21,16 +21,19 @@ from biowild_env.content.language.drafts import (
     Segment,
     Sentence,
     Unless,
+    Whichever,
     Window,
 )
 from biowild_env.content.language.references import PRONOUNS, Context, Doubt, facing, side_of
 from biowild_env.content.language.syntax import (
     FOR_GOOD,
     NEXT_ROUND,
+    OPPONENT,
     OPPOSING_FIGHTER,
     OWN_FIGHTER,
     THAT,
     THIS,
+    THIS_ROUND,
     WHILE_FACE_UP,
     YOU,
     AbilityError,
@@ -193,9 +196,32 @@ def _mark_choice(segments: list[Segment]) -> None:
         segments[start] = segments[start].but(openers=(*segments[start].openers, Mark.CHOOSE))
 
 
+def _for_either_player(segment: Segment) -> list[Segment]:
+    """ "The player who is behind heals 1" is an effect for each player, under a condition."""
+    if (whichever := Parts(segment.closers).one(Whichever)) is None:
+        return [segment]
+    if (
+        Parts(segment.closers).all(If, Head)
+        or Parts(segment.openers).all(If)
+        or Mark.OPTIONAL in segment.closers
+    ):
+        raise AbilityError("give each player's case a sentence of its own")
+    own, theirs = map(If, whichever.conditions)
+    closers = tuple(each for each in segment.closers if each != whichever)
+    second = segment.but(
+        subject=OPPONENT, openers=(Mark.OTHERWISE, theirs), closers=closers, joint=Joint.THEN
+    )
+    if any(
+        cards.zone is Zone.THEY or cards.whose is Whose.OPPOSING for cards in find(segment.effects, Cards)
+    ):
+        raise AbilityError("give each player's case a sentence of its own")
+    first = segment.but(subject=YOU, openers=(*segment.openers, own), closers=closers)
+    return [first, second]
+
+
 def _spread(sentence: Sentence, doubt: Doubt) -> list[Segment]:
     """With what the segments share written into each."""
-    segments = list(sentence.segments)
+    segments = [each for segment in sentence.segments for each in _for_either_player(segment)]
     for index in range(1, len(segments)):
         if _inherits(segments[index], before := segments[index - 1]):
             assert before.subject
@@ -275,7 +301,7 @@ class Drafter:
         """Whether a closing "while this is face up" is how long an effect lasts, and not when an ability works."""
         phrases = _phrases(segment)
         chosen = self.choosing or Mark.CHOOSE in phrases or Mark.THEY_CHOOSE in phrases
-        fires = chosen or self.drafts[-1].fires or phrases.all(Head)
+        fires = chosen or self.drafts[-1].fires or self.drafts[-1].context.that or phrases.all(Head)
         lasts = all(do.lasts for do in segment.effects) and not phrases.all(Span)
         return bool(Mark.FACE_UP in segment.closers and fires and lasts)
 
@@ -293,6 +319,9 @@ class Drafter:
                 raise AbilityError("there is nothing before it for it to follow on from")
             return True
         paying = any(segment.joint in _PAYING for segment in segments)
+        tied = Mark.FACE_UP in first.closers and not phrases.all(Head)
+        if self.drafts and not new_line and tied and _leans_back(first, self.drafts[-1].context):
+            return True
         if not self.drafts or new_line or self._has_head(first) or phrases.all(Window, Limit):
             return False
         draft = self.drafts[-1]
@@ -378,6 +407,8 @@ class Drafter:
             phrases = Parts((*(each for each in phrases if each != NEXT_ROUND), NEXT_ROUND_START))
             self.carried = ()
         self._note(draft, phrases)
+        if Mark.THAT_ROUND in phrases and draft.fires:
+            phrases = Parts((*phrases, THIS_ROUND))
         context, subject = draft.context, segment.subject
         if subject and subject.zone not in PRONOUNS:
             context.subject = subject
@@ -587,7 +618,7 @@ def _settled_head(head: Head, draft: Draft) -> Head:
         subject == THIS and head.moments & _OF_ITSELF_LATER
     )
     if subject and subject.zone is Zone.FIGHTER and subject.whose is not Whose.OWN:
-        own_round = True
+        own_round = not (head.whenever and context.doubt.either())
     it = context.it
     condition = context.condition(condition)
     if head.meets and subject:

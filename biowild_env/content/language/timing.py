@@ -43,6 +43,8 @@ CONSTANTS = {
     "when_defending": Head(1 << Moment.ATTACKED, IMPLIED),
     "counterattacks": Head(1 << Moment.ATTACK, condition=Order(IMPLIED, False)),  # type: ignore[arg-type]
     "has_made_attack": Head(1 << Moment.AFTER_ATTACK),
+    "when_destroyed": Head(1 << Moment.DESTROYED, THIS),
+    "when_sacrificed": Head(1 << Moment.SACRIFICED, THIS),
     "misses": Head(1 << Moment.MISS),
     "blocks": Head(1 << Moment.BLOCK),
     "attacked": Head(1 << Moment.ATTACKED),
@@ -230,6 +232,10 @@ def after(parts: Parts) -> Head:
     if head.moments >> Moment.ATTACK & 1:
         return head.but(moments=head.moments ^ 1 << Moment.ATTACK | 1 << Moment.AFTER_ATTACK)
     return head
+
+
+def when(parts: Parts) -> Head:
+    return parts.the(Head).but(whenever=parts.typed != "when")
 
 
 def if_happens(parts: Parts) -> Head:
