@@ -13,7 +13,7 @@ from benchmarks.report import Row, compared
 from benchmarks.simulating import simulation
 from benchmarks.timing import Job, Schedule, Work
 from biowild_env.setup import load
-from game_core.game import Setup
+from game_core.game import Number, Setup
 from wildlab import simulate, tune
 
 _WILDLAB = (sys.executable, "-m", "wildlab")
@@ -28,10 +28,14 @@ PLANTINGS = (
 )
 
 
+def _stats(setup: Setup) -> list[Number]:
+    return [number for number in setup.numbers() if not number.group]
+
+
 def planted(planting: dict[str, tuple[int, int, int]]) -> Setup:
     setup = load()
     numbers = [
-        (n, planting[n.item][place % 3]) for place, n in enumerate(setup.numbers()) if n.item in planting
+        (n, planting[n.item][place % 3]) for place, n in enumerate(_stats(setup)) if n.item in planting
     ]
     return setup.with_numbers({(n.item, n.field): max(n.value + more, 0) for n, more in numbers})
 
@@ -92,7 +96,7 @@ def _cma_es(setup: Setup, seed: int, games: int) -> Setup:
     """CMA-ES with margin, its form for whole numbers, on the misses beyond a point and the changes."""
     from cmaes import CMAwM
 
-    numbers = setup.numbers()
+    numbers = _stats(setup)
     own = np.array([number.value for number in numbers], float)
     bounds = np.array([(0, max(own)) for _ in numbers], float)
     optimiser = CMAwM(mean=own, sigma=1.0, bounds=bounds, steps=np.ones(len(own)), seed=seed)

@@ -4,10 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, Protocol
 
-from biowild_env.constants import STANCES, Condition, Domain, Stat, Trigger
-from biowild_env.content.abilities import phrase
-from biowild_env.content.deck import STANCE_LETTERS, Card, Deck, Stance, rounds_of
+from biowild_env.constants import STANCES, Domain, Stat, Trigger
+from biowild_env.content.abilities import Ability as Printed
+from biowild_env.content.abilities import abilities_of, phrase, shorthand_of
+from biowild_env.content.deck import STANCE_LETTERS, Card, Deck, Stance, is_rich, may_copy, rounds_of
+from biowild_env.content.language.lifting import lower
+from biowild_env.content.language.syntax import Clause, Do, Fact, Measure, Measured, Not, Quality, Trait, find
 from biowild_env.events import EventKind
+from biowild_env.vocabulary import Moment, Verb
 from game_core.game import Entry, Setup
 from game_core.metrics import (
     Ability,
@@ -28,6 +32,8 @@ _FIRST_BY = {
     EventKind.FIRST_BY_BASE_ATTACK: "base Attack",
     EventKind.FIRST_BY_COIN: "the coin",
 }
+_BY_ABILITY = {EventKind.FIRST_BY_ABILITY: "an ability", EventKind.OVERTAKE: "overtaking"}
+_OF_STATS = (Quality.STAT, Quality.HIGHEST, Quality.LOWEST)
 _RESTRICTIONS = (
     Restriction("never Sacrifice", "sacrifice"),
     Restriction("never change Stance", "change stance"),
@@ -52,7 +58,8 @@ def metrics(setup: _Measured) -> Metrics:
     names = [domain.name.title() for domain in Domain]
     domains = Axis("domain", Reads.ITEM, names, {item: deck[item].domain for item in every})
     places = Axis("place", Reads.BOUT, [str(n + 1) for n in range(rounds_of(deck))])
-    first_by = Axis("first_by", Reads.KIND, [*_FIRST_BY.values()], {k: n for n, k in enumerate(_FIRST_BY)})
+    ways = _FIRST_BY | (_BY_ABILITY if is_rich(deck) else {})
+    first_by = Axis("first_by", Reads.KIND, [*ways.values()], {kind: n for n, kind in enumerate(ways)})
     texts, reveal = [[str(stance) for stance in card.stances] for card in deck], [EventKind.REVEAL]
     return Metrics(
         bout=EventKind.REVEAL,
@@ -63,9 +70,9 @@ def metrics(setup: _Measured) -> Metrics:
             Facet("domain_duels", "Domain against Domain, in the round", reveal, domains, _rival(domains)),
             Facet("stances", "Stance use", reveal, cards, stances, options=texts),
             Facet("places", "Place in the line", reveal, cards, places),
-            Facet("initiative", "Initiative", [*_FIRST_BY], first_by, by_chance=["the coin"]),
+            Facet("initiative", "Initiative", [*ways], first_by, by_chance=["the coin"]),
         ),
-        restrictions=_RESTRICTIONS,
+        restrictions=_restrictions(deck),
         abilities=list(_abilities(setup)),
         firings=Facet("firings", "", [EventKind.ABILITY, EventKind.ANSWER], cards, stances),
         dominated=list(_dominated(deck)),
@@ -79,30 +86,64 @@ def _rival(axis: Axis) -> Axis:
     return axis._replace(name="against", reads=Reads.RIVAL)
 
 
+def _restrictions(deck: Deck) -> tuple[Restriction, ...]:
+    """One action uses an ability, whatever its price."""
+    clauses = (clause for card in deck for stance in card.stances for clause in abilities_of(stance.ability))
+    if all(any(do.verb is Verb.SACRIFICE for do in clause.price) for clause in clauses if clause.used):
+        return _RESTRICTIONS
+    return _RESTRICTIONS[0]._replace(name="never Sacrifice or pay for an ability"), *_RESTRICTIONS[1:]
+
+
+def _singled_out(ability: Printed) -> Iterator[tuple[Printed, Printed, bool]]:
+    """Each ability of a Stance, the rest, and whether it fires. In shorthand, a trigger is one ability."""
+    if (effects := shorthand_of(ability)) is not None:
+        for trigger in dict.fromkeys(effect.trigger for effect in effects):
+            own = tuple(effect for effect in effects if effect.trigger is trigger)
+            yield own, tuple(effect for effect in effects if effect not in own), trigger >= Trigger.ON_REVEAL
+        return
+    clauses = abilities_of(ability)
+    for number, clause in enumerate(clauses):
+        rest = clauses[:number] + clauses[number + 1 :]
+        yield (clause,), lower(rest) or rest, clause.moments != 0
+
+
 def _abilities(setup: _Measured) -> Iterator[Ability]:
-    """The effects of one trigger are one ability."""
     for item, card in enumerate(setup.deck):
         for side, stance in enumerate(card.stances):
-            triggers = dict.fromkeys(effect.trigger for effect in stance.ability)
-            # Events name the Stance, and so cannot tell two of its abilities apart.
-            firing = [trigger for trigger in triggers if trigger >= Trigger.ON_REVEAL]
-            for trigger in triggers:
-                own = tuple(effect for effect in stance.ability if effect.trigger is trigger)
-                rest = tuple(effect for effect in stance.ability if effect.trigger is not trigger)
+            each = list(_singled_out(stance.ability))
+            # Events name the Stance, and so cannot tell two of its abilities apart, or a copied one.
+            counted = sum(fires for *_, fires in each) == 1 and not may_copy(setup.deck, stance)
+            for own, rest, fires in each:
                 without = partial(setup.with_stance, item, side, stance._replace(ability=rest))
-                fires = side if firing == [trigger] else None
-                yield Ability(item, f"Stance {_LETTERS[side]}", phrase(own), without, fires)
+                column = side if fires and counted else None
+                yield Ability(item, f"Stance {_LETTERS[side]}", phrase(own), without, column)
 
 
 def _covers(one: Stance, other: Stance) -> bool:
-    """Whether `one` has all that `other` has. A Sacrifice ability is never forced, and so never a loss."""
-    forced = tuple(effect for effect in one.ability if effect.trigger < Trigger.SACRIFICE_SELF)
-    likes_second = any(effect.condition is Condition.WHEN_SECOND for effect in other.ability)
-    return (
-        other.ability in (one.ability, forced)
-        and all(own >= theirs for own, theirs in zip(one.stats, other.stats, strict=True))
-        and not (likes_second and one.stats[Stat.SPEED] > other.stats[Stat.SPEED])
+    """Whether `one` has all that `other` has. An ability that is used is optional, and so never a loss."""
+    if any(own < theirs for own, theirs in zip(one.stats, other.stats, strict=True)):
+        return False
+    if (effects := shorthand_of(one.ability)) is not None:
+        forced: Printed = tuple(effect for effect in effects if effect.trigger < Trigger.SACRIFICE_SELF)
+    else:
+        clauses = tuple(clause for clause in abilities_of(one.ability) if not clause.used)
+        forced = lower(clauses) or clauses
+    return other.ability in (one.ability, forced) and all(
+        one.stats[stat] == other.stats[stat] for stat in _better_low(abilities_of(other.ability))
     )
+
+
+def _better_low(clauses: tuple[Clause, ...]) -> set[int]:
+    """The stats of which these abilities may prefer less."""
+    verbs = {do.verb for do in find(clauses, Do)}
+    second = Fact.SECOND in find(clauses, Fact) or Not(Fact.FIRST) in find(clauses, Not)
+    stats: set[int] = {Stat.SPEED} if second or Verb.SLOWER_FIRST in verbs else set()
+    stats |= {each.stat for each in find(clauses, Measured) if each.measure is Measure.STAT}
+    stats |= {trait.value for trait in find(clauses, Trait) if trait.quality in _OF_STATS}
+    stats |= {do.stat for do in find(clauses, Do) if do.verb is Verb.EXCHANGE}
+    for moment, stat in ((Moment.MISS, Stat.ATTACK), (Moment.STRUCK, Stat.DEFENCE)):
+        stats |= {stat for clause in clauses if clause.moments >> moment & 1}
+    return stats
 
 
 def _card_covers(one: Card, other: Card) -> bool:

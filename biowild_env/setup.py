@@ -13,8 +13,11 @@ from biowild_env.constants import (
     SEATS,
     STATS,
 )
+from biowild_env.content.abilities import AbilityError, abilities_of, wording
 from biowild_env.content.deck import (
+    ABILITY_COLUMNS,
     DECK_FILE,
+    STANCE_LETTERS,
     STAT_COLUMNS,
     TUNED,
     Card,
@@ -31,11 +34,13 @@ from biowild_env.content.deck import (
     shipped_deck,
 )
 from biowild_env.content.encode import encode
+from biowild_env.content.numbers import resized, sizes_in
+from biowild_env.content.upgrade import upgrade
 from biowild_env.metrics import metrics
 from biowild_env.render import picture, questions, story, text
 from biowild_env.rules.rulings import rulings
 from biowild_env.settings import Settings
-from biowild_env.state import State
+from biowild_env.state import Content, State
 from game_core.content.files import as_path, find_files, text_encoding
 from game_core.content.grids import frame_grid
 from game_core.content.tables import literal
@@ -105,11 +110,23 @@ class BioWild(Setup):
         self.notes = notes
         self._settings = settings
         self.settings = settings.model_dump()
-        size, *others = rulings(settings, deck_size(deck))
+        size, *others = rulings(settings, deck_size(deck), is_rich(deck))
         if deck in map(_small_deck, SMALL_DECKS):
             size = replace(size, source=Source.STAND_IN)
         self.rules = [size, *others]
         self.items = [Entry(card.name, "card", card.source, _text(card)) for card in deck]
+
+    def __setstate__(self, attributes: dict[str, Any]) -> None:
+        """Content that was pickled with another layout is built again."""
+        vars(self).update(attributes)
+        if "content" in attributes and self.content.dtype != Content.dtype:
+            del self.content
+
+    def restored(self, states: Array) -> Array:
+        present = super().restored(states)
+        if "script" not in states.dtype["running"].fields:
+            upgrade(present, self.content)
+        return present
 
     def build(self) -> Array:
         return encode(self.deck, self._settings)
@@ -133,6 +150,17 @@ class BioWild(Setup):
 
     def narrate(self, event: Event) -> str:
         return story.narrate(self.deck, event)
+
+    def reading(self, item: int) -> list[str]:
+        """Each Stance's stats, and then each of its abilities in the canonical wording."""
+        lines = [_domain_text(self.deck[item])]
+        for letter, stance in zip(STANCE_LETTERS.upper(), self.deck[item].stances, strict=True):
+            first, *others = [wording((clause,)) for clause in abilities_of(stance.ability)] or [
+                "No ability."
+            ]
+            head = f"{letter} {'/'.join(map(str, stance.stats))}  "
+            lines += [head + first, *(" " * len(head) + text for text in others)]
+        return lines
 
     def files(self) -> dict[str, str]:
         return {DECK_FILE: deck_csv(self.deck), SETTINGS_FILE: self._settings.to_toml()}
@@ -162,24 +190,25 @@ class BioWild(Setup):
         return metrics(self)
 
     def numbers(self) -> list[Number]:
-        return [
+        """The stats, and after them the numbers inside abilities."""
+        stats = [
             Number(card.name, column, value, 0, MAX_STAT, helps=1)
             for card in self.deck
             for stance, columns in zip(card.stances, STAT_COLUMNS, strict=True)
             for value, column in zip(stance.stats, columns, strict=True)
         ]
+        return stats + [
+            Number(card.name, f"{column}_{size.name}", *size[1:], varies=False, group="abilities")
+            for card in self.deck
+            for stance, column in zip(card.stances, ABILITY_COLUMNS, strict=True)
+            for size in sizes_in(stance.ability)
+        ]
 
     def _with_numbers(self, changes: Mapping[tuple[str, str], int]) -> BioWild:
-        def changed(name: str, stance: Stance, columns: Sequence[str]) -> Stance:
-            pairs = zip(columns, stance.stats, strict=True)
-            return stance._replace(stats=tuple(changes.get((name, column), old) for column, old in pairs))
-
-        deck = tuple(
-            card._replace(
-                stances=tuple(map(changed, [card.name] * len(STAT_COLUMNS), card.stances, STAT_COLUMNS))
-            )
-            for card in self.deck
-        )
+        by_card: dict[str, dict[str, int]] = {}
+        for (name, field), value in changes.items():
+            by_card.setdefault(name, {})[field] = value
+        deck = tuple(_changed(card, by_card.get(card.name, {})) for card in self.deck)
         return BioWild(deck, self._settings, self.notes)
 
     def _blank(self, item: int) -> BioWild:
@@ -210,6 +239,22 @@ class BioWild(Setup):
             assert copies <= self.deck[row].copies, "a card has too many copies in play"
 
 
+def _changed(card: Card, changes: Mapping[str, int]) -> Card:
+    stances = []
+    for stance, columns, column in zip(card.stances, STAT_COLUMNS, ABILITY_COLUMNS, strict=True):
+        stats = tuple(map(changes.get, columns, stance.stats))
+        sizes = {field.removeprefix(f"{column}_"): n for field, n in changes.items() if column in field}
+        try:
+            stances.append(Stance(stats, resized(stance.ability, sizes) if sizes else stance.ability))
+        except AbilityError as error:
+            raise InputError(f"{column} of {card.name} cannot have those numbers: {error}") from None
+    return card._replace(stances=tuple(stances))
+
+
+def _domain_text(card: Card) -> str:
+    return card.domain.name.title() + f", {card.copies} copies" * (card.copies > 1)
+
+
 def _text(card: Card) -> str:
     a, b = (str(stance).removesuffix(".") for stance in card.stances)
-    return f"{card.domain.name.title()}{f', {card.copies} copies' * (card.copies > 1)}. A {a}. B {b}."
+    return f"{_domain_text(card)}. A {a}. B {b}."

@@ -18,6 +18,7 @@ from game_core.contract import MAX_ACTIONS, BaseState, Rules
 from game_core.errors import InputError, unknown, whole_number
 from game_core.events import MAX_ITEMS, MAX_KINDS
 from game_core.jit import Array, Kernel
+from game_core.jit.records import carried_over
 from game_core.metrics import Metrics
 from game_core.observation import BaseObservation
 from game_core.players import play_compiled
@@ -73,6 +74,7 @@ class Number(NamedTuple):
     high: int
     helps: int = 0  # 1 if more of it is better for the item's holder, -1 if worse, 0 if unknown.
     varies: bool = True  # False if only some values are legal, given the others. `varied` leaves it alone.
+    group: str = ""  # `tune` leaves a number that has a group alone, unless it is unlocked.
 
 
 class FileOption(NamedTuple):
@@ -188,6 +190,14 @@ class Setup(ABC):
     def choice(self, state: Any, action: int) -> str:
         """A legal action in the words of this position, as the seat to move knows it."""
         return self.game.actions[action].name
+
+    def reading(self, item: int) -> Sequence[str]:
+        """The lines in which `check` shows how an item was understood."""
+        return [self.items[item].text]
+
+    def restored(self, states: Array) -> Array:
+        """States that were pickled with another layout, in the present one. New fields start at 0."""
+        return carried_over(states, self.game.state.zeros(len(states)))
 
     def content_files(self) -> dict[str, str]:
         """`files`, without what `seated` has added to the settings."""

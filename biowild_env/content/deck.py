@@ -12,6 +12,7 @@ from biowild_env.constants import DOMAINS, MAX_CARDS, MAX_STAT, PLACES, SEATS, D
 from biowild_env.content.abilities import (
     Ability,
     AbilityError,
+    abilities_of,
     doubt,
     is_ability,
     parse_ability,
@@ -21,6 +22,7 @@ from biowild_env.content.abilities import (
 from biowild_env.content.columns import COPIES, DeckLayout
 from biowild_env.content.headings import SPELLINGS
 from biowild_env.content.quantities import read_copies
+from biowild_env.vocabulary import Scope, Verb
 from game_core.content.cells import plain
 from game_core.content.files import own_files
 from game_core.content.grids import Grid, cell_text
@@ -35,7 +37,7 @@ MAX_NAME = 60
 STANCE_LETTERS = "ab"
 
 STAT_COLUMNS = [[f"{stat.name.lower()}_{letter}" for stat in Stat] for letter in STANCE_LETTERS]
-_ABILITY_COLUMNS = [f"ability_{letter}" for letter in STANCE_LETTERS]
+ABILITY_COLUMNS = [f"ability_{letter}" for letter in STANCE_LETTERS]
 _COLUMNS = ["name", "domain", *STAT_COLUMNS[0], "ability_a", *STAT_COLUMNS[1], "ability_b"]
 _DOMAINS = {domain.name.title(): domain for domain in Domain}
 
@@ -81,6 +83,18 @@ def is_rich(deck: Deck) -> bool:
     return any(shorthand_of(stance.ability) is None for card in deck for stance in card.stances)
 
 
+def may_copy(deck: Deck, stance: Stance) -> bool:
+    """Whether a card in this Stance can come to have another's ability. A copy goes to the fighter."""
+    return any(
+        do.verb is Verb.COPY and (other is stance or clause.scope is not Scope.FIGHTER)
+        for card in deck
+        for other in card.stances
+        if shorthand_of(other.ability) is None
+        for clause in abilities_of(other.ability)
+        for do in clause.effects
+    )
+
+
 @functools.cache
 def shipped_deck(name: str = "deck") -> Deck:
     with own_files(folder := Path(__file__).parents[1] / "data"):
@@ -88,15 +102,15 @@ def shipped_deck(name: str = "deck") -> Deck:
 
 
 def read_deck(source: Path | Grid, notes: list[str]) -> Deck:
-    required = [name for name in _COLUMNS if name not in _ABILITY_COLUMNS]
+    required = [name for name in _COLUMNS if name not in ABILITY_COLUMNS]
     sheet = read_sheet(
         source,
         required,
-        [*_ABILITY_COLUMNS, COPIES],
+        [*ABILITY_COLUMNS, COPIES],
         spellings={"defense": "defence", "stance": ""},
         version=DECK_FORMAT,
         notes=notes,
-        phrases=dict.fromkeys(_ABILITY_COLUMNS, is_ability),
+        phrases=dict.fromkeys(ABILITY_COLUMNS, is_ability),
         headings=_DOMAINS,
         layout=DeckLayout(),
     )
@@ -105,14 +119,14 @@ def read_deck(source: Path | Grid, notes: list[str]) -> Deck:
     cards = []
     for row in list(sheet.rows)[: 2 * MAX_CARDS]:
         stances = tuple(
-            _stance(sheet, row, *columns) for columns in zip(STAT_COLUMNS, _ABILITY_COLUMNS, strict=True)
+            _stance(sheet, row, *columns) for columns in zip(STAT_COLUMNS, ABILITY_COLUMNS, strict=True)
         )
         cards.append(Card(_name(sheet, row, first_rows), _domain(sheet, row), stances, copies[row]))
     sheet.raise_problems()
     notes += [
         f"{sheet.place(row, column)}: {remark}"
         for row, cells in sheet.rows.items()
-        for column in _ABILITY_COLUMNS
+        for column in ABILITY_COLUMNS
         if (remark := doubt(cells[column]))
     ]
     return tuple(cards)

@@ -2,9 +2,8 @@
 
 from biowild_env.constants import STANCES, Stat
 from biowild_env.content.abilities import abilities_of, phrase, shorthand_of, wording
-from biowild_env.content.deck import STANCE_LETTERS, Deck, Stance
+from biowild_env.content.deck import STANCE_LETTERS, Deck, Stance, may_copy
 from biowild_env.events import Cause, EventKind
-from biowild_env.vocabulary import Scope, Verb
 from game_core.game import Event
 
 _LETTERS = STANCE_LETTERS.upper()
@@ -100,15 +99,3 @@ def _fired(deck: Deck, stance: Stance) -> str:
         own = wording(tuple(clause for clause in abilities_of(stance.ability) if clause.moments))
     texts = [own.removesuffix("."), "an ability that it has copied" * may_copy(deck, stance)]
     return "; or ".join(filter(None, texts))
-
-
-def may_copy(deck: Deck, stance: Stance) -> bool:
-    """Whether a card in this Stance can come to have another's ability. A copy goes to the fighter."""
-    return any(
-        do.verb is Verb.COPY and (other is stance or clause.scope is not Scope.FIGHTER)
-        for card in deck
-        for other in card.stances
-        if shorthand_of(other.ability) is None
-        for clause in abilities_of(other.ability)
-        for do in clause.effects
-    )

@@ -86,7 +86,7 @@ def in_force(deck: Deck, state: State, seat: int) -> Iterator[str]:
             continue
         do = effect_numbered(deck, entry.step)
         words = effect_text(do.but(span=None, amount=do.amount and Amount(entry.amount)))
-        revealed = entry.cards & ~(state.unrevealed[0] | state.unrevealed[1])
+        revealed = 0 if do.target.traits else entry.cards & ~(state.unrevealed[0] | state.unrevealed[1])
         names = ", ".join(deck[state.card[place]].name for place in members(revealed))
         # A Stance is chosen as the round before it ends.
         late = 1 + (do.verb in (Verb.NO_TURNING, Verb.MUST_TURN))

@@ -2,6 +2,7 @@
 
 from biowild_env.constants import PLACES, SEATS
 from biowild_env.settings import Settings
+from biowild_env.vocabulary import MAX_CHAIN, MAX_FIRINGS, MAX_LINGERING, MAX_USES
 from game_core.game import Entry, Source
 from game_core.settings import rule_entries
 
@@ -42,6 +43,49 @@ _STAND_IN = {
     "Healing": "It takes back damage that the opponent has dealt in any hand, down to 0.",
     "Flipping": "A flipped fighter has its other Stance's stats and ability from then on.",
 }
+# For a deck that goes beyond the shorthand. Each replaces the ruling of its name, or is added.
+_INFERRED_BEYOND = {
+    "Fixed initiative": "It is settled at the reveal, and again if an ability of the reveal changes a Speed "
+    "or says who is first. Nothing after that changes it.",
+    "What may be Sacrificed": "A Sacrifice gives up one of your face-up cards, as an ability's price or its "
+    "effect. The card leaves first, and fires only abilities that wait for a Sacrifice.",
+    "Destroy": "Face-down cards are safe from it. It fires abilities that wait for a card to be Destroyed, "
+    "but the victim gets no Sacrifice out of it.",
+    "Open hands": "Each player knows which cards the other holds, but their order and Stances only as far as "
+    "an ability has shown them.",
+    "Unseen choices": "Seat 0 chooses and then seat 1, in secret. Only an ability turns a face-up card.",
+    "Draw": "Level damage shares the win, unless an ability gives it to just one player.",
+    "Reach of an ability": "One about its own creature holds while that fights. One about a player, other "
+    "creatures, each round or the game's end holds while its card is face up.",
+    "Stats in abilities": "A standing fighter's stat is its total, unless the text says base or printed. "
+    "Any other card's is as printed.",
+    "Choices": "The ability's owner decides a may, an option or a target, unless the text says otherwise.",
+    "Prohibitions": "What one ability forbids, no other allows.",
+    "Own damage": "Damage that players take from their own abilities counts as dealt by the opponent.",
+}
+_STAND_IN_BEYOND = {
+    "Order of abilities": "Those of one moment fire after initiative: the first player's and then the "
+    "second's, each in the order revealed. One runs to its end before any that it sets off.",
+    "Loops": "An ability does not set itself off again, directly or through others. A chain ends after "
+    f"{MAX_CHAIN} events or {MAX_FIRINGS} abilities. In a turn a player has at most {MAX_USES} attacks, and "
+    f"{MAX_USES} uses of abilities that need no Sacrifice.",
+    "Lasting effects": "Immunity and lost abilities come first, then Domains, then bonuses, then setting, "
+    "multiplying and swapping, and last whatever reads a total. Of those that outlast their ability "
+    f"{MAX_LINGERING} can be in force, and a further one ends the oldest.",
+    "Changed damage": "It is raised, multiplied, halved, lowered and capped, in that order, and then meets "
+    "the oldest shield. A hit that is left with no damage fires no ability for a hit or a block.",
+    "Extra attacks": "They follow the first at once, each with its own comparison and no window between.",
+    "Immunity": "It keeps the opponent's abilities from a card, but not from the card's owner.",
+    "Copied abilities": "The fighter keeps its own ability and holds one copy, until it is flipped or "
+    "copies another.",
+    "Tokens": "They are of one kind, and a card holds up to 99. They do only what an ability says.",
+    "Turning face down": "The card leaves play like a Destroyed one, but does not count as Destroyed.",
+    "Reviving": "The card returns face up in its last Stance, without tokens. That is no reveal, and a "
+    "fallen fighter still has no Attack or Defence in its round.",
+    "Taking control": "The card works for its new owner. A fighter never changes hands.",
+    "Seen cards": "Only the player who looks learns the card and its Stance, but both know which position "
+    "was seen, and see positions move. Players always know their own lines.",
+}
 _SETTINGS = {
     "Long game": ("hands",),
     "What may be Sacrificed": ("sacrifice_limit", "sacrifice_fighter"),
@@ -49,8 +93,12 @@ _SETTINGS = {
 }
 
 
-def rulings(settings: Settings, cards: int) -> list[Entry]:
+def rulings(settings: Settings, cards: int, rich: bool = False) -> list[Entry]:
+    """`rich` is for a deck with an ability that the shorthand cannot say."""
     texts = {Source.PUBLISHED: _PUBLISHED, Source.INFERRED: _INFERRED, Source.STAND_IN: _STAND_IN}
+    if rich:
+        texts[Source.INFERRED] = _INFERRED | _INFERRED_BEYOND
+        texts[Source.STAND_IN] = _STAND_IN | _STAND_IN_BEYOND
     unused = "Domain cycle" if settings.domain_mode == "kinship" else None
     return [_deck_size(cards), *(e for e in rule_entries(texts, _SETTINGS, settings) if e.name != unused)]
 

@@ -115,6 +115,13 @@ class CompiledDriver:
             seating.rotation = NOBODY if seat is None else whole_number("seat", seat, 0, setup.seats - 1)
             seating.player[1:] = self._player(opponent)
 
+    def __setstate__(self, attributes: dict[str, Any]) -> None:
+        """Kernels read records by offset, so a pickle's must be brought into the present layouts."""
+        vars(self).update(attributes)
+        self.content = self.setup.content
+        if self.states.dtype != self.setup.game.state.dtype:
+            self.states = self.setup.restored(self.states)
+
     def _player(self, opponent: object) -> Player:
         valid = agent_names(self.setup.game)
         if not isinstance(opponent, str) or opponent not in valid:

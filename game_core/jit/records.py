@@ -56,6 +56,16 @@ class Record:
         return np.zeros(length, cls.dtype)
 
 
+def carried_over(old: Array, new: Array) -> Array:
+    """Fill in the fields of `new` that `old` has too, by name and at any depth. Returns `new`."""
+    for name in set(old.dtype.names or ()) & set(new.dtype.names or ()):
+        if new[name].dtype.names:
+            carried_over(old[name], new[name])
+        else:
+            new[name] = old[name]
+    return new
+
+
 class Fields:
     """A record, or an array of them, read and written from Python as compiled code would."""
 

@@ -39,6 +39,14 @@ TABLES = {
     "fateforge": ["random", "heuristic", "mcts:2"],
 }
 # Runs of two chunks, of which the second is then removed.
+ASKING = (
+    "boost: attack +1; on reveal: damage 1 and destroy card and heal 2",
+    "on hit: destroy card; on block: damage 2 and destroy support",
+    "sacrifice other: destroy card and damage 3",
+    "on reveal: flip own and destroy card when first and destroy card",
+    "when attacked sacrifice other: defence +3 and destroy card",
+    "on reveal: heal 1; sacrifice self: destroy card; on reveal: destroy support",
+)
 UNFINISHED = {
     "search": {"agents": "mcts:2,random", "games": 300, "deck": "six", "seed": 5},
     "policy": {"agents": "ppo,mcts:2", "games": 300, "deck": "six", "seed": 6},
@@ -142,6 +150,21 @@ def stepped_on(batch, steps=40):
     return digest(*seen, batch.observe())
 
 
+def gone_on(held):
+    return stepped_on(held) if isinstance(held, Batch) else played_on(held)
+
+
+def in_mid_ability():
+    """A batch that is played at random until many of its games wait for a payment or a target."""
+    setup = load_game("biowild").setup(hands=2)
+    for card, ability in zip(setup.deck, ASKING * 3, strict=True):
+        setup = setup.with_card(card.name, ability_a=ability, ability_b=ability)
+    batch, random = Batch(setup, 200, seed=3), np.random.default_rng(0)
+    for _ in range(29):
+        batch.step((batch.masks() * (1 + random.random(batch.masks().shape))).argmax(axis=1))
+    return batch
+
+
 def pickles(folder):
     """Each in the middle of a game. Returns how it goes on."""
     held = {}
@@ -150,9 +173,10 @@ def pickles(folder):
         env.reset(seed=1)
         played_on(env, 3)
     held["batch"] = Batch(load_game("biowild").setup(deck="six"), 4, seed=2)
+    held["asking"] = in_mid_ability()
     for name, value in held.items():
         (folder / f"{name}.pickle.gz").write_bytes(gzip.compress(pickle.dumps(value, 4), mtime=0))
-    return {name: stepped_on(value) if name == "batch" else played_on(value) for name, value in held.items()}
+    return {name: gone_on(value) for name, value in held.items()}
 
 
 def unfinished(folder, options):

@@ -26,7 +26,7 @@ def test_a_seed_gives_the_released_result(game, agents):
 @pytest.mark.parametrize("name", FACTS["pickles"])
 def test_a_released_pickle_plays_on_as_it_did(name):
     held = pickle.loads(gzip.decompress((RELEASE / f"{name}.pickle.gz").read_bytes()))
-    assert (record.stepped_on if name == "batch" else record.played_on)(held) == FACTS["pickles"][name]
+    assert record.gone_on(held) == FACTS["pickles"][name]
 
 
 @pytest.mark.parametrize("name", FACTS["runs"])

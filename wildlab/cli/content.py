@@ -84,4 +84,4 @@ def check(
         print_json({"stand_ins": bool(setup.stand_ins), "notes": list(setup.notes), "items": items})
     else:
         verdict = f"No faults found in {len(frame)} items. {setup.stand_in_notice}"
-        terminal.show(terminal.entry_table(frame), terminal.text(verdict))
+        terminal.show(terminal.reading_table(frame), terminal.text(verdict))

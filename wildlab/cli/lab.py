@@ -121,6 +121,10 @@ def tune(
     lock: Annotated[
         list[str] | None, typer.Option(metavar="A,B", help="Items or fields to leave alone. May be repeated.")
     ] = None,
+    unlock: Annotated[
+        list[str] | None,
+        typer.Option(metavar="A,B", help="Numbers that otherwise stay, such as abilities. May be repeated."),
+    ] = None,
     bounds: Annotated[
         list[str] | None,
         typer.Option(
@@ -148,6 +152,7 @@ def tune(
         tolerance=tolerance,
         more_draws=more_draws,
         lock=lock or (),
+        unlock=unlock or (),
         bounds=bounds,
         max_changes=max_changes,
         budget=budget,

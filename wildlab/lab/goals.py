@@ -107,17 +107,22 @@ def goals_for(run: Run, targets: Targets) -> list[Goal]:
 
 
 def _selected(numbers: Sequence[Number], what: str, name: str) -> Iterator[int]:
-    """`name` is *, an item, a field, a field's first word, or ITEM.FIELD."""
+    """`name` is *, an item, a field, a field without its last word, a group, or ITEM.FIELD."""
 
     def names(number: Number) -> list[str]:
-        fields = [number.field, number.field.rpartition("_")[0] or number.field]
+        fields = [
+            number.field,
+            number.field.rpartition("_")[0] or number.field,
+            *[number.group] * bool(number.group),
+        ]
         return ["*", number.item, *fields, *(f"{number.item}.{field}" for field in fields)]
 
     key = name.strip().casefold()
     keys = {key, key.replace("defense", "defence")}
     found = [n for n, number in enumerate(numbers) if keys & {own.casefold() for own in names(number)}]
     if not found:
-        valid = dict.fromkeys([*(number.item for number in numbers), *(number.field for number in numbers)])
+        valid = dict.fromkeys(getattr(n, part) for part in ("item", "group", "field") for n in numbers)
+        valid.pop("", None)
         raise InputError(unknown(f"item or field to {what}", name, valid))
     return iter(found)
 
@@ -134,16 +139,24 @@ def _ranges(bounds: Bounds) -> Iterator[tuple[str, object]]:
         yield name or "*", (int(found[1]), int(found[2]))
 
 
-def levers_for(setup: Setup, lock: str | Collection[str], bounds: Bounds) -> list[Number]:
-    """The numbers that may move, each with the user's bounds. Later bounds replace earlier ones."""
-    numbers, faults, locked = list(setup.numbers()), Faults(), set[int]()
-    if not numbers:
-        raise InputError(f"{setup.game.title} has no numbers to tune")
-    items, levers = {number.item.casefold() for number in numbers}, list(numbers)
-    for text in listed(lock):
+def _named(numbers: Sequence[Number], what: str, texts: str | Collection[str], faults: Faults) -> set[int]:
+    items, found = {number.item.casefold() for number in numbers}, set[int]()
+    for text in listed(texts):
         for name in [text] if text.casefold() in items else filter(str.strip, text.split(",")):
             with faults:
-                locked.update(_selected(numbers, "lock", name))
+                found.update(_selected(numbers, what, name))
+    return found
+
+
+def levers_for(
+    setup: Setup, lock: str | Collection[str], bounds: Bounds, unlock: str | Collection[str] = ()
+) -> list[Number]:
+    """The numbers that may move, each with the user's bounds. Later bounds replace earlier ones."""
+    numbers, faults = list(setup.numbers()), Faults()
+    if not numbers:
+        raise InputError(f"{setup.game.title} has no numbers to tune")
+    levers, grouped = list(numbers), {n for n, number in enumerate(numbers) if number.group}
+    locked = _named(numbers, "lock", lock, faults) | grouped - _named(numbers, "unlock", unlock, faults)
     with faults:
         for name, ends in _ranges(bounds):
             if not isinstance(ends, tuple | list) or len(ends) != 2:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from game_core.errors import Faults, InputError, printable, whole_number
-from game_core.game import Game, Setup
+from game_core.game import Game, Number, Setup
 from wildlab.agents.lineup import Agents, Entrant, digest_of
 from wildlab.lab.balancing import TOLERANCE, checked_tolerance
 from wildlab.lab.comparing import Paired, versions_job
@@ -37,6 +37,7 @@ class Tuning(Study):
     searched_games: int
     second: str
     second_games: int
+    unlocked: int = 0  # How many numbers of a group could move.
 
     @property
     def met(self) -> bool:
@@ -66,7 +67,7 @@ class Tuning(Study):
         return f"{within}, {sure} of them beyond doubt" + f". Outside: {names}" * bool(off) + "."
 
     def statements(self) -> list[Statement]:
-        size = f"{len(self.changes)} of the {len(self.before.numbers())} numbers"
+        size = f"{len(self.changes)} of the {_usual_numbers(self.before) + self.unlocked} numbers"
         if not self.met:
             advice = "Unlock items, widen the bounds or the tolerance, or raise a limit or the budget."
             if not (self.goals["miss_high"] - self.goals["miss_low"]).max() / 2 < self.tolerance / 2:
@@ -126,6 +127,10 @@ class Tuning(Study):
         return {**self.setup.content_files(), "changes.md": "\n".join(lines).strip() + "\n"} | super().files()
 
 
+def _usual_numbers(setup: Setup) -> int:
+    return sum(not number.group for number in setup.numbers())
+
+
 def _literal(text: str) -> str:
     """Text that Markdown shows as it is."""
     return re.sub(r"([\\`*\[\]<>&~$|#]|(?<!\w)_|_(?!\w))", r"\\\1", printable(text))
@@ -140,6 +145,7 @@ class Limits(NamedTuple):
     max_changes: int | None
     budget: int | None
     second: Agents | None
+    unlock: str | Collection[str] = ()
 
 
 @verb
@@ -151,6 +157,7 @@ def tune(
     tolerance: float | str = TOLERANCE,
     more_draws: float | str = 0.02,
     lock: str | Collection[str] = (),
+    unlock: str | Collection[str] = (),
     bounds: Bounds = None,
     max_changes: int | None = None,
     budget: int | None = None,
@@ -159,7 +166,7 @@ def tune(
     """Search for about `budget` games at most, and confirm the patch on `games` fresh ones."""
     run = prepared(game, options)
     options.announce(run.notes)
-    limits = Limits(target, tolerance, more_draws, lock, bounds, max_changes, budget, second)
+    limits = Limits(target, tolerance, more_draws, lock, bounds, max_changes, budget, second, unlock)
     return tuned(run, Venue.of(options), limits)
 
 
@@ -190,7 +197,7 @@ def _goal_frame(goals: Sequence[Goal], both: Paired, tolerance: float) -> pd.Dat
 def tuned(run: Run, venue: Venue, limits: Limits) -> Tuning:
     setup, metrics, faults = run.setup, run.setup.metrics(), Faults()
     usual = usual_games(metrics, run.lineup)
-    quarter = max(len(setup.numbers()) // 4, 1)
+    levers: list[Number] = []
     with faults:
         tolerance = checked_tolerance(limits.tolerance)
     with faults:
@@ -198,7 +205,9 @@ def tuned(run: Run, venue: Venue, limits: Limits) -> Tuning:
     with faults:
         goals = goals_for(run, limits.target)
     with faults:
-        levers = levers_for(setup, limits.lock, limits.bounds)
+        levers = levers_for(setup, limits.lock, limits.bounds, limits.unlock)
+    unlocked = sum(bool(lever.group) for lever in levers)
+    quarter = max((_usual_numbers(setup) + unlocked) // 4, 1)
     with faults:
         most = quarter if limits.max_changes is None else whole_number("max_changes", limits.max_changes, 0)
     with faults:
@@ -225,6 +234,8 @@ def tuned(run: Run, venue: Venue, limits: Limits) -> Tuning:
         "second": second.name,
         "second_digest": digest_of(second.agent),
     }
+    if limits.unlock:
+        arguments["unlock"] = _given(sorted(listed(limits.unlock)))
     with (
         venue.opened(Command("tune", arguments, {"content": setup}), run) as engine,
         status_bar(venue.progress) as show,
@@ -253,6 +264,6 @@ def tuned(run: Run, venue: Venue, limits: Limits) -> Tuning:
         }
         idle = ["No number that bears on the target may move."] * (not tuner.played)
         about = after, run.lineup.names, games, run.seed, frames, (*run.notes, *idle)
-        result = Tuning(*about, setup, tolerance, more_draws, tuner.played, second.name, fewer)
+        result = Tuning(*about, setup, tolerance, more_draws, tuner.played, second.name, fewer, unlocked)
         engine.finish(result.files)
     return result

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import io
 import math
+import re
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from rich import box
 from rich.console import Console, RenderableType
-from rich.table import Table
+from rich.table import Column, Table
 from rich.text import Text
 
 from game_core.errors import printable
@@ -62,6 +63,20 @@ def entry_table(frame: pd.DataFrame, title: str = "") -> Table:
     return table(
         title, ("Name", "Kind", "Source", "Text"), (), rows_of(frame[["name", "kind", "source", "text"]])
     )
+
+
+def reading_table(frame: pd.DataFrame) -> Table:
+    """A line that has a head, up to two spaces or more, folds clear of it."""
+    result = table("", ("Name", "Kind", "Source", "Text"), (), ())
+    for row in rows_of(frame):
+        lines = Table.grid(Column(overflow="fold"))
+        for line in row.wording.split("\n"):
+            head, rest = re.split(r"(?<=  )(?! )", line, maxsplit=1) if "  " in line.rstrip() else ("", line)
+            hanging = Table.grid(Column(no_wrap=True), Column(overflow="fold"))
+            hanging.add_row(text(head), text(rest))
+            lines.add_row(hanging if head else text(rest))
+        result.add_row(text(row.name), text(row.kind), text(row.source), lines)
+    return result
 
 
 def as_text(parts: Iterable[RenderableType]) -> str:

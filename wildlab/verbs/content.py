@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from game_core.content.files import write_files
+from game_core.errors import printable
 from game_core.game import Entry, FilePath, Game, Setup, as_setup
 
 
@@ -22,7 +23,10 @@ def rules(game: str | Game | Setup, **options: Any) -> pd.DataFrame:
 def check(game: str | Game | Setup, **options: Any) -> pd.DataFrame:
     """The items as they were understood, with any notes in `attrs["notes"]`. Faults raise `InputError`."""
     setup = as_setup(game, options)
-    return _frame(setup, (item for item in setup.items if not item.is_rule))
+    items = [number for number, item in enumerate(setup.items) if not item.is_rule]
+    frame = _frame(setup, (setup.items[item] for item in items))
+    frame["wording"] = ["\n".join(map(printable, setup.reading(item))) for item in items]
+    return frame
 
 
 def export(game: str | Game | Setup, out: FilePath, **options: Any) -> list[Path]:

@@ -121,8 +121,8 @@ def test_a_faulty_card_with_a_name_like_a_totals_row_is_not_skipped(tmp_path):
 
 
 def test_a_newer_format_is_refused(tmp_path):
-    (problem,) = refusal(tmp_path, edited((2, "wildlab_format", "2"), rows=sample_rows(12)))
-    assert "row 2, column wildlab_format: format '2' is not known" in problem
+    (problem,) = refusal(tmp_path, edited((2, "wildlab_format", "3"), rows=sample_rows(12)))
+    assert "row 2, column wildlab_format: format '3' is not known" in problem
 
 
 @pytest.mark.parametrize(

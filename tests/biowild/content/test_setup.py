@@ -115,7 +115,7 @@ def test_with_numbers_changes_those_numbers_of_a_copy():
     setup = load(deck=SAMPLE, hands=2)
     before, changes = values(setup), {("Clay Ram", "speed_b"): 11, ("Salt Newt", "attack_a"): 0}
     changed = setup.with_numbers(changes)
-    assert (len(before), values(setup), values(changed)) == (18 * 6, before, before | changes)
+    assert (len(before), values(setup), values(changed)) == (18 * 6 + 28, before, before | changes)
     assert changed.deck[6].stances[1] == ((4, 7, 11), setup.deck[6].stances[1].ability)
     assert changed.settings == setup.settings and changed.digest != setup.digest
 
