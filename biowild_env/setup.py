@@ -124,7 +124,7 @@ class BioWild(Setup):
 
     def restored(self, states: Array) -> Array:
         present = super().restored(states)
-        if "script" not in states.dtype["running"].fields:
+        if "script" not in (states.dtype["running"].names or ()):
             upgrade(present, self.content)
         return present
 

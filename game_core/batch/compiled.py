@@ -118,7 +118,8 @@ class CompiledDriver:
     def __setstate__(self, attributes: dict[str, Any]) -> None:
         """Kernels read records by offset, so a pickle's must be brought into the present layouts."""
         vars(self).update(attributes)
-        self.content = self.setup.content
+        if self.content.dtype != self.setup.content.dtype:
+            self.content = self.setup.content
         if self.states.dtype != self.setup.game.state.dtype:
             self.states = self.setup.restored(self.states)
 

@@ -116,7 +116,7 @@ def test_a_batch_plays_many_variants_at_once_and_they_turn_over(setup):
     rollout = play_out(setup, random_network(setup), None, 64, np.random.default_rng(0), variants.contents)
     cards = setup.game.observation.blocks(rollout.steps[0].observations)["cards"][:, :, :6]
     for game in (0, 5, 37, 63):
-        stats = [number.value for number in variants.setups[game % 32].numbers()]
+        stats = [number.value for number in variants.setups[game % 32].numbers() if not number.group]
         assert (10 * cards[game]).round().ravel().tolist() == stats
     assert abs(cards - cards[31]).max() == pytest.approx(0.2)
     before = [each.digest for each in variants.setups]
