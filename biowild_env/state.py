@@ -154,6 +154,14 @@ class Appraisal(Record):
     lasting: Floats = field(np.float32, SEATS, MAX_CARDS)
     next_round: Floats = field(np.float32, SEATS, MAX_CARDS)
     option: Floats = field(np.float32, ROUNDS + 1)  # Its Sacrifice ability, by the chances left to use it.
+    # What its sketch leaves out, if its ability goes beyond the shorthand. See `content/sketch.py`.
+    income: float = field(np.float32)  # In each later round that it is face up.
+    legacy: float = field(np.float32)  # When it leaves, or the game ends.
+    token_worth: float = field(np.float32)
+    once: bool = field(np.bool_)  # Its `option` is for one use a game, which leaves it face up.
+    timing: Floats = field(np.float32, ROUNDS)  # By round: how much more than usual it is worth then.
+    foreseeable: int = field(np.int32)  # Its steps, as bits, that give a bonus known before the reveal.
+    assumed: Floats = field(np.float32, STATS)  # What its `showings` have for those.
 
 
 class Content(BaseContent):
@@ -174,6 +182,8 @@ class Content(BaseContent):
     # By card, side and giver: the givers' `lasting`, over their likely Stances.
     receives: Table[Floats] = field(np.float32, MAX_CARDS, SEATS, MAX_CARDS)
     appraisals: Table[Appraisal] = field(Appraisal, MAX_CARDS, STANCES)
+    # What a step is worth to its owner in each round that it lingers: in itself, and by the unit of amount.
+    step_worths: Floats = field(np.float32, TEXTS * MAX_STEPS, 2)
     scripts: Table[Script] = field(Script, TEXTS * MAX_SCRIPTS)
     steps: Table[Step] = field(Step, TEXTS * MAX_STEPS)
     terms: Table[Term] = field(Term, TEXTS * MAX_TERMS + 1)

@@ -19,9 +19,11 @@ from biowild_env.constants import (
 from biowild_env.content.abilities import Effect, abilities_of, shorthand_of
 from biowild_env.content.deck import Card, Deck, Stance
 from biowild_env.content.expressions import Terms
+from biowild_env.content.guesses import Scene
 from biowild_env.content.language.lifting import trigger_of
 from biowild_env.content.language.syntax import HIDDEN, WINDOWS, Cards, Tallied, find
 from biowild_env.content.program import Program, Script, Step, program
+from biowild_env.content.sketch import Sketch, sketch, step_worth
 from biowild_env.heuristic.card_values import appraise_deck
 from biowild_env.observation import STAT_UNIT
 from biowild_env.settings import Settings
@@ -49,8 +51,59 @@ def encode(deck: Deck, settings: Settings) -> Array:
         _write_card(content, index, card, code)
     records["deck"][0, : len(rows)] = records["deck"][0, rows]
     content.features = records["deck"]["features"][0, :PLACES]
-    appraise_deck(records)
+    if content.rich:
+        _appraise_sketches(records, [deck[index] for index in rows], code.written)
+    else:
+        appraise_deck(records)
+    _appraise_copies(records, rows)
     return records
+
+
+def _appraise_sketches(records: Array, cards: Sequence[Card], steps: Sequence[Step]) -> None:
+    """The heuristic studies a like deck that is all shorthand, and its findings stand for the real one."""
+    sketches = records.copy()
+    content = row(sketches, 0)
+    # Whole numbers, so that a change to one card seldom changes the sketches of the others.
+    usual = tuple(
+        np.mean([stance.stats for card in cards for stance in card.stances], axis=0).round().tolist()
+    )
+    purposes = {}
+    for index, card in enumerate(cards):
+        for side, stance in enumerate(card.stances):
+            if shorthand_of(stance.ability) is None:
+                scene = Scene(card.domain, stance.stats, usual, int(content.rounds))
+                drawn = sketch(abilities_of(stance.ability), scene)
+                sketches["deck"]["stances"][0, index, side] = 0
+                _write_sketch(content, index, side, card, drawn)
+                purposes[0, index, side] = drawn.purposes
+    appraise_deck(sketches)
+    for name in ("point_worth", "card_worth", "receives", "appraisals"):
+        records[name] = sketches[name]
+    for index, purpose in purposes.items():
+        records["appraisals"]["purposes"][index] = purpose
+    point_worth = records["point_worth"][0].tolist()
+    records["step_worths"][0, : len(steps)] = [step_worth(step, usual, point_worth) for step in steps]
+
+
+def _write_sketch(content: Any, index: int, side: int, card: Card, drawn: Sketch) -> None:
+    record, appraisal = content.deck[index].stances[side], content.appraisals[index, side]
+    write_effects(record, drawn.effects)
+    write_tables(content, record, card.stances[side], card.domain, drawn.boosts)
+    for effect in drawn.effects:
+        record.triggers |= 1 << effect.trigger
+    record.triggers |= (drawn.income != 0) << Trigger.BOOST
+    for name in ("income", "legacy", "token_worth", "once", "foreseeable", "assumed"):
+        setattr(appraisal, name, getattr(drawn, name))
+    appraisal.timing[: len(drawn.timing)] = drawn.timing
+
+
+def _appraise_copies(records: Array, rows: Sequence[int]) -> None:
+    """In play all the copies of a card have the first one's row, so it needs what they are to each other."""
+    appraisals = records["appraisals"][0]
+    for further, first in enumerate(rows):
+        if further != first:
+            for table in (appraisals["lasting"], appraisals["next_round"], records["receives"][0]):
+                table[first, ..., first] = table[first, ..., further]
 
 
 def _write_flags(content: Any, deck: Deck) -> None:
@@ -69,6 +122,7 @@ class _Code:
         self.tables = {name: records[name][0] for name in ("scripts", "steps", "terms")}
         self.scripts = self.steps = 0
         self.terms = 1
+        self.written: list[Step] = []
         self.starts: dict[Terms, int] = {(): 0}
 
     def expression(self, terms: Terms) -> int:
@@ -87,6 +141,7 @@ class _Code:
         """Returns where they end."""
         for step in steps:
             self._write("steps", self.steps, **step._asdict())
+            self.written.append(step)
             self.steps += 1
         return self.steps
 

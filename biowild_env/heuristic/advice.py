@@ -1,6 +1,6 @@
-"""The heuristic's plans: the order of its line and its Stances. `tactics.py` has its Sacrifices.
+"""The heuristic's plans: the order of its line and its Stances. `tactics.py` and `trials.py` have combat.
 
-It reads only what its seat may know: never the opponent's line, nor the Stances of their face-down cards.
+It reads only what its seat may know: of the opponent's face-down cards, just what an ability has shown it.
 Worth is in points of damage. The weights were fitted by self-play on the shipped deck and on decks with
 shuffled abilities and moved stats.
 """
@@ -20,12 +20,15 @@ from biowild_env.constants import (
     Stat,
     Trigger,
 )
-from biowild_env.heuristic.card_values import REPEATABLE, Bonus, duel, preference
+from biowild_env.heuristic.card_values import KEPT_LEGACY, REPEATABLE, Bonus, duel, preference
 from biowild_env.heuristic.tactics import USES_A_ROUND, advise_combat, summed
+from biowild_env.heuristic.trials import advise_by_trial
+from biowild_env.rules.expressions import amount_of, passes
 from biowild_env.rules.totals import counted
 from biowild_env.state import Appraisal, Content, State, rival
+from biowild_env.vocabulary import Verb, Whose
 from game_core.contract import Choices
-from game_core.jit import Floats, Record, Table, count, field, inline_rule, members, rule, scratch
+from game_core.jit import Floats, Record, Table, copy, count, field, inline_rule, members, rule, scratch
 
 # Score for a point of damage. The lower it is, the more choices are near-ties and left to chance.
 ORDER_SHARPNESS = 0.15
@@ -45,6 +48,7 @@ EARLY_OPTION = 2.9
 EARLY_DEFENCE = 0.035
 EARLY_TARGET = 1.25  # A card that opposing penalties hurt fights before they pile up.
 LATE_RECEIVER = 1.45
+BEST_ROUND = 4.0  # An ability that depends on the round pulls its card there.
 
 
 class Prospects(Record):
@@ -74,6 +78,33 @@ def add_counted_bonus(
             # The opposing fighter is not face up yet, but will be.
             fighter = effect.condition != Condition.PER_OWN and effect.domain == ANY_DOMAIN
             bonus[effect.stat] += effect.amount * (count(counted(state, seat, effect)) + fighter)
+
+
+@rule
+def add_foreseen_bonus(
+    state: State, content: Content, seat: int, place: int, index: int, bonus: Floats
+) -> None:
+    """Put the bonuses that a card would really get in the coming round in place of those assumed for it."""
+    appraisal, shown = appraisal_of(state, content, place, index), scratch(State)
+    copy(shown, state)
+    shown.face_up[seat] |= 1 << place
+    for stat in range(STATS):
+        bonus[stat] -= appraisal.assumed[stat]
+    for offset in members(appraisal.foreseeable):
+        step = content.steps[content.deck[state.card[place]].stances[index].first_step + offset]
+        if passes(shown, content, step.guard, seat, place):
+            bonus[step.stat] += amount_of(shown, content, step, seat, place)
+
+
+@rule
+def add_lingering_bonus(state: State, content: Content, seat: int, bonus: Floats) -> None:
+    """The bonuses and penalties in force that are for a seat's fighter, whichever it is."""
+    for index in range(state.lingering_count):
+        entry = state.lingering[index]
+        step = content.steps[entry.step]
+        reaches = step.whose == Whose.BOTH or entry.seat ^ step.whose == seat
+        if step.verb == Verb.CHANGE and reaches and not step.cards and entry.first <= state.round:
+            bonus[step.stat] += entry.amount
 
 
 @inline_rule
@@ -113,6 +144,13 @@ def foresee(
         followers = rest if follower == NO_PLACE else 1 << follower
         appraisal = appraisal_of(state, content, place, index)
         prospects.later[place, index] = later_worth(state, appraisal, seat, rest, followers)
+        if content.rich:
+            prospects.later[place, index] += KEPT_LEGACY * appraisal.legacy
+            add_lingering_bonus(state, content, seat, bonus)
+            if appraisal.foreseeable:
+                add_foreseen_bonus(state, content, seat, place, index, bonus)
+            else:
+                prospects.later[place, index] += appraisal.timing[state.round]
 
 
 @inline_rule
@@ -122,16 +160,23 @@ def usual_lead(state: State, content: Content, place: int, prospects: Prospects)
     return now + prospects.later[place, 1] - prospects.later[place, 0]
 
 
+@inline_rule
+def possible_rivals(state: State, seat: int) -> int:
+    """The cards that the opponent may reveal next, for all that a seat knows."""
+    coming = 1 << state.line[rival(seat), state.round]
+    return coming if state.seen & coming else state.unrevealed[rival(seat)] & ~state.seen
+
+
 @rule
 def stance_lead(state: State, content: Content, seat: int, place: int) -> float:
     """How much better Stance B is than A for the next card, against the cards that the opponent has left."""
     prospects = scratch(Prospects)
     follower = state.line[seat, state.round + 1] if state.round + 1 < content.rounds else NO_PLACE
     foresee(state, content, seat, place, follower, prospects)
-    opposing = state.unrevealed[rival(seat)]
+    opposing, rivals = state.unrevealed[rival(seat)], possible_rivals(state, seat)
     leads = scratch(Leads).of
     lead = 0.0
-    for other in members(opposing):
+    for other in members(rivals):
         foresee(state, content, rival(seat), other, NO_PLACE, prospects)
         for stance in range(STANCES):
             own, own_bonus = appraisal_of(state, content, place, stance), prospects.bonus[place, stance].stats
@@ -144,8 +189,33 @@ def stance_lead(state: State, content: Content, seat: int, place: int) -> float:
         usual = usual_lead(state, content, other, prospects)
         later = prospects.later[other, 1] - prospects.later[other, 0]
         their_b = preference(usual + (answer + later - usual) / count(opposing))
+        if state.seen_stance >> other & 1 and state.locked >> rival(seat) & 1:
+            their_b = state.stance[other]
         lead += their_b * (leads[1, 1] - leads[0, 1]) + (1 - their_b) * (leads[1, 0] - leads[0, 0])
-    return lead / count(opposing) + prospects.later[place, 1] - prospects.later[place, 0]
+    return lead / count(rivals) + prospects.later[place, 1] - prospects.later[place, 0]
+
+
+@rule
+def gain_by_round(appraisal: Appraisal, position: int, rounds: int) -> float:
+    """How much better an ability is in this round than in those to come, the best of which counts most."""
+    best, total = -np.inf, 0.0
+    for later in range(position + 1, rounds):
+        best, total = max(best, appraisal.timing[later]), total + appraisal.timing[later]
+    return appraisal.timing[position] - (best + total / (rounds - position - 1)) / 2
+
+
+@inline_rule
+def given_and_received(
+    state: State, content: Content, card: int, side: int, places: int
+) -> tuple[float, float, float]:
+    """What a card's two Stances give to these cards of a side, and what it gets from them, in one pass."""
+    in_a = in_b = received = 0.0
+    for place in members(places):
+        other = state.card[place]
+        in_a += content.appraisals[card, 0].lasting[side, other]
+        in_b += content.appraisals[card, 1].lasting[side, other]
+        received += content.receives[card][side, other]
+    return in_a, in_b, received
 
 
 @rule
@@ -159,10 +229,12 @@ def urgency(state: State, content: Content, seat: int, place: int) -> float:
     not_last = (later_rounds - 1) / later_rounds
     now = then = -np.inf
     worth = 0.0
+    helps_a, helps_b, helped = given_and_received(state, content, card, Side.OWN, rest)
+    harms_a, harms_b, harmed = given_and_received(state, content, card, Side.OPPOSING, opposing)
     for index in range(STANCES):
         appraisal = content.appraisals[card, index]
-        lasting = EARLY_BOOST * summed(state, appraisal.lasting, Side.OWN, rest)
-        lasting += EARLY_PENALTY * share * summed(state, appraisal.lasting, Side.OPPOSING, opposing)
+        lasting = EARLY_BOOST * (helps_b if index else helps_a)
+        lasting += EARLY_PENALTY * share * (harms_b if index else harms_a)
         brief = 0.0
         if appraisal.triggers >> Trigger.NEXT_ROUND & 1:
             brief += EARLY_BRIEF * summed(state, appraisal.next_round, Side.OWN, rest) / later_rounds
@@ -176,11 +248,14 @@ def urgency(state: State, content: Content, seat: int, place: int) -> float:
         then = max(then, appraisal.margin + later)
         defence = content.deck[card].stances[index].base[Stat.DEFENCE] * content.point_worth[Stat.DEFENCE]
         worth += EARLY_DEFENCE * appraisal.popularity * later_rounds * defence
+        if content.rich:
+            gain = gain_by_round(appraisal, state.placed[seat], content.rounds)
+            worth += BEST_ROUND * appraisal.popularity * gain
         if state.placed[seat]:
             before = appraisal_of(state, content, state.line[seat, state.placed[seat] - 1], index)
             worth += before.popularity * before.next_round[Side.OWN, card]
-    worth -= LATE_RECEIVER * summed(state, content.receives[card], Side.OWN, rest)
-    worth += EARLY_TARGET * share * summed(state, content.receives[card], Side.OPPOSING, opposing)
+    worth -= LATE_RECEIVER * helped
+    worth += EARLY_TARGET * share * harmed
     return worth + now - then
 
 
@@ -209,5 +284,7 @@ def advise(state: State, content: Content, choices: Choices) -> None:
         lead = STANCE_SHARPNESS * stance_lead(state, content, state.to_move, place)
         choices.score[0] = 0  # Keeping the Stance comes first in the list.
         choices.score[1] = -lead if state.stance[place] else lead
+    elif content.rich:
+        advise_by_trial(state, content, choices)
     else:
         advise_combat(state, content, choices)

@@ -25,6 +25,7 @@ from game_core.jit import Array, Floats, Record, clear, copy, field, inline_rule
 CRUSHING = 1000.0  # What Destroying a fighter takes off its stats.
 SAMPLES = 512
 PASSES = 3  # The worth of a Stance depends on which Stances are popular, and so on round.
+KEPT_LEGACY = 0.85  # How much of what a card promises for the end is counted.
 SACRIFICES = sum(1 << trigger for trigger in Trigger if trigger >= Trigger.SACRIFICE_SELF)
 ANSWERS = 1 << Trigger.ANSWER_SELF | 1 << Trigger.ANSWER_OTHER
 REPEATABLE = 1 << Trigger.SACRIFICE_OTHER | 1 << Trigger.ANSWER_OTHER
@@ -303,9 +304,10 @@ def later_worth(content: Content, card: int, index: int) -> float:
         for other in range(content.cards):
             if other != card:
                 own.lasting[side, other] = influence(content, card, index, Trigger.BOOST, side, other)
+                own.lasting[side, other] += own.income * (side == Side.OWN)
                 own.next_round[side, other] = influence(content, card, index, Trigger.NEXT_ROUND, side, other)
                 worth += own.lasting[side, other] * (content.rounds - 1) / 2 + own.next_round[side, other]
-    return worth / (content.cards - 1) + own.option[(content.rounds + 1) // 2]
+    return worth / (content.cards - 1) + own.option[(content.rounds + 1) // 2] + KEPT_LEGACY * own.legacy
 
 
 @inline_rule

@@ -1,4 +1,7 @@
-"""The heuristic's Sacrifices, payments and targets: it tries each on a copy and plays the round out."""
+"""The heuristic's Sacrifices, payments and targets: it tries each on a copy and plays the round out.
+
+This is the short way, for a deck that is all shorthand. `trials.py` has the way for any other.
+"""
 
 import numpy as np
 
@@ -16,8 +19,8 @@ from biowild_env.constants import (
     Trigger,
 )
 from biowild_env.heuristic.card_values import ANSWERS, REPEATABLE, Purpose
+from biowild_env.rules.combat import strike
 from biowild_env.rules.effects import destroy, fire, pay, payers, targets, usable, use
-from biowild_env.rules.flow import strike
 from biowild_env.state import Appraisal, Content, State, rival, standing
 from game_core.contract import Choices
 from game_core.events import Log
@@ -68,7 +71,11 @@ def summed(state: State, table: Floats, side: int, places: int) -> float:
 @rule
 def keeping_worth(state: State, content: Content, owner: int, place: int) -> float:
     """What a face-up card is worth to its owner after this round."""
-    appraisal = appraisal_at(state, content, place)
+    return appraised_worth(state, appraisal_at(state, content, place), owner)
+
+
+@rule
+def appraised_worth(state: State, appraisal: Appraisal, owner: int) -> float:
     own, opposing = state.unrevealed[owner], state.unrevealed[rival(owner)]
     # An answer has one more chance if its owner has still to be attacked in this round.
     awaited = state.attacker == state.first if owner == state.attacker else state.phase < Phase.ANSWER
@@ -127,6 +134,12 @@ def judge(state: State, content: Content, board: Board, seat: int) -> float:
     """A seat's lead, in damage and in what stays face up, once the round is over with no more Sacrifices."""
     trial = scratch(State)
     copy(trial, state)
+    return judge_in_place(trial, content, board, seat)
+
+
+@rule
+def judge_in_place(trial: State, content: Content, board: Board, seat: int) -> float:
+    """The same, for a copy that may be used up."""
     settle(trial, content, board)
     if trial.phase == Phase.SECOND_ON_REVEAL:
         fire(trial, content, absent(Log), rival(trial.first), Trigger.ON_REVEAL)
@@ -156,7 +169,7 @@ def judge_choice(state: State, content: Content, board: Board, seat: int, place:
     trial = scratch(State)
     copy(trial, state)
     choose_card(trial, content, place)
-    return judge(trial, content, board, seat)
+    return judge_in_place(trial, content, board, seat)
 
 
 @inline_rule
@@ -201,16 +214,15 @@ def judge_use(state: State, content: Content, board: Board, seat: int, place: in
     for _ in range(LONGEST_CHAIN):
         swings = appraisal_at(trial, content, place).purposes == purpose
         use_well(trial, content, board, seat, place)
-        best = max(best, judge(trial, content, board, seat))
         hits = trial.total[trial.attacker, Stat.ATTACK] > trial.total[rival(trial.attacker), Stat.DEFENCE]
-        if not swings or hits != answering or trial.phase == Phase.AFTER_ATTACK:
-            break
         place = NO_PLACE
-        for other in members(usable(trial, content, seat, answering)):
-            if appraisal_at(trial, content, other).purposes == purpose:
-                place = other
+        if swings and hits == answering and trial.phase != Phase.AFTER_ATTACK:
+            for other in members(usable(trial, content, seat, answering)):
+                if appraisal_at(trial, content, other).purposes == purpose:
+                    place = other
         if place == NO_PLACE:
-            break
+            return max(best, judge_in_place(trial, content, board, seat))
+        best = max(best, judge(trial, content, board, seat))
     return best
 
 
@@ -238,15 +250,16 @@ def gain_from_waiting(state: State, content: Content, board: Board, place: int) 
     land_attack(later, content, board)
     if not usable(later, content, seat, False) >> place & 1:
         return 0.0
-    return max(judge_use(later, content, board, seat, place) - judge(later, content, board, seat), 0.0)
+    using = judge_use(later, content, board, seat, place)
+    return max(using - judge_in_place(later, content, board, seat), 0.0)
 
 
 @rule
 def advise_combat(state: State, content: Content, choices: Choices) -> None:
     seat, board = state.to_move, scratch(Board)
-    copy(board.state, state)
     board.known = 0
     if state.running.asking:
+        copy(board.state, state)
         move = Move.PAY if state.running.asking == Asking.PAYMENT else Move.DESTROY
         for index in range(choices.count):
             choices.score[index] = SHARPNESS * judge_choice(
@@ -261,6 +274,7 @@ def advise_combat(state: State, content: Content, choices: Choices) -> None:
         choices.score[index] = -1
         if appraisal_at(state, content, place).purposes & purposes:
             if np.isnan(passing):
+                copy(board.state, state)
                 passing = judge(state, content, board, seat)
             gain = judge_use(state, content, board, seat, place) - passing
             if gain > 0 and state.phase in (Phase.BEFORE_ATTACK, Phase.DURING_ATTACK):
