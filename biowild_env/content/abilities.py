@@ -52,6 +52,8 @@ def _read(text: str) -> tuple[Ability, str | None]:
     if (lowered := lower(clauses)) is not None:
         return lowered, remark
     check_size(clauses)
+    if len(english_wording(clauses)) > MAX_LENGTH:
+        raise AbilityError(f"written out in full, the ability is over the limit of {MAX_LENGTH} characters")
     return clauses, remark
 
 

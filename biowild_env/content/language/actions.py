@@ -47,6 +47,7 @@ from biowild_env.content.language.syntax import (
     Span,
     Trait,
     Zone,
+    find,
 )
 from biowild_env.vocabulary import Moment, Reading, Verb, Whose
 
@@ -113,7 +114,7 @@ def statement(parts: Parts) -> Segment:
     )
     if Mark.ONLY in parts:
         parts = Parts(part for part in parts if part is not Mark.OPTIONAL)
-    effects, modal = tuple(parts.all(Do)), Mark.MUST in parts or "cannot" in parts or Mark.OPTIONAL in parts
+    effects, modal = tuple(parts.all(Do)), Mark.MUST in parts or Mark.OPTIONAL in parts
     verbless &= all(do.verb is Verb.CHANGE for do in effects)
     return Segment(effects, parts.one(Cards), (), _phrases(parts), Joint.STOP, inflected, verbless, modal)
 
@@ -213,7 +214,12 @@ def take_from(parts: Parts) -> Effects:
 
 
 def set_to(parts: Parts) -> Effects:
-    return _each_stat(Verb.SET, parts, _amount(parts))
+    """A creature's own stat that "is equal to" a count stands in for the printed one, and so takes bonuses."""
+    effects, amount = _each_stat(Verb.SET, parts, _amount(parts)), _amount(parts)
+    totals = any(each.measure is Measure.STAT and not each.reading for each in find(amount, Measured))
+    defines = amount.of is not None and amount != X and not totals and "set" not in parts
+    own = all(do.target.zone in (Zone.THIS, Zone.IMPLIED, Zone.IT) for do in effects)
+    return tuple(do.but(verb=Verb.SET_BASE) for do in effects) if defines and own else effects
 
 
 gain_equal, loss_equal, lose_all, set_stats = add_to, take_from, set_to, set_to
@@ -296,11 +302,28 @@ def swap_stats(parts: Parts) -> Do:
     return _swap(IMPLIED, *parts.all(Stat))
 
 
+def _printed(swapped: Do) -> Effects:
+    """A swap of printed stats sets each to the other."""
+    one, other = (swapped.target, Stat(swapped.stat)), (swapped.target, Stat(swapped.detail))
+    if swapped.verb is Verb.EXCHANGE:
+        other = OPPOSING_FIGHTER, one[1]
+    if not one[0].single or one[0].zone is Zone.NEXT:
+        raise AbilityError("printed stats are swapped for one fighter at a time")
+    return tuple(
+        Do(Verb.SET_BASE, cards, _reading(Stats(source, (), Reading.BASE), its), stat)
+        for (cards, stat), (source, its) in ((one, other), (other, one))
+    )
+
+
 def swap(parts: Parts) -> Effects:
     first, *rest = parts.all(Stats)
     second = rest[0] if rest else first.but(cards=parts.get(first.cards))
-    if first.reading not in (None, Reading.CURRENT) or second.reading not in (None, Reading.CURRENT):
-        raise AbilityError("totals can be swapped, but printed stats cannot")
+    readings = {first.reading, second.reading} - {None}
+    if readings == {Reading.BASE}:
+        plain = Parts(part.but(reading=None) if isinstance(part, Stats) else part for part in parts)
+        return tuple(each for do in swap(plain) for each in _printed(do))
+    if readings - {Reading.CURRENT}:
+        raise AbilityError("totals are swapped with totals, and printed stats with printed stats")
     alone = not rest and not parts.all(Cards)
     if alone and len(first.stats) == 2:
         return (_swap(first.cards, *first.stats),)
@@ -712,7 +735,7 @@ def select(parts: Parts) -> Effects:
 
 
 def put_tokens(parts: Parts) -> Do:
-    return Do(Verb.ADD_TOKENS, parts.get(THIS), parts.the(Amount))
+    return Do(Verb.ADD_TOKENS, parts.get(THIS), _amount(parts))
 
 
 def remove_tokens(parts: Parts) -> Do:

@@ -65,7 +65,7 @@ def _measured(do: Do, phrases: Parts) -> Do:
             raise AbilityError("'for each' multiplies a number, and this effect has none that it could")
         amount = Amount(times=amount.fixed, of=scale.of, per=scale.per)
     if cap := phrases.one(Cap):
-        if amount is None or amount.of is None or not cap.size:
+        if amount is None or amount.of is None or amount == ALL_TOKENS or not cap.size:
             raise AbilityError("a maximum needs an amount that varies")
         amount = amount.but(most=cap.size)
     up = Mark.ROUNDED_UP in phrases
@@ -81,7 +81,7 @@ def _measured(do: Do, phrases: Parts) -> Do:
 def _check_amount(do: Do) -> None:
     if (amount := do.amount) is None or amount == ALL_TOKENS:
         return
-    least = int(do.verb not in _MAY_BE_NOTHING)
+    least = int(do.verb not in _MAY_BE_NOTHING or amount.of is not None)
     most = MAX_USES if do.verb in (Verb.ATTACKS, Verb.ATTACK_AGAIN) else MAX_STAT
     if do.verb in (Verb.ATTACKS, Verb.MULTIPLY, Verb.MULTIPLY_DAMAGE, Verb.MULTIPLY_DOMAIN_BONUS):
         least = 2
@@ -333,7 +333,9 @@ class Binder:
         if do.verb is Verb.EXCHANGE and side_of(target) is Whose.BOTH:
             raise AbilityError("a stat is swapped once, between the two fighters")
         if target.number and target.zone is Zone.FIGHTER and target.whose is Whose.BOTH:
-            return self._picked(bound._replace(do=do), target)
+            if do.span and do.span.first:
+                raise AbilityError("a creature fights in one round only. Say 'your next creature'")
+            return self._picked(bound._replace(do=do.but(span=do.span and THIS_ROUND)), target)
         if target.number > 1 or target.pick is not Pick.OWNER:
             raise AbilityError("each side has one fighter, so there is nothing to pick")
         scope = Scope.FIGHTER if target.number and not target.extreme else bound.scope
@@ -484,7 +486,7 @@ def _checked(do: Do) -> Do:
     if do.verb is Verb.SACRIFICE and whose is Whose.OPPOSING:
         return do.but(target=do.target.but(pick=Pick.OWNER))
     if do.verb is Verb.COPY:
-        if not (do.target.single or do.target.number == 1) or zone is Zone.THIS:
+        if not (do.target.single or do.target.number == 1) or zone is Zone.THIS or do.target == OWN_FIGHTER:
             raise AbilityError("a creature copies the ability of one other card")
         return do.but(span=do.span or FOR_GOOD)
     if do.target.number > ROUNDS:

@@ -8,7 +8,7 @@ from biowild_env.content.language.binding import HARMING, Settled
 from biowild_env.content.language.conditions import FACE_UP, both, either, negated
 from biowild_env.content.language.drafts import CHOSEN, Head, Played, Window
 from biowild_env.content.language.references import facing, side_of
-from biowild_env.content.language.sentences import Draft, Piece
+from biowild_env.content.language.sentences import OWN_TURN, Draft, Piece
 from biowild_env.content.language.syntax import (
     ALL_HARM,
     ATTACKS,
@@ -224,6 +224,9 @@ def _by_default(draft: Draft) -> Iterator[Clause]:
         asked = find(happening[0].condition, Tallied)
         looks_back = any(each.period is Period.THIS_ROUND and each.tally is not Tally.TURNS for each in asked)
         survives = any(each == _STILL_FACE_UP for each in find(happening[0].condition, Exists))
+        if happening[0].may and happening[0].effects[0].do.verb is Verb.NO_ATTACK:
+            yield _fired(draft, OWN_TURN, happening)
+            return
         yield _fired(draft, _ROUND_END if looks_back or survives else _REVEAL, happening)
 
 
@@ -334,6 +337,10 @@ def _with_looks(parts: list[Part]) -> list[Part]:
     return result
 
 
+def _follows(part: Part) -> bool:
+    return Fact.DONE in find(part.condition, Fact)
+
+
 def _plain(part: Part) -> bool:
     return not (part.condition or part.may or part.options[1:])
 
@@ -369,7 +376,10 @@ def _finished(draft: Draft, clause: Clause, pieces: list[Piece]) -> Clause:
         raise AbilityError("there is no 'may' or coin before it for it to ask about")
     if _hidden_reads(clause.only_if, clause.subject and clause.subject.traits, clause.price):
         raise AbilityError("a face-down card must be revealed before an ability can ask about it")
-    return _tidy(clause.but(parts=_merged(_with_looks(parts))), clause.scope)  # type: ignore[no-any-return]
+    first, *rest = _merged(_with_looks(parts))
+    if clause.only_if and not clause.used and not first.otherwise and all(map(_follows, rest)):
+        first, clause = first.but(condition=both(clause.only_if, first.condition)), clause.but(only_if=None)
+    return _tidy(clause.but(parts=(first, *rest)), clause.scope)  # type: ignore[no-any-return]
 
 
 def _fired(draft: Draft, head: Head, pieces: list[Piece]) -> Clause:
@@ -380,13 +390,6 @@ def _fired(draft: Draft, head: Head, pieces: list[Piece]) -> Clause:
     if scope is Scope.NEXT_ROUND or (scope is Scope.FIGHTER and head.moments == 1 << Moment.ROUND_START):
         raise AbilityError("it says two different things about when it works")
     only_if = _without(both(head.condition, draft.only_if), _STILL_FACE_UP)
-    first = pieces[0]
-    if not (first.otherwise or [p for p in pieces[1:] if Fact.DONE not in find(p.condition, Fact)]):
-        pieces = [
-            Piece(both(only_if, first.condition), first.may, first.theirs, first.options, [], first.lasting),
-            *pieces[1:],
-        ]
-        only_if = None
     again = head.moments & _ATTACKING and any(
         e.do.verb is Verb.ATTACK_AGAIN for p in pieces for e in p.effects
     )
@@ -531,7 +534,7 @@ def _after_the_blow(draft: Draft) -> None:
 def _possible(clause: Clause) -> Clause:
     for asked in find(clause, Exists) if not (clause.moments & LEAVING or clause.used) else ():
         trait = asked.cards.traits[0] if asked.cards.zone is Zone.THIS else None
-        if trait and trait.quality is Quality.WITHIN and trait.cards and trait.cards.zone in OUT_OF_PLAY:
+        if trait and not trait.negated and trait.quality is Quality.WITHIN and trait.cards and trait.cards.zone in OUT_OF_PLAY:
             raise AbilityError("a card that has left play has no ability. Say 'when this is destroyed'")
     return clause
 
@@ -541,6 +544,8 @@ def clauses_of(draft: Draft) -> list[Clause]:
 
 
 def _clauses(draft: Draft) -> list[Clause]:
+    if not draft.pieces and draft.domain_chosen is None:
+        raise AbilityError("it has no effect")
     _each_domain(draft)
     _after_the_blow(draft)
     _find_price(draft)

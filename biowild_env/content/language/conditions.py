@@ -539,7 +539,10 @@ def _of(actor: Cards, deed: Compare, parts: Parts) -> Compare:
 def did(parts: Parts) -> Any:
     if parts.words[0] in ("both", "players") or parts.words[:2] == ("you", "and"):
         raise AbilityError("ask that of one player at a time")
-    return _negated_if(parts, _of(parts.the(Cards), parts.the(Compare), parts))
+    asked = _negated_if(parts, _of(parts.the(Cards), parts.the(Compare), parts))
+    if parts.the(Cards).zone is Zone.PREVIOUS and getattr(asked, "relation", None) in (Relation.AT_MOST, Relation.LESS):
+        return both(_round(2, Relation.AT_LEAST), asked)  # In round 1 there is no such creature.
+    return asked
 
 
 def neither_did(parts: Parts) -> Any:

@@ -164,6 +164,8 @@ def _sentence(sentence: str, skipped: list[str]) -> list[tuple[int, Sentence | t
         return _sentence(sentence[label.end() :], skipped)
     if found := _parsed(sentence):
         return found
+    if re.match(r"(?i)boost ?:", sentence):
+        shorthand.read(sentence)  # Only the shorthand has it, and says what is wrong.
     raise AbilityError(hints.why_not(sentence, _words(sentence), lambda text: bool(_english(text))))
 
 
@@ -243,4 +245,8 @@ def read(text: str) -> Text:
                 sentences.append(_Read(sentence, index == 0, found))
     if not sentences and any(_GAME_WORDS.search(said) for said in skipped):
         raise AbilityError("there is a reminder in brackets, but no ability. Take the brackets off")
-    return Text(_settled(sentences) if sentences else (), tuple(skipped))
+    clauses = _settled(sentences) if sentences else ()
+    for sentence in _split(wording(clauses)):
+        if len(words_of(sentence)) > MAX_WORDS:
+            raise AbilityError("one ability has too many effects and conditions. Remove some")
+    return Text(clauses, tuple(skipped))

@@ -116,6 +116,10 @@ def left_to_play(parts: Parts) -> tuple[Whose, Mark]:
     return parts.the(Whose), Mark.LEFT
 
 
+def unplayed(parts: Parts) -> tuple[object, ...]:
+    return *parts.all(Whose), Zone.FACE_DOWN
+
+
 def gone(parts: Parts) -> tuple[object, ...]:
     return *parts.all(Whose), Zone.GONE
 
@@ -255,6 +259,8 @@ def definite(parts: Parts) -> Cards:
     """ "Your creature" is the fighter, and "your creatures" are all that are face up."""
     noun = parts.the(Kind)
     cards = placed(noun)
+    if (noun.plural or cards.single) and cards.pick is not Pick.OWNER:
+        raise AbilityError("it does not say how many cards are picked")
     if noun.plural or cards.single:
         return cards.but(plural=noun.plural)
     if noun.whose is None and cards.zone in (Zone.DESTROYED, Zone.SACRIFICED, Zone.THAT) and not cards.traits:
@@ -278,6 +284,8 @@ def _some(cards: Cards, quantity: Quantity) -> Cards:
     other = cards.other or (quantity.other and cards.zone not in HIDDEN)
     if other and cards.whose is Whose.OPPOSING:
         cards, other = cards.having(SUPPORT), False
+    if not quantity.number and cards.pick is not Pick.OWNER:
+        raise AbilityError("it does not say how many cards are picked")
     return cards.but(number=quantity.number, pick=Pick(max(cards.pick, quantity.pick)), other=other)
 
 

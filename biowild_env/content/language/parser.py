@@ -114,7 +114,7 @@ class _Grammar:
             return self.lark.parse(tokens if thorough else self.likely.reading(tokens))  # type: ignore[arg-type]
 
 
-_grammar = functools.cache(_Grammar)
+grammar = functools.cache(_Grammar)
 
 
 @functools.cache
@@ -165,7 +165,7 @@ class _Reader:
         parts.typed, parts.also = self.words[node.start].typed, any(word.also for word in self.words)
         parts.words = self.texts[node.start : node.end]
         try:
-            built = _grammar().builders[alias](parts)
+            built = grammar().builders[alias](parts)
         except AbilityError as error:
             self.faults.append((node.start, node.end, error))
             return None
@@ -182,7 +182,7 @@ class Senseless(Exception):
 def readings(words: Sequence[Word]) -> list[tuple[int, Sentence]]:
     """With their priorities. None if the grammar has no such sentence."""
     try:
-        forest = _grammar().forest(words, thorough=False)
+        forest = grammar().forest(words, thorough=False)
     except UnexpectedInput:
         return []
     reader = _Reader(words)
@@ -193,9 +193,9 @@ def readings(words: Sequence[Word]) -> list[tuple[int, Sentence]]:
 
 def where_it_fails(words: Sequence[Word]) -> tuple[int, list[str]]:
     """The first word that cannot follow those before it, or the end; and what could."""
-    texts = {name: text for text, name in _grammar().names.items()}
+    texts = {name: text for text, name in grammar().names.items()}
     try:
-        _grammar().forest(words, thorough=True)
+        grammar().forest(words, thorough=True)
     except UnexpectedInput as error:
         token = getattr(error, "token", None)
         at = token.start_pos if token is not None and token.type != "<EOF>" else len(words)

@@ -12,6 +12,7 @@ from biowild_env.content.language.conditions import both, negated
 from biowild_env.content.language.drafts import (
     CHOSEN,
     IMPLIED,
+    THEY,
     Head,
     If,
     Joint,
@@ -57,7 +58,7 @@ _PAYING = (Joint.COLON, Joint.TO)
 _LISTING = (Joint.AND, Joint.COMMA)
 _WITH_AMOUNT = 1 << Moment.HIT | 1 << Moment.STRUCK | 1 << Moment.DAMAGED | 1 << Moment.HEALED
 _LATE = 1 << Moment.ROUND_END | 1 << Moment.TURN_END | 1 << Moment.AFTER_ATTACK
-_OWN_TURN = Head(1 << Moment.TURN_START, Cards(Zone.PLAYER, Whose.OWN), Scope.FIGHTER)
+OWN_TURN = Head(1 << Moment.TURN_START, Cards(Zone.PLAYER, Whose.OWN), Scope.FIGHTER)
 
 
 @dataclass
@@ -117,7 +118,7 @@ def _at_once(segment: Segment) -> bool:
     )
 
 
-def _inherits(segment: Segment, before: Segment) -> bool:
+def _inherits(segment: Segment, before: Segment, chosen: bool) -> bool:
     """Whether a verb with no subject has that of the verb before it."""
     subject = before.subject
     if segment.subject or subject is None or segment.joint in _PAYING or segment.openers:
@@ -125,7 +126,8 @@ def _inherits(segment: Segment, before: Segment) -> bool:
     if segment.verbless:
         return all(do.verb is Verb.CHANGE for do in before.effects)
     if subject.zone is Zone.PLAYER:
-        return segment.inflected or subject.whose is not Whose.OPPOSING or before.modal
+        shared = before.modal or subject.whose is Whose.BOTH
+        return segment.inflected or subject == YOU or (shared and segment.joint is not Joint.THEN and not chosen)
     about_it = all(do.lasts and do.target.zone in (Zone.IMPLIED, Zone.RIVAL) for do in segment.effects)
     return segment.inflected or (about_it and (not subject.single or before.modal))
 
@@ -177,7 +179,7 @@ def _front_head(segments: list[Segment], index: int) -> None:
         segments[start] = segments[start].but(openers=(*heads, Mark.DELAYED, *segments[start].openers))
 
 
-def _mark_choice(segments: list[Segment]) -> None:
+def _mark_choice(segments: list[Segment], doubt: Doubt) -> None:
     """ "A or B" is a choice, unless conditions say which applies."""
     for index, segment in enumerate(segments):
         if segment.joint is not Joint.OR:
@@ -193,7 +195,13 @@ def _mark_choice(segments: list[Segment]) -> None:
             start -= 1
         if segments[start].joint is Joint.AND or any(s.joint is Joint.AND for s in segments[index:]):
             raise AbilityError("it is not clear what the options are. Start them with 'Choose one:'")
-        segments[start] = segments[start].but(openers=(*segments[start].openers, Mark.CHOOSE))
+        first = segments[start]
+        theirs = first.subject in (OPPONENT, THEY) and segment.subject == first.subject
+        if first.subject == Cards(Zone.PLAYER):
+            raise AbilityError("give each player's choice a sentence of its own")
+        mine = any(Mark.OWN_CHOICE in each.closers for each in segments)
+        chooser = Mark.THEY_CHOOSE if theirs and not mine and (first.modal or doubt.either()) else Mark.CHOOSE
+        segments[start] = first.but(openers=(*first.openers, chooser))
 
 
 def _for_either_player(segment: Segment) -> list[Segment]:
@@ -223,7 +231,8 @@ def _spread(sentence: Sentence, doubt: Doubt) -> list[Segment]:
     """With what the segments share written into each."""
     segments = [each for segment in sentence.segments for each in _for_either_player(segment)]
     for index in range(1, len(segments)):
-        if _inherits(segments[index], before := segments[index - 1]):
+        chosen = any({Mark.CHOOSE, Mark.THEY_CHOOSE} & set(_phrases(each).all(Mark)) for each in segments[:index])
+        if _inherits(segments[index], before := segments[index - 1], chosen):
             assert before.subject
             subject = Cards(Zone.IT) if before.subject.number else before.subject
             segments[index] = segments[index].but(subject=subject, modal=before.modal)
@@ -245,7 +254,7 @@ def _spread(sentence: Sentence, doubt: Doubt) -> list[Segment]:
     for index in range(len(segments)):
         _share_closers(segments, index, doubt)
         _front_head(segments, index)
-    _mark_choice(segments)
+    _mark_choice(segments, doubt)
     return segments
 
 
@@ -315,7 +324,7 @@ class Drafter:
         first, phrases = segments[0], _phrases(segments[0])
         marks = Mark.THEN in first.openers[:1] or Mark.OTHERWISE in phrases or Mark.INSTEAD in phrases
         if marks or Fact.DONE in find(tuple(phrases.all(If)), Fact):
-            if not self.drafts or self._has_head(first):
+            if not self.drafts or (self._has_head(first) and not self._ties(first)):
                 raise AbilityError("there is nothing before it for it to follow on from")
             return True
         paying = any(segment.joint in _PAYING for segment in segments)
@@ -387,7 +396,7 @@ class Drafter:
             draft.window = Window.OWN_TURN
         draft.each_round |= Mark.EACH_ROUND in phrases
         draft.colon |= Mark.USE in phrases
-        head = _OWN_TURN if Mark.INSTEAD_OF_ATTACKING in phrases else None
+        head = OWN_TURN if Mark.INSTEAD_OF_ATTACKING in phrases else None
         if heads := phrases.all(Head) + [head] * (head is not None):
             about_itself = all(each.subject in (THIS, IMPLIED) and not each.condition for each in heads)
             if draft.head or (heads[1:] and not (about_itself and Mark.ALSO_WHEN in phrases)):
@@ -476,7 +485,7 @@ class Drafter:
         theirs = (
             Mark.THEY_CHOOSE in phrases
             or Mark.THEIRS in phrases
-            or ((may or choice) and segment.subject is not None and _is_rival(subject))
+            or (_is_rival(subject) and Mark.OPTIONAL in segment.closers)
         )
         if may and subject.zone is Zone.PLAYER and subject.whose is Whose.BOTH:
             raise AbilityError("give each player's choice a sentence of its own")
@@ -562,7 +571,7 @@ def _is_rival(subject: Cards) -> bool:
 def _is_else(last: Piece | None, condition: Any) -> bool:
     """ "If you don't" after "if you do" asks about the same step."""
     pair = {condition, last.condition if last else None}
-    return pair == {Fact.DONE, Not(Fact.DONE)} and last is not None and not last.otherwise
+    return pair == {Fact.DONE, Not(Fact.DONE)} and last is not None and not (last.otherwise or last.may)
 
 
 def _delayed(segment: Segment) -> bool:
