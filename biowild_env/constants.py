@@ -36,7 +36,7 @@ class Side(IntEnum):
 
 
 class Trigger(IntEnum):
-    """With `Primitive` and `Condition`, what the shorthand can say. `vocabulary.py` has the whole language."""
+    """With `Primitive` and `Condition`, what the shorthand can say. `vocabulary.py` has the rest."""
 
     FIGHTING = 0
     BOOST = 1

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -28,12 +29,14 @@ from biowild_env.content.deck import (
     deck_notes,
     deck_rows,
     deck_size,
+    generated_deck,
     is_rich,
     read_deck,
     rounds_of,
     shipped_deck,
 )
 from biowild_env.content.encode import encode
+from biowild_env.content.generator import MAX_NUMBER, TEST_DECKS, character
 from biowild_env.content.numbers import resized, sizes_in
 from biowild_env.content.upgrade import upgrade
 from biowild_env.metrics import metrics
@@ -44,7 +47,7 @@ from biowild_env.state import Content, State
 from game_core.content.files import as_path, find_files, text_encoding
 from game_core.content.grids import frame_grid
 from game_core.content.tables import literal
-from game_core.errors import Faults, InputError, closest
+from game_core.errors import Faults, InputError, closest, quoted
 from game_core.game import Entry, Event, FilePath, Number, Setup, Source, load_game
 from game_core.jit import Array, count, members
 from game_core.metrics import Metrics
@@ -83,6 +86,18 @@ def _small_deck(name: str) -> Deck:
     return tuple(card for card in shipped_deck() if card.name in SMALL_DECKS[name])
 
 
+def _generated(text: str, notes: list[str]) -> Deck:
+    if not re.fullmatch(r"[0-9]{1,9}", text):
+        said = quoted(f"random:{text}")
+        raise InputError(f"deck: {said} needs a whole number from 0 to {MAX_NUMBER:,}, as in random:1000")
+    number = int(text)
+    held_out = " It is of the test set: train and tune nothing on it." * (number < TEST_DECKS)
+    notes.append(
+        f"Deck {number} is generated, in the style '{character(number)}'. Its cards are stand-ins.{held_out}"
+    )
+    return generated_deck(number)
+
+
 def _deck(deck: FilePath | pd.DataFrame | None, notes: list[str]) -> Deck:
     """A file outranks a shipped deck of the same name. A folder does not."""
     if deck is None:
@@ -90,6 +105,12 @@ def _deck(deck: FilePath | pd.DataFrame | None, notes: list[str]) -> Deck:
     if hasattr(deck, "itertuples"):
         return read_deck(literal(frame_grid(cast("pd.DataFrame", deck))), notes)
     path = as_path("deck", deck)
+    if (
+        isinstance(deck, str)
+        and (match := re.fullmatch(r"(?i)\s*random\s*(?::\s*(.*?))?\s*", deck))
+        and not os.path.isfile(path)
+    ):
+        return _generated(match[1] or "", notes)
     if not (isinstance(deck, str) and deck.isalpha()) or (os.path.exists(path) and not path.is_dir()):
         return read_deck(path, notes)
     if deck in SMALL_DECKS:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from biowild_env.constants import DOMAINS, MAX_CARDS, MAX_STAT, PLACES, SEATS, Domain, Stat
+from biowild_env.content import generator
 from biowild_env.content.abilities import (
     Ability,
     AbilityError,
@@ -58,11 +59,16 @@ class Card(NamedTuple):
 
     @property
     def source(self) -> Source:
-        """A shipped card is a stand-in in whatever file it stands. Once changed, it is the user's."""
+        """A shipped or generated card is a stand-in in any file. Once changed, it is the user's."""
+        number = generator.number_in_name(self.name)
         shipped = any(
             (self.domain, self.stances) == (card.domain, card.stances)
             and self.name.casefold() == card.name.casefold()
-            for card in (*shipped_deck(), *shipped_deck(TUNED))
+            for card in (
+                *shipped_deck(),
+                *shipped_deck(TUNED),
+                *(() if number is None else generated_deck(number)),
+            )
         )
         return Source.STAND_IN if shipped else Source.USER
 
@@ -99,6 +105,14 @@ def may_copy(deck: Deck, stance: Stance) -> bool:
 def shipped_deck(name: str = "deck") -> Deck:
     with own_files(folder := Path(__file__).parents[1] / "data"):
         return read_deck(folder / f"{name}.csv", [])
+
+
+@functools.lru_cache(maxsize=64)
+def generated_deck(number: int) -> Deck:
+    return tuple(
+        Card(name, domain, tuple(Stance(stats, parse_ability(text)) for stats, text in faces))
+        for name, domain, faces in generator.made_deck(number)
+    )
 
 
 def read_deck(source: Path | Grid, notes: list[str]) -> Deck:

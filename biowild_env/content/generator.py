@@ -45,7 +45,7 @@ class _Maker:
     def __init__(self, number: int) -> None:
         # Python keeps `random()` the same in every version, and promises that of no other method.
         self.random = random.Random(number).random
-        self.character = self.one_of(list(tables()["characters"]))
+        self.character: str = self.one_of(list(tables()["characters"]))
         self.theme = self.own = Domain(self.below(DOMAINS))
 
     def below(self, limit: int) -> int:
@@ -58,7 +58,8 @@ class _Maker:
         return sorted(options, key=lambda _: self.random())
 
     def filled(self, part: Sequence[Any], domain: Domain | None = None) -> Priced:
-        text, worth, least, most = (*part, 1, 1)[:4]
+        text, worth = part[:2]
+        least, most = part[2:] or (1, 1)
         n = least + self.below(most - least + 1)
         named = self.one_of([self.theme, *Domain]) if domain is None else domain
         text = text.format(n=n, D=named.name.title(), own=self.own.name.title())
@@ -130,7 +131,8 @@ def character(number: int) -> str:
 
 def made_deck(number: int) -> list[Made]:
     """Six cards of each Domain. Their names end in the deck's number."""
-    maker, cards = _Maker(number), []
+    maker = _Maker(number)
+    cards: list[Made] = []
     planted, first_names = maker.planted(), maker.shuffled(tables()["first_names"])
     for domain in Domain:
         maker.own = domain

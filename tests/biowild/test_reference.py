@@ -1,8 +1,7 @@
 """The compiled engine and the plain-Python reference agree, move for move, on generated decks."""
 
-from itertools import takewhile
 import random
-from itertools import product
+from itertools import product, takewhile
 
 from biowild_env.constants import Condition, Primitive, Trigger
 from biowild_env.events import EventKind
@@ -180,7 +179,7 @@ def test_the_engine_and_the_reference_agree_move_for_move():
                 raise
             used |= reference.used
 
-    assert happened == {kind for kind in EventKind if kind.name in SHORTHAND_EVENTS}
+    assert happened == set(takewhile(lambda kind: kind is not EventKind.FIRST_BY_ABILITY, EventKind))
     assert used >= {(trigger, "change", "") for trigger in BOOSTS}
     assert used >= {(OWN_BONUS, "change", condition) for condition in TESTS + COUNTS}
     assert used >= set(product(FIRING, WITH_AMOUNT + WITHOUT_AMOUNT, ("", *TESTS)))

@@ -7,13 +7,14 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from biowild_env.content.language import hints, shorthand
-from biowild_env.content.language.binding import Settled
-from biowild_env.content.language.clauses import clauses_of
 from biowild_env.content.language.drafts import Head, Sentence, Window
 from biowild_env.content.language.lifting import lift
-from biowild_env.content.language.parser import Senseless, known_words, readings
-from biowild_env.content.language.references import Context, Doubt
-from biowild_env.content.language.sentences import Draft, Drafter, Piece
+from biowild_env.content.language.meaning.binding import Settled
+from biowild_env.content.language.meaning.clauses import clauses_of
+from biowild_env.content.language.meaning.pieces import Draft, Piece
+from biowild_env.content.language.meaning.references import Context, Doubt
+from biowild_env.content.language.meaning.sentences import Drafter
+from biowild_env.content.language.parser import Senseless, readings
 from biowild_env.content.language.syntax import THIS, AbilityError, Clause
 from biowild_env.content.language.wording import wording
 from biowild_env.content.language.words import Word, words_of
@@ -111,13 +112,22 @@ def _split(line: str) -> Iterator[str]:
             yield sentence
 
 
+def _token_names(words: Sequence[Word]) -> list[Word]:
+    """All tokens are alike, so "poison" in "a poison token" is flavour."""
+    pairs = itertools.pairwise(words)
+    return [
+        word
+        for word, after in pairs
+        if after.text == "token" and word.text.isalpha() and not hints.is_known(word)
+    ]
+
+
 def _words(sentence: str) -> list[Word]:
     words = words_of(re.sub(r"\.\)", ")", sentence))
     if len(words) > MAX_WORDS:
         raise AbilityError(f"a sentence is over the limit of {MAX_WORDS} words")
-    # A token's name sets it apart from no other.
-    named = {at - 1 for at, word in enumerate(words) if at and word.text == "token"}
-    return [word for at, word in enumerate(words) if at not in named or hints.is_known(word)]
+    names = _token_names(words)
+    return [word for word in words if word not in names]
 
 
 def _english(sentence: str) -> list[tuple[int, Sentence]]:
@@ -134,6 +144,13 @@ def _parsed(sentence: str) -> list[tuple[int, Sentence | tuple[Clause, ...]]]:
         return [(0, lift(shorthand.read(sentence)))]
     except AbilityError:
         return list(_english(sentence))
+
+
+def _says_something(text: str) -> bool:
+    try:
+        return any(isinstance(each, tuple) or each.segments[0].effects for _, each in _parsed(text))
+    except AbilityError:
+        return False
 
 
 def _reminder(sentence: str, skipped: list[str]) -> list[tuple[int, Sentence | tuple[Clause, ...]]] | None:
@@ -158,6 +175,8 @@ def _reminder(sentence: str, skipped: list[str]) -> list[tuple[int, Sentence | t
 def _sentence(sentence: str, skipped: list[str]) -> list[tuple[int, Sentence | tuple[Clause, ...]]]:
     if (found := _reminder(sentence, skipped)) is not None:
         return found
+    if re.search(r"(?i):.*(,| and) next round ?:", sentence):
+        raise AbilityError("'next round:' may start an ability or be part of one. Put ';' between clauses")
     label = _LABEL.match(sentence)
     if label and hints.is_label(label[1]):
         skipped.append(label[1])
@@ -166,7 +185,7 @@ def _sentence(sentence: str, skipped: list[str]) -> list[tuple[int, Sentence | t
         return found
     if re.match(r"(?i)boost ?:", sentence):
         shorthand.read(sentence)  # Only the shorthand has it, and says what is wrong.
-    raise AbilityError(hints.why_not(sentence, _words(sentence), lambda text: bool(_english(text))))
+    raise AbilityError(hints.why_not(sentence, _words(sentence), _says_something))
 
 
 def _draft(clause: Clause, doubt: Doubt) -> Draft:
@@ -187,7 +206,8 @@ def _draft(clause: Clause, doubt: Doubt) -> Draft:
 def _assembled(
     read: Sequence[_Read], chosen: Sequence[Sentence | tuple[Clause, ...]], doubt: Doubt
 ) -> tuple[Clause, ...]:
-    drafter, at = Drafter(doubt), {}
+    drafter = Drafter(doubt)
+    at: dict[int, str] = {}  # The sentence that each draft starts with.
     try:
         for each, sentence in zip(read, chosen, strict=True):
             said = each.text
@@ -245,6 +265,10 @@ def read(text: str) -> Text:
                 sentences.append(_Read(sentence, index == 0, found))
     if not sentences and any(_GAME_WORDS.search(said) for said in skipped):
         raise AbilityError("there is a reminder in brackets, but no ability. Take the brackets off")
+    names = {word.typed for each in sentences for word in _token_names(words_of(each.text))}
+    if len(names) > 1:
+        raise AbilityError(f"a card has one kind of token, and this names {' and '.join(sorted(names))} ones")
+    skipped += names
     clauses = _settled(sentences) if sentences else ()
     for sentence in _split(wording(clauses)):
         if len(words_of(sentence)) > MAX_WORDS:

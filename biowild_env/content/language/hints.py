@@ -6,7 +6,6 @@ import re
 from collections.abc import Callable, Sequence
 
 from biowild_env.content.language.parser import known_words, where_it_fails
-from biowild_env.content.language.syntax import AbilityError
 from biowild_env.content.language.words import Word, synonyms, words_of
 from game_core.errors import quoted
 
@@ -117,11 +116,12 @@ def _respelt(sentence: str, words: Sequence[Word], parses: Callable[[str], bool]
             ]
         ):
             return None
-        sentence = sentence[: word.start] + near[0] + sentence[word.end :]
-    try:
-        return sentence if parses(sentence) else None
-    except AbilityError:
-        return None
+        sentence = (
+            sentence[: word.start]
+            + (near[0].title() if sentence[word.start].isupper() else near[0])
+            + sentence[word.end :]
+        )
+    return sentence if parses(sentence) else None
 
 
 def why_not(sentence: str, words: Sequence[Word], parses: Callable[[str], bool]) -> str:
@@ -141,17 +141,12 @@ def why_not(sentence: str, words: Sequence[Word], parses: Callable[[str], bool])
     else:
         fault = f"{quoted(sentence[words[at].start :])} is not understood"
     ends = (word.start for word in reversed(words[1 : at + 1]))
-    understood = next((sentence[:end].strip(" ,:(") for end in ends if _works(sentence[:end], parses)), None)
+    understood = next(
+        (sentence[:end].strip(" ,:(") for end in ends if parses(sentence[:end].strip(" ,:("))), None
+    )
     if understood:
-        return f"{fault}. The words before it are, as far as '{understood}'"
+        return f"{fault}. It is understood as far as '{understood}'"
     shown = [_SHOWN.get(word, word.replace("_", " ")) for word in expected if word[:1].isalpha()]
     if len(shown) > _MOST_SHOWN:
-        return f"{fault}. docs/card-text.md lists the wordings that are"
+        return f"{fault}. See docs/card-text.md for the wordings that work"
     return f"{fault}. Expected: {', '.join(shown)}"
-
-
-def _works(text: str, parses: Callable[[str], bool]) -> bool:
-    try:
-        return parses(text)
-    except AbilityError:
-        return False

@@ -14,8 +14,18 @@ from lark.exceptions import UnexpectedInput
 from lark.lexer import Lexer
 
 from biowild_env.constants import Stat
-from biowild_env.content.language import actions, amounts, conditions, nouns, timing
 from biowild_env.content.language.drafts import Deed, Joint, Mark, Noun, Parts, Sentence, Source, Window
+from biowild_env.content.language.phrases import (
+    actions,
+    amounts,
+    conditions,
+    damage,
+    history,
+    nouns,
+    statements,
+    stats,
+    timing,
+)
 from biowild_env.content.language.syntax import AbilityError, Fact, Gauge, Quality, Relation, Zone
 from biowild_env.content.language.words import Word
 from biowild_env.vocabulary import Limit, Moment, Period, Pick, Reading, Tally, Verb, Whose
@@ -23,7 +33,10 @@ from biowild_env.vocabulary import Limit, Moment, Period, Pick, Reading, Tally, 
 GRAMMAR = Path(__file__).parents[2] / "data" / "abilities.lark"
 MAX_READINGS = 300
 
-_MODULES = (nouns, amounts, conditions, timing, actions)
+_MODULES = (nouns, amounts, conditions, history, timing, statements, stats, damage, actions)
+_CONSTANTS = {
+    alias: value for module in _MODULES for alias, value in vars(module).get("CONSTANTS", {}).items()
+}
 _ENUMS: dict[str, type[Enum]] = {
     kind.__name__.lower(): kind
     for kind in (
@@ -37,14 +50,14 @@ Readings = list[tuple[int, tuple[Any, ...]]]
 
 
 def _builder(alias: str) -> Callable[[Parts], Any]:
+    if alias in _CONSTANTS:
+        return lambda _: _CONSTANTS[alias]
     for module in _MODULES:
-        if alias in module.CONSTANTS:
-            return functools.partial(lambda constant, _: constant, module.CONSTANTS[alias])
         if getattr(function := getattr(module, alias, None), "__module__", "") == module.__name__:
             return function  # type: ignore[return-value]
     kind, _, name = alias.partition("_")
     if kind == "do":
-        return functools.partial(actions.generic, Verb[name.upper()])
+        return functools.partial(statements.generic, Verb[name.upper()])
     member = _ENUMS[kind][name.upper()]
     return lambda _: member
 
@@ -56,7 +69,7 @@ class _Given(Lexer):
         pass
 
     def lex(self, tokens: Any, _: Any = None) -> Iterator[Token]:
-        return iter(tokens)
+        yield from tokens
 
 
 class _Predictions:
@@ -111,7 +124,7 @@ class _Grammar:
         with self.lock:
             self.earley.predictions = self.everything if thorough else self.likely
             self.likely._move(tokens)
-            return self.lark.parse(tokens if thorough else self.likely.reading(tokens))  # type: ignore[arg-type]
+            return self.lark.parse(tokens if thorough else self.likely.reading(tokens))
 
 
 grammar = functools.cache(_Grammar)

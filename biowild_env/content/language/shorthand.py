@@ -140,7 +140,11 @@ def read(text: str) -> Effects:
 
 
 def doubt(text: str, effects: Effects) -> str | None:
-    """A remark where the writer may have expected 'opposing' or a Domain to carry over an 'and'."""
+    """A remark where the writer may have meant other cards, or a word to carry over an 'and'."""
+    if Condition.PER_OWN in (effect.condition for effect in effects) and not re.search(
+        r"(?i)\b(own|your|my)\b", text
+    ):
+        return "the count is read as of your own other cards. For both sides', write 'on either side'."
     for first, second in pairwise(effects):
         changes = {first.primitive, second.primitive} <= {Primitive.CHANGE, Primitive.CHANGE_NEXT_ROUND}
         if not changes or first.trigger is not second.trigger or re.search(r"(?i)\bown\b", text):

@@ -20,7 +20,7 @@ class AbilityError(ValueError):
 class Node:
     """The parts of a tree are frozen dataclasses, tuples, enums and numbers."""
 
-    __slots__ = ()
+    __slots__: tuple[str, ...] = ()
 
     def but(self: T, **changes: Any) -> T:
         return replace(self, **changes)  # type: ignore[type-var]

@@ -1,82 +1,32 @@
-"""The canonical wording of an ability. It leaves nothing to a default, and parses back to the same clauses."""
+"""The canonical wording of an ability. It leaves nothing to a default, and parses back to the same."""
 
 from itertools import groupby
 
-from biowild_env.constants import ROUNDS, Domain, Stat
-from biowild_env.content.language.lifting import SUPPORT
+from biowild_env.constants import ROUNDS
+from biowild_env.content.language.naming import (
+    PLAYERS,
+    amount_text,
+    cards_text,
+    condition_text,
+    counted_text,
+    domains_text,
+    stat_text,
+    value_text,
+)
 from biowild_env.content.language.syntax import (
     ALL_DOMAINS,
-    EXTREMES,
-    AllOf,
     Amount,
-    AnyOf,
-    Cards,
     Clause,
-    Compare,
-    Condition,
     Do,
     Excess,
-    Exists,
-    Fact,
-    Gauge,
     Measure,
     Measured,
-    Not,
     Part,
-    Quality,
-    Relation,
     Span,
-    Tallied,
-    Trait,
-    Value,
     Zone,
 )
-from biowild_env.vocabulary import Limit, Moment, Period, Pick, Reading, Scope, Tally, Verb, Whose
+from biowild_env.vocabulary import Limit, Moment, Pick, Scope, Verb, Whose
 
-_PLAYERS = ("you", "your opponent", "each player")
-_HOLDERS = ("you have", "your opponent has", "both players have")
-_OWNERS = ("your", "your opponent's", "both players'")
-_READINGS = {Reading.CURRENT: "total", Reading.BASE: "base", Reading.OTHER_STANCE: "other Stance's"}
-_RELATIONS = {
-    Relation.AT_LEAST: "at least",
-    Relation.AT_MOST: "at most",
-    Relation.MORE: "more than",
-    Relation.LESS: "less than",
-    Relation.EQUAL: "exactly",
-}
-_ZONES = {
-    Zone.FACE_UP: "face-up",
-    Zone.FACE_DOWN: "face-down",
-    Zone.PREVIOUS: "previous",
-    Zone.LAST: "last face-down",
-    Zone.ADJACENT: "adjacent",
-    Zone.DESTROYED: "destroyed",
-    Zone.SACRIFICED: "Sacrificed",
-    Zone.GONE: "fallen",
-    Zone.PLAYED: "revealed",
-}
-_PERIODS = {Period.THIS_ROUND: "this round", Period.LAST_ROUND: "last round", Period.SO_FAR: "this game"}
-_TALLIES = {
-    Tally.HITS: "hits",
-    Tally.BLOCKS: "blocks",
-    Tally.SACRIFICES: "Sacrifices",
-    Tally.LOSSES: "losses",
-    Tally.TURNS: "Stance changes",
-    Tally.FIRSTS: "first turns",
-}
-_COUNTED_GAUGES = {
-    Gauge.ROUNDS_LEFT: "the rounds left",
-    Gauge.ROUNDS_PLAYED: "the rounds before this one",
-    Gauge.AGE: "the rounds since this card was revealed",
-    Gauge.THAT_MANY: "the cards or tokens just affected",
-}
-_FACTS = {
-    Fact.FIRST: ("you are the first player", ""),
-    Fact.SECOND: ("you are the second player", ""),
-    Fact.DONE: ("that is done", "that is not done"),
-    Fact.ODD_ROUND: ("the round number is odd", "the round number is even"),
-    Fact.HAS_ATTACKED: ("you have attacked this round", "you have not attacked this round"),
-}
 _EVENTS = {
     Moment.REVEAL: "is revealed",
     Moment.ATTACK: "attacks",
@@ -149,174 +99,6 @@ _SOURCES = {1: "from attacks", 2: "from your opponent's abilities", 6: "from abi
 _MEANS = {1: "with attacks", 2: "with abilities", 3: "in any way"}
 
 
-def _stat(stat: int, reading: Reading | None = None) -> str:
-    return (
-        f"{_READINGS[reading]} " * (reading is not None) + Stat(stat).name.title()
-        if reading is not None
-        else Stat(stat).name.title()
-    )
-
-
-def _domains(bits: int, word: str = "or") -> str:
-    return f" {word} ".join(domain.name.title() for domain in Domain if bits >> domain & 1)
-
-
-def _quality(trait: Trait) -> str:
-    """As it follows a singular subject."""
-    is_, has = ("is not", "does not have") if trait.negated else ("is", "has")
-    other = cards_text(trait.cards) if trait.cards and trait.quality is not Quality.WITHIN else ""
-    match trait.quality:
-        case Quality.DOMAIN:
-            return f"{is_} {_domains(trait.value)}"
-        case Quality.STANCE:
-            return f"{is_} in Stance {'AB'[trait.value]}"
-        case Quality.ABILITY:
-            return "has no ability" if trait.negated else "has an ability"
-        case Quality.TOKENS:
-            return "has no tokens" if trait.negated else "has tokens"
-        case Quality.WITHIN:
-            assert trait.cards
-            if trait.cards.zone is Zone.FIGHTER:
-                return "is not a fighter" if trait.negated else "is a fighter"
-            return f"{is_} {_ZONES[trait.cards.zone]}"
-        case Quality.KIN:
-            return f"{'does not share' if trait.negated else 'shares'} a Domain with {other}"
-        case Quality.SAME_STANCE:
-            return f"{is_} in the same Stance as {other}"
-        case Quality.BEATS:
-            return f"{has} the better Domain over {other}"
-    assert trait.than
-    return f"{has} {_stat(trait.value, trait.reading)} {_RELATIONS[trait.relation]} {amount_text(trait.than)}"
-
-
-def _plural(quality: str) -> str:
-    verb, _, rest = quality.partition(" ")
-    rest = "not fighters" if rest == "not a fighter" else rest
-    return f"{ {'is': 'are', 'has': 'have', 'does': 'do', 'shares': 'share'}[verb] } {rest}"
-
-
-def _noun(cards: Cards, plural: bool) -> str:
-    """Without its owner."""
-    before = (
-        ["other"] * cards.other + [_ZONES[cards.zone]] if cards.zone in _ZONES else ["other"] * cards.other
-    )
-    if cards.zone is Zone.NEXT:
-        before.append("next" + f" {cards.depth}" * (cards.depth > 1))
-    after = []
-    for index, trait in enumerate(cards.traits):
-        if trait.quality in (Quality.OLDEST, Quality.NEWEST):
-            before.insert(0, trait.quality.name.lower())
-        elif trait.quality in EXTREMES:
-            after.append(f"with the {trait.quality.name.lower()} {_stat(trait.value, trait.reading)}")
-        elif index == 0 and trait.quality is Quality.DOMAIN:
-            before.append("non-" * trait.negated + _domains(trait.value))
-        else:
-            after.append(f"that {_plural(_quality(trait)) if plural else _quality(trait)}")
-    noun = "fighter" if cards.zone is Zone.FIGHTER else "creature"
-    noun += "s" * plural + " just affected" * (cards.zone is Zone.THAT)
-    return " ".join([*before, noun, " and ".join(after)]).strip()
-
-
-def cards_text(cards: Cards, plural: bool = False) -> str:
-    if cards.zone is Zone.PLAYER:
-        return _PLAYERS[cards.whose]
-    if cards.zone is Zone.THIS:
-        return "this creature"
-    if cards.zone is Zone.THAT and not (cards.traits or cards.number):
-        return "that same creature"
-    plural |= not cards.single or cards.zone is Zone.THAT
-    if cards.zone is Zone.FIGHTER and cards.whose is Whose.OPPOSING:
-        owner = "opposing" if plural else "the opposing"
-    else:
-        owner = "the" if cards.zone is Zone.THAT else _OWNERS[cards.whose]
-    text = f"{owner} {_noun(cards, plural)}"
-    if not cards.number:
-        return text
-    number = "one" if cards.number == 1 else str(cards.number)
-    if cards.pick is Pick.UP_TO:
-        number = "any number" if cards.number == ROUNDS else f"up to {number}"
-    chooser = {Pick.OPPONENT: ", chosen by your opponent", Pick.CHANCE: " at random"}.get(cards.pick, "")
-    return f"{number} of {text}{chooser}"
-
-
-def _counted(value: Value) -> str | None:
-    """The things that a value is the number of, if it counts things."""
-    match value:
-        case Measured(Measure.CARDS, cards):
-            return cards_text(cards, plural=cards.zone is Zone.FIGHTER)
-        case Measured(Measure.TOKENS, cards):
-            return f"the tokens on {cards_text(cards)}"
-        case Measured(Measure.DOMAINS, cards):
-            return f"the Domains among {cards_text(cards)}"
-        case Tallied(tally, whose, period) if tally in _TALLIES:
-            return f"{_OWNERS[whose]} {_TALLIES[tally]} {_PERIODS[period]}"
-        case Gauge():
-            return _COUNTED_GAUGES.get(value)
-    return None
-
-
-def value_text(value: Value) -> str:
-    if counted := _counted(value):
-        return f"the number of {counted.removeprefix('the ')}"
-    match value:
-        case Measured(_, cards, stat, reading) if cards.single and not cards.traits:
-            return f"{cards_text(cards)}'s {_stat(stat, reading)}"
-        case Measured(_, cards, stat, reading):
-            return f"the {'' if cards.extreme else 'combined '}{_stat(stat, reading)} of {cards_text(cards)}"
-        case Tallied(Tally.DAMAGE, Whose.OPPOSING, period):
-            return f"the damage you have taken {_PERIODS[period]}"
-        case Tallied(tally, whose, period):
-            who = _HOLDERS[whose]
-            return f"the damage {who} {'dealt' if tally is Tally.DAMAGE else 'healed'} {_PERIODS[period]}"
-        case Excess(one, other, True):
-            return f"the difference between {value_text(one)} and {value_text(other)}"
-        case Excess(one, other):
-            return f"the excess of {value_text(one)} over {value_text(other)}"
-    return "the round number" if value is Gauge.ROUND else "that damage"
-
-
-def amount_text(amount: Amount) -> str:
-    """Without its cap."""
-    if amount.of is None:
-        return str(amount.fixed)
-    text = value_text(amount.of)
-    if amount.per > 1:
-        text += f" divided by {amount.per}, rounded {'up' if amount.rounds_up else 'down'}"
-    text = f"{abs(amount.times)} times " * (abs(amount.times) > 1) + text
-    if amount.times < 0:
-        return f"{amount.fixed} minus {text}"
-    return text + f" {'plus' if amount.fixed > 0 else 'minus'} {abs(amount.fixed)}" * (amount.fixed != 0)
-
-
-def condition_text(condition: Condition) -> str:
-    match condition:
-        case Fact():
-            return _FACTS[condition][0]
-        case Not(Fact() as fact):
-            return _FACTS[fact][1]
-        case Exists(cards) if cards.single:
-            return f"{cards_text(cards.but(traits=()))} {_quality(cards.traits[0])}"
-        case Exists(Cards(Zone.FACE_UP, Whose.OWN | Whose.OPPOSING) as cards):
-            return f"{_HOLDERS[cards.whose]} any {_noun(cards, True)}"
-        case Not(Exists(Cards(Zone.FACE_UP, Whose.OWN | Whose.OPPOSING) as cards)):
-            return f"{_HOLDERS[cards.whose]} no {_noun(cards, True)}"
-        case Exists(cards):
-            return f"there are any of {cards_text(cards)}"
-        case Not(Exists(cards)) if not cards.single:
-            return f"there are none of {cards_text(cards)}"
-        case Not(inner):
-            return f"it is not true that {condition_text(inner)}"
-        case AllOf(conditions):
-            mixed = any(isinstance(each, AnyOf) for each in conditions)
-            return (", and if " if mixed else ", and ").join(map(condition_text, conditions))
-        case AnyOf(conditions):
-            return ", or ".join(map(condition_text, conditions))
-    assert isinstance(condition, Compare)
-    if condition.relation is Relation.AT_MOST and condition.than == Amount(0):
-        return f"{value_text(condition.value)} is 0"
-    return f"{value_text(condition.value)} is {_RELATIONS[condition.relation]} {amount_text(condition.than)}"
-
-
 def _span(span: Span | None) -> str:
     if span is None:
         return ""
@@ -337,7 +119,7 @@ def _sized(do: Do) -> tuple[str, str]:
     signed = do.verb is Verb.CHANGE
     if amount.of is None:
         return f"{amount.fixed:{'+' * signed}d}", ""
-    counted, cap = _counted(amount.of), f", to a maximum of {amount.most}" * bool(amount.most)
+    counted, cap = counted_text(amount.of), f", to a maximum of {amount.most}" * bool(amount.most)
     simple = not amount.fixed and (signed or amount.times > 0) and not amount.rounds_up
     if simple and (counted or amount.per > 1) and do.verb not in (Verb.SET_BASE, Verb.AT_MOST, Verb.AT_LEAST):
         every = f"for every {amount.per}" if amount.per > 1 else "for each"
@@ -356,7 +138,7 @@ def _predicate(do: Do, n: str) -> str:
         if do.verb is Verb.ADD_DOMAINS and do.detail == ALL_DOMAINS:
             return "count{s} as all Domains"
         counts = "count{s} as only" if do.verb is Verb.SET_DOMAINS else "also count{s} as"
-        return f"{counts} {_domains(do.detail, 'and')}" if do.detail else "{has} no Domain"
+        return f"{counts} {domains_text(do.detail, 'and')}" if do.detail else "{has} no Domain"
     if do.verb >= Verb.MORE_DAMAGE:
         change = {
             Verb.MORE_DAMAGE: "{n} extra",
@@ -386,7 +168,7 @@ def _lasting(do: Do, n: str, standing: bool) -> str:
         return "the slower creature attacks first"
     if do.verb in (Verb.SHIELD, Verb.WARD):
         amount = f"{n} " * (do.verb is Verb.SHIELD)
-        return f"prevent the next {amount}damage {_PLAYERS[do.target.whose]} would take {_SOURCES[do.stat]}"
+        return f"prevent the next {amount}damage {PLAYERS[do.target.whose]} would take {_SOURCES[do.stat]}"
     many = do.target.zone is Zone.FIGHTER and (
         standing or (do.span is not None and do.span.last > do.span.first)
     )
@@ -403,7 +185,7 @@ def _lasting(do: Do, n: str, standing: bool) -> str:
     )
     names = dict(zip(("s", "is", "has", "its"), forms, strict=True))
     if do.verb <= Verb.NO_LOSSES:
-        names |= {"stat": _stat(do.stat), "second": _stat(do.detail)}
+        names |= {"stat": stat_text(do.stat), "second": stat_text(do.detail)}
     return f"{cards_text(do.target, many)} {_predicate(do, n).format(n=n, **names)}"
 
 
@@ -450,7 +232,7 @@ def _effects(effects: tuple[Do, ...], standing: bool = False) -> str:
     texts = []
     for _, group in groupby(effects, shared):
         first, *rest = group
-        more = "".join(f" and {_sized(do)[0]} {_stat(do.stat)}" for do in rest)
+        more = "".join(f" and {_sized(do)[0]} {stat_text(do.stat)}" for do in rest)
         lead = _lasting(first, _sized(first)[0], standing) if rest else ""
         texts.append(lead + more + _span(first.span) if rest else effect_text(first, standing))
     return ", and ".join(texts)
@@ -498,11 +280,8 @@ def clause_text(clause: Clause) -> str:
     if own_event:
         later = any(clause.moments >> moment & 1 for moment in range(Moment.DESTROYED, Moment.ATTACKED))
         implied = later == (clause.scope is Scope.FACE_UP)
-    openers = (
-        [_PRESENCE[clause.scope]] * (not implied) + [_LIMITS[clause.limit]] * bool(clause.limit)
-        if clause.limit
-        else [_PRESENCE[clause.scope]] * (not implied)
-    )
+    openers = [] if implied else [_PRESENCE[clause.scope]]
+    openers += [_LIMITS[clause.limit]] if clause.limit else []
     if clause.used:
         openers.append(_WINDOWS[clause.moments >> Moment.OWN_TURN])
     elif clause.moments:

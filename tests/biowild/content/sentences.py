@@ -41,7 +41,11 @@ def derive(rng, phrase, room):
     words = []
     for symbol in form:
         if not symbol.is_term:
-            words.append(derive(rng, symbol.name, (room - len(form) + inner) * rng.choice((2, 3, 3)) // (2 * inner + 1)))
+            words.append(
+                derive(
+                    rng, symbol.name, (room - len(form) + inner) * rng.choice((2, 3, 3)) // (2 * inner + 1)
+                )
+            )
         else:
             words.append(rng.choice(_VALUES.get(symbol.name) or [texts[symbol.name]]))
     return " ".join(words)
@@ -51,7 +55,22 @@ def sentence(rng):
     """Its parts are drawn one by one, since few long sentences make sense as a whole."""
     opener = rng.choice(["", "", "Sacrifice: ", "When revealed, ", "{trigger}, ", "{condition_phrase}, "])
     closer = rng.choice(["", "", "", " {span}", " {scale}", " {condition_phrase}", " {trailer}"])
-    body = rng.choice(["{statement}", "{predicate}", "{action}", "{subject} {predicate}", "{action}, then {statement}"])
-    names = ("trigger", "condition_phrase", "span", "scale", "trailer", "statement", "predicate", "action", "subject")
+    body = rng.choice(
+        ["{statement}", "{predicate}", "{action}", "{subject} {predicate}", "{action}, then {statement}"]
+    )
+    names = (
+        "trigger",
+        "condition_phrase",
+        "span",
+        "scale",
+        "trailer",
+        "statement",
+        "predicate",
+        "action",
+        "subject",
+    )
     pattern = opener + body + closer
-    return pattern.format(**{n: derive(rng, n, rng.choice((4, 7, 12))) for n in names if f"{{{n}}}" in pattern}) + "."
+    return (
+        pattern.format(**{n: derive(rng, n, rng.choice((4, 7, 12))) for n in names if f"{{{n}}}" in pattern})
+        + "."
+    )

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from biowild_env.constants import ANY_DOMAIN, MAX_EFFECTS, Condition, Domain, Primitive, Side, Stat, Trigger
-from biowild_env.content.abilities import AbilityError, Effect, doubt, parse_ability, phrase
+from biowild_env.content.abilities import AbilityError, Effect, doubt, parse_ability, phrase, wording
 
 T, P, C = Trigger, Primitive, Condition
 OWN, OPPOSING = Side
@@ -75,45 +75,34 @@ def test_natural_wordings(typed):
 
 
 REFUSALS = {
-    "boost: attack +1" + " " * 300: "limit of 300 characters",
+    "boost: attack +1" + " " * 1000: "limit of 1000 characters",
     "#NAME?": "took the ability for a formula",
     "Err:509": "took the ability for a formula",
-    "on hit: " + " and ".join(["heal 1"] * 5): "there are 5 effects",
     "sacrifice self: heal 1; sacrifice other: heal 1": "one Sacrifice ability",
-    "on hit damage 2": "Write 'on hit: ...'",
-    "on hti: damage 2": "Did you mean 'on hit'?",
-    "sacrifice: damage 2": "unknown trigger 'sacrifice'",
+    "on hti: damage 2": "Did you mean 'on hit: damage 2'?",
     "on hit: damage 1, next round: attack +2": "Put ';' between clauses",
-    "on hit:": "ends too soon",
-    "on hit: damage": "Expected: a number",
+    "on hit:": "has no effect",
+    "on hit: damage": "ends too soon",
     "on hit: damage 2 and": "ends too soon",
-    "on hit: flip": "Expected: own, opposing",
-    "on hit: destroy own card": "'own' is not understood",
-    "on hit: destroy opposing cards": "'cards' is not understood",
-    "on hit: damge 2": "Did you mean 'damage'?",
-    "on hit: +2 damage": "'damage' is not understood",
-    "on hit: opponent deals 2 damage": "needs a sign",
+    "on hit: flip": "ends too soon",
+    "on hit: destroy own card": "does not say which creature",
+    "on hit: damge 2": "Did you mean 'on hit: damage 2'?",
     "on hit: heal 1 twice": "'twice' is not understood",
-    "on hit: heal 1 when first against Air": "'against' is not understood",
     "boost: attack": "a number such as +2",
     "boost: attack 2": "Write +2 or -2",
     "boost: attack +0": "from 1 to 99",
     "boost: attack +100": "from 1 to 99",
-    "boost: attack +1.5": "from 1 to 99",
-    "on hit: damage -1": "from 1 to 99",
-    "attack +1 against Fire": "Expected: air, earth, water",
-    "attack +1 when third": "Expected: first, second",
+    "boost: attack +1.5": "must be a whole number",
+    "on hit: damage -1": "'-1' is not understood",
+    "attack +1 against Fire": "no component for that Domain",
+    "attack +1 when third": "'third' is not understood",
     "attack +1 per turn": "'turn' is not understood",
     "boost: damage 1": "a boost changes a stat",
     "boost: attack +1 when first": "has no condition",
-    "on hit: Air attack +1": "only a boost is for one Domain",
-    "damage 2": "needs a trigger",
-    "when first: damage 2": "needs a trigger",
-    "opposing attack -1 when first": "needs a trigger",
-    "attack +2": "needs 'against', 'when' or 'per'",
+    "on hit: Air attack +1": "two readings",
     "speed +1 when first": "Speed decides who is first",
     "on hit: speed +1": "initiative is already fixed",
-    "on hit: flip own per own Air": "'per' multiplies an amount",
+    "on hit: flip own per own Air": "'per own Air' is not understood",
 }
 
 
@@ -132,15 +121,17 @@ def test_refusals(text):
         ("on hit: opposing attack -1 and defence +1", False),
         ("on hit: opposing attack -1 and opposing defence -1", False),
         ("boost: Air attack +1 and Air defence +1", False),
+        ("+1 Attack for each face-up Air card", True),
+        ("attack +1 per own Air", False),
     ],
 )
-def test_words_that_seem_to_carry_over_draw_a_remark(text, doubtful):
+def test_a_phrase_that_may_have_been_meant_otherwise_draws_a_remark(text, doubtful):
     assert bool(doubt(text)) is doubtful
 
 
 def test_the_documented_examples_parse():
-    page = (Path(__file__).parents[3] / "docs" / "decks.md").read_text("utf-8")
-    examples = re.search(r"```text\n(.*?)```", page, re.DOTALL)[1].splitlines()
+    page = (Path(__file__).parents[3] / "docs" / "card-text.md").read_text("utf-8")
+    examples = re.search(r"## Shorthand.*?```text\n(.*?)```", page, re.DOTALL)[1].splitlines()
     assert examples and [phrase(parse_ability(text)) for text in examples] == examples
 
 
@@ -150,7 +141,7 @@ PER = (C.PER_OWN, C.PER_OPPOSING, C.PER_ANY)
 
 @st.composite
 def effects(draw, trigger):
-    """Any effect that docs/decks.md allows after a trigger."""
+    """Any effect that the shorthand allows after a trigger."""
 
     def one_of(*options):
         return draw(st.sampled_from(options))
@@ -188,6 +179,7 @@ def abilities(draw):
 @given(abilities())
 def test_every_ability_parses_back_from_its_phrase(ability):
     assert parse_ability(phrase(ability)) == ability
+    assert parse_ability(wording(ability)) == ability
     assert parse_ability(phrase(ability).upper().replace(" ", "  ", 3)) == ability
 
 

@@ -271,7 +271,7 @@ def definite(parts: Parts) -> Cards:
         return OPPOSING_FIGHTER
     if noun.whose is None and (extreme := _of_the_two(cards)):
         return Cards(Zone.FIGHTER).having(extreme)
-    if noun.whose in (None, Whose.BOTH) or cards.other:
+    if noun.whose in (None, Whose.BOTH) or cards.other or parts.words == ("own", "creature"):
         raise AbilityError("it does not say which creature is meant")
     return cards.but(zone=Zone.FIGHTER)
 

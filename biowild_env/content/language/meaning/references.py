@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from biowild_env.content.language.conditions import both, compared, either, negated
 from biowild_env.content.language.drafts import IMPLIED, Bound, Deeds, Order, Played, Unknown
+from biowild_env.content.language.phrases.conditions import both, compared, either, negated
 from biowild_env.content.language.syntax import (
     HIDDEN,
     OPPONENT,
@@ -194,9 +194,9 @@ class Context:
 
     def _deeds(self, deeds: Deeds) -> Any:
         unnamed = deeds.actor.zone is Zone.IMPLIED
-        if deeds.tally in (Tally.DAMAGE, Tally.HEALING) and deeds.period is None and not deeds.perfect:
-            if self.much and (unnamed or (self.hit and not deeds.suffered)):
-                return Gauge.THAT_MUCH
+        timeless = deeds.tally in (Tally.DAMAGE, Tally.HEALING) and deeds.period is None and not deeds.perfect
+        if timeless and self.much and (unnamed or (self.hit and not deeds.suffered)):
+            return Gauge.THAT_MUCH
         actor, period = (Cards(Zone.PLAYER, Whose.OWN) if unnamed else self._actor(deeds.actor)), deeds.period
         if actor.zone is Zone.PREVIOUS:
             if period not in (

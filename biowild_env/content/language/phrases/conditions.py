@@ -2,13 +2,11 @@
 
 from typing import Any
 
-from biowild_env.constants import DOMAINS, ROUNDS, Stat
-from biowild_env.content.language.amounts import VALUES, count_value, counting, whole
+from biowild_env.constants import DOMAINS, Stat
 from biowild_env.content.language.drafts import (
     IMPLIED,
     Bound,
     Deed,
-    Deeds,
     If,
     Kind,
     Mark,
@@ -17,12 +15,12 @@ from biowild_env.content.language.drafts import (
     Played,
     Whichever,
 )
-from biowild_env.content.language.nouns import placed, stat_trait, strict, within
+from biowild_env.content.language.phrases.amounts import VALUES, count_value, counting, whole
+from biowild_env.content.language.phrases.nouns import placed, stat_trait, strict, within
 from biowild_env.content.language.syntax import (
     OPPOSING_FIGHTER,
     OWN_FIGHTER,
     THIS,
-    YOU,
     AbilityError,
     AllOf,
     Amount,
@@ -47,8 +45,8 @@ from biowild_env.vocabulary import Period, Reading, Tally, Whose
 
 CONDITIONS: tuple[Any, ...] = (Compare, Exists, Fact, Not, AllOf, AnyOf, Order, Played)
 FACE_UP = Trait(Quality.WITHIN, cards=Cards(Zone.FACE_UP))
-_SOME = Bound(Relation.AT_LEAST, Amount(1))
-_NONE = Bound(Relation.AT_MOST, Amount(0))
+SOME = Bound(Relation.AT_LEAST, Amount(1))
+NONE = Bound(Relation.AT_MOST, Amount(0))
 _OPPOSITES = {
     Relation.AT_LEAST: Relation.LESS,
     Relation.LESS: Relation.AT_LEAST,
@@ -80,9 +78,9 @@ def compared(value: Any, bound: Bound) -> Condition:
     if relation is Relation.EQUAL and than == Amount(0):
         relation = Relation.AT_MOST
     if isinstance(value, Measured) and value.measure is Measure.CARDS and not value.cards.single:
-        if Bound(relation, than) == _SOME:
+        if Bound(relation, than) == SOME:
             return Exists(value.cards)
-        if Bound(relation, than) == _NONE:
+        if Bound(relation, than) == NONE:
             return Not(Exists(value.cards))
     return Compare(value, relation, than)
 
@@ -135,7 +133,7 @@ def negation(parts: Parts) -> Any:
     return negated(parts.the(*CONDITIONS))
 
 
-def _negated_if(parts: Parts, condition: Any) -> Any:
+def negated_if(parts: Parts, condition: Any) -> Any:
     return negated(condition) if "not" in parts else condition
 
 
@@ -165,58 +163,6 @@ def faces(parts: Parts) -> Any:
     if parts.the(Cards).whose is Whose.OPPOSING:
         raise AbilityError("say what your own creature is instead")
     return against(parts).condition
-
-
-def _round(number: int, relation: Relation = Relation.EQUAL) -> Compare:
-    if not 0 < number <= ROUNDS:
-        raise AbilityError(f"the rounds are numbered from 1 to {ROUNDS}")
-    return Compare(Gauge.ROUND, relation, Amount(number))
-
-
-def one_round(parts: Parts) -> Compare:
-    return _round(parts.the(int))
-
-
-def listed_rounds(parts: Parts) -> Any:
-    return either(*map(_round, parts.all(int)))
-
-
-def round_range(parts: Parts) -> Any:
-    first, last = parts.all(int)
-    if first > last:
-        raise AbilityError("the range of rounds runs backwards")
-    return both(_round(first, Relation.AT_LEAST) if first != 1 else None, _round(last, Relation.AT_MOST))
-
-
-def from_round(parts: Parts) -> Compare:
-    return _round(parts.the(int), Relation.AT_LEAST)
-
-
-def after_round(parts: Parts) -> Compare:
-    return _round(parts.the(int) + 1, Relation.AT_LEAST)
-
-
-def before_round(parts: Parts) -> Compare:
-    return _round(parts.the(int) - 1, Relation.AT_MOST)
-
-
-def first_rounds(parts: Parts) -> Compare:
-    return _round(parts.the(int), Relation.AT_MOST)
-
-
-def last_rounds(parts: Parts) -> Compare:
-    _round(parts.get(1))
-    return Compare(Gauge.ROUNDS_LEFT, Relation.AT_MOST, Amount(parts.get(1) - 1))
-
-
-def timed(parts: Parts) -> Played:
-    return Played(parts.the(*CONDITIONS))
-
-
-def parity(parts: Parts) -> Any:
-    if parts.the(*VALUES) is not Gauge.ROUND:
-        raise AbilityError("only the round's number can be asked to be odd or even")
-    return parts.the(*CONDITIONS)
 
 
 def _has(cards: Cards, trait: Trait) -> Any:
@@ -329,7 +275,7 @@ def _held(parts: Parts, whose: Whose) -> Any:
 
 
 def _enough(parts: Parts) -> Bound:
-    bound = parts.get(_SOME)
+    bound = parts.get(SOME)
     if bound.bare and bound.than == Amount(1):
         raise AbilityError("'one' may be exactly one or at least one. Say which")
     return bound
@@ -341,15 +287,15 @@ def possesses(parts: Parts) -> Any:
         named, *others = kind.cards.traits
         each = (named.but(value=1 << domain) for domain in range(DOMAINS) if named.value >> domain & 1)
         cards = placed(kind, whose)
-        return _negated_if(parts, both(*(Exists(cards.but(traits=(trait, *others))) for trait in each)))
+        return negated_if(parts, both(*(Exists(cards.but(traits=(trait, *others))) for trait in each)))
     if kind and kind.cards.extreme:
         raise AbilityError("the highest or lowest of some cards can be picked or measured, but not tested")
-    return _negated_if(parts, compared(_held(parts, whose), _enough(parts)))
+    return negated_if(parts, compared(_held(parts, whose), _enough(parts)))
 
 
 def possesses_another(parts: Parts) -> Any:
     cards = placed(parts.the(Kind), _side(parts.the(Cards)))
-    return _negated_if(parts, Exists(whole(cards.but(other=cards.whose is not Whose.OPPOSING))))
+    return negated_if(parts, Exists(whole(cards.but(other=cards.whose is not Whose.OPPOSING))))
 
 
 def possesses_each(parts: Parts) -> Any:
@@ -370,7 +316,7 @@ def every_domain_held(parts: Parts) -> Compare:
     return Compare(Measured(Measure.DOMAINS, whole(cards)), Relation.AT_LEAST, Amount(DOMAINS))
 
 
-def _two_sides(players: list[Cards]) -> tuple[Whose, Whose]:
+def two_sides(players: list[Cards]) -> tuple[Whose, Whose]:
     one, other = map(_side, players)
     if one is other:
         raise AbilityError("a player is compared with themselves")
@@ -378,7 +324,7 @@ def _two_sides(players: list[Cards]) -> tuple[Whose, Whose]:
 
 
 def outnumbers(parts: Parts) -> Compare:
-    one, other = _two_sides(parts.all(Cards))
+    one, other = two_sides(parts.all(Cards))
     return Compare(_held(parts, one), parts.the(Relation), Amount(times=1, of=_held(parts, other)))
 
 
@@ -399,14 +345,14 @@ def has_damage(parts: Parts) -> Condition:
 
 
 def more_damaged(parts: Parts) -> Compare:
-    one, other = (Tallied(Tally.DAMAGE, side, Period.SO_FAR) for side in _two_sides(parts.all(Cards)))
+    one, other = (Tallied(Tally.DAMAGE, side, Period.SO_FAR) for side in two_sides(parts.all(Cards)))
     return Compare(other, parts.the(Relation), Amount(times=1, of=one))
 
 
 def has_tokens(parts: Parts) -> Any:
     cards, bound = whole(parts.the(Cards)), parts.the(Bound)
-    if bound in (_SOME, _NONE):
-        return _has(cards, Trait(Quality.TOKENS, negated=bound == _NONE))
+    if bound in (SOME, NONE):
+        return _has(cards, Trait(Quality.TOKENS, negated=bound == NONE))
     return compared(Measured(Measure.TOKENS, cards), bound)
 
 
@@ -428,147 +374,3 @@ def is_alone(parts: Parts) -> Not:
     if parts.the(Whose) is not Whose.OWN:
         raise AbilityError("this card is yours")
     return Not(Exists(whole(placed(parts.the(Kind), Whose.OWN).but(other=True))))
-
-
-def in_order(parts: Parts) -> Any:
-    order = Order(parts.get(IMPLIED), parts.the(Fact) is Fact.FIRST, parts.one(Period))
-    return _negated_if(parts, order)
-
-
-def _lead(actor: Cards, relation: Relation, period: Period | None, margin: int = 0) -> Compare:
-    dealt = Deeds(Tally.DAMAGE, actor, period=period)
-    than = Amount(margin, 1, dealt.but(suffered=True))  # type: ignore[arg-type]
-    return Compare(dealt, relation, than)  # type: ignore[arg-type]
-
-
-def standing(parts: Parts) -> Any:
-    actor, relation, by = parts.get(YOU), parts.the(Relation), parts.one(Bound)
-    if by is None:
-        return _negated_if(parts, _lead(actor, relation, Period.SO_FAR))
-    at_least, margin = strict(by.relation, by.than or Amount())
-    if at_least is not Relation.AT_LEAST:
-        raise AbilityError("a lead is given as 'N or more'")
-    if relation is Relation.MORE:
-        return _negated_if(parts, _lead(actor, Relation.AT_LEAST, Period.SO_FAR, margin.fixed))
-    return _negated_if(parts, _lead(actor, Relation.AT_MOST, Period.SO_FAR, -margin.fixed))
-
-
-def level(parts: Parts) -> Compare:
-    return _lead(YOU, Relation.EQUAL, Period.SO_FAR)
-
-
-def has_attacked(parts: Parts) -> Any:
-    return _negated_if(parts, Fact.HAS_ATTACKED)
-
-
-def _deed(tally: Tally, parts: Parts, suffered: bool = False) -> Condition:
-    return compared(Deeds(tally, suffered=suffered), parts.get(_SOME))
-
-
-def took(parts: Parts) -> Condition:
-    return _deed(Tally.DAMAGE, parts, suffered=True)
-
-
-def dealt(parts: Parts) -> Condition:
-    return _deed(Tally.DAMAGE, parts)
-
-
-def healed(parts: Parts) -> Condition:
-    return _deed(Tally.HEALING, parts)
-
-
-def _any_card(parts: Parts) -> None:
-    if (kind := parts.one(Kind)) and (kind.cards != IMPLIED or kind.period is not None):
-        raise AbilityError("past Sacrifices and losses are counted whatever the card was")
-
-
-def sacrificed(parts: Parts) -> Condition:
-    _any_card(parts)
-    return _deed(Tally.SACRIFICES, parts)
-
-
-def lost(parts: Parts) -> Condition:
-    _any_card(parts)
-    return _deed(Tally.LOSSES, parts)
-
-
-def blocked(parts: Parts) -> Condition:
-    return _deed(Tally.BLOCKS, parts)
-
-
-def was_hit(parts: Parts) -> Condition:
-    return _deed(Tally.DAMAGE if "damaged" in parts else Tally.HITS, parts, suffered=True)
-
-
-def landed(parts: Parts) -> Condition:
-    if parts.typed != "hit":
-        raise AbilityError("an ability cannot set up a later one. To look back, say 'has hit this round'")
-    return _deed(Tally.HITS, parts)
-
-
-def missed(parts: Parts) -> Condition:
-    return _deed(Tally.BLOCKS, parts, suffered=True)
-
-
-def turned(parts: Parts) -> Condition:
-    """A Stance that is changed just before the reveal counts for the round that follows."""
-    own_round = parts.all(Cards) or "before" in parts
-    return compared(Deeds(Tally.TURNS, period=Period.THIS_ROUND if own_round else None), _SOME)
-
-
-def won(parts: Parts) -> Compare:
-    return _lead(IMPLIED, Relation.LESS if Mark.OTHER in parts else Relation.MORE, None)
-
-
-def _of(actor: Cards, deed: Compare, parts: Parts) -> Compare:
-    def done_by(deeds: Any) -> Deeds:
-        period = parts.one(Period)
-        return deeds.but(
-            actor=actor, period=deeds.period if period is None else period, perfect="have" in parts
-        )  # type: ignore[no-any-return]
-
-    than = deed.than.but(of=done_by(deed.than.of)) if deed.than.of else deed.than
-    value = done_by(deed.value)
-    # All that a creature deals or takes, it does in an attack.
-    whether = Bound(deed.relation, deed.than) in (_SOME, _NONE)
-    if value.tally is Tally.DAMAGE and whether and actor.zone not in (Zone.PLAYER, Zone.THEY):
-        value = value.but(tally=Tally.HITS)
-    return deed.but(value=value, than=than)
-
-
-def did(parts: Parts) -> Any:
-    if parts.words[0] in ("both", "players") or parts.words[:2] == ("you", "and"):
-        raise AbilityError("ask that of one player at a time")
-    asked = _negated_if(parts, _of(parts.the(Cards), parts.the(Compare), parts))
-    if parts.the(Cards).zone is Zone.PREVIOUS and getattr(asked, "relation", None) in (Relation.AT_MOST, Relation.LESS):
-        return both(_round(2, Relation.AT_LEAST), asked)  # In round 1 there is no such creature.
-    return asked
-
-
-def neither_did(parts: Parts) -> Any:
-    return negated(_of(Cards(Zone.PLAYER if "nobody" in parts else Zone.FIGHTER), parts.the(Compare), parts))
-
-
-def no_damage(parts: Parts) -> Condition:
-    return compared(Tallied(Tally.DAMAGE, Whose.BOTH, parts.the(Period)), _NONE)
-
-
-def outdid(parts: Parts) -> Compare:
-    actor, other = parts.all(Cards)
-    if actor.zone is Zone.PLAYER:
-        _two_sides([actor, other])
-    deed, period = parts.the(Deed), parts.one(Period)
-    tally = Tally.HEALING if deed is Deed.HEALED else Tally.DAMAGE
-    own = Deeds(tally, actor, deed is Deed.TAKEN, period, "have" in parts)
-    than = Amount(times=1, of=own.but(suffered=not own.suffered))  # type: ignore[arg-type]
-    return Compare(own, parts.the(Relation), than)  # type: ignore[arg-type]
-
-
-def departed(parts: Parts) -> Condition:
-    kind = parts.the(Kind)
-    if kind.cards.zone not in (Zone.IMPLIED, Zone.FACE_UP):
-        raise AbilityError("no card is in both of those places")
-    kind = kind.but(cards=kind.cards.but(zone=parts.the(Zone)), period=parts.one(Period))
-    if kind.period is None and "have" not in parts:
-        raise AbilityError("it does not say when. Add 'this round', 'last round' or 'this game'")
-    return compared(counting(kind), parts.the(Bound))

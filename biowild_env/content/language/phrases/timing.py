@@ -3,8 +3,9 @@
 from typing import Any
 
 from biowild_env.constants import ROUNDS
-from biowild_env.content.language.conditions import CONDITIONS, FACE_UP, both, compared, won
 from biowild_env.content.language.drafts import IMPLIED, Bound, Deeds, Head, Kind, Mark, Order, Parts
+from biowild_env.content.language.phrases.conditions import CONDITIONS, FACE_UP, both, compared
+from biowild_env.content.language.phrases.history import won
 from biowild_env.content.language.syntax import (
     FOR_GOOD,
     NEXT_ROUND,

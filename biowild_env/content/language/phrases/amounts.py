@@ -19,7 +19,7 @@ from biowild_env.content.language.drafts import (
     Unknown,
     Where,
 )
-from biowild_env.content.language.nouns import placed
+from biowild_env.content.language.phrases.nouns import placed
 from biowild_env.content.language.syntax import (
     OPPOSING_FIGHTER,
     OWN_FIGHTER,

@@ -1,0 +1,1 @@
+"""What each phrase of `data/abilities.lark` builds. Pronouns and defaults are left open."""

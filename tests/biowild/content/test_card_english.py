@@ -1,0 +1,259 @@
+"""How card English is read. `tests/biowild/card_text` plays it."""
+
+import csv
+import random
+import re
+from pathlib import Path
+
+import pytest
+
+from biowild_env.content.abilities import AbilityError, doubt, parse_ability, phrase, wording
+from biowild_env.content.language import hints, parser, words
+from tests.biowild.content.sentences import sentence
+
+ROOT = Path(__file__).parents[3]
+with (ROOT / "tests" / "fixtures" / "card-english.csv").open(encoding="utf-8", newline="") as file:
+    CORPUS = list(csv.DictReader(file))
+
+# Each text, and the shorthand that says the same.
+IN_SHORTHAND = {
+    "Your other Earth creatures get +1 Defence.": "boost: Earth defence +1",
+    "Creatures your opponent controls have -1 Attack.": "boost: opposing attack -1",
+    "Sacrifice this card to deal two damage to your rival.": "sacrifice self: damage 2",
+    "If this creature deals damage, destroy the opposing creature.": "on hit: destroy fighter",
+    "When you're attacked, you may Sacrifice this card to get +3 Defence.": (
+        "when attacked sacrifice self: defence +3"
+    ),
+    "Your next creature gets +2 Attack.": "on reveal: attack +2 next round",
+    "Gets +2 Attack while it's facing a Water creature!": "attack +2 against Water",
+    "on hit: damage 2\nattack +1 per own Earth": "on hit: damage 2; attack +1 per own Earth",
+    "attack +2 when first\nnext round: speed +2": "attack +2 when first; next round: speed +2",
+    "on hit: damage 2\\nboost: attack +1": "on hit: damage 2; boost: attack +1",
+    "on hit: damage 2<br>boost: attack +1": "on hit: damage 2; boost: attack +1",
+    "on hit:\ndamage 2 and\nheal 1": "on hit: damage 2 and heal 1",
+    "+2 {attack} when first": "attack +2 when first",
+    "boost: +1 :def:": "boost: defence +1",
+    "<b>On hit:</b> damage 2": "on hit: damage 2",
+    "**Sacrifice:** Heal *3*.": "sacrifice self: heal 3",
+}
+
+
+@pytest.mark.parametrize("text", IN_SHORTHAND)
+def test_what_the_shorthand_can_say_is_held_as_shorthand(text):
+    assert phrase(parse_ability(text)) == IN_SHORTHAND[text]
+
+
+# The texts of a group mean the same, and no two groups do.
+ALIKE = [
+    ["+2 Attack.", "Attack +2", "This creature gains two Attack.", "Add 2 to this card's Attack.", "ATK+2"],
+    ["Your creatures get +2 Attack.", "Each creature you control has +2 Attack.", "While face up: +2 Attack"],
+    ["All creatures get +2 Attack.", "Creatures on either side have +2 Attack."],
+    ["The opposing creature gets -2 Attack.", "Reduce the enemy fighter's Attack by 2."],
+    ["Enemy fighters get -2 Attack.", "Your opponent's creatures lose 2 Attack."],
+    ["Cannot attack.", "This creature can't attack.", "It may not attack", "Wall: Can’t attack."],
+    ["Deal 2 damage.", "When revealed, your opponent takes 2.", "Inflict 2 damage when this enters play."],
+    ["Take 2 damage.", "You suffer two points of damage."],
+    ["+2 Attack if you are behind.", "While you're losing, +2 Attack."],
+    ["+2 Attack unless you are behind.", "If you are not behind, this gets +2 Attack."],
+    ["+2 Attack in rounds 1-3.", "Before round 4, +2 Attack.", "In the first three rounds, +2 Attack."],
+    ["+1 Speed, and +2 Attack against Air.", "+1 Speed. +2 Attack vs. Air."],
+    ["+1 Speed and +2 Attack against Air.", "Against Air creatures: +1 Speed, +2 Attack"],
+    [
+        "Choose one: +1 Attack, +1 Defence, or +1 Speed.",
+        "+1 Attack, +1 Defence or +1 Speed (your choice)",
+        "Choose one - +1 Attack; +1 Defence; +1 Speed.",
+        "Choose one:\n• +1 Attack.\n• +1 Defence.\n• +1 Speed.",
+    ],
+    ["Choose one: +1 Attack and +1 Defence, or +1 Speed."],
+    [
+        "Sacrifice: +1 Attack or +1 Defence next round.",
+        "Sacrifice: Your next creature gets +1 Attack or +1 Defence.",
+    ],
+    ["Sacrifice: Deal 1 damage. Heal 1.", "Sacrifice this card to deal 1 damage, then heal 1 damage."],
+    ["Sacrifice: Deal 1 damage.\nHeal 1.", "Sacrifice: Deal 1 damage. When revealed, heal 1."],
+    [
+        "Sacrifice: Deal 1 damage. Use only in round 5 or later.",
+        "Sacrifice (round 5 or later only): Deal 1 damage.",
+    ],
+    ["When this hits, it deals 2 extra damage.", "On hit: deal 2 damage."],
+    ["When this hits, it deals double damage.", "Deals twice the damage."],
+    ["When this attacks and misses, heal 1.", "If its attack is blocked, heal 1."],
+    ["This creature also counts as Air.", "This creature is an Air creature too."],
+    ["This creature is Air.", "This creature counts as Air instead of its own Domain."],
+    [
+        "Your opponent must Sacrifice a card or take 3 damage.",
+        "Your opponent chooses one: they Sacrifice a card, or they take 3 damage.",
+    ],
+    [
+        "You may Sacrifice this card during your opponent's turn to heal 1.",
+        "Sacrifice this card when your opponent attacks to heal 1.",
+    ],
+    ["You may Sacrifice cards during your opponent's turn."],
+]
+
+
+@pytest.mark.parametrize("group", ALIKE, ids=lambda group: group[0])
+def test_synonyms_and_word_orders_mean_the_same(group):
+    meanings = {parse_ability(text) for text in group}
+    assert len(meanings) == 1, [wording(meaning) for meaning in meanings]
+    assert [other for other in ALIKE if parse_ability(other[0]) in meanings] == [group]
+
+
+SKIPPED = {
+    "Venom: Cannot attack.": "Venom",
+    "Blood in the Water — Cannot attack.": "Blood in the Water",
+    "Flock: Cannot attack.": "Flock",
+    "Sleepy! Cannot attack.": "Sleepy",
+    "Rooted (This creature cannot attack.)": "Rooted",
+    "Cannot attack. (Its owner still has a turn.)": "Its owner still has a turn.",
+    "Cannot attack.\n<i>It dreams of the sea.</i>": "It dreams of the sea.",
+    'Cannot attack. "Let them come."': "Let them come.",
+    "Cannot attack. Flavour: it has 3 heads": "it has 3 heads",
+}
+
+
+@pytest.mark.parametrize("text", SKIPPED)
+def test_labels_flavour_and_reminders_are_skipped_with_a_remark(text):
+    assert parse_ability(text) == parse_ability("Cannot attack.")
+    assert f"'{SKIPPED[text]}'" in doubt(text)
+
+
+REFUSED = {
+    # Words are never skipped.
+    "It dreams of the sea. Cannot attack.": "'dreams of the sea' is not understood",
+    "+2 Attack sometimes.": "'sometimes' is not understood. It is understood as far as '+2 Attack'",
+    "Your creatures get +1 Attack (but not on Tuesdays).": "is not understood",
+    "Heal 1. <i>Draw a card for 2 damage.</i>": "drawing cards",
+    "Secret: Deal 2 damage.": "is not understood",
+    "(Deals double damage.)": "no ability",
+    "Put a red token on this card. Remove a blue token: Heal 1.": "one kind of token",
+    # What the game lacks.
+    "When revealed, draw two cards.": "no component for drawing cards",
+    "Pay 2 mana: +1 Attack.": "no component for mana",
+    "Tap: Heal 1.": "no component for tapping",
+    "Roll a die. On a 6, heal 1.": "no component for dice",
+    "Deal 2 damage to the opposing creature.": "creatures have no health",
+    "+1/+1": "which two of the three stats",
+    # What could not work.
+    "Sacrifice: +2 Speed this round.": "initiative is already fixed",
+    "At the end of the round, +2 Attack.": "the round is over",
+    "This creature gets +1 Attack next round.": "fights in one round only",
+    "Sacrifice: This creature gets +1 Attack.": "has left play",
+    "Destroy your opponent's next card.": "face-down card",
+    "Gain control of the opposing creature.": "cannot change hands",
+    "This creature gets +1 Attack each round.": "cannot grow each round",
+    "When this card has 3 tokens, destroy it.": "does not say when",
+    "Sacrifice: +3 Attack. At the end of the round, take 2 damage.": "cannot set up a later one",
+    "Sacrifice: +3 Attack. If it hits, heal 2.": "cannot set up a later one",
+    "The next time you would take damage, prevent it and destroy this card.": "nothing more can wait",
+    "Your next creature gets +2 Attack against Air.": "cannot check that then",
+    "Choose one: Heal 1. Deal 1 damage.": "two options or more",
+    "Heal that much damage.": "nothing before it",
+    "If you control an Air creature, destroy it.": "not clear which card",
+    # Limits.
+    "Heal 100.": "from 1 to 99",
+    "Attacks 10 times.": "from 2 to 9",
+    "Heal 1 and " * 50 + "heal 1.": "limit of 120 words",
+    "Heal 1.\n" * 7: "holds 6 abilities",
+    "Sacrifice: Heal 1. Once per game, you may heal 2.": "one Sacrifice ability",
+}
+
+
+@pytest.mark.parametrize("text", REFUSED, ids=lambda text: text[:50])
+def test_refusals_name_the_cause(text):
+    with pytest.raises(AbilityError, match=re.escape(REFUSED[text])):
+        parse_ability(text)
+
+
+TWO_READINGS = {
+    "Deal 2 damage and heal 1 if you are behind.": (
+        "Deal 2 damage, then heal 1 if you are behind.",
+        "If you are behind, deal 2 damage and heal 1.",
+    ),
+    "Sacrifice: Your creatures get +1 Attack.": (
+        "Sacrifice: +1 Attack this round.",
+        "Sacrifice: Your creatures get +1 Attack for the rest of the game.",
+    ),
+    "This creature counts as Air.": ("This creature also counts as Air.", "This creature is Air."),
+    "Your Defence is doubled.": (
+        "This creature's Defence is doubled.",
+        "Your creatures have double Defence.",
+    ),
+}
+
+
+@pytest.mark.parametrize("text", TWO_READINGS)
+def test_a_text_with_two_readings_is_refused_with_a_wording_for_each(text):
+    with pytest.raises(AbilityError, match="two readings") as refusal:
+        parse_ability(text)
+    offered = re.search(r"Write '(.*)' or else '(.*)'", str(refusal.value)).groups()
+    assert set(map(parse_ability, offered)) == set(map(parse_ability, TWO_READINGS[text]))
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("Sacrifce: Deal 2 damage.", "Sacrifice: Deal 2 damage"),
+        ("+2 Atack agianst Water.", "+2 Attack against Water"),
+        ("When reveeled, haal 2.", None),
+        ("Destroy an undamaged creature.", None),
+    ],
+)
+def test_a_hint_mends_the_spelling_and_nothing_else(typed, meant):
+    with pytest.raises(AbilityError) as refusal:
+        parse_ability(typed)
+    hint = re.search(r"Did you mean '(.*)'", str(refusal.value))
+    assert (hint and hint[1]) == meant
+
+
+def test_texts_written_without_sight_of_the_grammar_keep_their_readings():
+    """Each row has a model-labelled meaning, and the wording that was checked against it; none if refused."""
+
+    def read(text):
+        try:
+            return parse_ability(text)
+        except AbilityError:
+            return ()
+
+    assert len(CORPUS) >= 400
+    assert [
+        row["text"] for row in CORPUS if row["wording"] and read(row["text"]) != read(row["wording"])
+    ] == []
+    assert [row["text"] for row in CORPUS if bool(row["wording"]) != bool(read(row["text"]))] == []
+
+
+def test_the_documented_texts_are_read():
+    page = (ROOT / "docs" / "card-text.md").read_text("utf-8").split("## Shorthand")[0]
+    rows = [line for line in page.split("## What is refused")[0].splitlines() if line.startswith("|")]
+    examples = [text for row in rows for text in re.findall(r"`([^`]+\.)`", row)]
+    assert len(examples) > 60 and all(map(parse_ability, examples))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_any_sentence_of_the_grammar_is_refused_or_parses_back_from_its_wording(seed, monkeypatch):
+    monkeypatch.setattr(hints, "why_not", lambda *_: "it is not understood")
+    rng, read = random.Random(seed), 0
+    for _ in range(300):
+        try:
+            ability = parse_ability(text := sentence(rng))
+        except AbilityError:
+            continue
+        read += 1
+        assert parse_ability(wording(ability)) == ability, text
+    assert read > 50
+
+
+def test_leaving_out_unlikely_rules_loses_no_reading():
+    def count(node):
+        return (
+            1 if node is None or hasattr(node, "token") else sum(count(p.left) * count(p.right) for p in node)
+        )
+
+    for row in [row for row in CORPUS if re.fullmatch(r"[^.:(]+\.", row["text"]) and row["wording"]][::12]:
+        said = words.words_of(row["text"].rstrip("."))
+        assert count(parser.grammar().forest(said, False)) == count(parser.grammar().forest(said, True))
+
+
+def test_every_synonym_stands_for_words_of_the_grammar():
+    meant = {word for phrase in words.synonyms().values() for word in phrase}
+    assert meant - parser.known_words() - {"also", "'s", ","} == set()
