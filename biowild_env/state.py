@@ -20,6 +20,7 @@ from biowild_env.vocabulary import (
     MAX_SCRIPTS,
     MAX_STEPS,
     MAX_TERMS,
+    MOMENTS,
     PERIODS,
     TALLIES,
 )
@@ -55,6 +56,8 @@ class Step(Record):
     last: int = field(np.int8)
     layer: int = field(np.int8)
     scope: int = field(np.int8)
+    touches: int = field(np.int8)  # The `Aspect` that it changes.
+    reads: int = field(np.int8)  # Those that it reads for as long as it lasts.
     fixed: bool = field(np.bool_)  # It stays with the cards that it found, and takes in no later ones.
     recalls: bool = field(np.bool_)  # Its cards are described by those that its ability had just touched.
     price: bool = field(np.bool_)  # It is a Sacrifice without which its ability cannot be used.
@@ -205,6 +208,7 @@ class Running(Record):
     that_many: int = field(np.int16)  # How many cards or tokens the last step touched.
     that: int = field(np.int32)  # The cards that it last touched, or that set it off.
     # In the step at hand.
+    offered: int = field(np.int32)
     picked: int = field(np.int32)
     passed: int = field(np.int32)
     position: int = field(np.int8)
@@ -265,6 +269,8 @@ class Modifiers(Record):
     """What the lasting effects come to at present. All zeros if there are none."""
 
     rules: Ints = field(np.int64, SEATS)  # A bit for each `Verb` that holds for a player or their fighter.
+    reads: int = field(np.int8)  # As bits of `Aspect`.
+    bonus: Ints = field(np.int32, SEATS, STATS)  # Beyond the tables. It holds unless they read the stats.
     extra_attacks: Ints = field(np.int8, SEATS)
     harming: Table[Harming] = field(Harming, SEATS, HARMS)  # By the player who takes it.
     no_gains: Ints = field(np.int8, SEATS)  # Stats, as bits.
@@ -323,6 +329,7 @@ class State(BaseState):
     watched: int = field(np.int32)  # The moments that some card may be waiting for.
     watched_later: int = field(np.int32)
     # Sets of cards.
+    waiting: Ints = field(np.int32, MOMENTS)  # Those that may wait for it after their own round.
     modifying: int = field(np.int32)  # With unfolded lasting steps.
     modifying_later: int = field(np.int32)
     guarded: Ints = field(np.int32, 2)  # By window, as `usable`.

@@ -56,6 +56,7 @@ class Moment(IntEnum):
     ANSWER = 20
 
 
+MOMENTS = len(Moment)
 LEAVING = 1 << Moment.DESTROYED | 1 << Moment.SACRIFICED | 1 << Moment.TURNED_DOWN
 DEFENDING = 1 << Moment.ATTACKED | 1 << Moment.STRUCK | 1 << Moment.BLOCK
 OF_CARDS = (1 << Moment.DAMAGED) - 1
@@ -172,6 +173,18 @@ class Layer(IntEnum):
     DEPENDENT_BONUS = 5
     DEPENDENT_TOTAL = 6
     RULE = 7
+
+
+LAYERS = len(Layer)
+
+
+class Aspect(IntEnum):
+    """As bits, what a step changes or reads. Lasting effects are worked out anew only if they read it."""
+
+    BOARD = 1  # The cards in play and the effects in force. All lasting effects depend on it.
+    STATS = 2  # Totals, and who is first.
+    SCORE = 4  # Damage, and all else that attacks and healing add to.
+    DETAILS = 8  # Tokens, and face-down cards.
 
 
 class Pick(IntEnum):

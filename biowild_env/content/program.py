@@ -25,12 +25,9 @@ from biowild_env.content.language.syntax import (
     Condition,
     Do,
     Fact,
-    Measure,
-    Measured,
     Not,
     Part,
     Quality,
-    Trait,
     Zone,
     find,
     races,
@@ -39,12 +36,15 @@ from biowild_env.vocabulary import (
     MAX_SCRIPTS,
     MAX_STEPS,
     MAX_TERMS,
+    TALLIES,
+    Aspect,
     Code,
     Layer,
     Limit,
     Pick,
     Reading,
     Scope,
+    Tally,
     Verb,
     Whose,
 )
@@ -56,6 +56,12 @@ _NATURE = (
 )
 _UPSETTING = (*_NATURE, Verb.IMMUNE, Verb.BLANK)
 _TOTALS = (Reading.CURRENT, Reading.TOTAL)
+_READS = {
+    Code.FIRST: Aspect.STATS,
+    Code.TALLY: Aspect.SCORE,
+    Code.HAS_ATTACKED: Aspect.SCORE,
+    **dict.fromkeys((Code.TOKENS, Code.WITH_TOKENS, Code.AHEAD), Aspect.DETAILS),
+}
 
 
 class Step(NamedTuple):
@@ -75,6 +81,8 @@ class Step(NamedTuple):
     last: int = 0
     layer: int = 0
     scope: int = 0
+    touches: int = 0
+    reads: int = 0
     fixed: bool = False
     recalls: bool = False
     price: bool = False
@@ -96,16 +104,28 @@ class Program(NamedTuple):
     effects: tuple[Effect, ...]
 
 
-def _reads_totals(*nodes: object) -> bool:
-    measures = (m.reading for m in find(nodes, Measured) if m.measure is Measure.STAT)
-    stats = (Quality.STAT, Quality.HIGHEST, Quality.LOWEST)
-    traits = (trait.reading for trait in find(nodes, Trait) if trait.quality in stats)
-    return any(reading in _TOTALS for reading in (*measures, *traits))
+def _reads_totals(terms: Terms) -> bool:
+    stats = (Code.STAT, Code.STAT_AT_LEAST, Code.HIGHEST, Code.LOWEST)
+    return any(term.code in stats and term.b in _TOTALS for term in terms)
 
 
-def _layer(do: Do, condition: Condition | None) -> Layer:
-    """An ability that fires settles its condition and its amount there and then."""
-    dependent = _reads_totals(do.target) if do.span else _reads_totals(do, condition)
+def _reads(terms: Terms, layer: Layer) -> int:
+    firsts = any(term.code is Code.TALLY and term.b % TALLIES == Tally.FIRSTS for term in terms)
+    stats = firsts or _reads_totals(terms) or Layer.TOTAL <= layer < Layer.RULE
+    return sum({_READS.get(term.code, 0) for term in terms} | {Aspect.STATS * stats})
+
+
+def _touches(step: Step) -> Aspect:
+    """A change of a stat for this round or the next goes into a table, and does not linger."""
+    if step.verb is Verb.CHANGE and step.last == step.first <= (not step.cards):
+        return Aspect.STATS
+    if step.verb in (Verb.DAMAGE, Verb.HEAL):
+        return Aspect.SCORE
+    details = step.verb in (Verb.REORDER, Verb.SHUFFLE, Verb.TOSS) or step.verb >= Verb.ADD_TOKENS
+    return Aspect.DETAILS if details else Aspect.BOARD
+
+
+def _layer(do: Do, dependent: bool) -> Layer:
     if do.verb in (Verb.CHANGE, Verb.SET_BASE):
         return Layer.DEPENDENT_BONUS if dependent else Layer.BONUS
     if do.verb <= Verb.EXCHANGE:
@@ -143,7 +163,6 @@ def _step(do: Do, condition: Condition | None = None) -> Step:
         Pick.OPPONENT if forced else do.target.pick,
         max(span.first - early, 0),
         max(span.last - early, 0),
-        _layer(do, condition) if do.lasts else 0,
         fixed=do.lasts and (on_a_card or do.target.zone in (Zone.THAT, Zone.PREVIOUS)),
         recalls=any(cards.zone is Zone.THAT for cards in find(do.target, Cards)),
         dealt=do.dealt,
@@ -154,6 +173,11 @@ def _step(do: Do, condition: Condition | None = None) -> Step:
         return step._replace(
             cards=cards_terms(do.target) + number(0) + face_up + op(Code.MINUS) + op(Code.AND)
         )
+    step = step._replace(touches=_touches(step))
+    if do.lasts:  # An ability that fires settles its condition and its amount there and then.
+        terms = cards if do.span else cards + step.guard + step.size
+        layer = _layer(do, _reads_totals(terms))
+        return step._replace(layer=layer, reads=_reads(terms, layer))
     if do.verb is Verb.REORDER:
         return step._replace(cards=(), amount=do.target.depth if do.target.zone is Zone.NEXT else ROUNDS)
     if do.verb is Verb.REMOVE_TOKENS and not counted:

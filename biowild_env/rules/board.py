@@ -7,7 +7,7 @@ from biowild_env.rules.triggers import tally
 from biowild_env.state import Content, Stance, State, controller, rival, stance_at, standing
 from biowild_env.vocabulary import Tally
 from game_core.events import Log, report
-from game_core.jit import inline_rule, rule
+from game_core.jit import inline_rule, members, rule
 
 MAX_TOKENS = 99
 
@@ -17,6 +17,8 @@ def enlist(state: State, place: int, stance: Stance) -> None:
     """Have the rules look out for the parts of an ability that no table sums up."""
     state.watched |= stance.watches
     state.watched_later |= stance.watches_later
+    for moment in members(stance.watches_later):
+        state.waiting[moment] |= 1 << place
     state.modifying |= (stance.first_step < stance.folded) << place
     state.modifying_later |= stance.lasts << place
     state.modified |= stance.first_step < stance.folded

@@ -6,12 +6,11 @@ from biowild_env.constants import SEATS, Phase, Stat, Trigger
 from biowild_env.events import Cause, EventKind
 from biowild_env.rules.damage import credit, modified_damage
 from biowild_env.rules.effects import announce, fire, set_off
-from biowild_env.rules.modifiers import refresh
-from biowild_env.rules.totals import total
+from biowild_env.rules.modifiers import recount, refresh
+from biowild_env.rules.totals import update_speeds
 from biowild_env.rules.triggers import ALL_CARDS, open_chain, tally
-from biowild_env.rules.usable import update_usable
 from biowild_env.state import Content, State, holds, rival, stance_at, standing
-from biowild_env.vocabulary import Harm, Moment, Tally, Verb
+from biowild_env.vocabulary import Aspect, Harm, Moment, Tally, Verb
 from game_core.chance import draw
 from game_core.events import NOBODY, Log, report
 from game_core.jit import clear, inline_rule, rule
@@ -33,18 +32,12 @@ class Stage(IntEnum):
 
 
 @inline_rule
-def update_speeds(state: State, content: Content) -> None:
-    state.total[0, Stat.SPEED] = total(state, content, 0, Stat.SPEED)
-    state.total[1, Stat.SPEED] = total(state, content, 1, Stat.SPEED)
-    if state.modified:
-        take_stock(state, content)
-
-
-@rule
-def take_stock(state: State, content: Content) -> None:
-    refresh(state, content)
-    update_usable(state, content, 0)
-    update_usable(state, content, 1)
+def settle_speeds(state: State, content: Content) -> None:
+    """While nobody is first."""
+    if content.rich and state.modified:
+        recount(state, content)
+    else:
+        update_speeds(state, content)
 
 
 @rule
@@ -66,7 +59,7 @@ def race(state: State, content: Content) -> tuple[int, int]:
     """What decides initiative, and seat 1's lead in it: total Speed, then base Speed, then base Attack."""
     kind = EventKind.FIRST_BY_SPEED
     lead = state.total[1, Stat.SPEED] - state.total[0, Stat.SPEED]
-    if state.modified and lead_by_ability(state, lead):
+    if content.rich and state.modified and lead_by_ability(state, lead):
         kind, lead = EventKind.FIRST_BY_ABILITY, lead_by_ability(state, lead)
     if lead == 0:
         left = stance_at(state, content, state.fighter[0]).base
@@ -92,14 +85,14 @@ def initiative(state: State, content: Content, log: Log) -> int:
 def race_again(state: State, content: Content, log: Log) -> None:
     """An ability of the reveal has changed a Speed, or the like. In a full tie the first player stays."""
     before, state.first, state.racing = state.first, NOBODY, False
-    update_speeds(state, content)
+    settle_speeds(state, content)
     lead = race(state, content)[1]
     state.first = state.attacker = before if lead == 0 else int(lead > 0)
-    take_stock(state, content)
     if state.first != before:
         report(log, EventKind.OVERTAKE, state.first, state.card[state.fighter[state.first]])
         tally(state, state.first, Tally.FIRSTS, 1)
         tally(state, before, Tally.FIRSTS, -1)
+    refresh(state, content, Aspect.STATS)
 
 
 @inline_rule
@@ -113,13 +106,14 @@ def start_turn(state: State, attacker: int) -> None:
 @inline_rule
 def fire_on_reveal(state: State, content: Content, log: Log, seat: int) -> bool:
     """One player's abilities for the reveal, with any that its fighter copies there. Returns as `fire`."""
-    if state.watched & (ON_REVEAL | 1 << Moment.FLIPPED) or (
-        content.rich and state.triggers[seat] >> Trigger.ON_REVEAL & 1
+    if (
+        content.rich
+        and state.watched & (ON_REVEAL | 1 << Moment.FLIPPED) | state.triggers[seat] & 1 << Trigger.ON_REVEAL
     ):
         fighters = 1 << state.fighter[0] | 1 << state.fighter[1]
         if state.turned and state.watched >> Moment.FLIPPED & 1:
             turned = (state.turned & 1) << state.fighter[0] | (state.turned >> 1) << state.fighter[1]
-            open_chain(state, 1 << Moment.FLIPPED, seat, turned, 0, state.face_up[seat])
+            open_chain(state, content, 1 << Moment.FLIPPED, seat, turned, 0, state.face_up[seat])
         return set_off(state, content, log, ON_REVEAL, seat, fighters, 0, state.face_up[seat])
     return fire(state, content, log, seat, Trigger.ON_REVEAL)
 
@@ -130,13 +124,13 @@ def strike(state: State, content: Content, log: Log) -> bool:
     attacker, defender = state.attacker, rival(state.attacker)
     attack, defence = state.total[attacker, Stat.ATTACK], state.total[defender, Stat.DEFENCE]
     hits, card = attack > defence, state.card[state.fighter[attacker]]
-    if state.modified:
+    if content.rich and state.modified:
         hits |= holds(state, attacker, Verb.ALWAYS_HIT)
         hits |= attack == defence and holds(state, attacker, Verb.HIT_ON_TIE)
         hits &= attack > 0 and not holds(state, attacker, Verb.NEVER_HIT)
     report(log, EventKind.MISS - hits, attacker, card, attack, min(defence, LARGEST_DETAIL))
     damage = attack * hits
-    if state.modified and hits:
+    if content.rich and state.modified and hits:
         damage = modified_damage(state, content, defender, Harm.ATTACK, attack)
         if damage != attack:
             report(log, EventKind.DAMAGE, attacker, card, damage - attack, Cause.HIT)
@@ -151,8 +145,7 @@ def strike(state: State, content: Content, log: Log) -> bool:
         elif not hits and standing(state, defender):
             moments |= 1 << Moment.BLOCK
             tally(state, defender, Tally.BLOCKS, 1)
-        if state.modified:
-            take_stock(state, content)
+        refresh(state, content, Aspect.SCORE)
         if state.watched & moments or damage != attack * hits:
             return set_off(
                 state, content, log, moments, defender, 1 << state.fighter[attacker], damage, ALL_CARDS
@@ -191,7 +184,7 @@ def attack_on(state: State, content: Content, log: Log) -> bool:
     return False
 
 
-@rule
+@inline_rule
 def open_turn(state: State, content: Content, log: Log) -> bool:
     """Returns as `fire`."""
     if state.racing and not state.stage:
@@ -201,7 +194,7 @@ def open_turn(state: State, content: Content, log: Log) -> bool:
     )
 
 
-@rule
+@inline_rule
 def close_turn(state: State, content: Content, log: Log) -> bool:
     """The end of a turn, and perhaps of the round and the hand. Returns as `fire`."""
     seat = state.attacker

@@ -1,7 +1,7 @@
 """Damage and healing, and the effects that raise, lower or prevent them."""
 
 from biowild_env.events import Cause, EventKind
-from biowild_env.rules.modifiers import drop_lingering, reached_by
+from biowild_env.rules.lingering import drop_lingering, reached_by
 from biowild_env.rules.triggers import note, tally
 from biowild_env.state import Content, State, holds, rival
 from biowild_env.vocabulary import MAX_AMOUNT, MAX_DAMAGE, Harm, Moment, Tally, Verb
@@ -57,7 +57,7 @@ def hurt(state: State, content: Content, log: Log, victim: int, amount: int) -> 
     """Damage from the ability in progress. What a player does to themselves counts for their opponent."""
     running = state.running
     own_goal = victim == running.seat
-    if state.modified:
+    if content.rich and state.modified:
         amount = modified_damage(state, content, victim, Harm.OPPOSING_ABILITY + own_goal, amount)
     amount = max(min(amount, MAX_DAMAGE - state.damage_dealt[rival(victim)]), 0)
     credit(state, content, rival(victim), amount)
@@ -65,7 +65,7 @@ def hurt(state: State, content: Content, log: Log, victim: int, amount: int) -> 
     report(log, EventKind.DAMAGE, rival(victim), state.card[running.place], amount, cause)
     running.that_much = amount
     if amount:
-        note(state, 1 << Moment.DAMAGED, victim, 0, amount)
+        note(state, content, 1 << Moment.DAMAGED, victim, 0, amount)
 
 
 @inline_rule
@@ -77,4 +77,4 @@ def heal(state: State, content: Content, log: Log, seat: int, amount: int) -> No
     state.running.that_much = healed
     if content.rich and healed:
         tally(state, seat, Tally.HEALING, healed)
-        note(state, 1 << Moment.HEALED, seat, 0, healed)
+        note(state, content, 1 << Moment.HEALED, seat, 0, healed)

@@ -1,6 +1,6 @@
 """The interpreter of abilities: it runs their steps, and stops to ask for a choice."""
 
-from biowild_env.constants import DOMAINS, PLACES, SEATS, Asking, Move, Phase, Stat, Trigger
+from biowild_env.constants import DOMAINS, SEATS, Asking, Move, Phase, Stat, Trigger
 from biowild_env.events import EventKind
 from biowild_env.rules.board import (
     add_tokens,
@@ -23,12 +23,13 @@ from biowild_env.rules.lines import (
     put_next,
     shuffle_line,
     swap_places,
-    unordered,
 )
-from biowild_env.rules.modifiers import linger, refresh
+from biowild_env.rules.lingering import linger
+from biowild_env.rules.modifiers import refresh
+from biowild_env.rules.picking import ask, first_of, next_effect, payers, pick_cards, step_number, targets
+from biowild_env.rules.totals import update_totals
 from biowild_env.rules.triggers import (
     ALL_CARDS,
-    earliest,
     next_ability,
     note,
     open_chain,
@@ -43,10 +44,9 @@ from biowild_env.state import (
     Step,
     controller,
     may_be_sacrificed,
-    rival,
     stance_at,
 )
-from biowild_env.vocabulary import MAX_AMOUNT, Moment, Pick, Verb, Whose
+from biowild_env.vocabulary import MAX_AMOUNT, Aspect, Moment, Pick, Verb, Whose
 from game_core.chance import draw
 from game_core.events import NOTHING, Log, report
 from game_core.jit import count, inline_rule, lowest, members, rule
@@ -57,6 +57,7 @@ __all__ = [
     "destroy",
     "fire",
     "flip",
+    "may_be_sacrificed",
     "next_effect",
     "pay",
     "payers",
@@ -66,94 +67,6 @@ __all__ = [
     "usable",
     "use",
 ]
-
-
-@inline_rule
-def step_number(state: State, content: Content) -> int:
-    return content.scripts[state.running.script].first + state.running.step
-
-
-@inline_rule
-def next_effect(state: State, content: Content) -> Step:
-    return content.steps[step_number(state, content)]
-
-
-@inline_rule
-def eligible(state: State, content: Content, step: Step) -> int:
-    """The cards that a verb can be done to. A fighter never changes hands."""
-    seat, verb, modifiers = state.running.seat, step.verb, state.modifiers
-    if verb == Verb.SACRIFICE:
-        return may_be_sacrificed(state, content, seat ^ (step.whose == Whose.OPPOSING)) & exposed(state, seat)
-    face_up = (state.face_up[0] | state.face_up[1]) & exposed(state, seat)
-    face_down = state.unrevealed[0] | state.unrevealed[1]
-    if verb == Verb.DESTROY:
-        return face_up & ~modifiers.indestructible
-    if verb == Verb.FLIP:
-        return face_up & ~modifiers.unflippable | face_down
-    if verb == Verb.REVIVE:
-        return (state.gone[0] | state.gone[1]) & ~(1 << state.fighter[rival(seat)])
-    if verb == Verb.TAKE or verb == Verb.GIVE:
-        giver = seat ^ (verb == Verb.TAKE)
-        return face_up & state.face_up[giver] & ~(1 << state.fighter[giver])
-    if verb == Verb.COPY:
-        return ~face_down & ~(1 << state.fighter[seat])
-    if verb == Verb.SELECT or verb == Verb.REMOVE_TOKENS:
-        return ALL_CARDS
-    return face_down if verb >= Verb.LOOK else face_up
-
-
-@rule
-def targets(state: State, content: Content) -> int:
-    """The cards that the step at hand may still pick."""
-    running, step = state.running, next_effect(state, content)
-    if step.verb == Verb.REORDER:
-        return unordered(state, content, running.seat ^ step.whose, step.amount)
-    cards = cards_of(state, content, step, running.seat, running.place) & eligible(state, content, step)
-    return cards & ~running.picked & ~running.passed
-
-
-@inline_rule
-def payers(state: State, content: Content) -> int:
-    return targets(state, content)
-
-
-@inline_rule
-def ask(state: State, asking: int) -> None:
-    state.running.asking = asking
-    state.to_move = state.running.seat
-
-
-@inline_rule
-def pick_cards(state: State, content: Content, log: Log, step: Step) -> None:
-    """Add to `running.picked` all that needs no choice, and ask for the next card that does."""
-    running, cards = state.running, targets(state, content)
-    most = step.number if step.number else PLACES
-    if step.verb == Verb.SACRIFICE:
-        payer = running.seat ^ (step.whose == Whose.OPPOSING)
-        most = min(most, content.sacrifice_limit - state.sacrifices[payer])
-    wanted = most - count(running.picked)
-    if count(cards) <= wanted and step.pick != Pick.UP_TO:
-        running.picked |= cards
-    elif step.pick == Pick.CHANCE:
-        for _ in range(wanted):
-            skipped = cards
-            for _ in range(draw(state.chance, log, count(cards))):
-                skipped ^= 1 << first_of(state, content, skipped)
-            running.picked |= 1 << first_of(state, content, skipped)
-            cards &= ~running.picked
-    elif wanted and cards:
-        chooser = running.seat ^ (step.pick == Pick.OPPONENT)
-        if cards & state.unrevealed[rival(chooser)]:
-            ask(state, Asking.POSITION)
-        else:
-            ask(state, Asking.PAYMENT if step.verb == Verb.SACRIFICE else Asking.TARGET)
-        state.to_move = chooser
-
-
-@rule
-def first_of(state: State, content: Content, cards: int) -> int:
-    revealed = cards & ~(state.unrevealed[0] | state.unrevealed[1])
-    return earliest(state, revealed) if revealed else foremost(state, content, cards)
 
 
 @inline_rule
@@ -212,7 +125,14 @@ def act_on_cards(state: State, content: Content, log: Log, step: Step, cards: in
     running, verb, touched, left = state.running, step.verb, 0, cards
     if cards and verb <= Verb.TURN_DOWN:
         leaving = Moment.SACRIFICED if verb == Verb.SACRIFICE else Moment.DESTROYED
-        note(state, 1 << (Moment.TURNED_DOWN if verb == Verb.TURN_DOWN else leaving), running.seat, cards, 0)
+        note(
+            state,
+            content,
+            1 << (Moment.TURNED_DOWN if verb == Verb.TURN_DOWN else leaving),
+            running.seat,
+            cards,
+            0,
+        )
     while left:
         place = first_of(state, content, left) if left & left - 1 else lowest(left)
         left ^= 1 << place
@@ -227,7 +147,14 @@ def act_on_cards(state: State, content: Content, log: Log, step: Step, cards: in
         else:
             touched += act_on_card(state, content, log, step, place, amount)
     if verb == Verb.FLIP and cards & (state.face_up[0] | state.face_up[1]):
-        note(state, 1 << Moment.FLIPPED, running.seat, cards & (state.face_up[0] | state.face_up[1]), 0)
+        note(
+            state,
+            content,
+            1 << Moment.FLIPPED,
+            running.seat,
+            cards & (state.face_up[0] | state.face_up[1]),
+            0,
+        )
     if verb == Verb.SWAP_PLACES and touched == 2:
         swap_places(state, log, lowest(cards), lowest(cards & cards - 1))
     wanted = step.detail if verb == Verb.REMOVE_TOKENS else step.number * (step.pick != Pick.UP_TO)
@@ -244,6 +171,7 @@ def reorder(state: State, content: Content, log: Log, step: Step) -> None:
             left ^= 1 << foremost(state, content, left)
     elif running.position == 0 and count(cards) > 1:
         forget(state, cards)
+    running.offered = cards
     if count(cards) > 1:
         ask(state, Asking.ORDER)
     else:
@@ -253,7 +181,8 @@ def reorder(state: State, content: Content, log: Log, step: Step) -> None:
 @inline_rule
 def perform(state: State, content: Content, log: Log, effect: Step, amount: int) -> None:
     running, verb = state.running, effect.verb
-    state.racing |= effect.racing and state.phase <= Phase.BEFORE_ATTACK and not state.stage
+    if effect.racing and state.phase <= Phase.BEFORE_ATTACK and not state.stage:
+        state.racing = True
     if verb >= Verb.SACRIFICE:
         pick_cards(state, content, log, effect)
         if not running.asking:
@@ -262,7 +191,7 @@ def perform(state: State, content: Content, log: Log, effect: Step, amount: int)
         return
     if verb < Verb.DAMAGE:
         cards = cards_of(state, content, effect, running.seat, running.place)
-        if verb != Verb.CHANGE or effect.last > effect.first or effect.first > (effect.cards == 0):
+        if effect.touches != Aspect.STATS:
             cards = cards if effect.fixed else running.that * effect.recalls
             linger(state, content, log, step_number(state, content), cards, amount)
         elif amount:
@@ -308,21 +237,36 @@ def run_steps(state: State, content: Content, log: Log) -> None:
             perform(state, content, log, step, amount_of(state, content, step, running.seat, running.place))
             if running.asking:
                 return
-            if content.rich and not Verb.REORDER <= step.verb < Verb.SACRIFICE:
-                refresh(state, content)
+            if content.rich:
+                refresh(state, content, step.touches)
         running.step += 1
 
 
 @rule
 def resolve(state: State, content: Content, log: Log) -> None:
     """Run the rest of the ability in progress, and then each that it sets off."""
+    if content.rich:  # As in `flow.run`.
+        resolve_rich(state, content, log)
+    else:
+        run_chain(state, content, log)
+
+
+@rule
+def resolve_rich(state: State, content: Content, log: Log) -> None:
+    run_chain(state, content, log)
+
+
+@inline_rule
+def run_chain(state: State, content: Content, log: Log) -> None:
     state.running.asking = Asking.NOTHING
     while True:
         run_steps(state, content, log)
-        if state.running.asking or not (state.chain.length and next_ability(state, content, log)):
+        if state.running.asking or not (
+            content.rich and state.chain.length and next_ability(state, content, log)
+        ):
             break
     if not content.rich:
-        refresh(state, content)
+        update_totals(state, content)
     update_usable(state, content, 0)
     update_usable(state, content, 1)
 
@@ -332,8 +276,8 @@ def set_off(
     state: State, content: Content, log: Log, moments: int, seat: int, cards: int, amount: int, among: int
 ) -> bool:
     """Run the abilities, `among` these cards, that wait for a moment. True if one now waits for a choice."""
-    open_chain(state, moments, seat, cards, amount, among)
-    if next_ability(state, content, log):
+    open_chain(state, content, moments, seat, cards, amount, among)
+    if state.chain.length and next_ability(state, content, log):
         resolve(state, content, log)
     return state.running.asking != Asking.NOTHING
 
@@ -366,7 +310,14 @@ def use(state: State, content: Content, log: Log, seat: int, place: int) -> None
     answering = state.phase == Phase.ANSWER
     script = script_to_use(state, content, seat, place, answering)
     start_ability(state, log, EventKind.ANSWER if answering else EventKind.ABILITY, seat, place, script)
-    state.uses[seat] += not next_effect(state, content).price
+    step = next_effect(state, content)
+    state.uses[seat] += not step.price
+    if step.price and step.whose == Whose.ITSELF:  # The commonest price leaves nothing to pick.
+        note(state, content, 1 << Moment.SACRIFICED, seat, 1 << place, 0)
+        remove(state, content, log, EventKind.SACRIFICE, seat, seat, place)
+        state.running.step, state.running.that_many, state.running.done = 1, 1, True
+        if content.rich:
+            refresh(state, content, Aspect.BOARD)
     resolve(state, content, log)
 
 
@@ -398,7 +349,7 @@ def answer(state: State, content: Content, log: Log, action: int) -> None:
         )
         running.step += 1 + (0 if running.done else next_effect(state, content).amount)
     elif running.asking == Asking.POSITION:
-        card = 1 << foremost(state, content, targets(state, content))
+        card = 1 << foremost(state, content, running.offered)
         running.picked |= card * (action != Move.PASS)
         running.passed |= card * (action == Move.PASS)
     elif action == Move.PASS:

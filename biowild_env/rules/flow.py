@@ -11,18 +11,17 @@ from biowild_env.rules.combat import (
     fire_on_reveal,
     initiative,
     open_turn,
+    settle_speeds,
     start_turn,
     strike,
-    take_stock,
-    update_speeds,
 )
-from biowild_env.rules.effects import answer, next_effect, targets, use
-from biowild_env.rules.modifiers import expire
-from biowild_env.rules.totals import update_totals
+from biowild_env.rules.effects import answer, next_effect, use
+from biowild_env.rules.modifiers import refresh
+from biowild_env.rules.rounds import begin_round, clear_table, turn_over
 from biowild_env.rules.triggers import tally
 from biowild_env.rules.usable import update_usable, usable
 from biowild_env.state import Content, State, card_at, holds, rival
-from biowild_env.vocabulary import Period, Pick, Tally, Verb
+from biowild_env.vocabulary import Aspect, Pick, Tally, Verb
 from game_core.chance import draw, fork, shuffle
 from game_core.contract import Choices, Outcome, offer
 from game_core.events import NOBODY, NOTHING, Log, report
@@ -153,41 +152,18 @@ def reveal(state: State, content: Content, log: Log) -> None:
     turn_up(state, content, log, 1)
     if content.rich:
         begin_round(state, content, log)
-    update_speeds(state, content)
+    settle_speeds(state, content)
     state.first = initiative(state, content, log)
     if content.rich:
         tally(state, state.first, Tally.FIRSTS, 1)
-    if state.modified:
-        take_stock(state, content)
-    else:
-        update_totals(state, content)
     start_turn(state, state.first)
-
-
-@rule
-def begin_round(state: State, content: Content, log: Log) -> None:
-    """Once the fighters show."""
-    for seat in range(SEATS):
-        fighter = state.fighter[seat]
-        state.revealed_in[fighter] = state.round
-        if state.turned >> seat & content.asks_turns:
-            tally(state, seat, Tally.TURNS, 1)
-            report(log, EventKind.TURNED, seat, state.card[fighter])
+    refresh(state, content, Aspect.STATS)
 
 
 @rule
 def leave_round(state: State, content: Content, log: Log) -> None:
-    """What lasted for the round ends, and a player who is barred from choosing a Stance is passed over."""
-    copy(state.tallies[Period.LAST_ROUND], state.tallies[Period.THIS_ROUND])
-    clear(state.tallies[Period.THIS_ROUND])
-    clear(state.spent[0])
-    state.watched, state.modifying = state.watched_later, state.modifying_later
-    state.copying &= ~state.copying_briefly
-    state.modified |= state.modifying | state.copying != 0
-    state.locked = state.turned = state.revived = 0
-    copy(state.changes[0], state.changes[1])
-    clear(state.changes[1])
-    expire(state)
+    """A player who is barred from choosing a Stance is passed over."""
+    turn_over(state)
     for seat in range(SEATS):
         if holds(state, seat, Verb.NO_TURNING) or holds(state, seat, Verb.MUST_TURN):
             state.locked |= 1 << seat
@@ -197,22 +173,6 @@ def leave_round(state: State, content: Content, log: Log) -> None:
             state.seen_stance &= ~(1 << state.line[seat, state.round])
     state.to_move = state.locked & 1
     state.phase = Phase.REVEAL if state.locked == 3 else Phase.STANCE
-
-
-@rule
-def clear_table(state: State) -> None:
-    """All that abilities leave behind, but for the damage."""
-    state.modified = False
-    state.locked = state.lingering_count = state.watched = state.watched_later = 0
-    state.modifying = state.modifying_later = state.copying = state.seen = state.seen_stance = 0
-    state.destroyed = state.sacrificed = state.turned = state.revived = 0
-    clear(state.changes)
-    clear(state.gone)
-    clear(state.guarded)
-    clear(state.tokens)
-    clear(state.spent)
-    clear(state.tallies)
-    clear(state.modifiers)
 
 
 @inline_rule
@@ -243,7 +203,7 @@ def window(state: State, content: Content, phase: int) -> bool:
     answering = phase == Phase.ANSWER
     needs_attack = answering or phase == Phase.DURING_ATTACK
     if usable(state, content, state.attacker ^ answering, answering) and not (
-        needs_attack and holds(state, state.attacker, Verb.NO_ATTACK)
+        content.rich and needs_attack and holds(state, state.attacker, Verb.NO_ATTACK)
     ):
         state.to_move = state.attacker ^ answering
         return True
@@ -263,6 +223,19 @@ def reached(state: State, phase: int) -> bool:
 @inline_rule
 def run(state: State, content: Content, log: Log) -> None:
     """Play on until somebody has a choice."""
+    if content.rich:  # The compiler then drops from the second copy all that only such decks need.
+        play_on_rich(state, content, log)
+    else:
+        play_on(state, content, log)
+
+
+@rule
+def play_on_rich(state: State, content: Content, log: Log) -> None:
+    play_on(state, content, log)
+
+
+@inline_rule
+def play_on(state: State, content: Content, log: Log) -> None:
     while state.phase >= Phase.REVEAL and not state.running.asking:
         if reached(state, Phase.REVEAL):
             reveal(state, content, log)
@@ -298,7 +271,7 @@ def offer_each(choices: Choices, move: int, places: int) -> None:
         offer(choices, move + place)
 
 
-@rule
+@inline_rule
 def offer_answers(state: State, content: Content, choices: Choices) -> None:
     """To say yes, a player names the card that asks. An order is given as the line was laid."""
     asking = state.running.asking
@@ -306,12 +279,12 @@ def offer_answers(state: State, content: Content, choices: Choices) -> None:
         offer(choices, Move.PASS)
         offer(choices, Move.DESTROY + state.running.place)
     elif asking == Asking.ORDER:
-        for place in members(targets(state, content)):
+        for place in members(state.running.offered):
             offer(choices, Move.PLACE + STANCES * place + state.stance[place])
     else:
         if next_effect(state, content).pick == Pick.UP_TO:
             offer(choices, Move.PASS)
-        offer_each(choices, Move.PAY if asking == Asking.PAYMENT else Move.DESTROY, targets(state, content))
+        offer_each(choices, Move.PAY if asking == Asking.PAYMENT else Move.DESTROY, state.running.offered)
 
 
 @inline_rule
@@ -377,6 +350,7 @@ def lay_anew(state: State, content: Content, seat: int) -> None:
             state.stance[place] = draw(state.chance, absent(Log), STANCES)
     if content.moves_cards and state.phase != Phase.PLACE:  # Abilities go on with the same positions.
         running.that = moved(running.that, unseen, successors)
+        running.offered = moved(running.offered, unseen, successors)
         running.picked = moved(running.picked, unseen, successors)
         running.passed = moved(running.passed, unseen, successors)
         for entry in range(state.lingering_count):

@@ -2,22 +2,21 @@
 
 import numpy as np
 
-from biowild_env.constants import DOMAINS, PLACES, SEATS, STATS, Side, Stat
-from biowild_env.events import EventKind
+from biowild_env.constants import DOMAINS, PLACES, ROUNDS, SEATS, STATS, Side, Stat
 from biowild_env.rules.expressions import (
     amount_of,
     better_than,
-    bounded,
-    cards_of,
     domains_of,
     exposed,
     of_domains,
     passes,
 )
-from biowild_env.rules.totals import folded_sum, update_totals
+from biowild_env.rules.lasting import Sums, modify_cards, modify_seat
+from biowild_env.rules.lingering import PRINTED, reached_by
+from biowild_env.rules.totals import folded_sum, update_speeds, update_totals
+from biowild_env.rules.usable import update_usable
 from biowild_env.state import (
     Content,
-    Harming,
     Lingering,
     Stance,
     State,
@@ -25,196 +24,92 @@ from biowild_env.state import (
     controller,
     copied_by,
     holds,
-    in_domain,
     rival,
     stance_at,
     standing,
 )
 from biowild_env.vocabulary import (
-    HARMS,
-    MAX_AMOUNT,
+    LAYERS,
     MAX_LINGERING,
     MAX_STEPS,
-    MAX_USES,
+    Aspect,
     Layer,
     Scope,
     Verb,
 )
-from game_core.events import NOBODY, Log, report
+from game_core.events import NOBODY
 from game_core.jit import Ints, Record, Table, clear, copy, count, field, inline_rule, members, rule, scratch
 
-PRINTED = -1  # As the `last` round of a step in force: it is on a face-up card, and does not linger.
-# With any of these in force, the tables of `totals.py` do not hold.
-UPSETTING = 1 << Layer.IMMUNITY | 1 << Layer.BLANKING | 1 << Layer.NATURE
-
-
-class Sums(Record):
-    """By seat and stat."""
-
-    base: Ints = field(np.int64, SEATS, STATS)
-    gains: Ints = field(np.int64, SEATS, STATS)
-    losses: Ints = field(np.int64, SEATS, STATS)
-    value: Ints = field(np.int64, SEATS, STATS)  # As set, multiplied or swapped.
-    extra_bonuses: Ints = field(np.int64, SEATS)  # For the Domain.
+MAX_IN_FORCE = 2 * PLACES * MAX_STEPS + MAX_LINGERING
+BLANKING = 1 << Layer.IMMUNITY | 1 << Layer.BLANKING
+SUMMING = (1 << Layer.RULE) - (1 << Layer.BONUS)
+OF_BONUSES = (1 << Verb.FIRST) - (1 << Verb.NO_BOOSTS)
 
 
 class InForce(Record):
+    """The steps of each layer form a list, which ends at 0."""
+
     length: int = field(np.int64)
     layers: int = field(np.int64)
     sums: Sums = field(Sums)
-    steps: Table[Lingering] = field(Lingering, 2 * PLACES * MAX_STEPS + MAX_LINGERING)
+    tail: Ints = field(np.int16, LAYERS)
+    following: Ints = field(np.int16, 1 + LAYERS + MAX_IN_FORCE)  # A layer's list starts after 1 + layer.
+    steps: Table[Lingering] = field(Lingering, 1 + LAYERS + MAX_IN_FORCE)
 
 
-@rule
+@inline_rule
+def append(state: State, found: InForce, step: Step) -> Lingering:
+    index = found.length = found.length + 1
+    found.following[found.tail[step.layer]] = index
+    found.following[index], found.tail[step.layer] = 0, index
+    found.layers |= 1 << step.layer
+    state.modifiers.reads |= step.reads
+    return found.steps[index]
+
+
+@inline_rule
 def gather(state: State, content: Content, found: InForce, place: int, first: int, last: int) -> None:
     """Add those of a face-up card's lasting steps whose time it is."""
     seat = controller(state, place)
     scopes = 1 << Scope.FACE_UP | (place == state.fighter[seat]) << Scope.FIGHTER
-    if state.round:
-        scopes |= (place == state.line[seat, state.round - 1]) << Scope.NEXT_ROUND
+    scopes |= ((place == state.line[seat, max(state.round - 1, 0)]) & (state.round > 0)) << Scope.NEXT_ROUND
     for number in range(first, last):
         if scopes >> content.steps[number].scope & 1:
-            entry = found.steps[found.length]
+            entry = append(state, found, content.steps[number])
             entry.step, entry.seat, entry.place, entry.last = number, seat, place, PRINTED
-            found.length += 1
-            found.layers |= 1 << content.steps[number].layer
 
 
 @inline_rule
 def gather_unfolded(state: State, content: Content, found: InForce) -> None:
     """The first player's cards and then the second's, as revealed; then what lingers, oldest first."""
     face_up = state.face_up[0] | state.face_up[1]
-    found.length = found.layers = 0
-    cards = (state.modifying | state.copying) & face_up
-    for order in range(SEATS if cards else 0):
-        for position in range(state.round + 1):
-            place = state.line[order ^ (state.first == 1), position]
-            if cards >> place & 1:
-                stance = stance_at(state, content, place)
-                gather(state, content, found, place, stance.first_step, stance.folded)
-                if state.copying >> place & 1:
-                    stance = copied_by(state, content, place)
-                    gather(state, content, found, place, stance.first_step, stance.last_step)
+    found.length, found.layers = LAYERS, 0
+    for layer in range(LAYERS):
+        found.tail[layer] = 1 + layer
+    cards, first, positions = (state.modifying | state.copying) & face_up, int(state.first == 1), 0
+    for order in range(SEATS):
+        for position in range(ROUNDS):
+            held = cards >> state.line[first ^ order, position] & (position <= state.round)
+            positions |= held << (16 * order + position)
+    for position in members(positions):
+        place = state.line[first ^ position >> 4, position & 15]
+        stance = stance_at(state, content, place)
+        gather(state, content, found, place, stance.first_step, stance.folded)
+        if state.copying >> place & 1:
+            stance = copied_by(state, content, place)
+            gather(state, content, found, place, stance.first_step, stance.last_step)
     for index in range(state.lingering_count):
         entry = state.lingering[index]
         if entry.first <= state.round:
-            copy(found.steps[found.length], entry)
-            found.length += 1
-            found.layers |= 1 << content.steps[entry.step].layer
-
-
-@inline_rule
-def modify_cards(state: State, step: Step, cards: int) -> None:
-    modifiers, verb = state.modifiers, step.verb
-    if verb == Verb.NO_DESTROY:
-        modifiers.indestructible |= cards
-    elif verb == Verb.NO_SACRIFICE:
-        modifiers.unsacrificeable |= cards
-    elif verb == Verb.NO_FLIP:
-        modifiers.unflippable |= cards
-    elif verb == Verb.IMMUNE:
-        modifiers.immune |= cards
-    else:
-        for domain in range(DOMAINS):
-            if step.detail >> domain & 1:
-                modifiers.domain_changes[domain] ^= cards & ~in_domain(state, domain)
-            elif verb == Verb.SET_DOMAINS:
-                modifiers.domain_changes[domain] ^= cards & in_domain(state, domain)
-
-
-@inline_rule
-def modify_damage(harming: Harming, step: Step, amount: int) -> None:
-    if step.verb == Verb.MORE_DAMAGE:
-        harming.more = bounded(harming.more + amount)
-    elif step.verb == Verb.LESS_DAMAGE:
-        harming.less = bounded(harming.less + amount)
-        harming.least = max(harming.least, step.detail)
-    elif step.verb == Verb.MULTIPLY_DAMAGE:
-        harming.extra_times = bounded((harming.extra_times + 1) * amount - 1)
-    elif step.verb == Verb.HALVE_DAMAGE:
-        harming.halvings = min(harming.halvings + 1, 16)
-        harming.rounds_up |= step.detail != 0
-    else:
-        harming.cap = min(harming.cap, amount) if harming.capped else amount
-        harming.capped = True
-
-
-@inline_rule
-def modify_stat(state: State, sums: Sums, step: Step, seat: int, amount: int) -> None:
-    verb, stat = step.verb, step.stat
-    before = value = sums.value[seat, stat]
-    if verb == Verb.SET:
-        value = amount
-    elif verb == Verb.MULTIPLY:
-        value = bounded(value * amount)
-    elif verb == Verb.HALVE:
-        value = (value + step.detail) >> 1
-    elif verb == Verb.AT_MOST:
-        value = min(value, amount)
-    elif verb == Verb.AT_LEAST:
-        value = max(value, amount)
-    elif verb == Verb.SWAP:
-        value, sums.value[seat, step.detail] = sums.value[seat, step.detail], value
-    elif not state.modifiers.immune >> state.fighter[rival(seat)] & 1:
-        value, sums.value[rival(seat), stat] = sums.value[rival(seat), stat], value
-    barred = state.modifiers.no_gains[seat] if value > before else state.modifiers.no_losses[seat]
-    if verb >= Verb.SWAP or not barred >> stat & 1:
-        sums.value[seat, stat] = value
-
-
-@inline_rule
-def modify_seat(state: State, sums: Sums, entry: Lingering, step: Step, seat: int, amount: int) -> None:
-    modifiers, verb = state.modifiers, step.verb
-    if verb == Verb.CHANGE:
-        boost = entry.last == PRINTED and entry.place != state.fighter[seat]
-        if not (boost and holds(state, seat, Verb.NO_BOOSTS)):
-            sums.gains[seat, step.stat] += max(amount, 0)
-        sums.losses[seat, step.stat] += min(amount, 0)
-    elif verb == Verb.SET_BASE:
-        sums.base[seat, step.stat] = amount
-    elif verb <= Verb.EXCHANGE:
-        modify_stat(state, sums, step, seat, amount)
-    elif verb == Verb.NO_GAINS:
-        modifiers.no_gains[seat] |= 1 << step.stat
-    elif verb == Verb.NO_LOSSES:
-        modifiers.no_losses[seat] |= 1 << step.stat
-    elif verb == Verb.MULTIPLY_DOMAIN_BONUS:
-        sums.extra_bonuses[seat] = bounded((sums.extra_bonuses[seat] + 1) * amount - 1)
-    elif verb == Verb.ATTACKS or verb == Verb.ATTACK_AGAIN:
-        more = amount - (verb == Verb.ATTACKS)
-        modifiers.extra_attacks[seat] = max(min(modifiers.extra_attacks[seat] + more, MAX_USES - 1), 0)
-    elif Verb.MORE_DAMAGE <= verb <= Verb.CAP_DAMAGE:
-        for harm in range(HARMS):
-            if step.stat >> harm & 1:
-                modify_damage(modifiers.harming[seat ^ step.dealt, harm], step, max(amount, 0))
-    else:
-        modifiers.rules[seat] |= 1 << verb
-
-
-@inline_rule
-def reached_by(state: State, content: Content, entry: Lingering, step: Step) -> int:
-    """The cards that a step in force applies to. Immunity shields a card, but not its owner."""
-    if entry.last != PRINTED and step.fixed:
-        cards = entry.cards
-    else:
-        that = state.running.that
-        state.running.that = entry.cards if entry.last != PRINTED else 0
-        cards = cards_of(state, content, step, entry.seat, entry.place)
-        state.running.that = that
-    personal = Verb.SHIELD <= step.verb <= Verb.WIN_DRAWS or (
-        Verb.MORE_DAMAGE <= step.verb <= Verb.CAP_DAMAGE and not step.dealt
-    )
-    return cards if personal or step.layer == Layer.IMMUNITY else cards & exposed(state, entry.seat)
+            copy(append(state, found, content.steps[entry.step]), entry)
 
 
 @rule
 def apply_layer(state: State, content: Content, found: InForce, layer: int) -> None:
-    blanked = 0
-    for index in range(found.length):
+    blanked, index = 0, found.following[1 + layer]
+    while index:
         entry = found.steps[index]
-        step = content.steps[entry.step]
-        if step.layer != layer:
-            continue
+        step, index = content.steps[entry.step], found.following[index]
         if entry.last != PRINTED:
             amount = entry.amount
         elif state.modifiers.blank >> entry.place & 1:
@@ -244,7 +139,7 @@ def settle_blanking(state: State, content: Content, found: InForce) -> None:
     """
     for _ in range(3):
         before, state.modifiers.immune = state.modifiers.blank, 0
-        for layer in members(found.layers & (1 << Layer.IMMUNITY | 1 << Layer.BLANKING)):
+        for layer in members(found.layers & BLANKING):
             apply_layer(state, content, found, layer)
         if state.modifiers.blank == before:
             return
@@ -262,10 +157,22 @@ def domain_bonuses(state: State, content: Content, sums: Sums, seat: int) -> int
     return 0 if holds(state, seat, Verb.NO_DOMAIN_BONUS) else times
 
 
-@rule
-def start_sums(state: State, content: Content, found: InForce) -> None:
+@inline_rule
+def upsets_tables(state: State, sums: Sums) -> bool:
+    modifiers = state.modifiers
+    upsets = state.revived | modifiers.blank | (modifiers.rules[0] | modifiers.rules[1]) & OF_BONUSES
+    for seat in range(SEATS):
+        upsets |= modifiers.immune >> state.fighter[seat] & 1 | sums.extra_bonuses[seat]
+        upsets |= modifiers.no_gains[seat] | modifiers.no_losses[seat]
+    for domain in range(DOMAINS):
+        upsets |= modifiers.domain_changes[domain]
+    return upsets != 0
+
+
+@inline_rule
+def start_sums(state: State, content: Content, found: InForce, exact: bool) -> None:
     """From the tables; or, where those do not hold, from the steps that were folded into them."""
-    sums, exact = found.sums, found.layers & UPSETTING != 0
+    sums = found.sums
     for seat in range(SEATS):
         stance: Stance = stance_at(state, content, state.fighter[seat])
         bonuses = domain_bonuses(state, content, sums, seat) if exact else 0
@@ -285,7 +192,7 @@ def start_sums(state: State, content: Content, found: InForce) -> None:
             gather(state, content, found, place, stance.folded, stance.last_step)
 
 
-@rule
+@inline_rule
 def publish(state: State, sums: Sums, adding: bool) -> None:
     """Make the sums so far the totals, for the next layer to read. Speed stays as initiative found it."""
     for seat in range(SEATS):
@@ -295,7 +202,7 @@ def publish(state: State, sums: Sums, adding: bool) -> None:
                 value = sums.base[seat, stat]
                 value += 0 if state.modifiers.no_gains[seat] >> stat & 1 else sums.gains[seat, stat]
                 value += 0 if state.modifiers.no_losses[seat] >> stat & 1 else sums.losses[seat, stat]
-                sums.value[seat, stat] = max(min(value, MAX_AMOUNT), 0)
+                sums.value[seat, stat] = max(value, 0)
             if stat != Stat.SPEED:
                 state.total[seat, stat] = max(sums.value[seat, stat], 0) * stands
             elif state.first == NOBODY:
@@ -305,7 +212,8 @@ def publish(state: State, sums: Sums, adding: bool) -> None:
 @rule
 def add_up(state: State, content: Content, found: InForce, layer: int) -> None:
     """Add a layer of bonuses to the sums; then set, multiply and swap those."""
-    apply_layer(state, content, found, layer)
+    if found.layers >> layer & 1:
+        apply_layer(state, content, found, layer)
     publish(state, found.sums, True)
     if found.layers >> Layer.TOTAL & 1:
         apply_layer(state, content, found, Layer.TOTAL)
@@ -313,70 +221,73 @@ def add_up(state: State, content: Content, found: InForce, layer: int) -> None:
 
 
 @rule
-def recount(state: State, content: Content) -> None:
-    """The totals come in as the tables give them."""
-    found = scratch(InForce)
-    clear(state.modifiers)
-    gather_unfolded(state, content, found)
-    state.modified = found.length > 0 or state.lingering_count > 0 or state.revived != 0
-    if found.layers & ~(1 << Layer.RULE) or state.revived:
-        clear(found.sums.extra_bonuses)
-        settle_blanking(state, content, found)
-        if found.layers >> Layer.NATURE & 1:
-            apply_layer(state, content, found, Layer.NATURE)
-        start_sums(state, content, found)
-        add_up(state, content, found, Layer.BONUS)
-        if found.layers >> Layer.DEPENDENT_BONUS & 1:
-            add_up(state, content, found, Layer.DEPENDENT_BONUS)
-        if found.layers >> Layer.DEPENDENT_TOTAL & 1:
-            apply_layer(state, content, found, Layer.DEPENDENT_TOTAL)
-            publish(state, found.sums, False)
-    if found.layers >> Layer.RULE & 1:
-        apply_layer(state, content, found, Layer.RULE)
-    for seat in range(SEATS):
-        able = (state.face_up[seat] & ~state.modifiers.blank) >> state.fighter[seat] & 1
-        state.triggers[seat] = stance_at(state, content, state.fighter[seat]).triggers * able
+def sum_in_layers(state: State, content: Content, found: InForce, exact: bool) -> None:
+    state.modifiers.reads |= Aspect.STATS
+    start_sums(state, content, found, exact)
+    add_up(state, content, found, Layer.BONUS)
+    if found.layers >> Layer.DEPENDENT_BONUS & 1:
+        add_up(state, content, found, Layer.DEPENDENT_BONUS)
+    if found.layers >> Layer.DEPENDENT_TOTAL & 1:
+        apply_layer(state, content, found, Layer.DEPENDENT_TOTAL)
+        publish(state, found.sums, False)
 
 
 @inline_rule
-def refresh(state: State, content: Content) -> None:
+def sum_simply(state: State, content: Content, found: InForce) -> None:
+    """Where there are only bonuses, they are kept apart from the tables, which may then change alone."""
+    sums = found.sums
+    for seat in range(SEATS):
+        for stat in range(STATS):
+            sums.base[seat, stat] = stance_at(state, content, state.fighter[seat]).base[stat]
+            sums.gains[seat, stat], sums.losses[seat, stat] = 0, -sums.base[seat, stat]
+    apply_layer(state, content, found, Layer.BONUS)
+    for seat in range(SEATS):
+        for stat in range(STATS):
+            state.modifiers.bonus[seat, stat] = (
+                sums.base[seat, stat] + sums.gains[seat, stat] + sums.losses[seat, stat]
+            )
+
+
+@rule
+def recount(state: State, content: Content) -> None:
+    """Conditions in the layers before the bonuses read the totals as the tables give them."""
+    found, modifiers = scratch(InForce), state.modifiers
+    clear(modifiers)
+    clear(found.sums.extra_bonuses)
+    gather_unfolded(state, content, found)
+    state.modified = found.layers != 0 or state.lingering_count > 0 or state.revived != 0
+    exact = state.revived != 0
+    if found.layers & (BLANKING | 1 << Layer.NATURE):
+        update_revealed(state, content)
+        settle_blanking(state, content, found)
+        if found.layers >> Layer.NATURE & 1:
+            apply_layer(state, content, found, Layer.NATURE)
+        exact = upsets_tables(state, found.sums)
+    if exact or found.layers & SUMMING > 1 << Layer.BONUS:
+        sum_in_layers(state, content, found, exact)
+    else:
+        if found.layers & SUMMING:
+            sum_simply(state, content, found)
+        update_revealed(state, content)
+    if found.layers >> Layer.RULE & 1:
+        apply_layer(state, content, found, Layer.RULE)
+    for seat in range(SEATS):
+        able = (state.face_up[seat] & ~modifiers.blank) >> state.fighter[seat] & 1
+        state.triggers[seat] = stance_at(state, content, state.fighter[seat]).triggers * able
+        update_usable(state, content, seat)
+
+
+@inline_rule
+def update_revealed(state: State, content: Content) -> None:
     update_totals(state, content)
-    if state.modified:
+    if state.first == NOBODY:
+        update_speeds(state, content)
+
+
+@inline_rule
+def refresh(state: State, content: Content, touched: int) -> None:
+    """Bring the totals and the modifiers up to date, once these aspects have changed."""
+    if content.rich and state.modified and touched & (state.modifiers.reads | Aspect.BOARD):
         recount(state, content)
-
-
-@rule
-def drop_lingering(state: State, index: int) -> None:
-    state.lingering_count -= 1
-    for later in range(index, state.lingering_count):
-        copy(state.lingering[later], state.lingering[later + 1])
-
-
-@rule
-def expire(state: State) -> None:
-    for index in range(state.lingering_count - 1, -1, -1):
-        if state.lingering[index].last < state.round:
-            drop_lingering(state, index)
-
-
-@rule
-def linger(state: State, content: Content, log: Log, number: int, cards: int, amount: int) -> None:
-    """Put a step of the ability in progress in force. Equal bonuses merge; with no room the oldest ends."""
-    step, running = content.steps[number], state.running
-    first, last = state.round + step.first, min(state.round + step.last, content.rounds - 1)
-    if first > last:
-        return
-    report(log, EventKind.LINGER, running.seat, state.card[running.place], first + 1, last + 1)
-    state.modified = True
-    for index in range(state.lingering_count if step.verb == Verb.CHANGE else 0):
-        entry = state.lingering[index]
-        same = entry.step == number and entry.seat == running.seat and entry.place == running.place
-        if same and entry.cards == cards and entry.last == last and max(entry.first, state.round) == first:
-            entry.amount = bounded(entry.amount + amount)
-            return
-    if state.lingering_count == MAX_LINGERING:
-        drop_lingering(state, 0)
-    entry = state.lingering[state.lingering_count]
-    state.lingering_count += 1
-    entry.step, entry.seat, entry.place, entry.cards = number, running.seat, running.place, cards
-    entry.amount, entry.first, entry.last = amount, first, last
+    elif touched & (Aspect.BOARD | Aspect.STATS):
+        update_totals(state, content)

@@ -78,7 +78,8 @@ def bonus_per_card(state: State, content: Content, seat: int, stat: int) -> int:
 @inline_rule
 def total(state: State, content: Content, seat: int, stat: int) -> int:
     """A total stops at 0."""
-    return max(folded_sum(state, content, seat, stat), 0)
+    bonus = state.modifiers.bonus[seat, stat] if content.rich else 0
+    return max(folded_sum(state, content, seat, stat) + bonus, 0)
 
 
 @inline_rule
@@ -90,6 +91,12 @@ def folded_sum(state: State, content: Content, seat: int, stat: int) -> int:
     if stance.counts_cards | content.kinship:
         value += bonus_per_card(state, content, seat, stat)
     return value
+
+
+@inline_rule
+def update_speeds(state: State, content: Content) -> None:
+    state.total[0, Stat.SPEED] = total(state, content, 0, Stat.SPEED)
+    state.total[1, Stat.SPEED] = total(state, content, 1, Stat.SPEED)
 
 
 @inline_rule

@@ -1,6 +1,6 @@
 """What abilities wait for: noting what happens, and finding who answers it, in order."""
 
-from biowild_env.constants import NO_PLACE, ROUNDS, STANCES
+from biowild_env.constants import NO_PLACE, ROUNDS, SEATS, STANCES
 from biowild_env.events import EventKind
 from biowild_env.rules.expressions import evaluate, seats_of
 from biowild_env.state import (
@@ -22,6 +22,7 @@ from biowild_env.vocabulary import (
     MAX_FIRINGS,
     OF_CARDS,
     OF_PLAYERS,
+    Code,
     Limit,
     Moment,
     Period,
@@ -54,29 +55,46 @@ def earliest(state: State, cards: int) -> int:
 
 
 @rule
-def queue(state: State, moments: int, seat: int, cards: int, amount: int, among: int) -> None:
-    chain, running = state.chain, state.running
-    if chain.length < MAX_CHAIN:
-        event = chain.events[chain.length]
-        chain.length += 1
-        event.moments, event.seat, event.cards, event.amount = moments, seat, cards, min(amount, MAX_AMOUNT)
-        event.watchers = (state.face_up[0] | state.face_up[1]) & among & ~state.modifiers.blank
-        event.place, event.script, event.parent = running.place, running.script, running.event
+def queue(
+    state: State, content: Content, moments: int, seat: int, cards: int, amount: int, among: int
+) -> bool:
+    """Returns whether it joined the chain, which it does only if some card may be waiting for it."""
+    chain, running, watchers = state.chain, state.running, state.copying
+    for moment in members(moments & state.watched_later):
+        watchers |= state.waiting[moment]
+    for owner in range(SEATS):
+        fighter = state.fighter[owner]
+        watchers |= (stance_at(state, content, fighter).moments & moments != 0) << fighter
+    watchers &= (state.face_up[0] | state.face_up[1]) & among & ~state.modifiers.blank
+    if not watchers or chain.length == MAX_CHAIN:
+        return False
+    event = chain.events[chain.length]
+    chain.length += 1
+    event.moments, event.seat, event.cards, event.amount = moments, seat, cards, min(amount, MAX_AMOUNT)
+    event.watchers, event.place, event.script, event.parent = (
+        watchers,
+        running.place,
+        running.script,
+        running.event,
+    )
+    return True
 
 
 @inline_rule
-def note(state: State, moments: int, seat: int, cards: int, amount: int) -> None:
+def note(state: State, content: Content, moments: int, seat: int, cards: int, amount: int) -> None:
     """The ability in progress has made this happen. Cards that are to leave must still be face up."""
-    if state.watched & moments:
-        queue(state, moments, seat, cards, amount, ALL_CARDS)
+    if content.rich and state.watched & moments:
+        queue(state, content, moments, seat, cards, amount, ALL_CARDS)
 
 
 @inline_rule
-def open_chain(state: State, moments: int, seat: int, cards: int, amount: int, among: int) -> None:
+def open_chain(
+    state: State, content: Content, moments: int, seat: int, cards: int, amount: int, among: int
+) -> None:
     """The course of the game has made this happen."""
-    queue(state, moments, seat, cards, amount, among)
-    event = state.chain.events[state.chain.length - 1]
-    event.place, event.parent = NO_PLACE, NO_EVENT
+    if queue(state, content, moments, seat, cards, amount, among):
+        event = state.chain.events[state.chain.length - 1]
+        event.place, event.parent = NO_PLACE, NO_EVENT
 
 
 @inline_rule
@@ -141,7 +159,10 @@ def subjects_of(state: State, content: Content, event: Happening, script: Script
     if moments & OF_CARDS:
         cards = event.cards if moments & ~DEFENDING else 0
         cards |= 1 << state.fighter[event.seat] if moments & DEFENDING else 0
-        return cards & evaluate(state, content, script.subject, seat, place)
+        itself = (
+            content.terms[script.subject].code == Code.ITSELF and not content.terms[script.subject + 1].code
+        )
+        return cards & (1 << place if itself else evaluate(state, content, script.subject, seat, place))
     if moments & OF_PLAYERS:
         return (seats_of(seat, script.whose) >> event.seat & 1) << state.fighter[event.seat]
     # A round has started by the time that its fighters are revealed.
@@ -187,9 +208,6 @@ def next_ability(state: State, content: Content, log: Log) -> bool:
             chain.copy_next = False
         else:
             chain.copy_next = False
-            for place in members(event.watchers & ~state.copying):
-                if not stance_at(state, content, place).moments & event.moments:
-                    event.watchers ^= 1 << place
             if event.watchers:
                 chain.place = earliest(state, event.watchers)
                 event.watchers ^= 1 << chain.place

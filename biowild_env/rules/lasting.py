@@ -1,0 +1,122 @@
+"""What each lasting verb does to the modifiers, and to the sums that become the totals."""
+
+import numpy as np
+
+from biowild_env.constants import DOMAINS, SEATS, STATS
+from biowild_env.rules.expressions import (
+    bounded,
+)
+from biowild_env.rules.lingering import PRINTED
+from biowild_env.state import (
+    Harming,
+    Lingering,
+    State,
+    Step,
+    holds,
+    in_domain,
+    rival,
+)
+from biowild_env.vocabulary import (
+    HARMS,
+    MAX_USES,
+    Verb,
+)
+from game_core.jit import Ints, Record, field, inline_rule
+
+
+class Sums(Record):
+    """By seat and stat."""
+
+    base: Ints = field(np.int64, SEATS, STATS)
+    gains: Ints = field(np.int64, SEATS, STATS)
+    losses: Ints = field(np.int64, SEATS, STATS)
+    value: Ints = field(np.int64, SEATS, STATS)  # As set, multiplied or swapped.
+    extra_bonuses: Ints = field(np.int64, SEATS)  # For the Domain.
+
+
+@inline_rule
+def modify_cards(state: State, step: Step, cards: int) -> None:
+    modifiers, verb = state.modifiers, step.verb
+    if verb == Verb.NO_DESTROY:
+        modifiers.indestructible |= cards
+    elif verb == Verb.NO_SACRIFICE:
+        modifiers.unsacrificeable |= cards
+    elif verb == Verb.NO_FLIP:
+        modifiers.unflippable |= cards
+    elif verb == Verb.IMMUNE:
+        modifiers.immune |= cards
+    else:
+        for domain in range(DOMAINS):
+            if step.detail >> domain & 1:
+                modifiers.domain_changes[domain] ^= cards & ~in_domain(state, domain)
+            elif verb == Verb.SET_DOMAINS:
+                modifiers.domain_changes[domain] ^= cards & in_domain(state, domain)
+
+
+@inline_rule
+def modify_damage(harming: Harming, step: Step, amount: int) -> None:
+    if step.verb == Verb.MORE_DAMAGE:
+        harming.more = bounded(harming.more + amount)
+    elif step.verb == Verb.LESS_DAMAGE:
+        harming.less = bounded(harming.less + amount)
+        harming.least = max(harming.least, step.detail)
+    elif step.verb == Verb.MULTIPLY_DAMAGE:
+        harming.extra_times = bounded((harming.extra_times + 1) * amount - 1)
+    elif step.verb == Verb.HALVE_DAMAGE:
+        harming.halvings = min(harming.halvings + 1, 16)
+        harming.rounds_up |= step.detail != 0
+    else:
+        harming.cap = min(harming.cap, amount) if harming.capped else amount
+        harming.capped = True
+
+
+@inline_rule
+def modify_stat(state: State, sums: Sums, step: Step, seat: int, amount: int) -> None:
+    verb, stat = step.verb, step.stat
+    before = value = sums.value[seat, stat]
+    if verb == Verb.SET:
+        value = amount
+    elif verb == Verb.MULTIPLY:
+        value = bounded(value * amount)
+    elif verb == Verb.HALVE:
+        value = (value + step.detail) >> 1
+    elif verb == Verb.AT_MOST:
+        value = min(value, amount)
+    elif verb == Verb.AT_LEAST:
+        value = max(value, amount)
+    elif verb == Verb.SWAP:
+        value, sums.value[seat, step.detail] = sums.value[seat, step.detail], value
+    elif not state.modifiers.immune >> state.fighter[rival(seat)] & 1:
+        value, sums.value[rival(seat), stat] = sums.value[rival(seat), stat], value
+    barred = state.modifiers.no_gains[seat] if value > before else state.modifiers.no_losses[seat]
+    if verb >= Verb.SWAP or not barred >> stat & 1:
+        sums.value[seat, stat] = value
+
+
+@inline_rule
+def modify_seat(state: State, sums: Sums, entry: Lingering, step: Step, seat: int, amount: int) -> None:
+    modifiers, verb = state.modifiers, step.verb
+    if verb == Verb.CHANGE:
+        boost = entry.last == PRINTED and entry.place != state.fighter[seat]
+        if not (boost and holds(state, seat, Verb.NO_BOOSTS)):
+            sums.gains[seat, step.stat] += max(amount, 0)
+        sums.losses[seat, step.stat] += min(amount, 0)
+    elif verb == Verb.SET_BASE:
+        sums.base[seat, step.stat] = amount
+    elif verb <= Verb.EXCHANGE:
+        modify_stat(state, sums, step, seat, amount)
+    elif verb == Verb.NO_GAINS:
+        modifiers.no_gains[seat] |= 1 << step.stat
+    elif verb == Verb.NO_LOSSES:
+        modifiers.no_losses[seat] |= 1 << step.stat
+    elif verb == Verb.MULTIPLY_DOMAIN_BONUS:
+        sums.extra_bonuses[seat] = bounded((sums.extra_bonuses[seat] + 1) * amount - 1)
+    elif verb == Verb.ATTACKS or verb == Verb.ATTACK_AGAIN:
+        more = amount - (verb == Verb.ATTACKS)
+        modifiers.extra_attacks[seat] = max(min(modifiers.extra_attacks[seat] + more, MAX_USES - 1), 0)
+    elif Verb.MORE_DAMAGE <= verb <= Verb.CAP_DAMAGE:
+        for harm in range(HARMS):
+            if step.stat >> harm & 1:
+                modify_damage(modifiers.harming[seat ^ step.dealt, harm], step, max(amount, 0))
+    else:
+        modifiers.rules[seat] |= 1 << verb
