@@ -399,5 +399,6 @@ def in_domain(state: State, domain: int) -> int:
 
 @inline_rule
 def may_be_sacrificed(state: State, content: Content, seat: int) -> int:
-    spared = state.modifiers.unsacrificeable | (0 if content.sacrifice_fighter else 1 << state.fighter[seat])
+    spared = state.modifiers.unsacrificeable * content.rich
+    spared |= 0 if content.sacrifice_fighter else 1 << state.fighter[seat]
     return state.face_up[seat] & ~spared

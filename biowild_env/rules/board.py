@@ -34,7 +34,7 @@ def bring_in(state: State, content: Content, seat: int, place: int) -> None:
         having = state.having[trigger] & ~(1 << place)
         state.having[trigger] = having | (stance.triggers >> trigger & 1) << place
     count_boosts(state, content, seat, place, 1)
-    if stance.rich:
+    if content.rich and stance.rich:
         enlist(state, place, stance)
 
 

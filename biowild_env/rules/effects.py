@@ -1,6 +1,6 @@
 """The interpreter of abilities: it runs their steps, and stops to ask for a choice."""
 
-from biowild_env.constants import DOMAINS, SEATS, Asking, Move, Phase, Stat, Trigger
+from biowild_env.constants import DOMAINS, Asking, Move, Phase, Stat, Trigger
 from biowild_env.events import EventKind
 from biowild_env.rules.board import (
     add_tokens,
@@ -13,7 +13,7 @@ from biowild_env.rules.board import (
     show,
 )
 from biowild_env.rules.damage import heal, hurt
-from biowild_env.rules.expressions import amount_of, bounded, cards_of, exposed, passes, seats_of
+from biowild_env.rules.expressions import amount_of, bounded, cards_of, exposed, fighting, passes, seats_of
 from biowild_env.rules.lines import (
     flip_face_down,
     foremost,
@@ -79,12 +79,12 @@ def change(boosts: Boosts, seat: int, stat: int, amount: int) -> None:
 def change_stat(state: State, content: Content, log: Log, step: Step, cards: int, amount: int) -> None:
     """A bonus or a penalty, for this round or for the next."""
     maker = state.running.seat
-    for seat in range(SEATS):
+    for seat in members(fighting(state, cards)):
         fighter = state.fighter[seat]
-        barred = state.modifiers.no_gains[seat] if amount > 0 else state.modifiers.no_losses[seat]
-        reached = exposed(state, maker) >> fighter & 1 and not barred >> step.stat & 1
-        if not (cards >> fighter & 1 and (step.first or reached)):
-            continue
+        if content.rich and not step.first:
+            barred = state.modifiers.no_gains[seat] if amount > 0 else state.modifiers.no_losses[seat]
+            if barred >> step.stat & 1 or not exposed(state, maker) >> fighter & 1:
+                continue
         if step.first:
             change(state.next_round, seat, step.stat, amount)
             report(log, EventKind.CHANGE_NEXT_ROUND, seat, NOTHING, amount, step.stat)
@@ -198,13 +198,13 @@ def perform(state: State, content: Content, log: Log, effect: Step, amount: int)
             change_stat(state, content, log, effect, cards, amount)
     elif verb == Verb.DAMAGE or verb == Verb.HEAL:
         running.that_much = 0
-        for order in range(SEATS if amount > 0 else 0):
-            seat = state.first ^ order
-            if seats_of(running.seat, effect.whose) >> seat & 1:
-                if verb == Verb.DAMAGE:
-                    hurt(state, content, log, seat, amount)
-                else:
-                    heal(state, content, log, seat, amount)
+        both = effect.whose == Whose.BOTH
+        seat = state.first if both else running.seat ^ effect.whose
+        for order in range((1 + both) * (amount > 0)):
+            if verb == Verb.DAMAGE:
+                hurt(state, content, log, seat ^ order, amount)
+            else:
+                heal(state, content, log, seat ^ order, amount)
     elif verb == Verb.JUMP:
         running.step += amount
         return
@@ -230,8 +230,9 @@ def perform(state: State, content: Content, log: Log, effect: Step, amount: int)
 def run_steps(state: State, content: Content, log: Log) -> None:
     """Left to right, unless a step must wait for a choice. Each sees what those before it did."""
     running = state.running
-    while running.step < content.scripts[running.script].length:
-        step = next_effect(state, content)
+    first, length = content.scripts[running.script].first, content.scripts[running.script].length
+    while running.step < length:
+        step = content.steps[first + running.step]
         begun = running.picked | running.passed | running.position
         if begun or passes(state, content, step.guard, running.seat, running.place):
             perform(state, content, log, step, amount_of(state, content, step, running.seat, running.place))
@@ -245,19 +246,6 @@ def run_steps(state: State, content: Content, log: Log) -> None:
 @rule
 def resolve(state: State, content: Content, log: Log) -> None:
     """Run the rest of the ability in progress, and then each that it sets off."""
-    if content.rich:  # As in `flow.run`.
-        resolve_rich(state, content, log)
-    else:
-        run_chain(state, content, log)
-
-
-@rule
-def resolve_rich(state: State, content: Content, log: Log) -> None:
-    run_chain(state, content, log)
-
-
-@inline_rule
-def run_chain(state: State, content: Content, log: Log) -> None:
     state.running.asking = Asking.NOTHING
     while True:
         run_steps(state, content, log)

@@ -76,10 +76,6 @@ def ahead(state: State, content: Content, seat: int, distances: int) -> int:
 @inline_rule
 def of_player(state: State, content: Content, seat: int, term: Term) -> int:
     code = term.code
-    if code == Code.FIGHTER:
-        return 1 << state.fighter[seat]
-    if code == Code.FACE_UP:
-        return state.face_up[seat]
     if code == Code.PREVIOUS:
         return 1 << state.line[seat, state.round - 1] if state.round else 0
     if code == Code.AHEAD:
@@ -118,6 +114,12 @@ def leaf(state: State, content: Content, seat: int, place: int, term: Term) -> i
         return term.b
     if code == Code.ITSELF:
         return 1 << place
+    if code == Code.FIGHTER:
+        seats = seats_of(seat, term.a)
+        return (seats & 1) << state.fighter[0] | (seats >> 1) << state.fighter[1]
+    if code == Code.FACE_UP:
+        seats = seats_of(seat, term.a)
+        return state.face_up[0] & -(seats & 1) | state.face_up[1] & -(seats >> 1)
     if code == Code.THAT:
         return state.running.that
     if code == Code.BESIDE:
@@ -290,11 +292,14 @@ def cards_of(state: State, content: Content, step: Step, seat: int, place: int) 
     """The cards that a step is about. A player is addressed through their fighter, fallen or not."""
     if step.cards:
         return evaluate(state, content, step.cards, seat, place)
-    if step.whose == Whose.ITSELF:
-        return 1 << place
-    if step.whose == Whose.BOTH:
-        return 1 << state.fighter[0] | 1 << state.fighter[1]
-    return 1 << state.fighter[seat ^ step.whose]
+    seats = 0 if step.whose == Whose.ITSELF else seats_of(seat, step.whose)
+    return (seats == 0) << place | (seats & 1) << state.fighter[0] | (seats >> 1) << state.fighter[1]
+
+
+@inline_rule
+def fighting(state: State, cards: int) -> int:
+    """The seats, as bits, whose fighters are among these cards."""
+    return cards >> state.fighter[0] & 1 | (cards >> state.fighter[1] & 1) << 1
 
 
 @inline_rule

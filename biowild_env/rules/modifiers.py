@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from biowild_env.constants import DOMAINS, PLACES, ROUNDS, SEATS, STATS, Side, Stat
+from biowild_env.constants import DOMAINS, PLACES, SEATS, STATS, Side, Stat
 from biowild_env.rules.expressions import (
     amount_of,
     better_than,
     domains_of,
     exposed,
+    fighting,
     of_domains,
     passes,
 )
@@ -86,13 +87,12 @@ def gather_unfolded(state: State, content: Content, found: InForce) -> None:
     found.length, found.layers = LAYERS, 0
     for layer in range(LAYERS):
         found.tail[layer] = 1 + layer
-    cards, first, positions = (state.modifying | state.copying) & face_up, int(state.first == 1), 0
-    for order in range(SEATS):
-        for position in range(ROUNDS):
-            held = cards >> state.line[first ^ order, position] & (position <= state.round)
-            positions |= held << (16 * order + position)
-    for position in members(positions):
-        place = state.line[first ^ position >> 4, position & 15]
+    first, ranks = int(state.first == 1), 0
+    for place in members((state.modifying | state.copying) & face_up):
+        position = state.revealed_in[place]
+        ranks |= 1 << (16 * (state.line[first, position] != place) + position)
+    for rank in members(ranks):
+        place = state.line[first ^ rank >> 4, rank & 15]
         stance = stance_at(state, content, place)
         gather(state, content, found, place, stance.first_step, stance.folded)
         if state.copying >> place & 1:
@@ -124,9 +124,8 @@ def apply_layer(state: State, content: Content, found: InForce, layer: int) -> N
         elif step.verb >= Verb.NO_DESTROY:
             modify_cards(state, step, cards)
         else:
-            for seat in range(SEATS):
-                if cards >> state.fighter[seat] & 1:
-                    modify_seat(state, found.sums, entry, step, seat, amount)
+            for seat in members(fighting(state, cards)):
+                modify_seat(state, found.sums, entry, step, seat, amount)
     if layer == Layer.BLANKING:
         state.modifiers.blank = blanked
 

@@ -14,14 +14,16 @@ NO_SCRIPT = -1
 def update_usable(state: State, content: Content, seat: int) -> None:
     """Find the face-up cards with a plain Sacrifice ability that this seat could pay for."""
     payers = may_be_sacrificed(state, content, seat)
-    able = state.face_up[seat] & ~state.modifiers.blank
+    able = state.face_up[seat] & ~(state.modifiers.blank * content.rich)
     # A card cannot be its own "other".
     funded = able & (-(count(payers) > 1) | ~payers) & -(payers != 0)
     having, payers = state.having, payers & able
     in_turn = having[Trigger.SACRIFICE_SELF] & payers | having[Trigger.SACRIFICE_OTHER] & funded
     in_answer = having[Trigger.ANSWER_SELF] & payers | having[Trigger.ANSWER_OTHER] & funded
     state.usable[seat, 0] = in_turn
-    state.usable[seat, 1] = in_answer | in_turn & -holds(state, seat, Verb.SACRIFICE_IN_ANSWER)
+    state.usable[seat, 1] = in_answer | in_turn & -(
+        content.rich & holds(state, seat, Verb.SACRIFICE_IN_ANSWER)
+    )
 
 
 @rule
