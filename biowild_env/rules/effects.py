@@ -120,7 +120,7 @@ def act_on_card(state: State, content: Content, log: Log, step: Step, place: int
     return 1
 
 
-@inline_rule
+@rule
 def act_on_cards(state: State, content: Content, log: Log, step: Step, cards: int, amount: int) -> None:
     running, verb, touched, left = state.running, step.verb, 0, cards
     if cards and verb <= Verb.TURN_DOWN:
@@ -178,6 +178,29 @@ def reorder(state: State, content: Content, log: Log, step: Step) -> None:
         running.position = 0
 
 
+@rule
+def steer(state: State, content: Content, log: Log, step: Step, amount: int) -> None:
+    """The steps that ask, spend or toss, and those that are done to a whole line."""
+    running, verb = state.running, step.verb
+    if verb == Verb.OFFER:
+        ask(state, Asking.CONSENT)
+        state.to_move ^= step.pick == Pick.OPPONENT
+    elif verb == Verb.JUMP:
+        running.step += amount
+    elif verb == Verb.SPEND:
+        spend(state, content, running.script, running.place)
+    elif verb == Verb.TOSS:
+        running.done = draw(state.chance, log, 2) == 1
+        report(log, EventKind.TOSS, running.seat, state.card[running.place], 0, running.done)
+    else:
+        running.done = True
+        if verb == Verb.REORDER:
+            reorder(state, content, log, step)
+        else:
+            for seat in members(seats_of(running.seat, step.whose)):
+                shuffle_line(state, content, log, seat)
+
+
 @inline_rule
 def perform(state: State, content: Content, log: Log, effect: Step, amount: int) -> None:
     running, verb = state.running, effect.verb
@@ -205,24 +228,9 @@ def perform(state: State, content: Content, log: Log, effect: Step, amount: int)
                 hurt(state, content, log, seat ^ order, amount)
             else:
                 heal(state, content, log, seat ^ order, amount)
-    elif verb == Verb.JUMP:
-        running.step += amount
-        return
-    elif verb == Verb.OFFER:
-        ask(state, Asking.CONSENT)
-        state.to_move ^= effect.pick == Pick.OPPONENT
-    elif verb == Verb.SPEND:
-        spend(state, content, running.script, running.place)
-        return
-    elif verb == Verb.TOSS:
-        running.done = draw(state.chance, log, 2) == 1
-        report(log, EventKind.TOSS, running.seat, state.card[running.place], 0, running.done)
-        return
-    elif verb == Verb.REORDER:
-        reorder(state, content, log, effect)
     else:
-        for seat in members(seats_of(running.seat, effect.whose)):
-            shuffle_line(state, content, log, seat)
+        steer(state, content, log, effect, amount)
+        return
     running.done = True
 
 
@@ -292,6 +300,12 @@ def fire(state: State, content: Content, log: Log, seat: int, trigger: int) -> b
     return False
 
 
+@inline_rule
+def costs_one_card(step: Step) -> bool:
+    """The commonest price, which `use` and `pay` settle without the interpreter."""
+    return step.price and (step.whose == Whose.ITSELF or step.number == 1)
+
+
 @rule
 def use(state: State, content: Content, log: Log, seat: int, place: int) -> None:
     """Use the ability of a face-up card. Its first steps are its price."""
@@ -299,32 +313,50 @@ def use(state: State, content: Content, log: Log, seat: int, place: int) -> None
     script = script_to_use(state, content, seat, place, answering)
     start_ability(state, log, EventKind.ANSWER if answering else EventKind.ABILITY, seat, place, script)
     step = next_effect(state, content)
-    state.uses[seat] += not step.price
-    if step.price and step.whose == Whose.ITSELF:  # The commonest price leaves nothing to pick.
-        note(state, content, 1 << Moment.SACRIFICED, seat, 1 << place, 0)
-        remove(state, content, log, EventKind.SACRIFICE, seat, seat, place)
-        state.running.step, state.running.that_many, state.running.done = 1, 1, True
-        if content.rich:
-            refresh(state, content, Aspect.BOARD)
-    resolve(state, content, log)
+    if not costs_one_card(step):
+        state.uses[seat] += not step.price
+        resolve(state, content, log)
+        return
+    if step.whose == Whose.ITSELF:
+        cards = 1 << place
+    elif content.rich:
+        cards = targets(state, content)
+    else:
+        cards = may_be_sacrificed(state, content, seat) & ~(1 << place)
+    if count(cards) > 1:
+        state.running.offered = cards
+        ask(state, Asking.PAYMENT)
+    else:
+        pay(state, content, log, lowest(cards))
 
 
 @rule
+def pay(state: State, content: Content, log: Log, place: int) -> None:
+    """The Sacrifice comes first, and then the effects."""
+    running = state.running
+    note(state, content, 1 << Moment.SACRIFICED, running.seat, 1 << place, 0)
+    remove(state, content, log, EventKind.SACRIFICE, running.seat, running.seat, place)
+    running.step += 1
+    running.that, running.that_many, running.done = 1 << place, 1, True
+    if content.rich:
+        refresh(state, content, Aspect.BOARD)
+    resolve(state, content, log)
+
+
+@inline_rule
 def destroy(state: State, content: Content, log: Log, place: int) -> None:
     """Pick a card for the step at hand, whether that Destroys it or does something else."""
     state.running.picked |= 1 << place
     resolve(state, content, log)
 
 
-@inline_rule
-def pay(state: State, content: Content, log: Log, place: int) -> None:
-    destroy(state, content, log, place)
-
-
 @rule
 def answer(state: State, content: Content, log: Log, action: int) -> None:
     """Answer the question of the ability in progress."""
     running = state.running
+    if running.asking == Asking.PAYMENT and costs_one_card(next_effect(state, content)):
+        pay(state, content, log, action - Move.PAY)
+        return
     if running.asking == Asking.ORDER:
         put_next(state, log, action >> 1)
     elif running.asking == Asking.CONSENT:

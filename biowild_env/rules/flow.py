@@ -15,7 +15,7 @@ from biowild_env.rules.combat import (
     start_turn,
     strike,
 )
-from biowild_env.rules.effects import answer, next_effect, use
+from biowild_env.rules.effects import answer, destroy, next_effect, pay, use
 from biowild_env.rules.modifiers import refresh
 from biowild_env.rules.rounds import begin_round, clear_table, turn_over
 from biowild_env.rules.triggers import tally
@@ -261,7 +261,7 @@ def play_on(state: State, content: Content, log: Log) -> None:
             start_turn(state, rival(state.first))
         else:
             end_round(state, content, log)
-            if state.finished:
+            if state.finished or not content.rich:  # Or else both Stances may be settled already.
                 return
 
 
@@ -275,14 +275,14 @@ def offer_each(choices: Choices, move: int, places: int) -> None:
 def offer_answers(state: State, content: Content, choices: Choices) -> None:
     """To say yes, a player names the card that asks. An order is given as the line was laid."""
     asking = state.running.asking
-    if asking == Asking.CONSENT or asking == Asking.POSITION:
+    if content.rich and (asking == Asking.CONSENT or asking == Asking.POSITION):
         offer(choices, Move.PASS)
         offer(choices, Move.DESTROY + state.running.place)
-    elif asking == Asking.ORDER:
+    elif content.rich and asking == Asking.ORDER:
         for place in members(state.running.offered):
             offer(choices, Move.PLACE + STANCES * place + state.stance[place])
     else:
-        if next_effect(state, content).pick == Pick.UP_TO:
+        if content.rich and next_effect(state, content).pick == Pick.UP_TO:
             offer(choices, Move.PASS)
         offer_each(choices, Move.PAY if asking == Asking.PAYMENT else Move.DESTROY, state.running.offered)
 
@@ -306,7 +306,7 @@ def legal(state: State, content: Content, choices: Choices) -> None:
 
 @inline_rule
 def apply(state: State, content: Content, log: Log, action: int) -> None:
-    if state.running.asking:
+    if content.rich and state.running.asking:  # Its answers take the actions of other choices.
         answer(state, content, log, action)
     elif action < Move.KEEP_STANCE:
         place_card(state, content, log, action >> 1, action & 1)
@@ -315,8 +315,12 @@ def apply(state: State, content: Content, log: Log, action: int) -> None:
     elif action == Move.PASS:
         report(log, EventKind.PASS, state.to_move, NOTHING, 0, state.phase)
         state.phase += 1
-    else:
+    elif action < Move.PAY:
         use(state, content, log, state.to_move, action - Move.USE)
+    elif action < Move.DESTROY:
+        pay(state, content, log, action - Move.PAY)
+    else:
+        destroy(state, content, log, action - Move.DESTROY)
     run(state, content, log)
 
 

@@ -78,7 +78,7 @@ def ask(state: State, asking: int) -> None:
     state.to_move = state.running.seat
 
 
-@inline_rule
+@rule
 def pick_cards(state: State, content: Content, log: Log, step: Step) -> None:
     """Add to `running.picked` all that needs no choice, and ask for the next card that does."""
     running = state.running
