@@ -39,6 +39,7 @@ from biowild_env.content.encode import encode
 from biowild_env.content.generator import MAX_NUMBER, TEST_DECKS, character
 from biowild_env.content.numbers import resized, sizes_in
 from biowild_env.content.upgrade import upgrade
+from biowild_env.events import EventKind
 from biowild_env.metrics import metrics
 from biowild_env.render import picture, questions, story, text
 from biowild_env.rules.rulings import rulings
@@ -48,6 +49,7 @@ from game_core.content.files import as_path, find_files, text_encoding
 from game_core.content.grids import frame_grid
 from game_core.content.tables import literal
 from game_core.errors import Faults, InputError, closest, quoted
+from game_core.events import MAX_KINDS
 from game_core.game import Entry, Event, FilePath, Number, Setup, Source, load_game
 from game_core.jit import Array, count, members
 from game_core.metrics import Metrics
@@ -136,6 +138,7 @@ class BioWild(Setup):
             size = replace(size, source=Source.STAND_IN)
         self.rules = [size, *others]
         self.items = [Entry(card.name, "card", card.source, _text(card)) for card in deck]
+        self.copied = [item for item, card in enumerate(deck) if card.copies > 1]
 
     def __setstate__(self, attributes: dict[str, Any]) -> None:
         """Content that was pickled with another layout is built again."""
@@ -171,6 +174,10 @@ class BioWild(Setup):
 
     def narrate(self, event: Event) -> str:
         return story.narrate(self.deck, event)
+
+    def event_kinds(self) -> list[EventKind]:
+        rich = is_rich(self.deck)
+        return [kind for kind in EventKind if rich or kind % MAX_KINDS <= EventKind.HEALED]
 
     def reading(self, item: int) -> list[str]:
         """Each Stance's stats, and then each of its abilities in the canonical wording."""

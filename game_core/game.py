@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
@@ -162,6 +162,8 @@ class Setup(ABC):
     notes: Sequence[str] = ()
     # Whether the content differs by player, so that it matters which agent is player 0, whatever its seat.
     asymmetric: bool = False
+    # The items of which a deal may have several copies, so that rivals can hold one at once.
+    copied: Collection[int] = ()
 
     @abstractmethod
     def build(self) -> Array:
@@ -190,6 +192,10 @@ class Setup(ABC):
     def choice(self, state: Any, action: int) -> str:
         """A legal action in the words of this position, as the seat to move knows it."""
         return self.game.actions[action].name
+
+    def event_kinds(self) -> Collection[IntEnum]:
+        """Those that this content may give rise to. Results list them even if none occurred."""
+        return list(self.game.events)
 
     def reading(self, item: int) -> Sequence[str]:
         """The lines in which `check` shows how an item was understood."""

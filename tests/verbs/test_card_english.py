@@ -78,3 +78,13 @@ def test_a_policy_trains_on_it(setup, tmp_path):
     config = {"width": 8, "layers": 2, "batch": 1024, "minibatch": 512, "pool": 1}
     run = wildlab.train(setup, out=tmp_path / "run", steps=2000, games=20, config=config)
     assert run.steps >= 2000 and run.setup.digest == setup.digest
+
+
+def test_a_cards_worth_is_that_of_one_copy_whatever_lies_beside_it():
+    """Nobody hits, so each copy of Ant is worth its 3 damage and no more."""
+    deck = setup_of([card(ability="on reveal: damage 3", name="Ant"), *[card()] * 5]).with_card(
+        "Ant", copies=3
+    )
+    result = wildlab.balance(deck, games=2000, agents="random", skip="restrictions,luck,stronger,rulings")
+    assert result.removals.set_index("name").loc["Ant", "worth_margin"] == pytest.approx(3)
+    assert result.synergies["synergy_margin"].abs().max() == pytest.approx(0)

@@ -85,9 +85,14 @@ class Contrast(Trial):
         losses, pairs, levels = [], [], []
         for arm, chunk in zip(self.arms[1:], chunks[1:], strict=True):
             own = np.arange(base.setup.seats) == arm.player if arm.item is None else base.held[..., arm.item]
-            after = outcomes(chunk) * own[..., None]
-            lost = before * own[..., None] - after
-            lost[..., Part.COUNT] = after[..., Part.COUNT]
+            weight = own
+            if arm.item in base.setup.copied:
+                # The rivals' copies change too. So a loss is shared among the copies held beyond theirs.
+                own = np.maximum(2 * own.astype(np.int32) - own.sum(axis=1, keepdims=True, dtype=np.int32), 0)
+                weight = own > 0
+            after = outcomes(chunk) * weight[..., None]
+            lost = before * weight[..., None] - after
+            lost[..., Part.COUNT] = own
             games = after[..., Part.COUNT].any(axis=1)
             losses.append(np.column_stack([lost.sum(axis=1, dtype=np.int32), games]))
             levels.append(after[..., Part.SHARE].sum(axis=1))

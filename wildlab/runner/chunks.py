@@ -12,7 +12,7 @@ from game_core.game import Setup
 from game_core.jit import Array, Ints, Record, field, inline_rule, row, scratch
 from game_core.players import Seats
 from wildlab.agents.lineup import Lineup
-from wildlab.stats.sums import Sums
+from wildlab.stats.sums import Sums, padded
 from wildlab.stats.tally import WHOLE, Moments, Tally, add_game, end_cluster
 
 MOMENTS = Moments.dtype.names or ()
@@ -132,7 +132,7 @@ class Totals:
         self.decisions: int = sums["decisions"]
         self.uses: Array = sums["uses"]  # By item.
         # By player + 1 (0 is nobody) and kind: how many, and the sum of their amounts.
-        self.events: Array = sums["events"]
+        self.events: Array = padded(sums["events"], (0, MAX_KINDS, 0))
 
     def of(self, measure: int) -> dict[str, int]:
         return moments(self._sums.get(f"measure {measure}", [0] * len(MOMENTS)))

@@ -14,9 +14,16 @@ if TYPE_CHECKING:
 Sums: TypeAlias = dict[str, Any]
 
 
+def padded(values: Any, shape: tuple[int, ...]) -> Any:
+    """With zeros at the ends of its axes, up to this shape."""
+    return np.pad(values, [(0, max(size - own, 0)) for own, size in zip(values.shape, shape, strict=True)])
+
+
 def add_sums(total: Sums, more: Sums) -> None:
     """An array that nears overflow goes over to Python's own integers."""
     for name, value in more.items():
+        if name == "events" and name in total:  # A stored chunk may be from before some kinds of event.
+            total[name], value = padded(total[name], value.shape), padded(value, total[name].shape)
         total[name] = value = total.get(name, 0) + value
         if isinstance(value, np.ndarray) and value.dtype != object and abs(value).max(initial=0) > 2**62:
             total[name] = value.astype(object)

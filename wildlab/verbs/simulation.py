@@ -82,13 +82,13 @@ def _frames(setup: Setup, lineup: Lineup, totals: Totals, games: int) -> dict[st
         return {"games": sums["games"]} | dict(zip(_RATE_COLUMNS, values, strict=True))
 
     players = [{"player": player, "agent": name} for player, name in enumerate(lineup.names)]
-    seats = range(setup.seats)
+    seats, possible = range(setup.seats), setup.event_kinds()
     events = [
         {**who, "event": kind.name.lower(), "count": int(number), "amount": int(amount)}
         for who, counts in zip([{"player": -1, "agent": ""}, *players], totals.events, strict=True)
         for kind in setup.game.events
         for number, amount in [counts[kind % MAX_KINDS]]
-        if number or who["agent"]
+        if number or (who["agent"] and kind in possible)
     ]
     rows = {
         "players": [who | rates(Measure.PLAYER + player) for player, who in enumerate(players)],
