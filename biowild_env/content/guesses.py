@@ -61,6 +61,8 @@ class Scene(NamedTuple):
             share = trait.value >> self.domain & 1 if own else trait.value.bit_count() / DOMAINS
         elif trait.quality is Quality.WITHIN:
             share = 0.2
+        elif trait.quality is Quality.STAT and trait.relation is Relation.EQUAL:
+            share = 0.1
         elif trait.quality.value >= Quality.HIGHEST.value:
             return 1.0
         else:

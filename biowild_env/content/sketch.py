@@ -207,7 +207,7 @@ class _Sketcher(NamedTuple):
 
     def body(self, clause: Clause, trigger: Trigger) -> list[Share]:
         """A "may" is taken half the time, as "if you do" is, and never if it does harm on the whole."""
-        that = (Do(Verb.SELECT, clause.subject),) if clause.subject else ()
+        that = (Do(Verb.SELECT, clause.subject.but(traits=())),) if clause.subject else ()
         parts = [part.but(may=False) if part.may and not clause.parts[1:] else part for part in clause.parts]
         shares = [share for part in parts for share in self.part(part, trigger, that)]
         optional = any(part.may and not part.theirs for part in clause.parts)
