@@ -4,6 +4,7 @@ import pytest
 
 from biowild_env.constants import Move
 from biowild_env.events import EventKind
+from game_core import load_game
 from game_core.match import Match
 from tests.biowild.builder import Duel, card, setup_of
 from tests.biowild.test_heuristic import advice, follow
@@ -281,3 +282,13 @@ def first_laid(cards):
 def test_it_lays_a_card_early_or_late_by_its_ability(text, early):
     *plain, special = first_laid([card(5), card(5), card(5), card(5, ability=text)])
     assert special > max(plain) + 0.2 if early else special < min(plain) - 0.2
+
+
+def test_it_knows_that_a_boost_helps_the_other_copies_of_its_card():
+    killer = card(0, 20, 9, "on reveal: destroy support")
+    duel = Duel(
+        [card(), card(), killer, card()], [IDLE, BANNER, BANNER._replace(name="2"), BANNER._replace(name="3")]
+    )
+    deck = setup_of(duel.cards[:6]).cards().assign(copies=[1, 1, 1, 1, 1, 3])
+    duel.match = Match(load_game("biowild").setup(deck=deck), chance=[0] * 4)
+    assert target(duel.lay().to_round(3)) == "Banner"
