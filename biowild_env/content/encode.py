@@ -23,7 +23,7 @@ from biowild_env.content.guesses import Scene
 from biowild_env.content.language.lifting import trigger_of
 from biowild_env.content.language.syntax import HIDDEN, WINDOWS, Cards, Tallied, find
 from biowild_env.content.program import Program, Script, Step, program
-from biowild_env.content.sketch import Sketch, sketch, step_worth
+from biowild_env.content.sketch import Sketch, purposes_in, sketch, step_worth
 from biowild_env.heuristic.card_values import appraise_deck
 from biowild_env.observation import STAT_UNIT
 from biowild_env.settings import Settings
@@ -76,6 +76,8 @@ def _appraise_sketches(records: Array, cards: Sequence[Card], steps: Sequence[St
                 sketches["deck"]["stances"][0, index, side] = 0
                 _write_sketch(content, index, side, card, drawn)
                 purposes[0, index, side] = drawn.purposes
+            else:
+                purposes[0, index, side] = purposes_in(abilities_of(stance.ability))
     appraise_deck(sketches)
     for name in ("point_worth", "card_worth", "receives", "appraisals"):
         records[name] = sketches[name]

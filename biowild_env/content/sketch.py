@@ -37,11 +37,11 @@ from biowild_env.content.language.syntax import (
     Quality,
     Trait,
     Zone,
+    find,
 )
 from biowild_env.content.program import Step, program
 from biowild_env.heuristic.card_values import Purpose
 from biowild_env.heuristic.verb_values import (
-    ANY_PURPOSE,
     CARD_WORTH,
     HIT_RATE,
     POINT_WORTH,
@@ -305,17 +305,17 @@ def _token_worth(clauses: tuple[Clause, ...], scene: Scene) -> float:
     return max(worths)
 
 
-def _purposes(clauses: tuple[Clause, ...]) -> int:
+def purposes_in(clauses: tuple[Clause, ...]) -> int:
+    """What the abilities that are used can be good for, as bits of `Purpose`."""
     purposes = 0
     for clause in clauses:
         for do in clause.effects * clause.used:
-            span = do.span or THIS_ROUND
-            opposing = do.target.whose is Whose.OPPOSING
-            plain = not span.first and len(_sides(do.target)) == 1
-            purpose = purposes_of(do.verb, do.stat, opposing, span.last > 0)
-            purposes |= purpose if plain else Purpose.PROFIT if span.first else purpose | ANY_PURPOSE
-        if clause.used and (clause.only_if or any(do.lasts for do in clause.price)):
-            purposes |= ANY_PURPOSE
+            span, sides = do.span or THIS_ROUND, Side if do.target.zone is Zone.THAT else _sides(do.target)
+            for side in sides:
+                purposes |= purposes_of(do.verb, do.stat, do.dealt, bool(side), span.first, span.last)
+        # One that is barred after the attack, or takes its place, must be weighed before it.
+        if Fact.HAS_ATTACKED in find(clause.only_if, Fact) or any(do.lasts for do in clause.price):
+            purposes |= Purpose.SWORD
     return purposes
 
 
@@ -367,10 +367,14 @@ def sketch(clauses: tuple[Clause, ...], scene: Scene) -> Sketch:
     effects, boosts, income = _rounded(
         {e: size for e, size in sizes.items() if isinstance(e, Effect)}, middle
     )
+    # A card that does its owner harm is worth giving up, whatever its ability then does.
+    burden = (
+        min(sizes[Extra.INCOME], sizes[Extra.LEGACY], _worth(((b, b.amount) for b in boosts), middle)) < 0
+    )
     return Sketch(
         tuple(counted + effects)[:MAX_EFFECTS],
         tuple(boosts),
-        _purposes(clauses),
+        purposes_in(clauses) | Purpose.PROFIT * burden,
         income + sizes[Extra.INCOME],
         sizes[Extra.LEGACY],
         token_worth,

@@ -38,6 +38,7 @@ class Purpose(IntEnum):
     SHIELD = 2  # Change how the opposing attack goes.
     PROFIT = 4  # Something that does not hang on an attack.
     SABOTAGE = 8  # Destroy an earlier card.
+    UPSET = 16  # Perhaps turn an own attack that would miss. Only a sketch gives this.
 
 
 class Bonus(Record):

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from biowild_env.constants import PLACES, SEATS, STANCES, Phase, Side
+from biowild_env.constants import PLACES, SEATS, STANCES, Phase, Side, Trigger
 from biowild_env.heuristic.card_values import ANSWERS, KEPT_LEGACY, Bonus, duel
 from biowild_env.heuristic.tactics import KEPT_BOOST, KEPT_OPTION, appraised_worth, promised, summed
-from biowild_env.state import Appraisal, Content, State, controller, rival
+from biowild_env.state import Appraisal, Content, State, rival
 from biowild_env.vocabulary import Limit, Verb
 from game_core.jit import Floats, Ints, Record, clear, count, field, inline_rule, members, rule, scratch
 
@@ -20,6 +20,7 @@ class Outlook(Record):
     seat: int = field(np.int64)
     drew: bool = field(np.bool_)  # Chance has had a say in a trial.
     awake: Ints = field(np.int32, SEATS)  # The cards whose use in this round no trial plays out.
+    line_worths: Floats = field(np.float64, SEATS)  # NaN until they are needed.
     known: Ints = field(np.int32, SEATS, STANCES)
     worth: Floats = field(np.float32, SEATS, STANCES, PLACES)
 
@@ -103,41 +104,46 @@ def matchup(content: Content, card: int, other: int) -> float:
 
 
 @rule
-def line_lead(state: State, content: Content, seat: int, seen: int) -> float:
-    """A seat's lead from the order of the face-down cards. It is matched against those that it has `seen`."""
-    lead = 0.0
-    for owner in range(SEATS):
-        later, opposing, worth = state.unrevealed[owner], state.unrevealed[rival(owner)], 0.0
-        for position in range(state.round + 1, content.rounds):
-            place, facing = state.line[owner, position], state.line[rival(owner), position]
-            later ^= 1 << place
-            for stance in range(STANCES):
-                appraisal = content.appraisals[state.card[place], stance]
-                boosts = summed(state, appraisal.lasting, Side.OPPOSING, opposing) / count(opposing)
-                boosts = boosts * count(later) + summed(state, appraisal.lasting, Side.OWN, later)
-                if later:
-                    boosts += appraisal.next_round[Side.OWN, state.card[state.line[owner, position + 1]]]
-                timing = appraisal.timing[position] + appraisal.option[count(later) + 1]
-                worth += appraisal.popularity * (KEPT_BOOST * boosts + timing)
-            if owner == seat and seen >> facing & 1:
-                worth += matchup(content, state.card[place], state.card[facing])
-        lead += worth if owner == seat else -worth
-    return lead
+def line_worth(state: State, content: Content, owner: int, seen: int) -> float:
+    """What the order of its face-down cards is worth to a seat. A `seen` card counts as it pairs off."""
+    later, opposing, worth = state.unrevealed[owner], state.unrevealed[rival(owner)], 0.0
+    for position in range(state.round + 1, content.rounds):
+        place, facing = state.line[owner, position], state.line[rival(owner), position]
+        later ^= 1 << place
+        for stance in range(STANCES):
+            appraisal = content.appraisals[state.card[place], stance]
+            gain = appraisal.timing[position] + appraisal.option[count(later) + 1]
+            if later and appraisal.triggers >> Trigger.BOOST & 1:
+                penalties = summed(state, appraisal.lasting, Side.OPPOSING, opposing) / count(opposing)
+                gain += KEPT_BOOST * (
+                    penalties * count(later) + summed(state, appraisal.lasting, Side.OWN, later)
+                )
+            if later:
+                gain += (
+                    KEPT_BOOST * appraisal.next_round[Side.OWN, state.card[state.line[owner, position + 1]]]
+                )
+            worth += appraisal.popularity * gain
+        if seen & (1 << place | 1 << facing):
+            worth += matchup(content, state.card[place], state.card[facing])
+    return worth
 
 
 @rule
 def face_down_lead(trial: State, content: Content, outlook: Outlook) -> float:
     """What the trial has gained by looking at face-down cards and by moving them."""
-    state, seat = outlook.state, outlook.seat
-    lead, moved = 0.0, False
-    for position in range(trial.round + 1, content.rounds):
-        for owner in range(SEATS):
+    state, lead = outlook.state, 0.0
+    seen = state.seen & state.unrevealed[rival(outlook.seat)]
+    for owner in range(SEATS):
+        worth, moved = 0.0, False
+        for position in range(trial.round + 1, content.rounds):
             place = trial.line[owner, position]
             moved |= place != state.line[owner, position]
-            worth = SEEN_CARD * (trial.seen >> place & 1) * (1 + (position == trial.round + 1))
-            lead += -worth if controller(trial, place) == seat else worth
-    if moved:
-        lead += line_lead(trial, content, seat, state.seen) - line_lead(state, content, seat, state.seen)
+            worth -= SEEN_CARD * (trial.seen >> place & 1) * (1 + (position == trial.round + 1))
+        if moved:
+            if np.isnan(outlook.line_worths[owner]):
+                outlook.line_worths[owner] = line_worth(state, content, owner, seen)
+            worth += line_worth(trial, content, owner, seen) - outlook.line_worths[owner]
+        lead += worth if owner == outlook.seat else -worth
     return lead
 
 

@@ -15,7 +15,7 @@ from biowild_env.rules.effects import answer, usable, use
 from biowild_env.rules.flow import lay_anew
 from biowild_env.rules.triggers import ALL_CARDS
 from biowild_env.state import Content, State, holds, rival
-from biowild_env.vocabulary import Verb
+from biowild_env.vocabulary import Moment, Verb
 from game_core.chance import start
 from game_core.contract import Choices
 from game_core.events import Log
@@ -24,6 +24,8 @@ from game_core.jit import absent, clear, copy, count, inline_rule, members, rule
 FOLLOW_UPS = 3  # The questions after an action whose answers are tried out too.
 FEW_ANSWERS = 3  # Of more than these, only the likeliest are.
 SAMPLES = 6  # Trials of an action whose outcome hangs on chance. A coin and a die both come out even.
+BEFORE_BLOW = ON_ATTACK | 1 << Moment.TURN_START
+EVERY_PURPOSE = sum(Purpose)
 SLICE = np.uint64(2**64 // SAMPLES)
 
 
@@ -38,17 +40,23 @@ def survey(state: State, content: Content, outlook: Outlook) -> None:
     start(outlook.state.chance, np.uint64(0), state.round, 0)
     if content.moves_cards:  # Or else nothing in a round depends on them.
         lay_anew(outlook.state, content, seat)
+        outlook.line_worths[0] = outlook.line_worths[1] = np.nan
 
 
 @inline_rule
 def likeliest(state: State, answers: Choices, hasty: int) -> int:
     """The answers that are worth a trial, by their index: the hasty one, none, and either fighter."""
-    indices = 0
+    asking, seat, indices = state.running.asking, state.to_move, 0
+    # To pay with the fighter is in doubt only between its attack and the counter-attack.
+    between = state.phase >= Phase.AFTER_ATTACK and state.attacker == state.first == seat
     for index in range(answers.count):
         action = answers.action[index]
         fighter = named_card(action) == state.fighter[0] or named_card(action) == state.fighter[1]
-        likely = action == Move.PASS or fighter or answers.count <= FEW_ANSWERS
-        indices |= (action == hasty or (likely and state.running.asking != Asking.ORDER)) << index
+        if asking == Asking.PAYMENT:
+            likely = fighter and between
+        else:
+            likely = asking != Asking.ORDER and (fighter or answers.count <= FEW_ANSWERS)
+        indices |= (likely or action == hasty or action == Move.PASS) << index
     return indices
 
 
@@ -82,12 +90,9 @@ def purposes_at(state: State, content: Content, place: int) -> int:
 
 
 @inline_rule
-def lands(state: State) -> bool:
-    attack, defence = (
-        state.total[state.attacker, Stat.ATTACK],
-        state.total[rival(state.attacker), Stat.DEFENCE],
-    )
-    return attack > defence or holds(state, state.attacker, Verb.ALWAYS_HIT)
+def lands(state: State, attacker: int) -> bool:
+    attack = state.total[attacker, Stat.ATTACK] + holds(state, attacker, Verb.HIT_ON_TIE)
+    return attack > state.total[rival(attacker), Stat.DEFENCE] or holds(state, attacker, Verb.ALWAYS_HIT)
 
 
 @inline_rule
@@ -101,7 +106,7 @@ def lead_by_use(trial: State, content: Content, outlook: Outlook, place: int) ->
         use(trial, content, absent(Log), seat, place)
         lead = follow_up(trial, content, outlook)
         place = NO_PLACE
-        if swings and lands(trial) == answering and not trial.running.asking:
+        if swings and lands(trial, trial.attacker) == answering and not trial.running.asking:
             for other in members(usable(trial, content, seat, answering)):
                 if purposes_at(trial, content, other) == purpose:
                     place = other
@@ -133,6 +138,21 @@ def expected_lead(state: State, content: Content, outlook: Outlook, action: int)
     return total / SAMPLES
 
 
+@inline_rule
+def fitting_purposes(state: State, content: Content) -> int:
+    """As `timely`, but a shield is for any attack that may land, and for no other."""
+    purposes, phase, seat = timely(state, content), state.phase, state.to_move
+    if phase == Phase.DURING_ATTACK:
+        return purposes | Purpose.UPSET * (not lands(state, seat))
+    if phase == Phase.ANSWER or (phase == Phase.AFTER_ATTACK and seat == state.first):
+        threat = lands(state, rival(seat)) or state.watched & BEFORE_BLOW != 0
+        purposes = purposes & ~Purpose.SHIELD | Purpose.SHIELD * threat
+        purposes |= Purpose.UPSET * (purposes & Purpose.SWORD != 0)
+    if phase == Phase.AFTER_ATTACK and state.watched >> Moment.SACRIFICED & 1 and not state.unrevealed[seat]:
+        return EVERY_PURPOSE  # The last chance to have a Sacrifice set something off.
+    return purposes
+
+
 @rule
 def gain_after_attack(content: Content, outlook: Outlook, place: int) -> float:
     """What an ability would gain if it were held back until after the attack."""
@@ -141,17 +161,12 @@ def gain_after_attack(content: Content, outlook: Outlook, place: int) -> float:
     play_out(later, content, outlook, False)
     if later.running.asking or not usable(later, content, outlook.seat, False) >> place & 1:
         return 0.0
+    later.to_move = outlook.seat
+    if not purposes_at(later, content, place) & fitting_purposes(later, content):
+        return 0.0  # It would not be tried then.
     copy(later.chance, outlook.state.chance)
     passing = expected_lead(later, content, outlook, Move.PASS)
     return max(expected_lead(later, content, outlook, Move.USE + place) - passing, 0.0)
-
-
-@inline_rule
-def fitting_purposes(state: State, content: Content) -> int:
-    """As `timely`. An attack that looks harmless may yet land, if an ability has a say in it."""
-    rules = 1 << Verb.ALWAYS_HIT | 1 << Verb.HIT_ON_TIE
-    unsure = state.modifiers.rules[state.attacker] & rules or state.watched & ON_ATTACK
-    return timely(state, content) | (Purpose.SHIELD if unsure and state.phase == Phase.ANSWER else 0)
 
 
 @rule

@@ -110,14 +110,30 @@ def worth_of(equivalent: Equivalent, point_worth: Stats = POINT_WORTH) -> float:
     return size * point_worth[kind] * (-1 if rival else 1)
 
 
-def purposes_of(verb: Verb, stat: int, opposing: bool, later: bool) -> int:
-    """When an effect is worth a trial. One that is `later` outlasts the round."""
-    if verb in (Verb.DAMAGE, Verb.HEAL, Verb.ADD_TOKENS) or verb >= Verb.LOOK or verb == Verb.REORDER:
+def _purposes_in_round(verb: Verb, stat: int, dealt: bool, opposing: bool) -> int:
+    if Verb.FIRST <= verb <= Verb.SLOWER_FIRST or (verb <= Verb.AT_LEAST and stat == Stat.SPEED):
+        return 0  # Initiative is settled before any ability can be used.
+    if verb <= Verb.AT_LEAST:
+        return Purpose.SHIELD if stat == (Stat.ATTACK if opposing else Stat.DEFENCE) else Purpose.SWORD
+    if Verb.NO_ATTACK <= verb <= Verb.UNPREVENTABLE:
+        return Purpose.SHIELD if opposing else Purpose.SWORD
+    if Verb.MORE_DAMAGE <= verb <= Verb.WARD:
+        return Purpose.SHIELD if dealt == opposing else Purpose.SWORD
+    if Verb.NO_HEALING <= verb <= Verb.WIN_DRAWS:
         return Purpose.PROFIT
-    if Verb.JUMP <= verb <= Verb.TOSS or verb == Verb.SELECT:
+    if verb in (Verb.NO_SACRIFICE, Verb.BLANK):
+        return Purpose.UPSET | Purpose.SHIELD | Purpose.SABOTAGE
+    return Purpose.SWORD | Purpose.SHIELD
+
+
+def purposes_of(verb: Verb, stat: int, dealt: bool, opposing: bool, first: int, last: int) -> int:
+    """When an effect is worth a trial. It lasts from round `first` to `last`, counted from this one."""
+    if verb < Verb.DAMAGE:
+        return _purposes_in_round(verb, stat, dealt, opposing) * (first == 0) | Purpose.PROFIT * (last > 0)
+    if Verb.JUMP <= verb <= Verb.TOSS or verb is Verb.SELECT:
         return 0
-    if verb <= Verb.AT_LEAST and stat != Stat.SPEED:
-        shields = stat == (Stat.ATTACK if opposing else Stat.DEFENCE)
-        return (Purpose.SHIELD if shields else Purpose.SWORD) | Purpose.PROFIT * later
-    hinders = verb in (Verb.SACRIFICE, Verb.DESTROY, Verb.TURN_DOWN, Verb.TAKE, Verb.NO_SACRIFICE, Verb.BLANK)
-    return ANY_PURPOSE | Purpose.SABOTAGE * hinders
+    if not Verb.SACRIFICE <= verb <= Verb.COPY:
+        return Purpose.PROFIT
+    if not opposing or verb is Verb.TAKE:
+        return ANY_PURPOSE
+    return Purpose.UPSET | Purpose.SHIELD | Purpose.PROFIT | Purpose.SABOTAGE * (verb <= Verb.TURN_DOWN)
