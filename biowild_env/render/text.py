@@ -85,6 +85,9 @@ def in_force(deck: Deck, state: State, seat: int) -> Iterator[str]:
         if entry.seat != seat:
             continue
         do = effect_numbered(deck, entry.step)
+        tied = do.span is not None and do.span.tied
+        if tied and not (state.face_up[0] | state.face_up[1]) >> entry.place & 1:
+            continue
         words = effect_text(do.but(span=None, amount=do.amount and Amount(entry.amount)))
         revealed = 0 if do.target.traits else entry.cards & ~(state.unrevealed[0] | state.unrevealed[1])
         names = ", ".join(deck[state.card[place]].name for place in members(revealed))
@@ -93,7 +96,8 @@ def in_force(deck: Deck, state: State, seat: int) -> Iterator[str]:
         first, last = max(entry.first + late, state.round + 1), min(entry.last + late, rounds_of(deck))
         if first <= last:
             source = deck[state.card[entry.place]].name
-            yield f"{source}, {rounds_text(first, last)}: {words}" + f" ({names})" * bool(names)
+            when = "while it is face up" if tied else rounds_text(first, last)
+            yield f"{source}, {when}: {words}" + f" ({names})" * bool(names)
 
 
 def render(deck: Deck, hands: int, state: State, viewer: int | None) -> str:

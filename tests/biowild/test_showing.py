@@ -206,3 +206,13 @@ def test_the_lookup_numbers_scripts_and_steps_as_the_content_does():
         assert content["steps"]["verb"][first : first + len(script.steps)].tolist() == [
             s.verb for s in script.steps
         ]
+
+
+def test_an_effect_that_lasts_while_its_card_is_face_up_shows_for_that_long():
+    ability = "When revealed, your opponent cannot heal while this card is face up."
+    duel = Duel(
+        [card(ability=ability, name="Ant"), card(), card()],
+        [card(), card(ability="on reveal: destroy support")],
+    )
+    assert "in force Ant, while it is face up: your opponent cannot heal" in lines(duel)
+    assert not any(line.startswith("in force") for line in lines(duel.to_round(2)))
