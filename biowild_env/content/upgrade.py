@@ -27,7 +27,7 @@ def _resume(state: Any, content: Any) -> None:
     """`trigger` was a `Trigger`, and `step` counted all the effects of the Stance."""
     running = state.running
     stance = content.deck[state.card[running.place]].stances[running.stance]
-    effects = [stance.effects[step] for step in range(running.step)]
+    *effects, waiting = (stance.effects[step] for step in range(running.step + 1))
     earlier = sum(e.trigger == running.trigger and e.primitive >= Primitive.DESTROY_FIGHTER for e in effects)
     # One script serves whichever Sacrifice trigger the Stance has.
     running.script = stance.script_for[min(running.trigger, Trigger.SACRIFICE_SELF)]
@@ -37,3 +37,9 @@ def _resume(state: Any, content: Any) -> None:
     running.step = alike[earlier]
     running.trigger = EventKind.ANSWER if state.phase == Phase.ANSWER else EventKind.ABILITY
     running.event = NO_EVENT
+    if running.asking == Asking.PAYMENT:
+        owner, spares_fighter = running.seat, not content.sacrifice_fighter
+    else:
+        owner, spares_fighter = running.seat ^ 1, waiting.primitive == Primitive.DESTROY_SUPPORT
+    spared = spares_fighter << int(state.fighter[owner]) | 1 << running.place
+    running.offered = int(state.face_up[owner]) & ~spared

@@ -1,15 +1,16 @@
 """What the seat to move is asked, and its actions, in words."""
 
 from collections.abc import Iterable
+from itertools import product
 
 from biowild_env.constants import PLACES, SEATS, STANCES, Asking, Move, Phase
 from biowild_env.content.abilities import Ability, abilities_of, phrase, shorthand_of, wording
 from biowild_env.content.deck import STANCE_LETTERS, Deck, is_rich, rounds_of
-from biowild_env.content.language.syntax import Cards, Do, Zone
+from biowild_env.content.language.syntax import Do
 from biowild_env.content.language.wording import effect_text
 from biowild_env.render.lookup import effect_at, offer_at, script_numbered
 from biowild_env.state import State
-from biowild_env.vocabulary import Verb, Whose
+from biowild_env.vocabulary import Verb
 from game_core.game import Action
 
 _LETTERS = STANCE_LETTERS.upper()
@@ -87,7 +88,7 @@ def _asked(deck: Deck, state: State) -> str:
         return f"say yes or no for {name}: {_answers(deck, state)[True]}"
     do = _effect(deck, state)
     if running.asking == Asking.POSITION:
-        seat, position = _position(deck, state, do)
+        seat, position = _position(deck, state)
         task = f"say whether to pick seat {seat}'s card for round {position + 1}, for {name}"
     elif running.asking == Asking.ORDER:
         seat = running.seat ^ do.target.whose
@@ -110,23 +111,10 @@ def _one_of(options: list[str]) -> str:
     return "choose one: " * (len(options) > 1) + "; or ".join(options)
 
 
-def _face_down(deck: Deck, state: State, cards: Cards) -> list[tuple[int, int]]:
-    """As seats and positions, in the order that they are asked about."""
-    ahead = range(state.round + 1, rounds_of(deck))
-    positions = {Zone.NEXT: ahead[: cards.depth], Zone.LAST: ahead[-1:]}.get(cards.zone, ahead)
-    seats = range(SEATS) if cards.whose is Whose.BOTH else [state.running.seat ^ cards.whose]
-    found = [(seat, position) for seat in seats for position in positions]
-    return [
-        at for at in found if cards.zone is not Zone.THAT or state.running.that >> int(state.line[at]) & 1
-    ]
-
-
-def _position(deck: Deck, state: State, do: Do) -> tuple[int, int]:
-    """The face-down card that the question is about. A card does not change places with itself."""
-    running, found = state.running, _face_down(deck, state, do.target)
-    if do.second and do.second.number:
-        found = [at for at in _face_down(deck, state, do.second) if at not in found]
-    return next(at for at in found if not (running.picked | running.passed) >> int(state.line[at]) & 1)
+def _position(deck: Deck, state: State) -> tuple[int, int]:
+    """The seat and position of the face-down card that the question is about: the first that is on offer."""
+    ahead = product(range(SEATS), range(state.round + 1, rounds_of(deck)))
+    return next(at for at in ahead if state.running.offered >> int(state.line[at]) & 1)
 
 
 def _name(deck: Deck, state: State, place: int) -> str:
@@ -172,7 +160,7 @@ def _answer(deck: Deck, state: State, action: int) -> str:
         return f"{'yes' if yes else 'no'}: {_answers(deck, state)[yes]}"
     do = _effect(deck, state)
     if asking == Asking.POSITION:
-        position = _position(deck, state, do)[1]
+        position = _position(deck, state)[1]
         return f"yes: pick the card for round {position + 1}" if yes else "no: leave that card"
     if not yes:
         return "pass: pick no more cards"
