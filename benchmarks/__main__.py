@@ -14,6 +14,7 @@ from wildlab import game_names, load_game
 # A section's name starts with its game's, if it has one.
 SECTIONS: dict[str, Callable[[Schedule], Iterator[Row]]] = {
     "biowild.games": biowild.games,
+    "biowild.decks": biowild.decks,
     "biowild.vector": biowild.vector,
     "biowild.single": biowild.single,
     "biowild.memory": biowild.memory,
@@ -58,7 +59,7 @@ def main() -> None:
             parser.error(f"unknown section {choice!r}; choose from {', '.join(SECTIONS)}")
     if args.rounds < 1 or not args.seconds > 0:
         parser.error("--rounds and --seconds must be above 0")
-    alone = all(choice.startswith("release") for choice in choices)
+    alone = all(choice.startswith("release") or choice.endswith("decks") for choice in choices)
     if not alone and not all(map(find_spec, ("pyspiel", "pgx", "rlcard", "sb3_contrib", "cmaes"))):
         parser.error('the peers are not installed: pip install -c constraints.txt -e ".[peers]"')
 

@@ -1,15 +1,25 @@
 """BioWild's sections: what is set beside what, and the targets."""
 
 from collections.abc import Iterator
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+from time import perf_counter
 
 from benchmarks import peers
 from benchmarks.processes import peak_memory, start_times, vector_memory
 from benchmarks.report import Row, compared
 from benchmarks.simulating import simulation
 from benchmarks.stepping import BATCH, single_steps, vector_steps
-from benchmarks.timing import Schedule
+from benchmarks.timing import Job, Schedule, Work
+from biowild_env.content.abilities import forget_texts
+from biowild_env.content.generator import made_deck
+from game_core.content.tables import to_csv
+from wildlab import load_game
 
 ENV_ID = "biowild_env:BioWild-v0"
+_DECKS = range(20)  # Of the test set.
+_HEADER = "name,domain,attack_a,defence_a,speed_a,ability_a,attack_b,defence_b,speed_b,ability_b"
 
 
 def games(schedule: Schedule) -> Iterator[Row]:
@@ -25,6 +35,42 @@ def games(schedule: Schedule) -> Iterator[Row]:
     yield compared("Random games/s, one thread", one, "RLCard Leduc", rlcard)
     yield compared("Random games/s, two threads", two, "one thread", one, target=1.7)
     yield compared("Heuristic games/s, two threads", skilled_two, "one thread", skilled_one)
+
+
+def _generated(agents: str, games: int) -> Job:
+    """As many games of each deck, so that the slow decks weigh most."""
+    jobs = [
+        simulation(load_game("biowild").setup(deck=f"random:{n}"), agents, games, threads=1) for n in _DECKS
+    ]
+    return lambda: Work(*map(sum, zip(*(job() for job in jobs), strict=True)))
+
+
+def _reading_time(number: int) -> float:
+    """Of a deck's file as a designer would type it, with no ability remembered from another."""
+    rows = [
+        [card.name, card.domain.name, *(cell for face in card.faces for cell in (*face.stats, face.text))]
+        for card in made_deck(number)
+    ]
+    with TemporaryDirectory() as folder:
+        (path := Path(folder) / "deck.csv").write_text(to_csv(_HEADER.split(","), rows), "utf-8")
+        forget_texts()
+        started = perf_counter()
+        load_game("biowild").setup(deck=path)
+        return perf_counter() - started
+
+
+def decks(schedule: Schedule) -> Iterator[Row]:
+    for agent, games in (("random", 20_000), ("heuristic", 2000)):
+        agents = f"{agent},{agent}"
+        generated, shipped = schedule.race(
+            _generated(agents, games), simulation(load_game("biowild").setup(), agents, games, threads=1)
+        )
+        yield compared(
+            f"{agent.title()} games/s on generated decks", generated, "the shipped deck", shipped, 0.5
+        )
+    times = sorted(map(_reading_time, _DECKS))
+    ours = f"{median(times):.3f} s ({times[0]:.3f}–{times[-1]:.3f})"
+    yield Row("Reading a deck in card English", ours, target="0.2 s", met=times[-1] < 0.2)
 
 
 def vector(schedule: Schedule) -> Iterator[Row]:

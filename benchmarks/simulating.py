@@ -5,10 +5,11 @@ from time import perf_counter
 from typing import Any
 
 from benchmarks.timing import Job, Work
+from game_core.game import Setup
 from wildlab import simulate
 
 
-def simulation(game: str, agents: str, games: int, threads: int, **options: Any) -> Job:
+def simulation(game: str | Setup, agents: str, games: int, threads: int, **options: Any) -> Job:
     seeds = count()
 
     def job() -> Work:

@@ -57,6 +57,9 @@ def _read(text: str) -> tuple[Ability, str | None]:
     return clauses, remark
 
 
+forget_texts = _read.cache_clear
+
+
 def parse_ability(text: str) -> Ability:
     return _read(text)[0]
 

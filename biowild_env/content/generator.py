@@ -15,8 +15,8 @@ T = TypeVar("T")
 TEST_DECKS = 1000  # Numbers below this are the test set, which nothing is trained or tuned on.
 MAX_NUMBER = 10**9 - 1
 # In tenths of a point of damage: what a Stance is worth in all, and a point of each stat.
-_BUDGET, _ATTACK, _DEFENCE, _SPEED = 122, 10, 9, 2
-_CHEAPEST, _DEAREST = -35, 64
+_BUDGET, _ATTACK, _DEFENCE, _SPEED = 100, 10, 6, 1
+_CHEAPEST, _DEAREST = -35, 62
 _PAIRS = 3  # Of cards that work together, in a deck of combos.
 
 
@@ -113,7 +113,7 @@ class _Maker:
         """What the ability leaves of the budget is spent on stats."""
         speed = 1 + self.below(8)
         left = _BUDGET - ability.worth - _SPEED * speed
-        attack = max((left * (44 + self.below(25)) // 100 + _ATTACK // 2) // _ATTACK, 1)
+        attack = max((left * (54 + self.below(22)) // 100 + _ATTACK // 2) // _ATTACK, 1)
         defence = max((left - _ATTACK * attack + _DEFENCE // 2) // _DEFENCE, 0)
         return Face((attack, defence, speed), ability.text)
 

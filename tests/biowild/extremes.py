@@ -1,14 +1,17 @@
 """Decks at the limits of the format. test_extremes.py runs this in a process with bounds checking on."""
 
 import random
+from dataclasses import replace
 from itertools import cycle, islice, product
 
 import gymnasium
 import numba
 import numpy as np
+import pytest
 
 from biowild_env.constants import MAX_CARDS, PLACES
-from game_core import Batch
+from game_core import Batch, load_game
+from game_core.conformance import check_game
 from tests.biowild.builder import card, setup_of
 from tests.biowild.test_reference import FIRING, engine_setup, random_deck, random_settings
 from wildlab import simulate
@@ -102,3 +105,8 @@ def test_every_setup():
             raise
         played += 1
     assert played > len(abilities())
+
+
+@pytest.mark.parametrize("numbers", [range(5), pytest.param(range(5, 200), marks=pytest.mark.long)])
+def test_generated_decks_pass_every_check(numbers):
+    check_game(replace(load_game("biowild"), variants=tuple({"deck": f"random:{n}"} for n in numbers)), 8)

@@ -105,7 +105,8 @@ def _quality(trait: Trait) -> str:
         case Quality.BEATS:
             return f"{has} the better Domain over {other}"
     assert trait.than
-    return f"{has} {stat_text(trait.value, trait.reading)} {_RELATIONS[trait.relation]} {amount_text(trait.than)}"
+    stat = stat_text(trait.value, trait.reading)
+    return f"{has} {stat} {_RELATIONS[trait.relation]} {amount_text(trait.than)}"
 
 
 def _plural(quality: str) -> str:

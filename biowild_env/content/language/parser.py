@@ -7,10 +7,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from enum import Enum
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from lark import Lark, Token
-from lark.exceptions import UnexpectedInput
+from lark.exceptions import UnexpectedEOF, UnexpectedInput, UnexpectedToken
 from lark.lexer import Lexer
 
 from biowild_env.constants import Stat
@@ -75,56 +75,64 @@ class _Given(Lexer):
 class _Predictions:
     """In place of the table of lark's Earley parser, which offers every rule at every word.
 
-    This one offers only the rules whose words all occur in the sentence, and that can start with the word at
-    hand. That makes parsing some twenty times as fast.
+    This one offers only the rules that can start with the word at hand, and whose own words all come later in
+    the sentence. That makes parsing many times as fast.
     """
 
-    def __init__(self, rules: Sequence[Any], first: dict[Any, set[Any]], nullable: set[Any]) -> None:
-        assert not nullable
+    def __init__(self, rules: Sequence[Any], first: dict[Any, set[Any]]) -> None:
+        self._first = first
         self._rules: dict[tuple[str, str], list[tuple[frozenset[str], Any]]] = defaultdict(list)
-        for rule in rules:
+        for rule in rules:  # None is empty, so each has a first word.
             needs = frozenset(symbol.name for symbol in rule.expansion if symbol.is_term)
             for terminal in first[rule.expansion[0]]:
                 self._rules[rule.origin.name, terminal.name].append((needs, rule))
-        self._left: set[str] = set()
-        self._next = ""
-        self._offered: set[str] = set()
+        self.move_to((), whole=True)
 
-    def reading(self, tokens: Sequence[Token]) -> Iterator[Token]:
+    def move_to(self, rest: Sequence[Token], whole: bool) -> None:
+        """Unless the sentence is taken to be `whole`, any word may be still to come."""
+        self._left = {token.type for token in rest} if whole else None
+        self._next = rest[0].type if rest else ""
+        self._asked: set[Any] = set()
+
+    def reading(self, tokens: Sequence[Token], whole: bool) -> Iterator[Token]:
         """The parser takes each token before it predicts what comes there."""
-        self._move(tokens)
         for index, token in enumerate(tokens):
-            if index:
-                self._move(tokens[index:])
             yield token
-        self._move(())
+            self.move_to(tokens[index + 1 :], whole)
 
-    def _move(self, rest: Sequence[Token]) -> None:
-        self._left, self._next, self._offered = {t.type for t in rest}, rest[0].type if rest else "", set()
+    def expected(self) -> set[str]:
+        """The words that could start a phrase here."""
+        return {terminal.name for symbol in self._asked for terminal in self._first[symbol]}
 
     def __getitem__(self, symbol: Any) -> list[Any]:
-        if symbol.name in self._offered:
+        if symbol in self._asked:
             return []
-        self._offered.add(symbol.name)
-        return [rule for needs, rule in self._rules.get((symbol.name, self._next), ()) if needs <= self._left]
+        self._asked.add(symbol)
+        rules = self._rules.get((symbol.name, self._next), ())
+        return [rule for needs, rule in rules if self._left is None or needs <= self._left]
+
+
+def plain_parser() -> Lark:
+    return Lark(GRAMMAR.read_text("utf-8"), parser="earley", lexer=_Given, ambiguity="forest")
 
 
 class _Grammar:
     def __init__(self) -> None:
-        self.lark = Lark(GRAMMAR.read_text("utf-8"), parser="earley", lexer=_Given, ambiguity="forest")
-        self.earley: Any = self.lark.parser.parser
+        self.lark = plain_parser()
         self.names = {terminal.pattern.value: terminal.name for terminal in self.lark.terminals}
         self.builders = {rule.alias: _builder(rule.alias) for rule in self.lark.rules if rule.alias}
-        self.everything = self.earley.predictions
-        self.likely = _Predictions(self.lark.rules, self.earley.FIRST, self.earley.NULLABLE)
+        earley: Any = self.lark.parser.parser
+        self.predictions = earley.predictions = _Predictions(self.lark.rules, earley.FIRST)
         self.lock = threading.Lock()
 
-    def forest(self, words: Sequence[Word], thorough: bool) -> Any:
-        tokens = [Token(word.kind or self.names.get(word.text, ""), "", at) for at, word in enumerate(words)]
+    def tokens(self, words: Sequence[Word]) -> Any:
+        return [Token(word.kind or self.names.get(word.text, ""), "", at) for at, word in enumerate(words)]
+
+    def forest(self, words: Sequence[Word], whole: bool = True) -> Any:
+        tokens = self.tokens(words)
         with self.lock:
-            self.earley.predictions = self.everything if thorough else self.likely
-            self.likely._move(tokens)
-            return self.lark.parse(tokens if thorough else self.likely.reading(tokens))
+            self.predictions.move_to(tokens, whole)
+            return self.lark.parse(cast("str", self.predictions.reading(tokens, whole)))
 
 
 grammar = functools.cache(_Grammar)
@@ -195,7 +203,7 @@ class Senseless(Exception):
 def readings(words: Sequence[Word]) -> list[tuple[int, Sentence]]:
     """With their priorities. None if the grammar has no such sentence."""
     try:
-        forest = grammar().forest(words, thorough=False)
+        forest = grammar().forest(words)
     except UnexpectedInput:
         return []
     reader = _Reader(words)
@@ -208,9 +216,9 @@ def where_it_fails(words: Sequence[Word]) -> tuple[int, list[str]]:
     """The first word that cannot follow those before it, or the end; and what could."""
     texts = {name: text for text, name in grammar().names.items()}
     try:
-        grammar().forest(words, thorough=True)
-    except UnexpectedInput as error:
-        token = getattr(error, "token", None)
-        at = token.start_pos if token is not None and token.type != "<EOF>" else len(words)
-        return at, sorted({texts.get(name, name) for name in error.expected})  # type: ignore[attr-defined]
-    raise AssertionError("the sentence parses")
+        grammar().forest(words, whole=False)
+    except (UnexpectedToken, UnexpectedEOF) as error:
+        at = error.token.start_pos if isinstance(error, UnexpectedToken) else None
+        expected = {*error.expected, *grammar().predictions.expected()}
+        return len(words) if at is None else at, sorted({texts.get(name, name) for name in expected})
+    return len(words), []

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from biowild_env.content.abilities import AbilityError, doubt, parse_ability, phrase, wording
-from biowild_env.content.language import hints, parser, words
+from biowild_env.content.language import parser, words
 from tests.biowild.content.sentences import sentence
 
 ROOT = Path(__file__).parents[3]
@@ -229,9 +229,8 @@ def test_the_documented_texts_are_read():
     assert len(examples) > 60 and all(map(parse_ability, examples))
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_any_sentence_of_the_grammar_is_refused_or_parses_back_from_its_wording(seed, monkeypatch):
-    monkeypatch.setattr(hints, "why_not", lambda *_: "it is not understood")
+@pytest.mark.parametrize("seed", [0, 1, *(pytest.param(n, marks=pytest.mark.long) for n in range(2, 60))])
+def test_any_sentence_of_the_grammar_is_refused_or_parses_back_from_its_wording(seed):
     rng, read = random.Random(seed), 0
     for _ in range(300):
         try:
@@ -249,9 +248,10 @@ def test_leaving_out_unlikely_rules_loses_no_reading():
             1 if node is None or hasattr(node, "token") else sum(count(p.left) * count(p.right) for p in node)
         )
 
-    for row in [row for row in CORPUS if re.fullmatch(r"[^.:(]+\.", row["text"]) and row["wording"]][::12]:
-        said = words.words_of(row["text"].rstrip("."))
-        assert count(parser.grammar().forest(said, False)) == count(parser.grammar().forest(said, True))
+    plain, texts = parser.plain_parser(), [row["text"] for row in CORPUS if row["wording"]]
+    for text in [text for text in texts if re.fullmatch(r"[^.:(]{,50}\.", text)][::12]:
+        said = words.words_of(text.rstrip("."))
+        assert count(parser.grammar().forest(said)) == count(plain.parse(parser.grammar().tokens(said))) > 0
 
 
 def test_every_synonym_stands_for_words_of_the_grammar():

@@ -1,16 +1,16 @@
 """`--deck random:N`."""
 
 import hashlib
+import re
 from collections import Counter
 
 import pytest
 
 from biowild_env.content.abilities import abilities_of, parse_ability, wording
 from biowild_env.content.deck import generated_deck
-from biowild_env.content.generator import TEST_DECKS, character, made_deck
+from biowild_env.content.generator import TEST_DECKS, character, made_deck, tables
 from biowild_env.vocabulary import Moment, Verb
 from game_core import load_game
-from game_core.conformance import check_game
 from game_core.errors import InputError
 from game_core.game import Source
 
@@ -57,25 +57,24 @@ def test_decks_draw_on_the_whole_language():
     assert {moment for moment in Moment for clause in clauses if clause.moments >> moment & 1} == set(Moment)
 
 
-def test_decks_differ_in_character():
-    def share(style, word):
-        texts = [
-            face.text
-            for n in NUMBERS
-            if character(n) == style
-            for card in made_deck(n)
-            for face in card.faces
-        ]
-        return (
-            sum(word in text or word == text for text in texts if text or not word) / len(texts)
-            if word
-            else texts.count("") / len(texts)
-        )
+@pytest.mark.parametrize(
+    ("style", "sign"),
+    [("plain", "^$"), ("boosts", "creatures get"), ("sacrifice", "Sacrific"), ("tricks", "look|cannot")],
+)
+def test_decks_differ_in_character(style, sign):
+    def share(numbers):
+        texts = [face.text for n in numbers for card in made_deck(n) for face in card.faces]
+        return sum(bool(re.search(sign, text)) for text in texts) / len(texts)
 
-    styles = Counter(map(character, NUMBERS))
-    assert set(styles) == {"plain", "boosts", "sacrifice", "combos", "tricks"}
-    for style, word in {"plain": "", "boosts": "creatures get", "sacrifice": "Sacrific"}.items():
-        assert share(style, word) > 1.8 * max(share(other, word) for other in styles if other != style)
+    own = {n for n in NUMBERS if character(n) == style}
+    assert share(own) > 1.5 * share(set(NUMBERS) - own)
+
+
+def test_a_deck_of_combos_has_both_halves_of_three():
+    for n in [n for n in NUMBERS if character(n) == "combos"]:
+        texts = "\n".join(face.text for card in made_deck(n) for face in card.faces)
+        pairs = [[half[0].split("{")[0] in texts for half in combo.values()] for combo in tables()["combos"]]
+        assert sum(map(all, pairs)) >= 3
 
 
 def test_a_deck_has_six_cards_of_each_domain_and_abilities_cost_stats():

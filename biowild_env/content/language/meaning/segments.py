@@ -161,6 +161,8 @@ def spread_out(sentence: Sentence, doubt: Doubt) -> list[Segment]:
     """With what the segments share written into each."""
     segments = [each for segment in sentence.segments for each in _for_either_player(segment)]
     for index in range(1, len(segments)):
+        if Mark.THEN in phrases_in(segments[index]) and segments[index].joint in _LISTING:
+            segments[index] = segments[index].but(joint=Joint.THEN)
         chosen = any(
             {Mark.CHOOSE, Mark.THEY_CHOOSE} & set(phrases_in(each).all(Mark)) for each in segments[:index]
         )

@@ -287,7 +287,7 @@ class Drafter:
             or Mark.THEIRS in phrases
             or (_is_rival(subject) and Mark.OPTIONAL in segment.closers)
         )
-        if may and subject.zone is Zone.PLAYER and subject.whose is Whose.BOTH:
+        if Mark.OPTIONAL in segment.closers and subject.zone is Zone.PLAYER and subject.whose is Whose.BOTH:
             raise AbilityError("give each player's choice a sentence of its own")
         if Mark.OWN_CHOICE in phrases and not (self.choosing or any(e.do.target.number for e in effects)):
             raise AbilityError("there is nothing to choose among")
