@@ -330,6 +330,7 @@ class State(BaseState):
     watched_later: int = field(np.int32)
     # Sets of cards.
     waiting: Ints = field(np.int32, MOMENTS)  # Those that may wait for it after their own round.
+    boosting: int = field(np.int32)  # With folded steps that work after their own round.
     modifying: int = field(np.int32)  # With unfolded lasting steps.
     modifying_later: int = field(np.int32)
     guarded: Ints = field(np.int32, 2)  # By window, as `usable`.

@@ -182,9 +182,10 @@ class Aspect(IntEnum):
     """As bits, what a step changes or reads. Lasting effects are worked out anew only if they read it."""
 
     BOARD = 1  # The cards in play and the effects in force. All lasting effects depend on it.
-    STATS = 2  # Totals, and who is first.
+    STATS = 2  # Totals.
     SCORE = 4  # Damage, and all else that attacks and healing add to.
     DETAILS = 8  # Tokens, and face-down cards.
+    INITIATIVE = 16  # Who is first, and the Speeds that decided it.
 
 
 class Pick(IntEnum):

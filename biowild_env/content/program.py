@@ -57,7 +57,7 @@ _NATURE = (
 _UPSETTING = (*_NATURE, Verb.IMMUNE, Verb.BLANK)
 _TOTALS = (Reading.CURRENT, Reading.TOTAL)
 _READS = {
-    Code.FIRST: Aspect.STATS,
+    Code.FIRST: Aspect.INITIATIVE,
     Code.TALLY: Aspect.SCORE,
     Code.HAS_ATTACKED: Aspect.SCORE,
     **dict.fromkeys((Code.TOKENS, Code.WITH_TOKENS, Code.AHEAD), Aspect.DETAILS),
@@ -109,10 +109,11 @@ def _reads_totals(terms: Terms) -> bool:
     return any(term.code in stats and term.b in _TOTALS for term in terms)
 
 
-def _reads(terms: Terms, layer: Layer) -> int:
+def _reads(terms: Terms) -> int:
     firsts = any(term.code is Code.TALLY and term.b % TALLIES == Tally.FIRSTS for term in terms)
-    stats = firsts or _reads_totals(terms) or Layer.TOTAL <= layer < Layer.RULE
-    return sum({_READS.get(term.code, 0) for term in terms} | {Aspect.STATS * stats})
+    speeds = _reads_totals(tuple(term for term in terms if term.a == Stat.SPEED))
+    aspects = {Aspect.STATS * _reads_totals(terms), Aspect.INITIATIVE * (firsts or speeds)}
+    return sum(aspects | {_READS.get(term.code, 0) for term in terms})
 
 
 def _touches(step: Step) -> Aspect:
@@ -176,8 +177,7 @@ def _step(do: Do, condition: Condition | None = None) -> Step:
     step = step._replace(touches=_touches(step))
     if do.lasts:  # An ability that fires settles its condition and its amount there and then.
         terms = cards if do.span else cards + step.guard + step.size
-        layer = _layer(do, _reads_totals(terms))
-        return step._replace(layer=layer, reads=_reads(terms, layer))
+        return step._replace(layer=_layer(do, _reads_totals(terms)), reads=_reads(terms))
     if do.verb is Verb.REORDER:
         return step._replace(cards=(), amount=do.target.depth if do.target.zone is Zone.NEXT else ROUNDS)
     if do.verb is Verb.REMOVE_TOKENS and not counted:

@@ -34,8 +34,10 @@ def bring_in(state: State, content: Content, seat: int, place: int) -> None:
         having = state.having[trigger] & ~(1 << place)
         state.having[trigger] = having | (stance.triggers >> trigger & 1) << place
     count_boosts(state, content, seat, place, 1)
-    if content.rich and stance.rich:
-        enlist(state, place, stance)
+    if content.rich:
+        state.boosting |= (stance.triggers & (1 << Trigger.BOOST | 1 << Trigger.NEXT_ROUND) != 0) << place
+        if stance.rich:
+            enlist(state, place, stance)
 
 
 @inline_rule

@@ -40,6 +40,20 @@ def settle_speeds(state: State, content: Content) -> None:
         update_speeds(state, content)
 
 
+@inline_rule
+def settle_totals(state: State, content: Content) -> None:
+    """Once somebody is first. Any recount for the Speeds has served for the rest, unless that matters."""
+    touched = Aspect.INITIATIVE | Aspect.STATS
+    if content.rich and state.modified:
+        alone = stance_at(state, content, state.fighter[rival(state.first)]).alone[state.domain[state.first]]
+        if (
+            alone[0, Stat.ATTACK] == alone[1, Stat.ATTACK]
+            and alone[0, Stat.DEFENCE] == alone[1, Stat.DEFENCE]
+        ):
+            touched ^= Aspect.STATS
+    refresh(state, content, touched)
+
+
 @rule
 def lead_by_ability(state: State, speed_lead: int) -> int:
     """Seat 1's lead for initiative, as far as abilities decide it. Being last beats being first."""
@@ -92,7 +106,7 @@ def race_again(state: State, content: Content, log: Log) -> None:
         report(log, EventKind.OVERTAKE, state.first, state.card[state.fighter[state.first]])
         tally(state, state.first, Tally.FIRSTS, 1)
         tally(state, before, Tally.FIRSTS, -1)
-    refresh(state, content, Aspect.STATS)
+    settle_totals(state, content)
 
 
 @inline_rule
@@ -136,6 +150,8 @@ def strike(state: State, content: Content, log: Log) -> bool:
             report(log, EventKind.DAMAGE, attacker, card, damage - attack, Cause.HIT)
     credit(state, content, attacker, damage)
     if not standing(state, attacker):  # There is nothing to block in a fallen fighter.
+        if content.rich:
+            refresh(state, content, Aspect.SCORE)
         return False
     if content.rich:
         moments = 1 << Moment.AFTER_ATTACK | (not hits) << Moment.MISS
@@ -171,6 +187,7 @@ def attack_on(state: State, content: Content, log: Log) -> bool:
             if state.strikes == 0:
                 report(log, EventKind.NO_ATTACK, attacker, state.card[state.fighter[attacker]])
             state.strikes += 1
+            refresh(state, content, Aspect.SCORE)
         elif standing(state, attacker) and state.watched & ON_ATTACK and due(state, Stage.ATTACK):
             if set_off(
                 state, content, log, ON_ATTACK, rival(attacker), 1 << state.fighter[attacker], 0, ALL_CARDS

@@ -12,16 +12,16 @@ from biowild_env.rules.combat import (
     initiative,
     open_turn,
     settle_speeds,
+    settle_totals,
     start_turn,
     strike,
 )
 from biowild_env.rules.effects import answer, destroy, next_effect, pay, use
-from biowild_env.rules.modifiers import refresh
 from biowild_env.rules.rounds import begin_round, clear_table, turn_over
 from biowild_env.rules.triggers import tally
 from biowild_env.rules.usable import update_usable, usable
 from biowild_env.state import Content, State, card_at, holds, rival
-from biowild_env.vocabulary import Aspect, Pick, Tally, Verb
+from biowild_env.vocabulary import Pick, Tally, Verb
 from game_core.chance import draw, fork, shuffle
 from game_core.contract import Choices, Outcome, offer
 from game_core.events import NOBODY, NOTHING, Log, report
@@ -157,7 +157,7 @@ def reveal(state: State, content: Content, log: Log) -> None:
     if content.rich:
         tally(state, state.first, Tally.FIRSTS, 1)
     start_turn(state, state.first)
-    refresh(state, content, Aspect.STATS)
+    settle_totals(state, content)
 
 
 @rule

@@ -44,6 +44,7 @@ from game_core.jit import Ints, Record, Table, clear, copy, count, field, inline
 MAX_IN_FORCE = 2 * PLACES * MAX_STEPS + MAX_LINGERING
 BLANKING = 1 << Layer.IMMUNITY | 1 << Layer.BLANKING
 SUMMING = (1 << Layer.RULE) - (1 << Layer.BONUS)
+ORDERED = 1 << Layer.NATURE | 1 << Layer.TOTAL | 1 << Layer.DEPENDENT_TOTAL  # Who is first matters in these.
 OF_BONUSES = (1 << Verb.FIRST) - (1 << Verb.NO_BOOSTS)
 
 
@@ -63,8 +64,9 @@ def append(state: State, found: InForce, step: Step) -> Lingering:
     index = found.length = found.length + 1
     found.following[found.tail[step.layer]] = index
     found.following[index], found.tail[step.layer] = 0, index
+    contested = (found.layers & ORDERED) >> step.layer & 1
+    state.modifiers.reads |= step.reads | contested * Aspect.INITIATIVE
     found.layers |= 1 << step.layer
-    state.modifiers.reads |= step.reads
     return found.steps[index]
 
 
@@ -185,10 +187,10 @@ def start_sums(state: State, content: Content, found: InForce, exact: bool) -> N
                 gains, losses = folded_sum(state, content, seat, stat) - stance.base[stat], 0
             sums.base[seat, stat], sums.gains[seat, stat] = stance.base[stat], gains
             sums.losses[seat, stat] = losses
-    for place in members((state.face_up[0] | state.face_up[1]) * exact):
+    boosting = state.boosting | 1 << state.fighter[0] | 1 << state.fighter[1]
+    for place in members((state.face_up[0] | state.face_up[1]) & boosting & -exact):
         stance = stance_at(state, content, place)
-        if stance.folded < stance.last_step:
-            gather(state, content, found, place, stance.folded, stance.last_step)
+        gather(state, content, found, place, stance.folded, stance.last_step)
 
 
 @inline_rule

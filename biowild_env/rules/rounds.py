@@ -32,7 +32,7 @@ def clear_table(state: State) -> None:
     state.modified = False
     state.locked = state.lingering_count = state.watched = state.watched_later = 0
     state.modifying = state.modifying_later = state.copying = state.seen = state.seen_stance = 0
-    state.destroyed = state.sacrificed = state.turned = state.revived = 0
+    state.boosting = state.destroyed = state.sacrificed = state.turned = state.revived = 0
     clear(state.changes)
     clear(state.gone)
     clear(state.waiting)

@@ -2,10 +2,13 @@
 
 import numpy as np
 
-from biowild_env.constants import PLACES
+from biowild_env.constants import PLACES, Phase
+from biowild_env.rules.modifiers import refresh
 from biowild_env.settings import Settings
 from biowild_env.setup import BioWild
+from biowild_env.vocabulary import Aspect
 from game_core import Batch
+from game_core.jit import kernel, row
 from game_core.match import Match
 from tests.biowild.builder import card, deck_of
 
@@ -94,12 +97,39 @@ def play_batch(setup, games, seed):
     raise AssertionError("a game does not end")
 
 
+@kernel("a test of the totals")
+def recount_all(states, contents):
+    refresh(row(states, 0), row(contents, 0), Aspect.BOARD)
+
+
+def check_totals(match):
+    """Lasting effects are worked out whenever they may have changed, so once more changes nothing."""
+    if match.state.phase > Phase.REVEAL and not match.state.finished:
+        states, kept = match._driver.states.copy(), match._driver.states
+        match.setup.game.bind(recount_all)(states, match._driver.content)
+        for name in ("total", "triggers"):
+            assert np.array_equal(states[name], kept[name]), f"{name} is out of date"
+        for name in (
+            "rules",
+            "extra_attacks",
+            "harming",
+            "indestructible",
+            "unsacrificeable",
+            "immune",
+            "blank",
+        ):
+            assert np.array_equal(states["modifiers"][name], kept["modifiers"][name]), (
+                f"{name} is out of date"
+            )
+
+
 def play_match(setup, rng):
     """The events that score add up to the points, and every revealed card is in one place."""
     match = Match(setup, rng.randrange(2**32))
     while not match.state.finished:
         match.step(rng.choice(match.legal()))
         state = match.state
+        check_totals(match)
         zones = [*state.face_up, *state.gone, *state.unrevealed]
         assert sum(zones) == np.bitwise_or.reduce(zones) == 2 ** min(len(setup.deck), PLACES) - 1
     for seat in (0, 1):
