@@ -45,12 +45,10 @@ def settle_totals(state: State, content: Content) -> None:
     """Once somebody is first. Any recount for the Speeds has served for the rest, unless that matters."""
     touched = Aspect.INITIATIVE | Aspect.STATS
     if content.rich and state.modified:
-        alone = stance_at(state, content, state.fighter[rival(state.first)]).alone[state.domain[state.first]]
-        if (
-            alone[0, Stat.ATTACK] == alone[1, Stat.ATTACK]
-            and alone[0, Stat.DEFENCE] == alone[1, Stat.DEFENCE]
-        ):
-            touched ^= Aspect.STATS
+        alone = stance_at(state, content, state.fighter[rival(state.first)]).alone
+        domain, touched = state.domain[state.first], Aspect.INITIATIVE
+        for stat in range(Stat.SPEED):
+            touched |= Aspect.STATS * (alone[domain, 0, stat] != alone[domain, 1, stat])
     refresh(state, content, touched)
 
 

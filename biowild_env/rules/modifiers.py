@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from biowild_env.constants import DOMAINS, PLACES, SEATS, STATS, Side, Stat
+from biowild_env.constants import DOMAINS, PLACES, SEATS, STATS, Stat
 from biowild_env.rules.expressions import (
     amount_of,
     better_than,
@@ -178,11 +178,12 @@ def start_sums(state: State, content: Content, found: InForce, exact: bool) -> N
         stance: Stance = stance_at(state, content, state.fighter[seat])
         bonuses = domain_bonuses(state, content, sums, seat) if exact else 0
         reached = exposed(state, rival(seat)) >> state.fighter[seat] & 1
-        own, opposing = state.changes[0, seat, Side.OWN], state.changes[0, seat, Side.OPPOSING]
         for stat in range(STATS):
             if exact:
-                gains = own[0, stat] + reached * opposing[0, stat] + bonuses * content.domain_bonus[stat]
-                losses = own[1, stat] + reached * opposing[1, stat]
+                gains, losses = bonuses * content.domain_bonus[stat], 0
+                for side in range(1 + reached):
+                    gains += state.changes[0, seat, side, 0, stat]
+                    losses += state.changes[0, seat, side, 1, stat]
             else:
                 gains, losses = folded_sum(state, content, seat, stat) - stance.base[stat], 0
             sums.base[seat, stat], sums.gains[seat, stat] = stance.base[stat], gains
