@@ -6,7 +6,7 @@ from biowild_env.constants import PLACES, Phase
 from biowild_env.rules.modifiers import refresh
 from biowild_env.settings import Settings
 from biowild_env.setup import BioWild
-from biowild_env.vocabulary import Aspect
+from biowild_env.vocabulary import Aspect, Verb
 from game_core import Batch
 from game_core.jit import kernel, row
 from game_core.match import Match
@@ -105,8 +105,10 @@ def recount_all(states, contents):
 def check_totals(match):
     """Lasting effects are worked out whenever they may have changed, so once more changes nothing."""
     if match.state.phase > Phase.REVEAL and not match.state.finished:
-        states, kept = match._driver.states.copy(), match._driver.states
+        states, kept = match._driver.states.copy(), match._driver.states.copy()
         match.setup.game.bind(recount_all)(states, match._driver.content)
+        for each in (states, kept):  # Shields are read from what lingers, and never from these bits.
+            each["modifiers"]["rules"] &= ~(1 << Verb.SHIELD | 1 << Verb.WARD)
         for name in ("total", "triggers"):
             assert np.array_equal(states[name], kept[name]), f"{name} is out of date"
         for name in (
