@@ -79,7 +79,7 @@ def spill(
         # Trying a phrase is dear, and a number or a source label is what its own column should hold.
         if (beside and integer(plain(rest)) is not None) or rest in tuple(Source):
             continue
-        if cell and rest.strip(SEPARATORS + ".") and phrases[name](f"{cell}{separator} {rest}"):
+        if cell and plain(rest).strip(SEPARATORS + ".") and phrases[name](f"{cell}{separator} {rest}"):
             return name, after
     return None
 

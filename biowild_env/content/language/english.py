@@ -153,6 +153,14 @@ def _says_something(text: str) -> bool:
         return False
 
 
+class _NotUnderstood(AbilityError):
+    """Finding the hint takes longer than reading did, so it waits until someone asks."""
+
+    def __str__(self) -> str:
+        (sentence,) = self.args
+        return hints.why_not(sentence, _words(sentence), _says_something)
+
+
 def _reminder(sentence: str, skipped: list[str]) -> list[tuple[int, Sentence | tuple[Clause, ...]]] | None:
     """The readings of a sentence that has a remark in brackets, which is a rule only if it restricts."""
     match = re.search(r"\s*\(([^()]*)\)", sentence)
@@ -185,7 +193,7 @@ def _sentence(sentence: str, skipped: list[str]) -> list[tuple[int, Sentence | t
         return found
     if re.match(r"(?i)boost ?:", sentence):
         shorthand.read(sentence)  # Only the shorthand has it, and says what is wrong.
-    raise AbilityError(hints.why_not(sentence, _words(sentence), _says_something))
+    raise _NotUnderstood(sentence)
 
 
 def _draft(clause: Clause, doubt: Doubt) -> Draft:

@@ -3,6 +3,7 @@
 from biowild_env.constants import ROUNDS, Domain, Stat
 from biowild_env.content.language.syntax import (
     EXTREMES,
+    OUT_OF_PLAY,
     AllOf,
     Amount,
     AnyOf,
@@ -97,6 +98,8 @@ def _quality(trait: Trait) -> str:
             assert trait.cards
             if trait.cards.zone is Zone.FIGHTER:
                 return "is not a fighter" if trait.negated else "is a fighter"
+            if trait.cards.zone in OUT_OF_PLAY:
+                return f"has {'not ' * trait.negated}been {_ZONES[trait.cards.zone]}"
             return f"{is_} {_ZONES[trait.cards.zone]}"
         case Quality.KIN:
             return f"{'does not share' if trait.negated else 'shares'} a Domain with {other}"

@@ -78,6 +78,12 @@ ALIKE = [
     ["When this hits, it deals 2 extra damage.", "On hit: deal 2 damage."],
     ["When this hits, it deals double damage.", "Deals twice the damage."],
     ["When this attacks and misses, heal 1.", "If its attack is blocked, heal 1."],
+    ["If an Air creature is destroyed, heal 2.", "Whenever an Air creature is destroyed, heal 2."],
+    ["If the opposing creature is destroyed, heal 2.", "When the opposing creature is destroyed, heal 2."],
+    [
+        "+2 Attack if your previous creature was destroyed.",
+        "If your last card has been destroyed, +2 Attack.",
+    ],
     ["This creature also counts as Air.", "This creature is an Air creature too."],
     ["This creature is Air.", "This creature counts as Air instead of its own Domain."],
     [

@@ -29,7 +29,7 @@ CELLS = [
     ("name", "\x1b[31mRed", "'\\x1b[31mRed' contains a control character"),
     ("name", "Red\u202e", "'Red\\u202e' contains a control character"),
     ("ability_a", "boost: atack +1", "Did you mean 'attack'?"),
-    ("ability_b", "sacrifise self: heal 1", "Did you mean 'sacrifice self'?"),
+    ("ability_b", "sacrifise self: heal 1", "Did you mean 'sacrifice self: heal 1'?"),
     ("ability_b", "#NAME?", "Start with the stat"),
 ]
 

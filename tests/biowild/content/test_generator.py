@@ -27,11 +27,11 @@ def test_a_number_gives_the_deck_that_it_always_has():
         digest(
             repr([[(c.name, int(c.domain), *map(tuple, c.faces)) for c in made_deck(n)] for n in range(2000)])
         )
-        == "A"
+        == "4866e33e5222ceb6"
     )
     assert [
         digest(GAME.setup(deck=f"random:{n}").files()["deck.csv"]) for n in (0, 999, 1000, 10**9 - 1)
-    ] == ["B"]
+    ] == ["5f327a44d18baf43", "ebbcc56df69fd618", "c0acc9034f04c0c2", "c739bff5d24a3cdf"]
 
 
 def test_every_ability_parses_back_from_its_wording():
@@ -85,7 +85,7 @@ def test_a_deck_has_six_cards_of_each_domain_and_abilities_cost_stats():
         sums = [sum(face.stats[:2]) for card in cards for face in card.faces if face.text == text]
         return sum(sums) / len(sums)
 
-    assert stats("Your creatures get +1 Attack.") < stats("") - 3
+    assert stats("Your other creatures get +1 Defence.") < stats("") - 3
 
 
 def test_generated_cards_are_stand_ins_even_in_a_file_until_they_are_changed(tmp_path):

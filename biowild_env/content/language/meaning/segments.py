@@ -82,6 +82,11 @@ def _share_closers(segments: list[Segment], index: int, doubt: Doubt) -> None:
         run = _run_before(segments, index, kind) if closers.all(kind) else ()
         earlier = [at for at in run if kind is If or all(do.amount for do in segments[at].effects)]
         if earlier and Mark.INSTEAD not in closers and doubt.either():
+            if kind is If and index + 1 == len(segments):  # It is checked once, before them all.
+                first = segments[earlier[0]]
+                segments[earlier[0]] = first.but(openers=first.openers + tuple(closers.all(If)))
+                segments[index] = segment.but(closers=tuple(c for c in closers if not isinstance(c, If)))
+                continue
             for at in earlier:
                 segments[at] = segments[at].but(closers=segments[at].closers + tuple(closers.all(kind)))
     choice = segment.joint is Joint.OR
