@@ -1,7 +1,7 @@
 """BioWild as the balance lab sees it."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, Protocol
 
 from biowild_env.constants import STANCES, Domain, Stat, Trigger
@@ -9,7 +9,7 @@ from biowild_env.content.abilities import Ability as Printed
 from biowild_env.content.abilities import abilities_of, phrase, shorthand_of
 from biowild_env.content.deck import STANCE_LETTERS, Card, Deck, Stance, is_rich, may_copy, rounds_of
 from biowild_env.content.language.lifting import lower
-from biowild_env.content.language.syntax import Clause, Do, Fact, Measure, Measured, Not, Quality, Trait, find
+from biowild_env.content.language.syntax import Do, Fact, Measure, Measured, Not, Quality, Trait, find
 from biowild_env.events import EventKind
 from biowild_env.vocabulary import Moment, Verb
 from game_core.game import Entry, Setup
@@ -123,18 +123,23 @@ def _covers(one: Stance, other: Stance) -> bool:
     """Whether `one` has all that `other` has. An ability that is used is optional, and so never a loss."""
     if any(own < theirs for own, theirs in zip(one.stats, other.stats, strict=True)):
         return False
-    if (effects := shorthand_of(one.ability)) is not None:
-        forced: Printed = tuple(effect for effect in effects if effect.trigger < Trigger.SACRIFICE_SELF)
-    else:
-        clauses = tuple(clause for clause in abilities_of(one.ability) if not clause.used)
-        forced = lower(clauses) or clauses
-    return other.ability in (one.ability, forced) and all(
-        one.stats[stat] == other.stats[stat] for stat in _better_low(abilities_of(other.ability))
+    return other.ability in (one.ability, _forced(one.ability)) and all(
+        one.stats[stat] == other.stats[stat] for stat in _better_low(other.ability)
     )
 
 
-def _better_low(clauses: tuple[Clause, ...]) -> set[int]:
-    """The stats of which these abilities may prefer less."""
+@lru_cache(maxsize=1024)
+def _forced(ability: Printed) -> Printed:
+    if (effects := shorthand_of(ability)) is not None:
+        return tuple(effect for effect in effects if effect.trigger < Trigger.SACRIFICE_SELF)
+    clauses = tuple(clause for clause in abilities_of(ability) if not clause.used)
+    return lower(clauses) or clauses
+
+
+@lru_cache(maxsize=1024)
+def _better_low(ability: Printed) -> set[int]:
+    """The stats of which an ability may prefer less."""
+    clauses = abilities_of(ability)
     verbs = {do.verb for do in find(clauses, Do)}
     second = Fact.SECOND in find(clauses, Fact) or Not(Fact.FIRST) in find(clauses, Not)
     stats: set[int] = {Stat.SPEED} if second or Verb.SLOWER_FIRST in verbs else set()

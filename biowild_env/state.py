@@ -175,7 +175,7 @@ class Content(BaseContent):
     domain_bonus: Ints = field(np.int32, STATS)
     sacrifice_limit: int = field(np.int8)
     sacrifice_fighter: bool = field(np.bool_)
-    rich: bool = field(np.bool_)  # Some ability goes beyond the shorthand.
+    rich: bool = field(np.bool_, constant=True)  # Some ability goes beyond the shorthand.
     asks_turns: bool = field(np.bool_)  # Some ability asks whether a Stance was changed.
     moves_cards: bool = field(np.bool_)  # Some ability looks at face-down cards, or moves them.
     deck: Table[Card] = field(Card, MAX_CARDS)

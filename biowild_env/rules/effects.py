@@ -204,7 +204,7 @@ def steer(state: State, content: Content, log: Log, step: Step, amount: int) -> 
 @inline_rule
 def perform(state: State, content: Content, log: Log, effect: Step, amount: int) -> None:
     running, verb = state.running, effect.verb
-    if effect.racing and state.phase <= Phase.BEFORE_ATTACK and not state.stage:
+    if content.rich and effect.racing and state.phase <= Phase.BEFORE_ATTACK and not state.stage:
         state.racing = True
     if verb >= Verb.SACRIFICE:
         pick_cards(state, content, log, effect)
@@ -214,7 +214,7 @@ def perform(state: State, content: Content, log: Log, effect: Step, amount: int)
         return
     if verb < Verb.DAMAGE:
         cards = cards_of(state, content, effect, running.seat, running.place)
-        if effect.touches != Aspect.STATS:
+        if content.rich and effect.touches != Aspect.STATS:
             cards = cards if effect.fixed else running.that * effect.recalls
             linger(state, content, log, step_number(state, content), cards, amount)
         elif amount:
@@ -241,7 +241,7 @@ def run_steps(state: State, content: Content, log: Log) -> None:
     first, length = content.scripts[running.script].first, content.scripts[running.script].length
     while running.step < length:
         step = content.steps[first + running.step]
-        begun = running.picked | running.passed | running.position
+        begun = content.rich and running.picked | running.passed | running.position != 0
         if begun or passes(state, content, step.guard, running.seat, running.place):
             perform(state, content, log, step, amount_of(state, content, step, running.seat, running.place))
             if running.asking:
@@ -254,6 +254,19 @@ def run_steps(state: State, content: Content, log: Log) -> None:
 @rule
 def resolve(state: State, content: Content, log: Log) -> None:
     """Run the rest of the ability in progress, and then each that it sets off."""
+    if content.rich:  # As in `flow.run`, the second copy loses all that only such decks need.
+        resolve_rich(state, content, log)
+    else:
+        run_chain(state, content, log)
+
+
+@rule
+def resolve_rich(state: State, content: Content, log: Log) -> None:
+    run_chain(state, content, log)
+
+
+@inline_rule
+def run_chain(state: State, content: Content, log: Log) -> None:
     state.running.asking = Asking.NOTHING
     while True:
         run_steps(state, content, log)

@@ -1,6 +1,6 @@
 """Fixed-size NumPy records, declared as classes so that rules can be type-checked."""
 
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, ClassVar, Protocol, TypeAlias, TypeVar
 
 import numpy as np
@@ -27,14 +27,22 @@ Flags: TypeAlias = Table[bool]
 class Field:
     dtype: np.dtype[Any]
     shape: tuple[int, ...]
+    _: KW_ONLY
+    constant: bool = False
 
 
-def field(kind: type, *shape: int) -> Any:
-    """Declare a field of a NumPy scalar type or of another `Record`; with a shape, an array of them."""
+CONSTANT_FIELDS: set[tuple[np.dtype[Any], str]] = set()  # Each with the layout of its record.
+
+
+def field(kind: type, *shape: int, constant: bool = False) -> Any:
+    """Declare a field of a NumPy scalar type or of another `Record`; with a shape, an array of them.
+
+    No kernel writes a number that is `constant`, so the compiler may test it once for a whole run of code.
+    """
     dtype = kind.dtype if issubclass(kind, Record) else np.dtype(kind)
     if shape and dtype == np.bool_:
         dtype = np.dtype(np.uint8)  # numba has no type for an array of booleans within a record.
-    return Field(dtype, tuple(int(size) for size in shape))
+    return Field(dtype, tuple(int(size) for size in shape), constant=constant)
 
 
 class Record:
@@ -50,6 +58,7 @@ class Record:
             if isinstance(value, Field)
         }
         cls.dtype = np.dtype([(name, f.dtype, f.shape) for name, f in fields.items()], align=True)
+        CONSTANT_FIELDS.update((cls.dtype, name) for name, f in fields.items() if f.constant)
 
     @classmethod
     def zeros(cls, length: int = 1) -> Array:

@@ -19,6 +19,8 @@ from numba.core.imputils import lower_getattr_generic, lower_setattr_generic
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr, infer_global
 from numba.extending import lower_builtin, models, register_model
 
+from game_core.jit.records import CONSTANT_FIELDS
+
 BYTE = ir.IntType(8)
 POINTER = BYTE.as_pointer()
 WORD = ir.IntType(64)
@@ -71,13 +73,17 @@ def _mark_field(builder: Any, access: Any, label: str) -> None:
     access.set_metadata("tbaa", module.add_metadata([kind, kind, WORD(0)]))
 
 
-def _load(context: Any, builder: Any, address: Any, layout: np.dtype[Any], label: str) -> Any:
+def _load(
+    context: Any, builder: Any, address: Any, layout: np.dtype[Any], label: str, constant: bool = False
+) -> Any:
     wide = _value_type(layout, label)
     if isinstance(wide, View):
         return address
     stored = types.uint8 if layout.kind == "b" else from_dtype(layout)
     value = builder.load(builder.bitcast(address, context.get_value_type(stored).as_pointer()))
     _mark_field(builder, value, label)
+    if constant:
+        value.set_metadata("invariant.load", builder.module.add_metadata([]))
     return context.cast(builder, value, stored, wide)
 
 
@@ -113,12 +119,15 @@ class _Attributes(AttributeTemplate):
 @lower_getattr_generic(View)
 def _get_field(context: Any, builder: Any, view: View, address: Any, name: str) -> Any:
     layout, offset = view.member(name)
-    return _load(context, builder, builder.gep(address, [WORD(offset)], inbounds=True), layout, name)
+    address = builder.gep(address, [WORD(offset)], inbounds=True)
+    return _load(context, builder, address, layout, name, (view.layout, name) in CONSTANT_FIELDS)
 
 
 @lower_setattr_generic(View)
 def _set_field(context: Any, builder: Any, signature: Any, args: Any, name: str) -> None:
     layout, offset = signature.args[0].member(name)
+    if (signature.args[0].layout, name) in CONSTANT_FIELDS:
+        raise TypeError(f"{name!r} is constant, so compiled code cannot assign it")
     if layout.names or layout.shape:
         raise TypeError(f"{name!r} is an array or a record: use copy() to assign it")
     value = context.cast(builder, args[1], signature.args[1], _value_type(layout, name))
