@@ -93,6 +93,7 @@ class Mark(Enum):
     PRICE = auto()  # Just "Sacrifice", which must buy something.
     MUST = auto()
     THAT_ROUND = auto()  # Whichever round the ability works in.
+    BONUSES = auto()  # A list of them, which takes in any that follow.
     LISTED = auto()  # Bonuses with only commas between them.
     DELAYED = auto()  # The trigger stood at the end.
 
@@ -157,6 +158,7 @@ class Kind(Node):
     plural: bool
     period: Period | None = None
     every_domain: bool = False  # "Air and Water", as against "Air or Water".
+    in_play: bool = False  # With no owner, that is on either side.
 
 
 @dataclass(frozen=True, slots=True)
@@ -221,6 +223,7 @@ class Head(Node):
     meets: Cards | None = None  # The other card that it names.
     iffy: bool = False  # It starts with "if".
     whenever: bool = False
+    they: bool = False  # Its subject is that pronoun, taken for the opponent.
     bare: bool = False  # It names no subject.
 
 
@@ -271,6 +274,7 @@ class Segment(Node):
     joint: Joint = Joint.STOP  # What comes before it.
     inflected: bool = False  # Its verb needs a subject: "gets", and not "get".
     verbless: bool = False
+    also: bool = False
     modal: bool = False  # It has "may", "must" or "cannot", which a later verb may share.
 
 

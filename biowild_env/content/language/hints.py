@@ -136,6 +136,8 @@ def why_not(sentence: str, words: Sequence[Word], parses: Callable[[str], bool])
     unknown = [word for word in words if not is_known(word)]
     if unknown and (respelt := _respelt(sentence, words, parses)):
         return f"{quoted(unknown[0].typed)} is not understood. Did you mean '{respelt}'?"
+    if unknown and len(words) <= 2 and words[0] in unknown and words[-1].kind != "SIGNED":
+        return f"{quoted(sentence)} is not understood. If it is a keyword, add its meaning in brackets"
     if at == len(words):
         fault = f"{quoted(sentence)} ends too soon"
     else:

@@ -84,6 +84,12 @@ ALIKE = [
         "+2 Attack if your previous creature was destroyed.",
         "If your last card has been destroyed, +2 Attack.",
     ],
+    ["When this blocks, heal 1. It also gets +3 Attack.", "When this blocks, heal 1 and get +3 Attack."],
+    ["When you attack, the attacker gets +1 Attack.", "When you attack, your fighter gets +1 Attack."],
+    ["When this blocks, destroy the attacker.", "When ~ blocks, destroy the opposing creature."],
+    ["Sacrifice: +3 Attack if it is Air.", "Sacrifice: If your fighter is Air, it gets +3 Attack."],
+    ["When you heal, they take 2 damage and heal 1.", "When you heal, deal 2 damage. Your rival heals 1."],
+    ["Enemies get -1 Attack if they are faster.", "Enemies get -1 Attack if they are faster than yours."],
     ["This creature also counts as Air.", "This creature is an Air creature too."],
     ["This creature is Air.", "This creature counts as Air instead of its own Domain."],
     [
@@ -156,6 +162,16 @@ REFUSED = {
     "Choose one: Heal 1. Deal 1 damage.": "two options or more",
     "Heal that much damage.": "nothing before it",
     "If you control an Air creature, destroy it.": "not clear which card",
+    # What a second sentence, or a pronoun, may or may not be about.
+    "If you are behind, this gets +2 Attack. It also gets +2 Defence.": "covers it",
+    "Next round, your creature gets +2 Attack. It also attacks twice.": "covers it",
+    "If the opposing creature is Air, destroy it. Heal damage equal to its Attack.": "covers it",
+    "Sacrifice this card. Deal 3 damage.": "Write 'Sacrifice: ...'",
+    "Your creatures get +1 Attack. When they hit, heal 1.": "whom 'they' stands for",
+    "Each player takes 2 damage unless they control a Water creature.": "each player's case",
+    "Sacrifice: The attacking creature gets +3 Attack.": "either fighter",
+    "+2 Attack or +2 Defence against Air.": "what the condition covers",
+    "Next round, if you are behind, your creature gets +2 Attack.": "cannot check that then",
     # Limits.
     "Heal 100.": "from 1 to 99",
     "Attacks 10 times.": "from 2 to 9",
@@ -179,6 +195,18 @@ TWO_READINGS = {
     "Sacrifice: Your creatures get +1 Attack.": (
         "Sacrifice: +1 Attack this round.",
         "Sacrifice: Your creatures get +1 Attack for the rest of the game.",
+    ),
+    "Sacrifice: +4 Attack. Ignores Defence.": (
+        "Sacrifice: +4 Attack.\nIgnores Defence.",
+        "Sacrifice: Your creature gets +4 Attack and ignores Defence.",
+    ),
+    "+1 Attack for each Air creature.": (
+        "+1 Attack for each Air creature you control.",
+        "+1 Attack for each Air creature in play.",
+    ),
+    "Sacrifice: +2 Attack and the opposing creature gets -2 Attack next round.": (
+        "Sacrifice: +2 Attack this round, and the opposing creature gets -2 Attack next round.",
+        "Sacrifice: Next round, +2 Attack and the opposing creature gets -2 Attack.",
     ),
     "This creature counts as Air.": ("This creature also counts as Air.", "This creature is Air."),
     "Your Defence is doubled.": (

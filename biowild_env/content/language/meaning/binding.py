@@ -14,6 +14,7 @@ from biowild_env.content.language.syntax import (
     HIDDEN,
     NEXT_ROUND,
     OPPONENT,
+    OPPOSING_FIGHTER,
     OUT_OF_PLAY,
     OWN_FIGHTER,
     THAT,
@@ -238,6 +239,9 @@ class Binder:
                 return [bound._replace(do=do.but(target=target), implied=False)]
         if do.verb is Verb.SLOWER_FIRST:
             return [bound._replace(scope=Scope.FIGHTER)]
+        named_one = target == OPPOSING_FIGHTER and not target.plural
+        if named_one and do.span and do.span.first < 1 < do.span.last and self.context.doubt.either():
+            do = do.but(span=THIS_ROUND)  # That card alone, or each fighter in its turn.
         if target.zone is Zone.NEXT:
             do, target = self._later(do, target), Cards(Zone.FIGHTER, target.whose)
         elif target.zone is Zone.PLAYER or (target.zone is Zone.FACE_UP and not target.extreme):

@@ -98,6 +98,10 @@ def _by_default(draft: Draft) -> Iterator[Clause]:
     if not happening:
         return
     steps = [each.do for piece in happening for each in piece.effects]
+    if _SELF_SACRIFICE in steps and not (happening[0].condition or draft.each_round):
+        raise AbilityError(
+            "it does not say when this card is Sacrificed, or what for. Write 'Sacrifice: ...'"
+        )
     if draft.each_round and all(do.lasts or do.verb is Verb.LOOK for do in steps):
         later = Head(1 << Moment.ROUND_START, None, Scope.FACE_UP)
         yield from (_fired(draft, head, happening) for head in (_REVEAL, later))

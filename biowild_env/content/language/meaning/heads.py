@@ -16,7 +16,7 @@ from biowild_env.content.language.syntax import (
     Exists,
     Zone,
 )
-from biowild_env.vocabulary import OF_CARDS, Moment, Pick, Scope, Whose
+from biowild_env.vocabulary import DEFENDING, OF_CARDS, Moment, Pick, Scope, Whose
 
 _WITH_AMOUNT = 1 << Moment.HIT | 1 << Moment.STRUCK | 1 << Moment.DAMAGED | 1 << Moment.HEALED
 _LATE = 1 << Moment.ROUND_END | 1 << Moment.TURN_END | 1 << Moment.AFTER_ATTACK
@@ -26,6 +26,10 @@ def settled_head(head: Head, draft: Draft) -> Head:
     context, subject, condition = draft.context, head.subject, head.condition
     context.much, context.hit = head.moments & ~_WITH_AMOUNT == 0, head.moments == 1 << Moment.HIT
     context.recent = head.moments & _LATE != 0
+    if head.they and context.group:
+        raise AbilityError("it is not clear whom 'they' stands for. Name them")
+    if subject is not None and side_of(subject) is not Whose.BOTH and head.moments & _OF_COMBAT:
+        context.attacker = Whose(side_of(subject) ^ bool(head.moments & DEFENDING))
     scope = head.scope
     if subject is not None and subject.zone is Zone.IMPLIED:
         own = Cards(Zone.FACE_UP, Whose.OWN)

@@ -32,6 +32,7 @@ from biowild_env.content.language.syntax import (
     Trait,
     Zone,
     find,
+    rewrite,
 )
 from biowild_env.vocabulary import Period, Pick, Tally, Verb, Whose
 
@@ -77,6 +78,7 @@ class Context:
     last_verb: Verb | None = None
     much: bool = False  # There is an amount for "that much" to be.
     hit: bool = False
+    attacker: Whose | None = None  # The side whose attack it is about.
     either_player: bool = False
     recent: bool = False  # A bare past tense looks back over this round.
     fighting: bool = False  # It has asked about this card's own combat.
@@ -109,6 +111,8 @@ class Context:
             if do.verb >= Verb.SACRIFICE and do.target.number:
                 before.it = before.other = None
                 break
+            if do.target.zone is Zone.IMPLIED and before.last_verb is Verb.SACRIFICE and before.it == THIS:
+                before.mention(OWN_FIGHTER)
             if do.target.zone not in (Zone.PLAYER, Zone.IMPLIED):
                 before.mention(self.group or self.it or THIS if do.lasts else do.target)
         return before
@@ -143,6 +147,12 @@ class Context:
     def cards(self, cards: Cards) -> Cards:
         if cards.zone is Zone.ITS_OWNER:
             return self.player(cards)
+        if cards.attacking is not None:
+            if self.attacker is None:
+                raise AbilityError(
+                    "either fighter may be that one. Say 'your fighter' or 'the opposing creature'"
+                )
+            cards = cards.but(whose=Whose(self.attacker ^ (not cards.attacking)), attacking=None)
         if (named := self._named(cards)) is None:
             raise AbilityError("it is not clear which card 'it' or 'that' is. Name the card")
         if named is not cards and cards.number:
@@ -182,7 +192,9 @@ class Context:
         if named.zone is Zone.IMPLIED:
             named = OWN_FIGHTER
         elif named.zone is Zone.PLAYER or (cards.zone is Zone.THEY and named.zone is Zone.FACE_UP):
-            facing(named)
+            faced = facing(named)
+            if cards.zone is Zone.THEY:  # Each is measured against the fighter that it meets.
+                cards = rewrite(cards, lambda node: faced if node == IMPLIED else node)
             named = Cards(Zone.FIGHTER, named.whose)
         return named.having(*(self._trait(trait, named) for trait in cards.traits))
 
@@ -237,6 +249,8 @@ class Context:
             case Measured(_, cards):
                 if (cards := self.cards(cards)).zone is Zone.PLAYER:
                     raise AbilityError("tokens lie on cards, and not on players")
+                if value.cards.unowned and cards.zone is Zone.FACE_UP and self.doubt.either():
+                    cards = cards.but(whose=Whose.OWN)
                 return value.but(cards=cards)
             case Unknown.X:
                 raise AbilityError("X has no value. Add 'where X is ...'")

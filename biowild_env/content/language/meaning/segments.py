@@ -11,6 +11,7 @@ from biowild_env.content.language.drafts import (
     Scale,
     Segment,
     Sentence,
+    Unless,
     Whichever,
 )
 from biowild_env.content.language.meaning.references import Doubt
@@ -18,10 +19,12 @@ from biowild_env.content.language.syntax import (
     OPPONENT,
     THAT,
     THIS,
+    THIS_ROUND,
     YOU,
     AbilityError,
     Cards,
     Do,
+    Node,
     Span,
     Zone,
     find,
@@ -58,6 +61,8 @@ def _inherits(segment: Segment, before: Segment, chosen: bool) -> bool:
         return (
             segment.inflected or subject == YOU or (shared and segment.joint is not Joint.THEN and not chosen)
         )
+    if subject == THEY and not any(do.lasts for do in before.effects):
+        return segment.joint is Joint.AND and all(do.target == IMPLIED for do in segment.effects)
     about_it = all(do.lasts and do.target.zone in (Zone.IMPLIED, Zone.RIVAL) for do in segment.effects)
     return segment.inflected or (about_it and (not subject.single or before.modal))
 
@@ -73,9 +78,21 @@ def _run_before(segments: list[Segment], index: int, kind: type, choice: bool = 
     return range(start, index)
 
 
+def _is_about_them(node: Node) -> bool:
+    return node == THEY or getattr(node, "whose", None) is Whose.OPPOSING
+
+
 def _share_closers(segments: list[Segment], index: int, doubt: Doubt) -> None:
     segment = segments[index]
     closers = Parts(segment.closers)
+    asked = find((*closers.all(If), *closers.all(Unless)), Node)
+    if segment.subject == Cards(Zone.PLAYER) and any(map(_is_about_them, asked)):
+        raise AbilityError("give each player's case a sentence of its own")
+    timing = [each for each in segment.openers if isinstance(each, (Span, If))]
+    if timing[1:] and isinstance(timing[0], Span) and timing[0].last and isinstance(timing[-1], If):
+        raise AbilityError(
+            "an effect for later rounds cannot check that then. Put 'if' first to check it now"
+        )
     if Mark.LISTED in closers and (closers.all(If, Scale) or any(s.joint is Joint.OR for s in segments)):
         raise AbilityError("it is not clear how much of the list that covers. Join the list with 'and'")
     for kind in (If, Scale):
@@ -94,7 +111,9 @@ def _share_closers(segments: list[Segment], index: int, doubt: Doubt) -> None:
         same = segments[at].subject == segment.subject and (
             segments[at + 1].joint is not Joint.COMMA or choice
         )
-        if not same or not all(do.lasts for do in segments[at].effects):
+        lasts = all(do.lasts for do in segments[at].effects)
+        listed = segments[at + 1].joint is Joint.AND and closers.the(Span) != THIS_ROUND
+        if not lasts or not (same or (listed and doubt.either())):
             break
         segments[at] = segments[at].but(closers=(*segments[at].closers, closers.the(Span)))
 
@@ -123,6 +142,9 @@ def _mark_choice(segments: list[Segment], doubt: Doubt) -> None:
             return
         if phrases_in(segment).all(If):
             alone = not phrases_in(segments[index - 1]).all(If)
+            kinds = [{(do.verb, do.stat) for do in each.effects} for each in segments[index - 1 : index + 1]]
+            if alone and kinds[0] != kinds[1]:
+                raise AbilityError("it is not clear what the condition covers. Put it first")
             segments[index] = segment.but(joint=Joint.THEN, closers=segment.closers + (Mark.INSTEAD,) * alone)
             continue
         start = index - 1

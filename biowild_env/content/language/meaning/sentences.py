@@ -47,6 +47,8 @@ from biowild_env.content.language.syntax import (
     Exists,
     Fact,
     Gauge,
+    Measure,
+    Measured,
     Not,
     Span,
     Trait,
@@ -141,7 +143,28 @@ class Drafter:
             return False
         if paying and first.effects[0].verb in (Verb.SACRIFICE, Verb.REMOVE_TOKENS):
             return False
-        return _leans_back(first, draft.context) or (draft.fires and happens_once(first))
+        return self._belongs(first, draft)
+
+    def _belongs(self, first: Segment, draft: Draft) -> bool:
+        """Whether a sentence with no trigger and no "then" is part of the ability before it."""
+        last = draft.pieces[-1] if draft.pieces else Piece()
+        subject, leans = first.subject or IMPLIED, _leans_back(first, draft.context)
+        counts_tokens = any(each.measure is Measure.TOKENS for each in find(first, Measured))
+        adds = (subject.zone in PRONOUNS or first.also) and not counts_tokens
+        holds = not happens_once(first) and not phrases_in(first).all(If)
+        later = any(each.do.span and each.do.span.last for each in last.effects)
+        unsure = last.condition or last.may or (holds and later)
+        if unsure and (leans or adds) and not phrases_in(first).all(If):
+            raise AbilityError(
+                "it is not clear whether the condition or duration before it covers it. Use 'and'"
+            )
+        if leans or (draft.fires and (adds or happens_once(first))):
+            return True
+        # "Sacrifice: Heal 5. You cannot attack." may be one ability or two.
+        at_reveal = draft.head is not None and draft.head.moments == 1 << Moment.REVEAL
+        own = subject == THIS or (subject == IMPLIED and not draft.used)
+        standing = own or subject.plural or subject.zone is Zone.FACE_UP or counts_tokens
+        return draft.fires and not at_reveal and not standing and self.doubt.either()
 
     def _open(self, phrases: Parts, new_line: bool) -> None:
         before = self.drafts[-1] if self.drafts and not new_line else None
@@ -157,6 +180,8 @@ class Drafter:
         context = Context(self.doubt)
         if before and (it := before.context.it) and it.zone is not Zone.THAT:
             context.it = it
+        if before and (group := before.context.group) and group.zone is not Zone.THAT:
+            context.group = group
         self.drafts.append(Draft(context))
 
     def _open_within(self, phrases: Parts) -> None:
@@ -195,6 +220,8 @@ class Drafter:
             draft.window = Window(window.value | (draft.window or window).value)
         if Mark.REPEATABLE in phrases and not draft.used:
             draft.window = Window.OWN_TURN
+        if draft.window is Window.ANSWER:
+            draft.context.attacker = Whose.OPPOSING
         draft.each_round |= Mark.EACH_ROUND in phrases
         draft.colon |= Mark.USE in phrases
         if heads := phrases.all(Head) + [OWN_TURN] * (Mark.INSTEAD_OF_ATTACKING in phrases):

@@ -361,8 +361,9 @@ def there_are(parts: Parts) -> Condition:
         kind = parts.the(Kind)
         if kind.cards.zone not in (zone, Zone.IMPLIED):
             raise AbilityError("no card is in both of those places")
-        return compared(counting(kind.but(cards=kind.cards.but(zone=zone))), _enough(parts))
-    return compared(count_value(parts), _enough(parts))
+        return compared(counting(kind.but(cards=kind.cards.but(zone=zone), in_play=True)), _enough(parts))
+    kinds = (part.but(in_play=True) if isinstance(part, Kind) else part for part in parts)
+    return compared(count_value(Parts(kinds)), _enough(parts))
 
 
 def there_is_another(parts: Parts) -> Exists:

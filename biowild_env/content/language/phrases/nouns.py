@@ -44,6 +44,8 @@ CONSTANTS = {
     "that_creature": Cards(Zone.THE_OTHER),
     "chosen_domain": CHOSEN,
     "nothing": (),
+    "attacker": OPPOSING_FIGHTER.but(attacking=True),
+    "defender": OPPOSING_FIGHTER.but(attacking=False),
     "that_same": THAT,
     "own_fighter": OWN_FIGHTER,
     "opposing_fighter": OPPOSING_FIGHTER,
@@ -224,7 +226,7 @@ def kind(parts: Parts) -> Kind:
     plural = noun in (Noun.MANY, Noun.FIGHTERS)
     if zone is Zone.NEXT and plural != (cards.depth > 1):
         raise AbilityError("it does not say how many of the next cards are meant")
-    return Kind(cards, whose, plural, parts.one(Period), Mark.EVERY_DOMAIN in parts)
+    return Kind(cards, whose, plural, parts.one(Period), Mark.EVERY_DOMAIN in parts, "in_play" in parts.words)
 
 
 def placed(kind: Kind, whose: Whose | None = None) -> Cards:
@@ -235,7 +237,7 @@ def placed(kind: Kind, whose: Whose | None = None) -> Cards:
     if None not in (whose, kind.whose) and whose is not kind.whose:
         raise AbilityError("the cards cannot belong to both players")
     whose = kind.whose if whose is None else whose
-    unowned = whose is None
+    unowned = whose is None and not kind.in_play
     if whose is None or zone is Zone.ADJACENT:
         whose = Whose.OWN if zone in (*HIDDEN, Zone.PREVIOUS, Zone.ADJACENT) else Whose.BOTH
     if zone is Zone.ADJACENT and kind.whose not in (None, Whose.OWN):

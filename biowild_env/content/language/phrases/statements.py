@@ -73,8 +73,16 @@ CONSTANTS = {
 
 
 def sentence(parts: Parts) -> Sentence:
-    segments = zip([Joint.STOP, *parts.all(Joint)], parts.all(Segment), strict=True)
-    return Sentence(tuple(segment.but(joint=joint) for joint, segment in segments))
+    last = parts.the(Segment).but(joint=parts.get(Joint.STOP))
+    before = parts.get(Sentence(())).segments
+    if (
+        last.joint is Joint.AND
+        and last.verbless
+        and not last.openers
+        and before[-1].closers[-1:] == (Mark.BONUSES,)
+    ):
+        raise AbilityError("that is one list of bonuses")
+    return Sentence((*before, last))
 
 
 def phrases_in(parts: Iterable[Any]) -> tuple[Any, ...]:
@@ -100,7 +108,9 @@ def statement(parts: Parts) -> Segment:
         parts = Parts(part for part in parts if part is not Mark.OPTIONAL)
     effects, modal = tuple(parts.all(Do)), Mark.MUST in parts or Mark.OPTIONAL in parts
     verbless &= all(do.verb is Verb.CHANGE for do in effects)
-    return Segment(effects, parts.one(Cards), (), phrases_in(parts), Joint.STOP, inflected, verbless, modal)
+    return Segment(
+        effects, parts.one(Cards), (), phrases_in(parts), Joint.STOP, inflected, verbless, parts.also, modal
+    )
 
 
 def nobody_may(parts: Parts) -> Segment:
@@ -123,7 +133,7 @@ def choose(parts: Parts) -> Effects:
 
 
 def unless(parts: Parts) -> Unless:
-    if phrases_in(parts):
+    if set(phrases_in(parts)) - {Mark.BONUSES}:
         raise AbilityError("what follows 'unless' must be one plain action")
     return Unless(parts.the(Cards), tuple(parts.all(Do)))
 

@@ -51,7 +51,7 @@ def listed(parts: Parts) -> Effects:
     """Two bonuses with ", and" between them are two statements, which share no condition."""
     if parts.count(",") == 1 and "and" in parts and parts[parts.index(",") + 1] == "and":
         raise AbilityError("those are two statements")
-    return *parts.all(Do), *[Mark.LISTED] * ("," in parts and "and" not in parts)
+    return *parts.all(Do), *[Mark.LISTED] * ("," in parts and "and" not in parts), Mark.BONUSES
 
 
 def change_by_x(parts: Parts) -> Effects:

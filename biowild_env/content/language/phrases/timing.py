@@ -219,6 +219,7 @@ def happening(parts: Parts) -> Head:
     if any(other.but(moments=first.moments) != first for other in others):
         raise AbilityError("those events need an ability each")
     head = first.but(moments=first.moments | sum({other.moments for other in others}))
+    head = head.but(they=parts.get(IMPLIED).zone is Zone.THEY)
     return head.but(scope=Scope.FIGHTER) if Mark.FIGHTING in parts else head
 
 
