@@ -141,7 +141,7 @@ def read_deck(source: Path | Grid, notes: list[str]) -> Deck:
         f"{sheet.place(row, column)}: {remark}"
         for row, cells in sheet.rows.items()
         for column in ABILITY_COLUMNS
-        if (remark := doubt(cells[column]))
+        if (remark := doubt(_with_this(cells[column], cells["name"])))
     ]
     return tuple(cards)
 
@@ -172,12 +172,18 @@ def _domain(sheet: Sheet, row: int) -> Domain:
     return _DOMAINS.get(word, Domain.AIR)
 
 
+def _with_this(text: str, name: str) -> str:
+    """A card may call itself by its name, unless the text makes sense with that taken for the game's words."""
+    named = re.sub(rf"(?<!\w){re.escape(name)}(?!\w)", "this creature", text) if name else text
+    return text if named == text or is_ability(text) else named
+
+
 def _stance(sheet: Sheet, row: int, stat_columns: Sequence[str], ability_column: str) -> Stance:
     units = {column: "|".join(SPELLINGS[column.partition("_")[0]]) for column in stat_columns}
     stats = tuple(sheet.whole_number(row, column, 0, MAX_STAT, unit) for column, unit in units.items())
     text = sheet.rows[row][ability_column]
     try:
-        return Stance(stats, parse_ability(text))
+        return Stance(stats, parse_ability(_with_this(text, sheet.rows[row]["name"])))
     except AbilityError as error:
         sheet.fault(row, ability_column, f"in {quoted(text)}, {error}")
         return Stance(stats, ())

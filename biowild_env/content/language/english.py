@@ -118,7 +118,9 @@ def _token_names(words: Sequence[Word]) -> list[Word]:
     return [
         word
         for word, after in pairs
-        if after.text == "token" and word.text.isalpha() and not hints.is_known(word)
+        if after.text == "token"
+        and word.text.isalpha()
+        and (word.kind == "A_DOMAIN" or not hints.is_known(word))
     ]
 
 

@@ -9,6 +9,7 @@ import pytest
 
 from biowild_env.content.abilities import AbilityError, doubt, parse_ability, phrase, wording
 from biowild_env.content.language import parser, words
+from tests.biowild.builder import card, setup_of
 from tests.biowild.content.sentences import sentence
 
 ROOT = Path(__file__).parents[3]
@@ -291,3 +292,19 @@ def test_leaving_out_unlikely_rules_loses_no_reading():
 def test_every_synonym_stands_for_words_of_the_grammar():
     meant = {word for phrase in words.synonyms().values() for word in phrase}
     assert meant - parser.known_words() - {"also", "'s", ","} == set()
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "meant"),
+    [
+        (
+            "Stone Mole",
+            "When Stone Mole is revealed, Stone Mole's Attack is doubled.",
+            "On reveal, double its Attack.",
+        ),
+        ("Water", "+2 Attack against Water.", "attack +2 against Water"),
+    ],
+)
+def test_a_card_may_name_itself(name, text, meant):
+    setup = setup_of([card(ability=text, name=name), card()])
+    assert setup.deck[0].stances[0].ability == parse_ability(meant)

@@ -159,6 +159,8 @@ def stat_value(parts: Parts) -> Measured:
 
 def extreme_value(parts: Parts) -> Measured:
     stat, reading = parts.the(Stat), parts.get(Reading.CURRENT)
+    if parts.the(Cards).single:
+        raise AbilityError("the highest or lowest is found among several cards")
     cards = whole(parts.the(Cards)).having(Trait(parts.the(Quality), stat, reading=reading))
     return Measured(Measure.STAT, cards, stat, reading)
 
