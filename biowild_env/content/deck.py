@@ -28,7 +28,7 @@ from game_core.content.cells import plain
 from game_core.content.files import own_files
 from game_core.content.grids import Grid, cell_text
 from game_core.content.tables import FORMAT_COLUMN, Sheet, is_sheet_error, literal, read_sheet, to_csv
-from game_core.errors import InputError, is_control, quoted, unknown
+from game_core.errors import InputError, closest, is_control, quoted, unknown
 from game_core.game import Source
 
 DECK_FILE = "deck.csv"
@@ -168,7 +168,7 @@ def _domain(sheet: Sheet, row: int) -> Domain:
     word = " ".join(dict.fromkeys(re.findall(r"[\w?]+", unicodedata.normalize("NFKC", plain(text)).title())))
     if word not in _DOMAINS:
         missing = f"the Domain is missing. Enter one of {', '.join(_DOMAINS)}, or start the row with #"
-        sheet.fault(row, "domain", unknown("Domain", text, _DOMAINS) if text else missing)
+        sheet.fault(row, "domain", _unknown_domain(text, word) if text else missing)
     return _DOMAINS.get(word, Domain.AIR)
 
 
@@ -176,6 +176,13 @@ def _with_this(text: str, name: str) -> str:
     """A card may call itself by its name, unless the text makes sense with that taken for the game's words."""
     named = re.sub(rf"(?<!\w){re.escape(name)}(?!\w)", "this creature", text) if name else text
     return text if named == text or is_ability(text) else named
+
+
+def _unknown_domain(text: str, word: str) -> str:
+    """By shared letters alone, "Aer" is nearer to Water than to Air."""
+    near = closest(word, [name for name in _DOMAINS if name[0] == word[:1] or len(name) <= len(word) + 1])
+    hint = f" Did you mean '{near}'?" if near else ""
+    return f"unknown Domain {quoted(text)}.{hint} Valid: {', '.join(_DOMAINS)}"
 
 
 def _stance(sheet: Sheet, row: int, stat_columns: Sequence[str], ability_column: str) -> Stance:

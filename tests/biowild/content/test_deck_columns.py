@@ -252,6 +252,14 @@ def test_a_domain_may_be_a_symbol(tmp_path, cell):
     assert (card.name, card.domain.name) == ("Max", "WATER")
 
 
+@pytest.mark.parametrize(
+    ("cell", "meant"), [("Aer", "Air"), ("Ar", "Air"), ("Watr", "Water"), ("Wat", "Water"), ("erth", "Earth")]
+)
+def test_a_misspelt_domain_is_offered_the_right_one(tmp_path, cell, meant):
+    (problem,) = refusal(tmp_path, edited((2, "domain", cell)))
+    assert f"unknown Domain '{cell}'. Did you mean '{meant}'?" in problem
+
+
 def test_two_domains_are_refused(tmp_path):
     (problem,) = refusal(tmp_path, edited((2, "domain", "{air}{water}")))
     assert "unknown Domain '{air}{water}'" in problem
