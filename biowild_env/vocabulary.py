@@ -37,7 +37,7 @@ class Moment(IntEnum):
     DESTROYED = 5
     SACRIFICED = 6
     TURNED_DOWN = 7
-    FLIPPED = 8
+    FLIPPED = 8  # By its own player.
     # The same comparisons, for the defender.
     ATTACKED = 9
     STRUCK = 10
@@ -217,7 +217,7 @@ class Tally(IntEnum):
     BLOCKS = 3
     SACRIFICES = 4
     LOSSES = 5  # Own cards Destroyed.
-    TURNS = 6  # Changes of Stance.
+    TURNS = 6  # Choices to turn the next card, between rounds.
     FIRSTS = 7
 
 

@@ -84,8 +84,6 @@ def flip_card(state: State, content: Content, log: Log, place: int) -> None:
     state.copying &= ~(1 << place)
     lay_face_up(state, content, owner, place)
     report(log, EventKind.FLIP, owner, state.card[place], 0, state.stance[place])
-    if content.asks_turns:
-        tally(state, owner, Tally.TURNS, 1)
 
 
 @rule

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from biowild_env.constants import DOMAINS, SEATS, STATS
+from biowild_env.constants import DOMAINS, SEATS, STATS, Stat
 from biowild_env.rules.expressions import (
     bounded,
 )
@@ -14,7 +14,7 @@ from biowild_env.state import (
     Step,
     holds,
     in_domain,
-    rival,
+    standing,
 )
 from biowild_env.vocabulary import (
     HARMS,
@@ -71,6 +71,23 @@ def modify_damage(harming: Harming, step: Step, amount: int) -> None:
 
 
 @inline_rule
+def has_stats(state: State, seat: int) -> bool:
+    """A fighter that has fallen has no Attack or Defence, even if it has returned."""
+    return standing(state, seat) and not state.revived >> seat & 1
+
+
+@inline_rule
+def summed(state: State, sums: Sums, seat: int, stat: int) -> int:
+    return sums.value[seat, stat] if stat == Stat.SPEED or has_stats(state, seat) else 0
+
+
+@inline_rule
+def may_become(state: State, seat: int, stat: int, before: int, after: int) -> bool:
+    barred = state.modifiers.no_gains[seat] if after > before else state.modifiers.no_losses[seat]
+    return after == before or not barred >> stat & 1
+
+
+@inline_rule
 def modify_stat(state: State, sums: Sums, step: Step, seat: int, amount: int) -> None:
     verb, stat = step.verb, step.stat
     before = value = sums.value[seat, stat]
@@ -82,15 +99,22 @@ def modify_stat(state: State, sums: Sums, step: Step, seat: int, amount: int) ->
         value = (value + step.detail) >> 1
     elif verb == Verb.AT_MOST:
         value = min(value, amount)
-    elif verb == Verb.AT_LEAST:
+    else:
         value = max(value, amount)
-    elif verb == Verb.SWAP:
-        value, sums.value[seat, step.detail] = sums.value[seat, step.detail], value
-    elif not state.modifiers.immune >> state.fighter[rival(seat)] & 1:
-        value, sums.value[rival(seat), stat] = sums.value[rival(seat), stat], value
-    barred = state.modifiers.no_gains[seat] if value > before else state.modifiers.no_losses[seat]
-    if verb >= Verb.SWAP or not barred >> stat & 1:
+    if may_become(state, seat, stat, before, value):
         sums.value[seat, stat] = value
+
+
+@inline_rule
+def swap_stats(state: State, sums: Sums, step: Step, seat: int) -> None:
+    """Within a fighter, or between the two. If either half is forbidden, neither happens."""
+    stat, between = step.stat, step.verb == Verb.EXCHANGE
+    other, other_stat = seat ^ between, stat if between else step.detail
+    if between and state.modifiers.immune >> state.fighter[other] & 1:
+        return
+    here, there = summed(state, sums, seat, stat), summed(state, sums, other, other_stat)
+    if may_become(state, seat, stat, here, there) and may_become(state, other, other_stat, there, here):
+        sums.value[seat, stat], sums.value[other, other_stat] = there, here
 
 
 @inline_rule
@@ -102,9 +126,12 @@ def modify_seat(state: State, sums: Sums, entry: Lingering, step: Step, seat: in
             sums.gains[seat, step.stat] += max(amount, 0)
         sums.losses[seat, step.stat] += min(amount, 0)
     elif verb == Verb.SET_BASE:
-        sums.base[seat, step.stat] = amount
-    elif verb <= Verb.EXCHANGE:
+        guarded = modifiers.no_losses[seat] >> step.stat & 1 and entry.place != state.fighter[seat]
+        sums.base[seat, step.stat] = max(amount, sums.base[seat, step.stat]) if guarded else amount
+    elif verb < Verb.SWAP:
         modify_stat(state, sums, step, seat, amount)
+    elif verb <= Verb.EXCHANGE:
+        swap_stats(state, sums, step, seat)
     elif verb == Verb.NO_GAINS:
         modifiers.no_gains[seat] |= 1 << step.stat
     elif verb == Verb.NO_LOSSES:
@@ -120,3 +147,5 @@ def modify_seat(state: State, sums: Sums, entry: Lingering, step: Step, seat: in
                 modify_damage(modifiers.harming[seat ^ step.dealt, harm], step, max(amount, 0))
     else:
         modifiers.rules[seat] |= 1 << verb
+        if verb == Verb.NO_TURNING and entry.last == PRINTED:  # With no duration, it binds abilities too.
+            modifiers.rules[seat] |= 1 << Verb.NO_FLIP

@@ -12,7 +12,7 @@ from biowild_env.rules.expressions import (
     of_domains,
     passes,
 )
-from biowild_env.rules.lasting import Sums, modify_cards, modify_seat
+from biowild_env.rules.lasting import Sums, has_stats, modify_cards, modify_seat
 from biowild_env.rules.lingering import PRINTED, reached_by
 from biowild_env.rules.totals import folded_sum, update_speeds, update_totals
 from biowild_env.rules.usable import update_usable
@@ -27,7 +27,6 @@ from biowild_env.state import (
     holds,
     rival,
     stance_at,
-    standing,
 )
 from biowild_env.vocabulary import (
     LAYERS,
@@ -53,7 +52,10 @@ class InForce(Record):
 
     length: int = field(np.int64)
     layers: int = field(np.int64)
+    skipped: int = field(np.int64)  # The cards whose dependent bonuses are left out for now.
     sums: Sums = field(Sums)
+    independent: Sums = field(Sums)  # Before any dependent bonus.
+    settled: Sums = field(Sums)  # With those of the cards that have had their turn.
     tail: Ints = field(np.int16, LAYERS)
     following: Ints = field(np.int16, 1 + LAYERS + MAX_IN_FORCE)  # A layer's list starts after 1 + layer.
     steps: Table[Lingering] = field(Lingering, 1 + LAYERS + MAX_IN_FORCE)
@@ -86,7 +88,7 @@ def gather(state: State, content: Content, found: InForce, place: int, first: in
 def gather_unfolded(state: State, content: Content, found: InForce) -> None:
     """The first player's cards and then the second's, as revealed; then what lingers, oldest first."""
     face_up = state.face_up[0] | state.face_up[1]
-    found.length, found.layers = LAYERS, 0
+    found.length, found.layers, found.skipped = LAYERS, 0, 0
     for layer in range(LAYERS):
         found.tail[layer] = 1 + layer
     first, ranks = int(state.first == 1), 0
@@ -112,6 +114,8 @@ def apply_layer(state: State, content: Content, found: InForce, layer: int) -> N
     while index:
         entry = found.steps[index]
         step, index = content.steps[entry.step], found.following[index]
+        if layer == Layer.DEPENDENT_BONUS and found.skipped >> entry.place & 1:
+            continue
         if entry.last != PRINTED:
             amount = entry.amount
         elif state.modifiers.blank >> entry.place & 1:
@@ -198,7 +202,7 @@ def start_sums(state: State, content: Content, found: InForce, exact: bool) -> N
 def publish(state: State, sums: Sums, adding: bool) -> None:
     """Make the sums so far the totals, for the next layer to read. Speed stays as initiative found it."""
     for seat in range(SEATS):
-        stands = standing(state, seat) and not state.revived >> seat & 1
+        stands = has_stats(state, seat)
         for stat in range(STATS):
             if adding:
                 value = sums.base[seat, stat]
@@ -223,12 +227,42 @@ def add_up(state: State, content: Content, found: InForce, layer: int) -> None:
 
 
 @rule
+def add_dependent(state: State, content: Content, found: InForce) -> None:
+    """Each card reads the totals with the other cards' dependent bonuses, as first worked out, in them.
+
+    It never reads its own, which would feed on themselves or undo their own condition.
+    """
+    sources, index = 0, found.following[1 + Layer.DEPENDENT_BONUS]
+    while index:
+        sources |= 1 << found.steps[index].place
+        index = found.following[index]
+    if sources & sources - 1:
+        copy(found.independent, found.sums)
+        copy(found.settled, found.sums)
+        index = found.following[1 + Layer.DEPENDENT_BONUS]
+        while index:
+            card, index = sources & 1 << found.steps[index].place, found.following[index]
+            if card:
+                sources ^= card
+                copy(found.sums, found.independent)
+                for skipped in (-1, card):  # Back to the totals without any, and on to those with the rest.
+                    found.skipped = skipped
+                    add_up(state, content, found, Layer.DEPENDENT_BONUS)
+                copy(found.sums, found.settled)
+                found.skipped = ~card
+                apply_layer(state, content, found, Layer.DEPENDENT_BONUS)
+                copy(found.settled, found.sums)
+        found.skipped = -1
+    add_up(state, content, found, Layer.DEPENDENT_BONUS)
+
+
+@rule
 def sum_in_layers(state: State, content: Content, found: InForce, exact: bool) -> None:
     state.modifiers.reads |= Aspect.STATS
     start_sums(state, content, found, exact)
     add_up(state, content, found, Layer.BONUS)
     if found.layers >> Layer.DEPENDENT_BONUS & 1:
-        add_up(state, content, found, Layer.DEPENDENT_BONUS)
+        add_dependent(state, content, found)
     if found.layers >> Layer.DEPENDENT_TOTAL & 1:
         apply_layer(state, content, found, Layer.DEPENDENT_TOTAL)
         publish(state, found.sums, False)

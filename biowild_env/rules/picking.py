@@ -14,6 +14,7 @@ from biowild_env.state import (
     Content,
     State,
     Step,
+    holds,
     may_be_sacrificed,
     rival,
 )
@@ -44,7 +45,8 @@ def eligible(state: State, content: Content, step: Step) -> int:
     if verb == Verb.DESTROY:
         return face_up & ~modifiers.indestructible
     if verb == Verb.FLIP:
-        return face_up & ~modifiers.unflippable | face_down
+        barred = state.face_up[seat] | state.unrevealed[seat] if holds(state, seat, Verb.NO_FLIP) else 0
+        return (face_up & ~modifiers.unflippable | face_down) & ~barred
     if verb == Verb.REVIVE:
         return (state.gone[0] | state.gone[1]) & ~(1 << state.fighter[rival(seat)])
     if verb == Verb.TAKE or verb == Verb.GIVE:

@@ -17,12 +17,12 @@ from game_core.jit import (
 
 @inline_rule
 def begin_round(state: State, content: Content, log: Log) -> None:
-    """Once the fighters show."""
+    """Once the fighters show. A forced change of Stance is told, but is no choice to be counted."""
     for seat in range(SEATS):
         fighter = state.fighter[seat]
         state.revealed_in[fighter] = state.round
         if state.turned >> seat & content.asks_turns:
-            tally(state, seat, Tally.TURNS, 1)
+            tally(state, seat, Tally.TURNS, 1 - (state.locked >> seat & 1))
             report(log, EventKind.TURNED, seat, state.card[fighter])
 
 

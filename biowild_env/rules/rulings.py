@@ -45,8 +45,9 @@ _STAND_IN = {
 }
 # For a deck that goes beyond the shorthand. Each replaces the ruling of its name, or is added.
 _INFERRED_BEYOND = {
-    "Fixed initiative": "It is settled at the reveal, and again if an ability of the reveal changes a Speed "
-    "or says who is first. Nothing after that changes it.",
+    "Fixed initiative": "It is settled at the reveal, and again only if an ability of the reveal itself "
+    "changes a Speed, the order, a Domain or which bonuses count, gives immunity, or removes or copies an "
+    "ability. A flip or a Destroy does not reopen it, and nor does anything later.",
     "What may be Sacrificed": "A Sacrifice gives up one of your face-up cards, as an ability's price or its "
     "effect. The card leaves first, and fires only abilities that wait for a Sacrifice.",
     "Destroy": "Face-down cards are safe from it. It fires abilities that wait for a card to be Destroyed, "
@@ -56,11 +57,23 @@ _INFERRED_BEYOND = {
     "Unseen choices": "Seat 0 chooses and then seat 1, in secret. Only an ability turns a face-up card.",
     "Draw": "Level damage shares the win, unless an ability gives it to just one player.",
     "Reach of an ability": "One about its own creature holds while that fights. One about a player, other "
-    "creatures, each round or the game's end holds while its card is face up.",
+    "creatures, each round or the game's end holds while its card is face up. So do immunity, counting as a "
+    "Domain, and 'cannot be destroyed, Sacrificed or rotated'. 'Your creatures' reaches the card itself, "
+    "unlike the shorthand's boost.",
     "Stats in abilities": "A standing fighter's stat is its total, unless the text says base or printed. "
-    "Any other card's is as printed.",
+    "Any other card's is as printed, also once it has left play. But a fallen fighter that is named as a "
+    "fighter has 0 Attack and Defence, in a swap too.",
+    "The game in card text": "It means the hand, in 'the end of the game', 'once per game' and 'the rest of "
+    "the game'. But damage so far spans the hands, and is net of healing.",
+    "The opponent's turn": "An ability for use in it can be used only as the answer to an attack.",
+    "Changes of Stance": "'If you changed Stance' counts only your own choice to turn a card before its "
+    "reveal. An ability that waits for a change of Stance fires only for one that the card's own player "
+    "makes: before the reveal, even if forced, or to a face-up card by an ability. It does not fire when "
+    "the opponent flips the card.",
     "Choices": "The ability's owner decides a may, an option or a target, unless the text says otherwise.",
-    "Prohibitions": "What one ability forbids, no other allows.",
+    "Prohibitions": "What one ability forbids, no other allows. A swap of stats does not happen if either "
+    "half is forbidden. A standing 'cannot change Stance' also keeps a player's abilities from turning "
+    "their own cards; with a duration, it is only about the change between rounds.",
     "Own damage": "Damage that players take from their own abilities counts as dealt by the opponent.",
 }
 _STAND_IN_BEYOND = {
@@ -72,6 +85,9 @@ _STAND_IN_BEYOND = {
     "Lasting effects": "Immunity and lost abilities come first, then Domains, then bonuses, then setting, "
     "multiplying and swapping, and last whatever reads a total. Of those that outlast their ability "
     f"{MAX_LINGERING} can be in force, and a further one ends the oldest.",
+    "Bonuses that read a total": "They are worked out twice. The second time, which counts, each card sees "
+    "those that the other cards gave the first time, but never its own. None sees a setting that itself "
+    "reads a total.",
     "Changed damage": "It is raised, multiplied, halved, lowered and capped, in that order, and then meets "
     "the oldest shield. A hit that is left with no damage fires no ability for a hit or a block.",
     "Extra attacks": "They follow the first at once, each with its own comparison and no window between.",

@@ -84,6 +84,10 @@ def queue(
 def note(state: State, content: Content, moments: int, seat: int, cards: int, amount: int) -> None:
     """The ability in progress has made this happen. Cards that are to leave must still be face up."""
     if content.rich and state.watched & moments:
+        if moments == 1 << Moment.FLIPPED:  # Only a player's changes to their own cards are announced.
+            cards &= state.face_up[seat]
+            if not cards:
+                return
         queue(state, content, moments, seat, cards, amount, ALL_CARDS)
 
 

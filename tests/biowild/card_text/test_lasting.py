@@ -10,6 +10,8 @@ IMMUNE = "This creature is unaffected by your opponent's abilities."
 SILENCE = "The opposing creature loses its ability."
 BOOST = "Your creatures get +2 Attack."
 NO_LOSSES = "This creature's Attack cannot be reduced."
+TRADE = "Swap Attack with the opposing creature."
+AGAINST_WALLS = "+3 Attack if the opposing creature has 5 or more Defence."
 EXTRA, DOUBLE = "This creature deals 2 extra damage.", "Deals double damage."
 
 
@@ -28,6 +30,19 @@ EXTRA, DOUBLE = "This creature deals 2 extra damage.", "Deals double damage."
         (BOOST, "The opposing creature gets no Attack bonuses.", 5),
         (f"{NO_LOSSES} +1 Attack.", WEAKEN, 6),
         (NO_LOSSES, "The opposing creature has 1 Attack.", 5),
+        (NO_LOSSES, "The opposing creature has 1 base Attack.", 5),
+        (NO_LOSSES, TRADE, 5),
+        (TRADE, f"{NO_LOSSES} +3 Attack.", 5),
+        (TRADE, NO_LOSSES, 4),
+        (f"{NO_LOSSES} Swap this creature's Attack and Defence.", "", 5),
+        ("Its Defence cannot be reduced. +5 Defence. Swap this creature's Attack and Defence.", "", 5),
+        (f"{NO_LOSSES} +5 Defence. Swap this creature's Attack and Defence.", "", 7),
+        (f"{TRADE} When revealed, destroy the opposing creature.", "", 0),
+        (AGAINST_WALLS, "+3 Defence if the opposing creature is faster.", 8),
+        (AGAINST_WALLS, "+3 Defence if the opposing creature is slower.", 5),
+        (AGAINST_WALLS, "+3 Defence. -3 Defence if the opposing creature is faster.", 5),
+        ("If this creature's Attack is 5 or less, +2 Attack.", AGAINST_WALLS, 7),
+        ("This creature gets +X Attack, where X is this creature's Attack.", AGAINST_WALLS, 10),
         (IMMUNE, WEAKEN, 5),
         (IMMUNE, "When revealed, destroy the opposing creature.", 5),
         (f"{IMMUNE} +1 Attack.", SILENCE, 6),
@@ -161,6 +176,26 @@ def test_a_stance_that_must_change_unless_it_cannot():
         4,
         4,
     ]
+
+
+@pytest.mark.parametrize(
+    ("theirs", "attack"),
+    [
+        ("", 9),
+        ("Your opponent can't change Stance.", 5),
+        ("Your opponent can't change Stance next round.", 9),
+    ],
+)
+def test_a_standing_ban_on_changing_stance_binds_abilities(theirs, attack):
+    mine = [hero("When revealed, change this creature's Stance.", b=(9, 2, 5))]
+    assert played(mine, foes(theirs)).attacks(0) == [attack]
+
+
+def test_a_player_who_cannot_change_stance_can_still_be_flipped():
+    theirs = foes(
+        "Your opponent can't change Stance.\nWhen revealed, change the Stance of the opposing creature."
+    )
+    assert played([hero(b=(9, 2, 5))], theirs).attacks(0) == [9]
 
 
 def test_play_goes_straight_on_when_neither_may_change_stance():

@@ -129,6 +129,25 @@ def test_a_change_of_stance_is_noticed_on_reveal_and_when_face_up():
     assert (Duel(mine, foes(2)).turn().finish().damage, played(mine, foes(2)).damage) == ([12, 8], [10, 8])
 
 
+def test_only_the_choice_before_the_reveal_counts_as_having_changed_stance():
+    paid = "If you changed this card's Stance, +5 Attack."
+    assert Duel(heroes("", paid), foes(2)).turn().finish().attacks(0) == [5, 10]
+    for mine, theirs in (
+        ("", (1, "When revealed, change the Stance of the opposing creature.")),
+        ("At the start of each round, change this creature's Stance.", (2,)),
+        ("", ("Your opponent always has to change Stance.", 1)),
+    ):
+        assert played(heroes(mine, paid), foes(*theirs)).attacks(0) == [5, 5]
+
+
+def test_flipping_the_opposing_fighter_is_not_the_opponents_change_of_stance():
+    mine = heroes(
+        "Whenever your opponent changes a card's Stance, they take 1 damage.",
+        "When revealed, change the Stance of the opposing creature.",
+    )
+    assert played(mine, foes(2)).damage == [10, 8]
+
+
 def test_a_card_notices_being_turned_face_down():
     theirs = foes("On a successful attack, turn the defending creature face down.")
     assert played(heroes("When this creature is turned face down, deal 3 damage."), theirs).damage == [8, 4]
