@@ -173,7 +173,7 @@ def _domain(sheet: Sheet, row: int) -> Domain:
 
 
 def _with_this(text: str, name: str) -> str:
-    """A card may call itself by its name, unless the text makes sense with that taken for the game's words."""
+    """A card may call itself by its name, unless the text makes sense with that read as the game's words."""
     named = re.sub(rf"(?<!\w){re.escape(name)}(?!\w)", "this creature", text) if name else text
     return text if named == text or is_ability(text) else named
 
