@@ -78,7 +78,8 @@ def stat_text(stat: int, reading: Reading | None = None) -> str:
 
 
 def domains_text(bits: int, word: str = "or") -> str:
-    return f" {word} ".join(domain.name.title() for domain in Domain if bits >> domain & 1)
+    *others, last = (domain.name.title() for domain in Domain if bits >> domain & 1)
+    return f"{', '.join(others)} {word} {last}" if others else last
 
 
 def _quality(trait: Trait) -> str:

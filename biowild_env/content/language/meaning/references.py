@@ -310,6 +310,8 @@ class Context:
                     self.mention(named)
                 if named.but(traits=()) == OPPOSING_FIGHTER and OWN_FIGHTER in find(cards.traits, Cards):
                     self.group = Cards(Zone.FIGHTER)
+                if named.single and not named.traits:
+                    raise AbilityError("it does not say what is asked of that card")
                 if named.single:
                     return both(*(Exists(named.but(traits=(trait,))) for trait in named.traits))
                 return Exists(named.but(number=0, pick=Pick.OWNER))
