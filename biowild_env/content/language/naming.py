@@ -100,7 +100,8 @@ def _quality(trait: Trait) -> str:
             if trait.cards.zone is Zone.FIGHTER:
                 return "is not a fighter" if trait.negated else "is a fighter"
             if trait.cards.zone in OUT_OF_PLAY:
-                return f"has {'not ' * trait.negated}been {_ZONES[trait.cards.zone]}"
+                left = _ZONES[trait.cards.zone].replace("fallen", "lost")
+                return f"has {'not ' * trait.negated}been {left}"
             return f"{is_} {_ZONES[trait.cards.zone]}"
         case Quality.KIN:
             return f"{'does not share' if trait.negated else 'shares'} a Domain with {other}"
