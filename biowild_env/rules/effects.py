@@ -44,6 +44,7 @@ from biowild_env.state import (
     Step,
     controller,
     may_be_sacrificed,
+    rival,
     stance_at,
 )
 from biowild_env.vocabulary import MAX_AMOUNT, Aspect, Moment, Pick, Verb, Whose
@@ -76,24 +77,22 @@ def change(boosts: Boosts, seat: int, stat: int, amount: int) -> None:
 
 
 @inline_rule
-def change_stat(state: State, content: Content, log: Log, step: Step, cards: int, amount: int) -> None:
-    """A bonus or a penalty, for this round or for the next."""
-    maker = state.running.seat
-    for seat in members(fighting(state, cards)):
-        fighter = state.fighter[seat]
-        if content.rich and not step.first:
-            barred = state.modifiers.no_gains[seat] if amount > 0 else state.modifiers.no_losses[seat]
-            if barred >> step.stat & 1 or not exposed(state, maker) >> fighter & 1:
-                continue
-        if step.first:
-            change(state.next_round, seat, step.stat, amount)
-            report(log, EventKind.CHANGE_NEXT_ROUND, seat, NOTHING, amount, step.stat)
-        else:
-            change(state.this_round, seat, step.stat, amount)
-            report(log, EventKind.CHANGE, seat, state.card[fighter], amount, step.stat)
-        if content.rich:
-            index = step.first, seat, seat ^ maker, int(amount < 0), step.stat
-            state.changes[index] = bounded(state.changes[index] + amount)
+def change_stat(state: State, content: Content, log: Log, step: Step, seat: int, amount: int) -> None:
+    """A bonus or a penalty for a seat's fighter, in this round or in the next."""
+    maker, fighter, stat = state.running.seat, state.fighter[seat], step.stat
+    if content.rich and not step.first:
+        barred = state.modifiers.no_gains[seat] if amount > 0 else state.modifiers.no_losses[seat]
+        if barred >> stat & 1 or not exposed(state, maker) >> fighter & 1:
+            return
+    if step.first:
+        change(state.next_round, seat, stat, amount)
+        report(log, EventKind.CHANGE_NEXT_ROUND, seat, NOTHING, amount, stat)
+    else:
+        change(state.this_round, seat, stat, amount)
+        report(log, EventKind.CHANGE, seat, state.card[fighter], amount, stat)
+    if content.rich:
+        index = step.first, seat, seat ^ maker, int(amount < 0), stat
+        state.changes[index] = bounded(state.changes[index] + amount)
 
 
 @rule
@@ -202,26 +201,52 @@ def steer(state: State, content: Content, log: Log, step: Step, amount: int) -> 
 
 
 @inline_rule
+def act_on_one(state: State, content: Content, log: Log, step: Step) -> None:
+    """Flip or Destroy, in a deck of shorthand: it takes one card, and nothing watches or forbids it."""
+    running = state.running
+    cards = running.picked
+    if not cards:
+        cards = cards_of(state, content, step, running.seat, running.place)
+        cards &= state.face_up[0] | state.face_up[1]
+    running.picked = 0
+    if cards & cards - 1:
+        running.offered = cards
+        ask(state, Asking.TARGET)
+    elif cards and step.verb == Verb.FLIP:
+        flip_card(state, content, log, lowest(cards))
+    elif cards:
+        remove(state, content, log, EventKind.DESTROY, running.seat, rival(running.seat), lowest(cards))
+
+
+@inline_rule
 def perform(state: State, content: Content, log: Log, effect: Step, amount: int) -> None:
+    """In a deck of shorthand each step is for one player or one card."""
     running, verb = state.running, effect.verb
     if content.rich and effect.racing and state.phase <= Phase.BEFORE_ATTACK and not state.stage:
         state.racing = True
     if verb >= Verb.SACRIFICE:
+        if not content.rich:
+            act_on_one(state, content, log, effect)
+            return
         pick_cards(state, content, log, effect)
         if not running.asking:
             cards, running.picked, running.passed = running.picked, 0, 0
             act_on_cards(state, content, log, effect, cards, amount)
         return
-    if verb < Verb.DAMAGE:
+    if verb < Verb.DAMAGE and not content.rich:
+        if amount:
+            change_stat(state, content, log, effect, running.seat ^ (effect.whose == Whose.OPPOSING), amount)
+    elif verb < Verb.DAMAGE:
         cards = cards_of(state, content, effect, running.seat, running.place)
-        if content.rich and effect.touches != Aspect.STATS:
+        if effect.touches != Aspect.STATS:
             cards = cards if effect.fixed else running.that * effect.recalls
             linger(state, content, log, step_number(state, content), cards, amount)
         elif amount:
-            change_stat(state, content, log, effect, cards, amount)
+            for seat in members(fighting(state, cards)):
+                change_stat(state, content, log, effect, seat, amount)
     elif verb == Verb.DAMAGE or verb == Verb.HEAL:
         running.that_much = 0
-        both = effect.whose == Whose.BOTH
+        both = content.rich and effect.whose == Whose.BOTH
         seat = state.first if both else running.seat ^ effect.whose
         for order in range((1 + both) * (amount > 0)):
             if verb == Verb.DAMAGE:
@@ -254,7 +279,7 @@ def run_steps(state: State, content: Content, log: Log) -> None:
 @rule
 def resolve(state: State, content: Content, log: Log) -> None:
     """Run the rest of the ability in progress, and then each that it sets off."""
-    if content.rich:  # As in `flow.run`, the second copy loses all that only such decks need.
+    if content.rich:  # As in `flow.apply`, the second copy loses all that only such decks need.
         resolve_rich(state, content, log)
     else:
         run_chain(state, content, log)
@@ -306,7 +331,7 @@ def fire(state: State, content: Content, log: Log, seat: int, trigger: int) -> b
         fighter = state.fighter[seat]
         script = stance_at(state, content, fighter).script_for[trigger]
         start_ability(state, log, EventKind.ABILITY, seat, fighter, script)
-        if trigger == Trigger.ON_HIT:
+        if content.rich and trigger == Trigger.ON_HIT:
             state.running.that_much = min(state.total[seat, Stat.ATTACK], MAX_AMOUNT)
         resolve(state, content, log)
         return state.running.asking != Asking.NOTHING
@@ -326,7 +351,7 @@ def use(state: State, content: Content, log: Log, seat: int, place: int) -> None
     script = script_to_use(state, content, seat, place, answering)
     start_ability(state, log, EventKind.ANSWER if answering else EventKind.ABILITY, seat, place, script)
     step = next_effect(state, content)
-    if not costs_one_card(step):
+    if content.rich and not costs_one_card(step):
         state.uses[seat] += not step.price
         resolve(state, content, log)
         return
@@ -350,8 +375,8 @@ def pay(state: State, content: Content, log: Log, place: int) -> None:
     note(state, content, 1 << Moment.SACRIFICED, running.seat, 1 << place, 0)
     remove(state, content, log, EventKind.SACRIFICE, running.seat, running.seat, place)
     running.step += 1
-    running.that, running.that_many, running.done = 1 << place, 1, True
     if content.rich:
+        running.that, running.that_many, running.done = 1 << place, 1, True
         refresh(state, content, Aspect.BOARD)
     resolve(state, content, log)
 

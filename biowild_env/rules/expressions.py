@@ -279,7 +279,12 @@ def evaluate(state: State, content: Content, start: int, seat: int, place: int) 
 
 @inline_rule
 def passes(state: State, content: Content, guard: int, seat: int, place: int) -> bool:
-    return guard == 0 or evaluate(state, content, guard, seat, place) != 0
+    if guard == 0:
+        return True
+    term = content.terms[guard]
+    if term.code == Code.FIRST and content.terms[guard + 1].code == Code.END:  # The commonest by far.
+        return state.first == seat ^ term.a
+    return evaluate(state, content, guard, seat, place) != 0
 
 
 @inline_rule

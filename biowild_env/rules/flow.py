@@ -223,19 +223,6 @@ def reached(state: State, phase: int) -> bool:
 @inline_rule
 def run(state: State, content: Content, log: Log) -> None:
     """Play on until somebody has a choice."""
-    if content.rich:  # The compiler then drops from the second copy all that only such decks need.
-        play_on_rich(state, content, log)
-    else:
-        play_on(state, content, log)
-
-
-@rule
-def play_on_rich(state: State, content: Content, log: Log) -> None:
-    play_on(state, content, log)
-
-
-@inline_rule
-def play_on(state: State, content: Content, log: Log) -> None:
     while state.phase >= Phase.REVEAL and not state.running.asking:
         if reached(state, Phase.REVEAL):
             reveal(state, content, log)
@@ -271,7 +258,7 @@ def offer_each(choices: Choices, move: int, places: int) -> None:
         offer(choices, move + place)
 
 
-@inline_rule
+@rule
 def offer_answers(state: State, content: Content, choices: Choices) -> None:
     """To say yes, a player names the card that asks. An order is given as the line was laid."""
     asking = state.running.asking
@@ -306,6 +293,19 @@ def legal(state: State, content: Content, choices: Choices) -> None:
 
 @inline_rule
 def apply(state: State, content: Content, log: Log, action: int) -> None:
+    if content.rich:  # The compiler then drops from the second copy all that only such decks need.
+        play_rich(state, content, log, action)
+    else:
+        play(state, content, log, action)
+
+
+@rule
+def play_rich(state: State, content: Content, log: Log, action: int) -> None:
+    play(state, content, log, action)
+
+
+@inline_rule
+def play(state: State, content: Content, log: Log, action: int) -> None:
     if content.rich and state.running.asking:  # Its answers take the actions of other choices.
         answer(state, content, log, action)
     elif action < Move.KEEP_STANCE:
