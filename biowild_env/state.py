@@ -26,7 +26,7 @@ from biowild_env.vocabulary import (
 )
 from game_core.chance import Stream
 from game_core.contract import BaseContent, BaseState
-from game_core.jit import Floats, Ints, Record, Table, field, inline_rule
+from game_core.jit import Floats, Ints, Record, Table, copy, field, inline_rule
 
 CARD_FEATURES = STANCES * STATS + DOMAINS + 1
 TEXTS = MAX_CARDS * STANCES
@@ -353,6 +353,33 @@ class State(BaseState):
     modifiers: Modifiers = field(Modifiers)
     lingering: Table[Lingering] = field(Lingering, MAX_LINGERING)
     chain: Chain = field(Chain)
+
+
+@inline_rule
+def copy_plain(target: State, source: State) -> None:
+    """All that the rest of a round reads in a deck of shorthand, which is about a quarter of the record."""
+    target.to_move, target.phase, target.round = source.to_move, source.phase, source.round
+    target.first, target.attacker = source.first, source.attacker
+    copy(target.running, source.running)
+    copy(target.card, source.card)
+    copy(target.stance, source.stance)
+    copy(target.line, source.line)
+    copy(target.fighter, source.fighter)
+    copy(target.triggers, source.triggers)
+    copy(target.domain, source.domain)
+    copy(target.sacrifices, source.sacrifices)
+    copy(target.unrevealed, source.unrevealed)
+    copy(target.face_up, source.face_up)
+    copy(target.damage_dealt, source.damage_dealt)
+    copy(target.total, source.total)
+    copy(target.lasting, source.lasting)
+    copy(target.this_round, source.this_round)
+    copy(target.next_round, source.next_round)
+    copy(target.of_domain, source.of_domain)
+    copy(target.having, source.having)
+    copy(target.usable, source.usable)
+    copy(target.gone, source.gone)
+    copy(target.modifiers.domain_changes, source.modifiers.domain_changes)
 
 
 @inline_rule

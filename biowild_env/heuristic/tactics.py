@@ -20,15 +20,14 @@ from biowild_env.constants import (
 )
 from biowild_env.heuristic.card_values import ANSWERS, REPEATABLE, Purpose
 from biowild_env.rules.combat import strike
-from biowild_env.rules.effects import destroy, fire, pay, payers, targets, usable, use
-from biowild_env.state import Appraisal, Content, State, rival, standing
+from biowild_env.rules.effects import destroy, fire, pay, usable, use
+from biowild_env.state import Appraisal, Content, State, copy_plain, rival, standing
 from game_core.contract import Choices
 from game_core.events import Log
 from game_core.jit import (
     Floats,
     Record,
     absent,
-    copy,
     count,
     field,
     inline_rule,
@@ -103,7 +102,7 @@ def settle(trial: State, content: Content, board: Board) -> None:
         victim = rival(trial.running.seat)
         fighting = trial.phase < Phase.AFTER_ATTACK or trial.attacker == trial.first
         best, best_worth = NO_PLACE, -np.inf
-        for place in members(targets(trial, content)):
+        for place in members(trial.running.offered):
             worth = card_worth(board, content, victim, place)
             if fighting and place == trial.fighter[victim]:
                 worth += trial.total[victim, Stat.ATTACK] / 2
@@ -133,7 +132,7 @@ def promised(trial: State, content: Content, owner: int) -> float:
 def judge(state: State, content: Content, board: Board, seat: int) -> float:
     """A seat's lead, in damage and in what stays face up, once the round is over with no more Sacrifices."""
     trial = scratch(State)
-    copy(trial, state)
+    copy_plain(trial, state)
     return judge_in_place(trial, content, board, seat)
 
 
@@ -167,7 +166,7 @@ def judge_in_place(trial: State, content: Content, board: Board, seat: int) -> f
 def judge_choice(state: State, content: Content, board: Board, seat: int, place: int) -> float:
     """The lead after this payment or this target."""
     trial = scratch(State)
-    copy(trial, state)
+    copy_plain(trial, state)
     choose_card(trial, content, place)
     return judge_in_place(trial, content, board, seat)
 
@@ -186,7 +185,7 @@ def use_well(trial: State, content: Content, board: Board, seat: int, place: int
     use(trial, content, absent(Log), seat, place)
     while trial.running.asking:
         paying = trial.running.asking == Asking.PAYMENT
-        cards = payers(trial, content) if paying else targets(trial, content)
+        cards = trial.running.offered
         owner = seat if paying else rival(seat)
         fighter = trial.fighter[owner]
         best, best_worth = NO_PLACE, 0.0
@@ -207,7 +206,7 @@ def use_well(trial: State, content: Content, board: Board, seat: int, place: int
 def judge_use(state: State, content: Content, board: Board, seat: int, place: int) -> float:
     """The lead after using an ability, and a few more after it if one is too little to turn the attack."""
     trial = scratch(State)
-    copy(trial, state)
+    copy_plain(trial, state)
     answering = state.phase == Phase.ANSWER
     purpose = Purpose.SHIELD if answering else Purpose.SWORD
     best = -np.inf
@@ -246,7 +245,7 @@ def timely(state: State, content: Content) -> int:
 def gain_from_waiting(state: State, content: Content, board: Board, place: int) -> float:
     """What the same ability would gain after the attack instead."""
     seat, later = state.to_move, scratch(State)
-    copy(later, state)
+    copy_plain(later, state)
     land_attack(later, content, board)
     if not usable(later, content, seat, False) >> place & 1:
         return 0.0
@@ -259,7 +258,7 @@ def advise_combat(state: State, content: Content, choices: Choices) -> None:
     seat, board = state.to_move, scratch(Board)
     board.known = 0
     if state.running.asking:
-        copy(board.state, state)
+        copy_plain(board.state, state)
         move = Move.PAY if state.running.asking == Asking.PAYMENT else Move.DESTROY
         for index in range(choices.count):
             choices.score[index] = SHARPNESS * judge_choice(
@@ -274,7 +273,7 @@ def advise_combat(state: State, content: Content, choices: Choices) -> None:
         choices.score[index] = -1
         if appraisal_at(state, content, place).purposes & purposes:
             if np.isnan(passing):
-                copy(board.state, state)
+                copy_plain(board.state, state)
                 passing = judge(state, content, board, seat)
             gain = judge_use(state, content, board, seat, place) - passing
             if gain > 0 and state.phase in (Phase.BEFORE_ATTACK, Phase.DURING_ATTACK):

@@ -70,7 +70,8 @@ def hurt(state: State, content: Content, log: Log, victim: int, amount: int) -> 
 
 @inline_rule
 def heal(state: State, content: Content, log: Log, seat: int, amount: int) -> None:
-    healed = 0 if holds(state, seat, Verb.NO_HEALING) else min(amount, state.damage_dealt[rival(seat)])
+    barred = content.rich and holds(state, seat, Verb.NO_HEALING)
+    healed = 0 if barred else min(amount, state.damage_dealt[rival(seat)])
     state.damage_dealt[rival(seat)] -= healed
     report(log, EventKind.HEAL, seat, state.card[state.running.place], healed)
     report(log, EventKind.HEALED, rival(seat), NOTHING, -healed)

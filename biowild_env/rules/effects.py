@@ -1,6 +1,6 @@
 """The interpreter of abilities: it runs their steps, and stops to ask for a choice."""
 
-from biowild_env.constants import DOMAINS, Asking, Move, Phase, Stat, Trigger
+from biowild_env.constants import DOMAINS, SEATS, Asking, Move, Phase, Stat, Trigger
 from biowild_env.events import EventKind
 from biowild_env.rules.board import (
     add_tokens,
@@ -26,7 +26,7 @@ from biowild_env.rules.lines import (
 )
 from biowild_env.rules.lingering import linger
 from biowild_env.rules.modifiers import refresh
-from biowild_env.rules.picking import ask, first_of, next_effect, payers, pick_cards, step_number, targets
+from biowild_env.rules.picking import ask, first_of, next_effect, pick_cards, step_number, targets
 from biowild_env.rules.totals import update_totals
 from biowild_env.rules.triggers import (
     ALL_CARDS,
@@ -61,7 +61,6 @@ __all__ = [
     "may_be_sacrificed",
     "next_effect",
     "pay",
-    "payers",
     "set_off",
     "show",
     "targets",
@@ -201,6 +200,14 @@ def steer(state: State, content: Content, log: Log, step: Step, amount: int) -> 
 
 
 @inline_rule
+def hurt_or_heal(state: State, content: Content, log: Log, verb: int, seat: int, amount: int) -> None:
+    if amount > 0 and verb == Verb.DAMAGE:
+        hurt(state, content, log, seat, amount)
+    elif amount > 0:
+        heal(state, content, log, seat, amount)
+
+
+@inline_rule
 def act_on_one(state: State, content: Content, log: Log, step: Step) -> None:
     """Flip or Destroy, in a deck of shorthand: it takes one card, and nothing watches or forbids it."""
     running = state.running
@@ -246,13 +253,13 @@ def perform(state: State, content: Content, log: Log, effect: Step, amount: int)
                 change_stat(state, content, log, effect, seat, amount)
     elif verb == Verb.DAMAGE or verb == Verb.HEAL:
         running.that_much = 0
-        both = content.rich and effect.whose == Whose.BOTH
-        seat = state.first if both else running.seat ^ effect.whose
-        for order in range((1 + both) * (amount > 0)):
-            if verb == Verb.DAMAGE:
-                hurt(state, content, log, seat ^ order, amount)
-            else:
-                heal(state, content, log, seat ^ order, amount)
+        if content.rich and effect.whose == Whose.BOTH:
+            for order in range(SEATS):
+                hurt_or_heal(state, content, log, verb, state.first ^ order, amount)
+        else:
+            hurt_or_heal(state, content, log, verb, running.seat ^ effect.whose, amount)
+    elif not content.rich:
+        running.step += amount  # A jump.
     else:
         steer(state, content, log, effect, amount)
         return
