@@ -81,8 +81,8 @@ def _appraise_sketches(records: Array, cards: Sequence[Card], steps: Sequence[St
     appraise_deck(sketches)
     for name in ("point_worth", "card_worth", "receives", "appraisals"):
         records[name] = sketches[name]
-    for index, purpose in purposes.items():
-        records["appraisals"]["purposes"][index] = purpose
+    for where, purpose in purposes.items():
+        records["appraisals"]["purposes"][where] = purpose
     point_worth = records["point_worth"][0].tolist()
     records["step_worths"][0, : len(steps)] = [step_worth(step, usual, point_worth) for step in steps]
 
