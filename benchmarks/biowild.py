@@ -60,7 +60,7 @@ def _reading_time(number: int) -> float:
 
 
 def decks(schedule: Schedule) -> Iterator[Row]:
-    for agent, games in (("random", 20_000), ("heuristic", 2000)):
+    for agent, games in (("random", 100_000), ("heuristic", 5000)):
         agents = f"{agent},{agent}"
         generated, shipped = schedule.race(
             _generated(agents, games), simulation(load_game("biowild").setup(), agents, games, threads=1)
@@ -68,7 +68,7 @@ def decks(schedule: Schedule) -> Iterator[Row]:
         yield compared(
             f"{agent.title()} games/s on generated decks", generated, "the shipped deck", shipped, 0.5
         )
-    times = sorted(map(_reading_time, _DECKS))
+    times = sorted(median(_reading_time(n) for _ in range(3)) for n in _DECKS)
     ours = f"{median(times):.3f} s ({times[0]:.3f}–{times[-1]:.3f})"
     yield Row("Reading a deck in card English", ours, target="0.2 s", met=times[-1] < 0.2)
 

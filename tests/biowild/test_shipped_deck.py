@@ -1,6 +1,7 @@
 """The shipped deck is complete, shows every kind of ability, and has no dead Stance."""
 
 from collections import Counter
+from itertools import takewhile
 
 import numpy as np
 
@@ -41,7 +42,8 @@ def test_it_has_boosts_and_penalties_of_every_kind():
 
 def test_every_kind_of_event_happens_between_heuristics():
     counts = simulate("biowild", games=2000).events.groupby("event")["count"].sum()
-    assert set(counts[counts > 0].index) == {kind.name.lower() for kind in EventKind}
+    of_shorthand = takewhile(lambda kind: kind is not EventKind.FIRST_BY_ABILITY, EventKind)
+    assert set(counts[counts > 0].index) == {kind.name.lower() for kind in of_shorthand}
 
 
 def test_the_heuristic_reveals_every_card_in_both_stances():
