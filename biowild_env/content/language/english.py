@@ -243,12 +243,12 @@ def _settled(read: Sequence[_Read]) -> tuple[Clause, ...]:
     combinations = list(itertools.islice(itertools.product(*best), MAX_COMBINATIONS + 1))
     if len(combinations) > MAX_COMBINATIONS:
         raise AbilityError("it has too many readings. Use shorter sentences, or fewer")
-    fault = None
+    faults: list[tuple[int, str]] = []
 
     def score(combination: tuple[tuple[int, object], ...]) -> int:
         return -sum(points for points, _ in combination)
 
-    for _, level in itertools.groupby(sorted(combinations, key=score), score):
+    for rank, level in itertools.groupby(sorted(combinations, key=score), score):
         meanings: dict[tuple[Clause, ...], None] = {}
         for combination in level:
             for doubt in (first := Doubt(), Doubt(leaning=True)):
@@ -256,14 +256,13 @@ def _settled(read: Sequence[_Read]) -> tuple[Clause, ...]:
                     if doubt is first or first.met:
                         meanings[_assembled(read, [sentence for _, sentence in combination], doubt)] = None
                 except AbilityError as error:
-                    fault = fault or error
+                    faults.append((2 * rank + doubt.leaning, str(error)))
         if len(meanings) > 1:
-            one, other = map(wording, list(meanings)[:2])
+            one, other = sorted(map(wording, meanings))[:2]
             raise AbilityError(f"there are two readings. Write '{one}' or else '{other}'")
         if meanings:
             return next(iter(meanings))
-    assert fault
-    raise fault
+    raise AbilityError(min(faults)[1])
 
 
 def read(text: str) -> Text:
@@ -281,6 +280,6 @@ def read(text: str) -> Text:
     skipped += names
     clauses = _settled(sentences) if sentences else ()
     for sentence in _split(wording(clauses)):
-        if len(words_of(sentence)) > MAX_WORDS:
+        if len(sentence) > 3 * MAX_WORDS and len(words_of(sentence)) > MAX_WORDS:
             raise AbilityError("one ability has too many effects and conditions. Remove some")
     return Text(clauses, tuple(skipped))

@@ -113,7 +113,9 @@ class _Predictions:
 
 
 def plain_parser() -> Lark:
-    return Lark(GRAMMAR.read_text("utf-8"), parser="earley", lexer=_Given, ambiguity="forest")
+    return Lark(
+        GRAMMAR.read_text("utf-8"), parser="earley", lexer=_Given, ambiguity="forest", ordered_sets=False
+    )
 
 
 class _Grammar:
@@ -201,7 +203,7 @@ class Senseless(Exception):
 
 
 def readings(words: Sequence[Word]) -> list[tuple[int, Sentence]]:
-    """With their priorities. None if the grammar has no such sentence."""
+    """With their priorities, in no fixed order. There are none if the grammar has no such sentence."""
     try:
         forest = grammar().forest(words)
     except UnexpectedInput:
@@ -209,7 +211,7 @@ def readings(words: Sequence[Word]) -> list[tuple[int, Sentence]]:
     reader = _Reader(words)
     if found := reader.read(forest):
         return [(score, parts[0]) for score, parts in found]
-    raise Senseless(*max(reader.faults, key=lambda fault: fault[1] - fault[0]))
+    raise Senseless(*max(reader.faults, key=lambda fault: (fault[1] - fault[0], fault[0], str(fault[2]))))
 
 
 def where_it_fails(words: Sequence[Word]) -> tuple[int, list[str]]:

@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -119,7 +119,8 @@ def _replaced(pieces: list[Word]) -> list[Word]:
     return words
 
 
-def words_of(text: str) -> list[Word]:
+@functools.lru_cache(maxsize=16)
+def words_of(text: str) -> Sequence[Word]:
     """Synonyms are replaced twice over, since a phrase may have a synonym within it."""
     words = _replaced(_replaced([piece for piece in _pieces(text) if piece.text != "the"]))
     while words and words[-1].text in ",:":
