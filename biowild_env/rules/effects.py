@@ -26,7 +26,7 @@ from biowild_env.rules.lines import (
 )
 from biowild_env.rules.lingering import linger
 from biowild_env.rules.modifiers import refresh
-from biowild_env.rules.picking import ask, first_of, next_effect, pick_cards, step_number, targets
+from biowild_env.rules.picking import ask, first_of, next_effect, payers, pick_cards, step_number, targets
 from biowild_env.rules.totals import update_totals
 from biowild_env.rules.triggers import (
     ALL_CARDS,
@@ -61,6 +61,7 @@ __all__ = [
     "may_be_sacrificed",
     "next_effect",
     "pay",
+    "payers",
     "set_off",
     "show",
     "targets",

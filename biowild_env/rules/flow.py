@@ -109,25 +109,23 @@ def place_card(state: State, content: Content, log: Log, place: int, stance: int
     state.unplaced[seat] ^= 1 << place
     report(log, EventKind.PLACE, seat, state.card[place], 0, stance, 1 << seat)
     if not state.unplaced[seat]:
-        next_secret_choice(state, content)
+        next_secret_choice(state)
 
 
 @inline_rule
-def choose_stance(state: State, content: Content, log: Log, change: bool) -> None:
+def choose_stance(state: State, log: Log, change: bool) -> None:
     seat = state.to_move
     place = state.line[seat, state.round]
     state.stance[place] ^= change
-    if content.rich:
-        state.turned |= change << seat
     kind = EventKind.CHANGE_STANCE if change else EventKind.KEEP_STANCE
     report(log, kind, seat, state.card[place], 0, state.stance[place], 1 << seat)
-    next_secret_choice(state, content)
+    next_secret_choice(state)
 
 
 @inline_rule
-def next_secret_choice(state: State, content: Content) -> None:
+def next_secret_choice(state: State) -> None:
     """What both players do at once, seat 0 does first and seat 1 second, unseen."""
-    if state.to_move == 0 and not (content.rich and state.locked & 2):
+    if state.to_move == 0 and not state.locked & 2:
         state.to_move = 1
     else:
         state.phase = Phase.REVEAL
@@ -169,7 +167,9 @@ def leave_round(state: State, content: Content, log: Log) -> None:
         if holds(state, seat, Verb.NO_TURNING) or holds(state, seat, Verb.MUST_TURN):
             state.locked |= 1 << seat
             state.to_move = seat
-            choose_stance(state, content, log, not holds(state, seat, Verb.NO_TURNING))
+            forced = not holds(state, seat, Verb.NO_TURNING)
+            state.turned |= forced << seat
+            choose_stance(state, log, forced)
         else:
             state.seen_stance &= ~(1 << state.line[seat, state.round])
     state.to_move = state.locked & 1
@@ -312,7 +312,9 @@ def play(state: State, content: Content, log: Log, action: int) -> None:
     elif action < Move.KEEP_STANCE:
         place_card(state, content, log, action >> 1, action & 1)
     elif action < Move.PASS:
-        choose_stance(state, content, log, action != Move.KEEP_STANCE)
+        if content.rich:
+            state.turned |= (action != Move.KEEP_STANCE) << state.to_move
+        choose_stance(state, log, action != Move.KEEP_STANCE)
     elif action == Move.PASS:
         report(log, EventKind.PASS, state.to_move, NOTHING, 0, state.phase)
         state.phase += 1
