@@ -6,7 +6,7 @@ carries the script that `chance.draw` follows.
 
 import numpy as np
 
-from game_core.jit import Ints, Record, Table, field, inline_rule, present, rule
+from game_core.jit import Ints, Record, Table, field, inline_rule, noinline_rule, present
 
 MAX_SEATS = 32
 MAX_KINDS = 256
@@ -53,7 +53,7 @@ class Log(Record):
     outcomes: Ints = field(np.int32, MAX_SCRIPT)  # How many outcomes each draw had.
 
 
-@rule
+@noinline_rule
 def keep(log: Log, kind: int, seat: int, item: int, amount: int, detail: int, audience: int) -> None:
     if log.length < MAX_EVENTS:
         event = log.events[log.length]

@@ -1,8 +1,19 @@
 """What compiled code is written with: records, `@rule`, `@kernel` and a few primitives."""
 
 from game_core.jit.bits import count, lowest, members
-from game_core.jit.compiler import Kernel, Rule, inline_rule, kernel, per_game, rule
-from game_core.jit.memory import absent, as_array, clear, copy, optional_row, overlay, present, row, scratch
+from game_core.jit.compiler import Kernel, Rule, inline_rule, kernel, noinline_rule, per_game, rule
+from game_core.jit.memory import (
+    absent,
+    as_array,
+    as_base,
+    clear,
+    copy,
+    optional_row,
+    overlay,
+    present,
+    row,
+    scratch,
+)
 from game_core.jit.mode import plain_python
 from game_core.jit.records import Array, Flags, Floats, Ints, Record, Table, field
 
@@ -17,6 +28,7 @@ __all__ = [
     "Table",
     "absent",
     "as_array",
+    "as_base",
     "clear",
     "copy",
     "count",
@@ -25,6 +37,7 @@ __all__ = [
     "kernel",
     "lowest",
     "members",
+    "noinline_rule",
     "optional_row",
     "overlay",
     "per_game",

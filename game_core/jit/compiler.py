@@ -24,10 +24,11 @@ class Rule:
     once for each game whose records it is given.
     """
 
-    def __init__(self, function: Callable[..., Any], inline: bool = False) -> None:
+    def __init__(self, function: Callable[..., Any], inline: bool = False, *, noinline: bool = False) -> None:
         functools.update_wrapper(self, function)
         self.py_func = function
         self.inline = inline
+        self.noinline = noinline
 
     @functools.cached_property
     def signature(self) -> inspect.Signature:
@@ -46,7 +47,7 @@ class Rule:
     def _native(self) -> Any:
         from game_core.jit.native.rules import NativeRule
 
-        return NativeRule(self.py_func, self.signature, self.inline)
+        return NativeRule(self.py_func, self.signature, self.inline, self.noinline)
 
     @property
     def _numba_type_(self) -> Any:
@@ -132,6 +133,11 @@ def rule(function: F) -> F:
 def inline_rule(function: F) -> F:
     """A rule that is copied into each caller: for small ones whose arguments are often constants."""
     return cast(F, Rule(function, inline=True))
+
+
+def noinline_rule(function: F) -> F:
+    """A rule that is never copied into a caller: for a rare path that would slow the common one beside it."""
+    return cast(F, Rule(function, noinline=True))
 
 
 def per_game(declaration: F) -> F:

@@ -49,6 +49,17 @@ def overlay(kind: type[R], rows: Array, index: int) -> R:
     return cast(R, view_of(_layout(kind), _row_bytes(rows, index)))
 
 
+def as_base(kind: type[R], record: R) -> R:
+    """The fields that a record inherits from a class, in place."""
+    require_base(_layout(kind), _layout(record))
+    return cast(R, view_of(_layout(kind), bytes_of(record)))
+
+
+def require_base(base: np.dtype[Any], layout: np.dtype[Any]) -> None:
+    if not (base.fields or {}).items() <= (layout.fields or {}).items():
+        raise TypeError("as_base needs a class that the record inherits from")
+
+
 def scratch(kind: type[R]) -> R:
     """A record on the stack, with undefined contents. It lasts until the calling rule returns."""
     layout = _layout(kind)

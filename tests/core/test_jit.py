@@ -1,5 +1,6 @@
 """The primitives that compiled rules are written with."""
 
+from contextlib import nullcontext
 from enum import IntEnum
 
 import numpy as np
@@ -15,6 +16,7 @@ from game_core.jit import (
     Record,
     Table,
     absent,
+    as_base,
     clear,
     copy,
     count,
@@ -23,7 +25,9 @@ from game_core.jit import (
     kernel,
     lowest,
     members,
+    noinline_rule,
     optional_row,
+    plain_python,
     present,
     row,
     rule,
@@ -136,6 +140,29 @@ def test_a_read_sees_a_write_made_through_another_name():
     assert (compiled(Pair.zeros(2), 0), compiled(Pair.zeros(2), 1)) == ((2, 0), (1, 1))
 
 
+class Triple(Pair):
+    third: int = field(np.int64)
+
+
+@pytest.mark.parametrize("in_python", [False, True])
+def test_the_inherited_fields_can_be_copied_alone(in_python):
+    def probe(triples):
+        copy(as_base(Pair, row(triples, 0)), as_base(Pair, row(triples, 1)))
+
+    triples = np.array([(1, 2, 3), (4, 5, 6)], Triple.dtype)
+    with plain_python() if in_python else nullcontext():
+        run(probe, triples)
+    assert triples.tolist() == [(4, 5, 3), (4, 5, 6)]
+
+
+def test_a_record_is_not_read_as_a_class_that_it_does_not_inherit_from():
+    def probe(boxes):
+        return as_base(Pair, row(boxes, 0)).wide
+
+    with pytest.raises(TypeError, match="inherits from"):
+        run(probe, Box.zeros())
+
+
 def test_a_record_may_be_absent():
     def probe(some, none):
         return present(optional_row(some, 0)), present(optional_row(none, 0)), present(absent(Pair))
@@ -143,7 +170,7 @@ def test_a_record_may_be_absent():
     assert run(probe, Pair.zeros(1), Pair.zeros(0)) == (True, False, False)
 
 
-@pytest.mark.parametrize("decorate", [rule, inline_rule])
+@pytest.mark.parametrize("decorate", [rule, inline_rule, noinline_rule])
 def test_rules_take_defaults_and_keywords(decorate):
     @decorate
     def digits(first: int, second: int = 2, third: int = Colour.BLUE) -> int:

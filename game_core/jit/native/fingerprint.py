@@ -51,7 +51,8 @@ def _describe(value: Any, names: tuple[str, ...], seen: dict[object, int]) -> It
             seen[value, names] = len(seen)
             yield from _describe([vars(value)[name] for name in names if name in vars(value)], names, seen)
     elif isinstance(function := getattr(value, "py_func", value), FunctionType):
-        yield function.__qualname__, getattr(value, "inline", None), seen.get(function)
+        inlining = getattr(value, "inline", None), getattr(value, "noinline", None)
+        yield function.__qualname__, inlining, seen.get(function)
         if function not in seen and not _versioned(function.__module__):
             seen[function] = len(seen)
             yield from _describe_function(function, seen)

@@ -7,7 +7,18 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import lower_builtin, type_callable, typeof_impl
 
-from game_core.jit.memory import absent, clear, copy, optional_row, overlay, present, row, scratch
+from game_core.jit.memory import (
+    absent,
+    as_base,
+    clear,
+    copy,
+    optional_row,
+    overlay,
+    present,
+    require_base,
+    row,
+    scratch,
+)
 from game_core.jit.native.views import BYTE, POINTER, WORD, View, check_index
 from game_core.jit.records import Record
 
@@ -40,6 +51,15 @@ def _type_row(context: Any) -> Any:
 @type_callable(overlay)
 def _type_overlay(context: Any) -> Any:
     return lambda kind, rows, index: _view_of(kind)(kind, rows, types.int64)
+
+
+@type_callable(as_base)
+def _type_as_base(context: Any) -> Any:
+    def typer(kind: Any, record: Any) -> View:
+        require_base(_view_of(kind).layout, record.layout)
+        return _view_of(kind)
+
+    return typer
 
 
 @type_callable(scratch)
@@ -79,6 +99,11 @@ def _optional_row(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     with builder.if_then(cgutils.is_not_null(builder, array.nitems)):
         builder.store(_row(context, builder, signature, args), found)
     return builder.load(found)
+
+
+@lower_builtin(as_base, types.Any, View)
+def _as_base(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return args[1]
 
 
 @lower_builtin(scratch, types.Any)

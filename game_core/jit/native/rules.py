@@ -20,8 +20,10 @@ _failures: list[Exception] = []
 
 
 class NativeRule:
-    def __init__(self, function: Callable[..., Any], signature: inspect.Signature, inline: bool) -> None:
-        self._function, self._signature, self._inline = function, signature, inline
+    def __init__(
+        self, function: Callable[..., Any], signature: inspect.Signature, inline: bool, noinline: bool = False
+    ) -> None:
+        self._function, self._signature, self._inline, self._noinline = function, signature, inline, noinline
         self._compiled: dict[tuple[Any, ...], Any] = {}
 
         def generic(template: Any, args: Any, keywords: Any) -> Any:
@@ -82,7 +84,10 @@ class NativeRule:
         flags.forceinline = self._inline
         returns = DECLARED.get(self._signature.return_annotation)
         contexts = cpu_target.typing_context, cpu_target.target_context
-        return compiler.compile_extra(*contexts, self._function, args, returns, flags, {}, None, Pipeline)
+        result = compiler.compile_extra(*contexts, self._function, args, returns, flags, {}, None, Pipeline)
+        if self._noinline:
+            result.library.get_function(result.fndesc.llvm_func_name).add_function_attribute("noinline")
+        return result
 
 
 class NativeContract(NativeRule):
