@@ -51,6 +51,7 @@ class _Measured(Protocol):
     def with_stance(self, item: int, side: int, stance: Stance) -> Setup: ...
 
 
+@lru_cache(maxsize=4)  # Each simulation asks, and a setup never changes.
 def metrics(setup: _Measured) -> Metrics:
     deck, every = setup.deck, range(len(setup.deck))
     cards = item_axis("card", setup, every)

@@ -1,5 +1,7 @@
 """What one seat sees. docs/environments.md describes each block. Index 0 is always the seat's own side."""
 
+import numpy as np
+
 from biowild_env.constants import DOMAINS, PLACES, ROUNDS, SEATS, STATS, Asking, Phase, Stat
 from biowild_env.state import CARD_FEATURES, Content, State, card_at, rival, standing
 from game_core.jit import Floats, Table, copy, count, inline_rule, rule
@@ -38,8 +40,14 @@ class Observation(BaseObservation):
 
 
 @inline_rule
+def as_float(value: int) -> float:
+    """AVX2 converts several 32-bit integers at once, but 64-bit ones only singly."""
+    return float(np.int32(value))
+
+
+@inline_rule
 def scaled(value: int, unit: int) -> float:
-    return max(min(value, LIMIT * unit), -LIMIT * unit) * (1 / unit)
+    return as_float(max(min(value, LIMIT * unit), -LIMIT * unit)) * (1 / unit)
 
 
 @inline_rule
@@ -131,7 +139,8 @@ def observe(state: State, content: Content, seat: int, seen: Observation) -> Non
             place = state.line[rival(seat), position]
             seen.line[place] = (state.seen >> place & 1) * (1 - (position - coming) * (1 / ROUNDS))
     for place in range(PLACES):
-        seen.stances[place] = (known >> place & 1) - 2 * (known >> place & state.stance[place])
+        shown = known >> place & 1
+        seen.stances[place] = as_float(shown - 2 * (shown & state.stance[place]))
     if content.cards <= PLACES:
         copy(seen.cards, content.features)
     else:

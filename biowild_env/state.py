@@ -26,7 +26,7 @@ from biowild_env.vocabulary import (
 )
 from game_core.chance import Stream
 from game_core.contract import BaseContent, BaseState
-from game_core.jit import Floats, Ints, Record, Table, copy, field, inline_rule
+from game_core.jit import Floats, Ints, Record, Table, as_base, copy, field, inline_rule
 
 CARD_FEATURES = STANCES * STATS + DOMAINS + 1
 TEXTS = MAX_CARDS * STANCES
@@ -63,6 +63,7 @@ class Step(Record):
     price: bool = field(np.bool_)  # It is a Sacrifice without which its ability cannot be used.
     dealt: bool = field(np.bool_)  # It changes the damage that its subject deals, and not what it takes.
     racing: bool = field(np.bool_)  # It may change who is first.
+    simple: bool = field(np.bool_)  # It lasts, and comes to the same in any order among other simple steps.
 
 
 class Script(Record):
@@ -281,10 +282,11 @@ class Modifiers(Record):
     unflippable: int = field(np.int32)
     immune: int = field(np.int32)
     blank: int = field(np.int32)
-    domain_changes: Ints = field(np.int32, DOMAINS)  # Where a card's Domains differ from the printed one.
 
 
-class State(BaseState):
+class PlainState(BaseState):
+    """All that changes in a deck of shorthand. It leads the state, to be copied or fetched alone."""
+
     next_deal: Stream = field(Stream)  # Apart from `chance`, so that no coin toss shifts a later deal.
     phase: int = field(np.int8)
     hand: int = field(np.int8)
@@ -316,14 +318,26 @@ class State(BaseState):
     having: Ints = field(np.int32, TRIGGERS)
     # By seat, in its turn and in answer: abilities that it can pay for.
     usable: Ints = field(np.int32, SEATS, 2)
-    # The rest serves abilities that go beyond the shorthand.
-    modified: bool = field(np.bool_)  # There may be lasting effects that no table sums up.
-    racing: bool = field(np.bool_)  # Initiative is to be settled again.
     stage: int = field(np.int8)  # The moments of this turn that have been announced, as bits of `Stage`.
     strikes: int = field(np.int8)  # In this turn.
     uses: Ints = field(np.int8, SEATS)  # In this turn, of abilities whose price is no Sacrifice.
-    revived: int = field(np.int8)  # The seats whose fighter has fallen and returned in this round.
     locked: int = field(np.int8)  # The seats, as bits, that have no say in their next card's Stance.
+    # Sets of cards.
+    destroyed: int = field(np.int32)
+    sacrificed: int = field(np.int32)
+    gone: Ints = field(np.int32, SEATS)
+    copying: int = field(np.int32)
+    seen: int = field(np.int32)  # Face-down cards whose position the opponent knows.
+    seen_stance: int = field(np.int32)
+    domain_changes: Ints = field(np.int32, DOMAINS)  # Where a card's Domains differ from the printed one.
+
+
+class State(PlainState):
+    """The further fields serve abilities that go beyond the shorthand."""
+
+    modified: bool = field(np.bool_)  # There may be lasting effects that no table sums up.
+    racing: bool = field(np.bool_)  # Initiative is to be settled again.
+    revived: int = field(np.int8)  # The seats whose fighter has fallen and returned in this round.
     turned: int = field(np.int8)  # The seats that have changed it. Secret until the reveal.
     lingering_count: int = field(np.int8)
     watched: int = field(np.int32)  # The moments that some card may be waiting for.
@@ -334,13 +348,7 @@ class State(BaseState):
     modifying: int = field(np.int32)  # With unfolded lasting steps.
     modifying_later: int = field(np.int32)
     guarded: Ints = field(np.int32, 2)  # By window, as `usable`.
-    destroyed: int = field(np.int32)
-    sacrificed: int = field(np.int32)
-    gone: Ints = field(np.int32, SEATS)
-    copying: int = field(np.int32)
     copying_briefly: int = field(np.int32)  # Until the round ends.
-    seen: int = field(np.int32)  # Face-down cards whose position the opponent knows.
-    seen_stance: int = field(np.int32)
     # By place.
     revealed_in: Ints = field(np.int8, PLACES)
     copied: Ints = field(np.int8, PLACES)  # 2 × card + Stance.
@@ -357,29 +365,7 @@ class State(BaseState):
 
 @inline_rule
 def copy_plain(target: State, source: State) -> None:
-    """All that the rest of a round reads in a deck of shorthand, which is about a quarter of the record."""
-    target.to_move, target.phase, target.round = source.to_move, source.phase, source.round
-    target.first, target.attacker = source.first, source.attacker
-    copy(target.running, source.running)
-    copy(target.card, source.card)
-    copy(target.stance, source.stance)
-    copy(target.line, source.line)
-    copy(target.fighter, source.fighter)
-    copy(target.triggers, source.triggers)
-    copy(target.domain, source.domain)
-    copy(target.sacrifices, source.sacrifices)
-    copy(target.unrevealed, source.unrevealed)
-    copy(target.face_up, source.face_up)
-    copy(target.damage_dealt, source.damage_dealt)
-    copy(target.total, source.total)
-    copy(target.lasting, source.lasting)
-    copy(target.this_round, source.this_round)
-    copy(target.next_round, source.next_round)
-    copy(target.of_domain, source.of_domain)
-    copy(target.having, source.having)
-    copy(target.usable, source.usable)
-    copy(target.gone, source.gone)
-    copy(target.modifiers.domain_changes, source.modifiers.domain_changes)
+    copy(as_base(PlainState, target), as_base(PlainState, source))
 
 
 @inline_rule
@@ -422,7 +408,7 @@ def holds(state: State, seat: int, verb: int) -> bool:
 
 @inline_rule
 def in_domain(state: State, domain: int) -> int:
-    return state.of_domain[domain] ^ state.modifiers.domain_changes[domain]
+    return state.of_domain[domain] ^ state.domain_changes[domain]
 
 
 @inline_rule

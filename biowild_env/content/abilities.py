@@ -29,6 +29,11 @@ def abilities_of(ability: Ability) -> tuple[Clause, ...]:
     """A Stance's abilities one by one. In shorthand, all the effects of a trigger are one ability."""
     if (effects := shorthand_of(ability)) is None:
         return cast("tuple[Clause, ...]", ability)
+    return _lifted(effects)
+
+
+@functools.lru_cache(maxsize=1024)
+def _lifted(effects: Effects) -> tuple[Clause, ...]:
     order = [effect.trigger for effect in effects]
     return lift(tuple(sorted(effects, key=lambda effect: order.index(effect.trigger))))
 

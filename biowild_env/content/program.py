@@ -88,6 +88,7 @@ class Step(NamedTuple):
     price: bool = False
     dealt: bool = False
     racing: bool = False
+    simple: bool = False
 
 
 class Script(NamedTuple):
@@ -135,6 +136,13 @@ def _layer(do: Do, dependent: bool) -> Layer:
     return layers.get(do.verb, Layer.NATURE if do.verb in _NATURE else Layer.RULE)
 
 
+def _simple(step: Step) -> bool:
+    """A number of attacks stops at both its limits, so one that may go down depends on the order."""
+    if step.reads & Aspect.STATS or (step.verb in (Verb.ATTACKS, Verb.ATTACK_AGAIN) and step.amount < 1):
+        return False
+    return step.verb is Verb.CHANGE or step.layer == Layer.RULE
+
+
 def _address(target: Cards) -> tuple[int, Terms]:
     if not (target.traits or target.other):
         if target.zone is Zone.THIS:
@@ -177,7 +185,8 @@ def _step(do: Do, condition: Condition | None = None) -> Step:
     step = step._replace(touches=_touches(step))
     if do.lasts:  # An ability that fires settles its condition and its amount there and then.
         terms = cards if do.span else cards + step.guard + step.size
-        return step._replace(layer=_layer(do, _reads_totals(terms)), reads=_reads(terms))
+        step = step._replace(layer=_layer(do, _reads_totals(terms)), reads=_reads(terms))
+        return step._replace(simple=_simple(step))
     if do.verb is Verb.REORDER:
         return step._replace(cards=(), amount=do.target.depth if do.target.zone is Zone.NEXT else ROUNDS)
     if do.verb is Verb.REMOVE_TOKENS and not counted:
@@ -237,6 +246,7 @@ def _affordable(clause: Clause) -> Terms:
     needed = [1 if do.target.pick is Pick.UP_TO else max(do.target.number, 1) for do in clause.price]
     sacrifices = sum(n for n, do in zip(needed, clause.price, strict=True) if do.verb is Verb.SACRIFICE)
     checks = [condition_terms(clause.only_if)] if clause.only_if else []
+    any_will_do = needed == [1] and not checks  # A guard passes on any set of cards but the empty one.
     for least, do in zip(needed, clause.price, strict=True):
         cards = cards_terms(do.target)
         if do.verb is Verb.SACRIFICE:
@@ -245,7 +255,8 @@ def _affordable(clause: Clause) -> Terms:
             tokens = max(do.amount.fixed if do.amount else 0, 1)
             checks.append(cards + op(Code.TOKENS) + number(tokens) + op(Code.AT_LEAST))
         elif do.verb >= Verb.SACRIFICE:
-            checks.append(cards + op(Code.COUNT) + number(least) + op(Code.AT_LEAST))
+            enough = op(Code.COUNT) + number(least) + op(Code.AT_LEAST)
+            checks.append(cards if any_will_do else cards + enough)
     return sum((check + op(Code.AND) for check in checks[1:]), checks[0]) if checks else ()
 
 

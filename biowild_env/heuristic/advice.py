@@ -28,7 +28,19 @@ from biowild_env.rules.totals import counted
 from biowild_env.state import Appraisal, Content, State, rival
 from biowild_env.vocabulary import Verb, Whose
 from game_core.contract import Choices
-from game_core.jit import Floats, Record, Table, copy, count, field, inline_rule, members, rule, scratch
+from game_core.jit import (
+    Floats,
+    Record,
+    Table,
+    copy,
+    count,
+    field,
+    inline_rule,
+    members,
+    noinline_rule,
+    rule,
+    scratch,
+)
 
 # Score for a point of damage. The lower it is, the more choices are near-ties and left to chance.
 ORDER_SHARPNESS = 0.15
@@ -145,12 +157,20 @@ def foresee(
         appraisal = appraisal_of(state, content, place, index)
         prospects.later[place, index] = later_worth(state, appraisal, seat, rest, followers)
         if content.rich:
-            prospects.later[place, index] += KEPT_LEGACY * appraisal.legacy
-            add_lingering_bonus(state, content, seat, bonus)
-            if appraisal.foreseeable:
-                add_foreseen_bonus(state, content, seat, place, index, bonus)
-            else:
-                prospects.later[place, index] += appraisal.timing[state.round]
+            foresee_card_text(state, content, seat, place, index, prospects)
+
+
+@noinline_rule
+def foresee_card_text(
+    state: State, content: Content, seat: int, place: int, index: int, prospects: Prospects
+) -> None:
+    appraisal, bonus = appraisal_of(state, content, place, index), prospects.bonus[place, index].stats
+    prospects.later[place, index] += KEPT_LEGACY * appraisal.legacy
+    add_lingering_bonus(state, content, seat, bonus)
+    if appraisal.foreseeable:
+        add_foreseen_bonus(state, content, seat, place, index, bonus)
+    else:
+        prospects.later[place, index] += appraisal.timing[state.round]
 
 
 @inline_rule

@@ -19,7 +19,7 @@ from biowild_env.vocabulary import Moment, Verb
 from game_core.chance import start
 from game_core.contract import Choices
 from game_core.events import Log
-from game_core.jit import absent, clear, copy, count, inline_rule, members, rule, scratch
+from game_core.jit import absent, clear, copy, count, inline_rule, members, noinline_rule, rule, scratch
 
 FOLLOW_UPS = 3  # The questions after an action whose answers are tried out too.
 FEW_ANSWERS = 3  # Of more than these, only the likeliest are.
@@ -169,7 +169,7 @@ def gain_after_attack(content: Content, outlook: Outlook, place: int) -> float:
     return max(expected_lead(later, content, outlook, Move.USE + place) - passing, 0.0)
 
 
-@rule
+@noinline_rule
 def advise_by_trial(state: State, content: Content, choices: Choices) -> None:
     outlook = scratch(Outlook)
     if state.running.asking:

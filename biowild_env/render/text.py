@@ -64,7 +64,7 @@ def marks(deck: Deck, state: State, place: int) -> list[str]:
         return []
     found = [tokens_text(int(state.tokens[place]))] if state.tokens[place] else []
     if state.first >= 0:  # Between rounds, the lasting effects have yet to be worked out.
-        changed = [domain for domain in Domain if state.modifiers.domain_changes[domain] >> place & 1]
+        changed = [domain for domain in Domain if state.domain_changes[domain] >> place & 1]
         domains = [d.name.title() for d in Domain if (d is deck[state.card[place]].domain) != (d in changed)]
         found += [f"counts as {' and '.join(domains) or 'no Domain'}"] * bool(changed)
         found += ["has lost its ability"] * int(state.modifiers.blank >> place & 1)

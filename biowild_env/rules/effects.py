@@ -50,7 +50,7 @@ from biowild_env.state import (
 from biowild_env.vocabulary import MAX_AMOUNT, Aspect, Moment, Pick, Verb, Whose
 from game_core.chance import draw
 from game_core.events import NOTHING, Log, report
-from game_core.jit import count, inline_rule, lowest, members, rule
+from game_core.jit import count, inline_rule, lowest, members, noinline_rule, rule
 
 __all__ = [
     "announce",
@@ -293,7 +293,7 @@ def resolve(state: State, content: Content, log: Log) -> None:
         run_chain(state, content, log)
 
 
-@rule
+@noinline_rule
 def resolve_rich(state: State, content: Content, log: Log) -> None:
     run_chain(state, content, log)
 
@@ -355,6 +355,19 @@ def costs_one_card(step: Step) -> bool:
 @rule
 def use(state: State, content: Content, log: Log, seat: int, place: int) -> None:
     """Use the ability of a face-up card. Its first steps are its price."""
+    if content.rich:
+        use_rich(state, content, log, seat, place)
+    else:
+        start_use(state, content, log, seat, place)
+
+
+@noinline_rule
+def use_rich(state: State, content: Content, log: Log, seat: int, place: int) -> None:
+    start_use(state, content, log, seat, place)
+
+
+@inline_rule
+def start_use(state: State, content: Content, log: Log, seat: int, place: int) -> None:
     answering = state.phase == Phase.ANSWER
     script = script_to_use(state, content, seat, place, answering)
     start_ability(state, log, EventKind.ANSWER if answering else EventKind.ABILITY, seat, place, script)

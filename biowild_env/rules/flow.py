@@ -35,6 +35,7 @@ from game_core.jit import (
     field,
     inline_rule,
     members,
+    noinline_rule,
     rule,
     scratch,
 )
@@ -294,27 +295,38 @@ def legal(state: State, content: Content, choices: Choices) -> None:
 
 @inline_rule
 def apply(state: State, content: Content, log: Log, action: int) -> None:
+    if action < Move.PASS and not (content.rich and state.running.asking):  # An answer may use any action.
+        choose_in_secret(state, content, log, action)
+        if state.phase < Phase.REVEAL:
+            return
     if content.rich:  # The compiler then drops from the second copy all that only such decks need.
         play_rich(state, content, log, action)
     else:
         play(state, content, log, action)
 
 
-@rule
+@inline_rule
+def choose_in_secret(state: State, content: Content, log: Log, action: int) -> None:
+    if action < Move.KEEP_STANCE:
+        place_card(state, content, log, action >> 1, action & 1)
+    else:
+        if content.rich:
+            state.turned |= (action != Move.KEEP_STANCE) << state.to_move
+        choose_stance(state, log, action != Move.KEEP_STANCE)
+
+
+@noinline_rule
 def play_rich(state: State, content: Content, log: Log, action: int) -> None:
     play(state, content, log, action)
 
 
 @inline_rule
 def play(state: State, content: Content, log: Log, action: int) -> None:
-    if content.rich and state.running.asking:  # Its answers take the actions of other choices.
+    """Take an action of combat, if it is one, and play on."""
+    if content.rich and state.running.asking:
         answer(state, content, log, action)
-    elif action < Move.KEEP_STANCE:
-        place_card(state, content, log, action >> 1, action & 1)
     elif action < Move.PASS:
-        if content.rich:
-            state.turned |= (action != Move.KEEP_STANCE) << state.to_move
-        choose_stance(state, log, action != Move.KEEP_STANCE)
+        pass
     elif action == Move.PASS:
         report(log, EventKind.PASS, state.to_move, NOTHING, 0, state.phase)
         state.phase += 1
@@ -386,7 +398,7 @@ def outcome(state: State, content: Content, result: Outcome) -> None:
     """The most damage dealt wins; equal damage is a draw, unless an ability gives it to one player."""
     for seat in range(SEATS):
         lead = state.damage_dealt[seat] - state.damage_dealt[rival(seat)]
-        if lead == 0:
+        if lead == 0 and content.rich:
             lead = int(holds(state, seat, Verb.WIN_DRAWS)) - int(holds(state, rival(seat), Verb.WIN_DRAWS))
         result.points[seat] = state.damage_dealt[seat]
         result.share[seat] = 0.5 * ((lead >= 0) + (lead > 0))

@@ -48,9 +48,9 @@ def modify_cards(state: State, step: Step, cards: int) -> None:
     else:
         for domain in range(DOMAINS):
             if step.detail >> domain & 1:
-                modifiers.domain_changes[domain] ^= cards & ~in_domain(state, domain)
+                state.domain_changes[domain] ^= cards & ~in_domain(state, domain)
             elif verb == Verb.SET_DOMAINS:
-                modifiers.domain_changes[domain] ^= cards & in_domain(state, domain)
+                state.domain_changes[domain] ^= cards & in_domain(state, domain)
 
 
 @inline_rule
@@ -138,7 +138,14 @@ def modify_seat(state: State, sums: Sums, entry: Lingering, step: Step, seat: in
         modifiers.no_losses[seat] |= 1 << step.stat
     elif verb == Verb.MULTIPLY_DOMAIN_BONUS:
         sums.extra_bonuses[seat] = bounded((sums.extra_bonuses[seat] + 1) * amount - 1)
-    elif verb == Verb.ATTACKS or verb == Verb.ATTACK_AGAIN:
+    else:
+        modify_rules(state, entry, step, seat, amount)
+
+
+@inline_rule
+def modify_rules(state: State, entry: Lingering, step: Step, seat: int, amount: int) -> None:
+    modifiers, verb = state.modifiers, step.verb
+    if verb == Verb.ATTACKS or verb == Verb.ATTACK_AGAIN:
         more = amount - (verb == Verb.ATTACKS)
         modifiers.extra_attacks[seat] = max(min(modifiers.extra_attacks[seat] + more, MAX_USES - 1), 0)
     elif Verb.MORE_DAMAGE <= verb <= Verb.CAP_DAMAGE:

@@ -41,6 +41,7 @@ def clear_table(state: State) -> None:
     clear(state.spent)
     clear(state.tallies)
     clear(state.modifiers)
+    clear(state.domain_changes)
 
 
 @inline_rule

@@ -2,6 +2,7 @@
 
 from biowild_env.constants import ANY_DOMAIN, DOMAINS, SEATS, STATS, Condition, Stat, Trigger
 from biowild_env.state import Boosts, Content, Effect, State, rival, stance_at, standing
+from game_core.events import NOBODY
 from game_core.jit import count, inline_rule, rule
 
 
@@ -111,3 +112,11 @@ def update_fighter(state: State, content: Content, seat: int) -> None:
     stands = standing(state, seat)
     attack, defence = total(state, content, seat, Stat.ATTACK), total(state, content, seat, Stat.DEFENCE)
     state.total[seat, Stat.ATTACK], state.total[seat, Stat.DEFENCE] = stands * attack, stands * defence
+
+
+@inline_rule
+def update_revealed(state: State, content: Content) -> None:
+    """Until somebody is first, the Speeds too."""
+    update_totals(state, content)
+    if state.first == NOBODY:
+        update_speeds(state, content)

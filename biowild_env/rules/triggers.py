@@ -29,7 +29,7 @@ from biowild_env.vocabulary import (
     Scope,
 )
 from game_core.events import Log, report
-from game_core.jit import inline_rule, lowest, members, rule
+from game_core.jit import inline_rule, lowest, members, noinline_rule, rule
 
 ALL_CARDS = -1
 
@@ -54,7 +54,7 @@ def earliest(state: State, cards: int) -> int:
     return best
 
 
-@rule
+@noinline_rule
 def queue(
     state: State, content: Content, moments: int, seat: int, cards: int, amount: int, among: int
 ) -> bool:

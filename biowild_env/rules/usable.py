@@ -5,7 +5,7 @@ from biowild_env.rules.expressions import passes
 from biowild_env.rules.triggers import is_spent
 from biowild_env.state import Content, Stance, State, copied_by, holds, may_be_sacrificed, stance_at
 from biowild_env.vocabulary import MAX_USES, Moment, Scope, Verb, Whose
-from game_core.jit import count, inline_rule, members, rule
+from game_core.jit import count, inline_rule, members, noinline_rule, rule
 
 NO_SCRIPT = -1
 
@@ -56,7 +56,7 @@ def guarded_script(state: State, content: Content, seat: int, place: int, answer
     return script
 
 
-@rule
+@noinline_rule
 def usable_guarded(state: State, content: Content, seat: int, answering: bool) -> int:
     cards = state.guarded[int(answering)] | state.guarded[0] & -holds(state, seat, Verb.SACRIFICE_IN_ANSWER)
     for place in members(cards & state.face_up[seat]):

@@ -3,6 +3,7 @@
 import numpy as np
 
 from biowild_env.constants import PLACES, Phase
+from biowild_env.rules.layers import recount_in_layers
 from biowild_env.rules.modifiers import refresh
 from biowild_env.settings import Settings
 from biowild_env.setup import BioWild
@@ -99,13 +100,17 @@ def play_batch(setup, games, seed):
 
 @kernel("a test of the totals")
 def recount_all(states, contents):
-    refresh(row(states, 0), row(contents, 0), Aspect.BOARD)
+    """The rules' own way for the first state, and the long way, layer by layer, for the second."""
+    content = row(contents, 0)
+    refresh(row(states, 0), content, Aspect.BOARD)
+    if content.rich:
+        recount_in_layers(row(states, 1), content)
 
 
 def check_totals(match):
     """Lasting effects are worked out whenever they may have changed, so once more changes nothing."""
     if match.state.phase > Phase.REVEAL and not match.state.finished:
-        states, kept = match._driver.states.copy(), match._driver.states.copy()
+        states, kept = match._driver.states.repeat(2), match._driver.states.repeat(2)
         match.setup.game.bind(recount_all)(states, match._driver.content)
         for each in (states, kept):  # Shields are read from what lingers, and never from these bits.
             each["modifiers"]["rules"] &= ~(1 << Verb.SHIELD | 1 << Verb.WARD)
