@@ -9,11 +9,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, cast
 
+import numpy as np
+
 from biowild_env.constants import (
     MAX_STAT,
     SEATS,
     STATS,
 )
+from biowild_env.content import released
 from biowild_env.content.abilities import AbilityError, abilities_of, wording
 from biowild_env.content.deck import (
     ABILITY_COLUMNS,
@@ -44,7 +47,7 @@ from biowild_env.metrics import metrics
 from biowild_env.render import picture, questions, story, text
 from biowild_env.rules.rulings import rulings
 from biowild_env.settings import Settings
-from biowild_env.state import Content, State
+from biowild_env.state import Content, PlainState, State
 from game_core.content.files import as_path, find_files, text_encoding
 from game_core.content.grids import frame_grid
 from game_core.content.tables import literal
@@ -52,6 +55,7 @@ from game_core.errors import Faults, InputError, closest, quoted
 from game_core.events import MAX_KINDS
 from game_core.game import Entry, Event, FilePath, Number, Setup, Source, load_game
 from game_core.jit import Array, count, members
+from game_core.jit.records import carried_over
 from game_core.metrics import Metrics
 from game_core.render.picture import Picture
 from game_core.settings import SETTINGS_FILE
@@ -146,11 +150,22 @@ class BioWild(Setup):
         if "content" in attributes and self.content.dtype != Content.dtype:
             del self.content
 
+    def stepped_bytes(self) -> int:
+        return int((State if self.content["rich"][0] else PlainState).dtype.itemsize)
+
     def restored(self, states: Array) -> Array:
         present = super().restored(states)
         if "script" not in (states.dtype["running"].names or ()):
             upgrade(present, self.content)
         return present
+
+    def unpacked(self, state: bytes) -> Array:
+        if len(state) == released.STATE.itemsize:
+            return self.restored(np.frombuffer(state, released.STATE))
+        return super().unpacked(state)
+
+    def packed_content(self) -> bytes:
+        return carried_over(self.content, np.zeros(1, released.CONTENT)).tobytes()
 
     def build(self) -> Array:
         return encode(self.deck, self._settings)

@@ -201,9 +201,22 @@ class Setup(ABC):
         """The lines in which `check` shows how an item was understood."""
         return [self.items[item].text]
 
+    def stepped_bytes(self) -> int:
+        """How many of a state's leading bytes a step may touch. A batch has those fetched ahead of time."""
+        return int(self.game.state.dtype.itemsize)
+
     def restored(self, states: Array) -> Array:
         """States that were pickled with another layout, in the present one. New fields start at 0."""
         return carried_over(states, self.game.state.zeros(len(states)))
+
+    def unpacked(self, state: bytes) -> Array:
+        """A state from its bare bytes, in the present layout or in a released one."""
+        return np.frombuffer(state, self.game.state.dtype)
+
+    def packed_content(self) -> bytes:
+        """The content record as first released. With `digest`, it names this setup in OpenSpiel's files."""
+        # Field by field, since the padding between them may hold anything.
+        return carried_over(self.content, np.zeros(1, self.content.dtype)).tobytes()
 
     def content_files(self) -> dict[str, str]:
         """`files`, without what `seated` has added to the settings."""

@@ -84,7 +84,7 @@ def _game_type(source: Game | Setup, setup: Setup) -> Any:
     if isinstance(source, Game):
         parameters = _parameters(source)
     else:
-        name += "_" + hashlib.sha256(setup.content.tobytes() + setup.digest.encode()).hexdigest()[:16]
+        name += "_" + hashlib.sha256(setup.packed_content() + setup.digest.encode()).hexdigest()[:16]
     fewest, most = (1, MAX_SEATS) if "seats" in parameters else (setup.seats, setup.seats)
     return pyspiel.GameType(
         short_name=name,

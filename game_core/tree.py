@@ -37,7 +37,7 @@ class _Board(Match):
     """One match, on which any position can be laid out. Its log is too large to copy for each node."""
 
     def lay_out(self, state: bytes) -> None:
-        self._driver.states.view(np.uint8)[:] = np.frombuffer(state, np.uint8)
+        self._driver.states.view(np.uint8)[:] = self.setup.unpacked(state).view(np.uint8)
         self._driver.slots["over"] = False
         self.events.clear()
 
@@ -115,7 +115,7 @@ class Tree:
             whole_number("seat", seat, 0, self.setup.seats - 1)
         if not node.state:
             return "The game is being dealt."
-        state: Any = row(np.frombuffer(node.state, self.setup.game.state.dtype), 0)
+        state: Any = row(self.setup.unpacked(node.state), 0)
         return self.setup.render(state, seat)
 
 

@@ -305,7 +305,8 @@ def later_worth(content: Content, card: int, index: int) -> float:
         for other in range(content.cards):
             if other != card:
                 own.lasting[side, other] = influence(content, card, index, Trigger.BOOST, side, other)
-                own.lasting[side, other] += own.income * (side == Side.OWN)
+                if own.income and side == Side.OWN:
+                    own.lasting[side, other] += own.income
                 own.next_round[side, other] = influence(content, card, index, Trigger.NEXT_ROUND, side, other)
                 worth += own.lasting[side, other] * (content.rounds - 1) / 2 + own.next_round[side, other]
     return worth / (content.cards - 1) + own.option[(content.rounds + 1) // 2] + KEPT_LEGACY * own.legacy

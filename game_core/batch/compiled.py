@@ -217,10 +217,10 @@ class CompiledDriver:
             np.empty(self.masks.shape, np.int8),
         )
 
-    def arguments(self, orders: Array, outputs: Outputs) -> tuple[Array, ...]:
+    def arguments(self, orders: Array, outputs: Outputs) -> tuple[Any, ...]:
         """For `advance`."""
         held = self.states, self.content, self.logs, self.slots, self.books, self.seating, self.layout
-        return *held, orders, self.masks, *outputs, np.zeros(1, np.int64)
+        return *held, orders, self.masks, *outputs, np.zeros(1, np.int64), self.setup.stepped_bytes()
 
     def run(self, orders: Array) -> Step:
         """Carry out the orders, and the opponents' replies. The rows of skipped games are undefined."""

@@ -156,6 +156,7 @@ def advance(
     points: Array,
     shown_masks: Array,
     taken: Array,
+    stepped_bytes: int = 0,
 ) -> int:
     """Carry out each slot's order. `masks` comes in as the last call left it, and says what is legal.
 
@@ -174,7 +175,8 @@ def advance(
         if order == Order.SKIP:
             continue
         # A large batch outgrows the cache. A coming row is asked for in parts, to arrive while rules run.
-        prefetch(states, i + _AHEAD, 0, states.strides[0])
+        prefetch(states, i + _AHEAD, 0, stepped_bytes)
+        prefetch(states, i + _AHEAD, stepped_bytes - 1, stepped_bytes)  # A row need not start a cache line.
         prefetch(books, i + _AHEAD, 0, 128)  # The first seats' streams.
         prefetch(observations, i + _AHEAD, 0, third)
         content, settled = row(contents, i & (len(contents) - 1)), False

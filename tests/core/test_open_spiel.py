@@ -90,6 +90,13 @@ def test_a_game_and_state_read_back_even_if_the_decks_path_has_open_spiels_punct
     )
 
 
+@pytest.mark.parametrize("game", ["biowild", "dei", "fateforge"])
+def test_a_setup_has_the_same_name_in_another_process(game):
+    script = f"from game_core.open_spiel import load; print(load({game!r}).get_type().short_name)"
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert done.stdout.strip() == load(game).get_type().short_name, done.stderr
+
+
 def test_a_pickled_game_works_in_another_process_which_then_ends_cleanly(four):
     script = "import pickle, sys; print(len(pickle.load(sys.stdin.buffer).setup.deck))"
     done = subprocess.run([sys.executable, "-c", script], input=pickle.dumps(four), capture_output=True)

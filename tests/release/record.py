@@ -179,6 +179,43 @@ def pickles(folder):
     return {name: gone_on(value) for name, value in held.items()}
 
 
+def open_spiel_games():
+    """OpenSpiel is optional. In 7619c7f, `load` gave Fateforge another name in each process."""
+    import pyspiel
+
+    from game_core.open_spiel import load, register
+
+    return {
+        "biowild": load("biowild", hands=2),
+        "asking": load(in_mid_ability().setup),
+        "dei": load("dei"),
+        "fateforge": pyspiel.load_game(register("fateforge")),
+    }
+
+
+def spiel_played_on(state, moves, seed=0):
+    """Returns a digest of what seat 0 saw."""
+    random, seen = np.random.default_rng(seed), []
+    while len(seen) < moves and not state.is_terminal():
+        seen.append(np.float32(state.observation_tensor(0)))
+        state.apply_action(random.choice(state.legal_actions()))
+    return digest(*seen, np.float64(state.returns()))
+
+
+def open_spiel_files(folder):
+    """Positions as OpenSpiel serialises them. Returns how each goes on."""
+    import pyspiel
+
+    files, sequels = {}, {}
+    for name, game in open_spiel_games().items():
+        for moves in (0, 5, *range(40, 52)) if name == "asking" else (60,):
+            spiel_played_on(state := game.new_initial_state(), moves)
+            files[f"{name} {moves}"] = pyspiel.serialize_game_and_state(game, state)
+            sequels[f"{name} {moves}"] = spiel_played_on(state, 40)
+    (folder / "open_spiel.json.gz").write_bytes(gzip.compress(json.dumps(files).encode(), mtime=0))
+    return sequels
+
+
 def unfinished(folder, options):
     """Returns the summary that the whole run had."""
     with warnings.catch_warnings(action="ignore"):
@@ -204,6 +241,7 @@ def main(folder):
             game: {agents: simulated(game, agents) for agents in TABLES[game]} for game in TABLES
         },
         "pickles": pickles(folder),
+        "open_spiel": open_spiel_files(folder),
         "runs": {name: unfinished(folder / name, options) for name, options in UNFINISHED.items()},
     }
     lines = [f"{json.dumps(name)}: {json.dumps(own)}" for name, own in facts.items()]

@@ -29,6 +29,15 @@ def test_a_released_pickle_plays_on_as_it_did(name):
     assert record.gone_on(held) == FACTS["pickles"][name]
 
 
+def test_the_positions_that_open_spiel_serialised_play_on_as_they_did():
+    pyspiel = pytest.importorskip("pyspiel")
+    record.open_spiel_games()
+    files = json.loads(gzip.decompress((RELEASE / "open_spiel.json.gz").read_bytes()))
+    for name, sequel in FACTS["open_spiel"].items():
+        _, state = pyspiel.deserialize_game_and_state(files[name])
+        assert str(state) and record.spiel_played_on(state, 40) == sequel, name
+
+
 @pytest.mark.parametrize("name", FACTS["runs"])
 def test_an_unfinished_run_of_the_release_resumes_with_search(name, tmp_path):
     folder = shutil.copytree(RELEASE / name, tmp_path / name)
