@@ -47,7 +47,7 @@ from biowild_env.metrics import metrics
 from biowild_env.render import picture, questions, story, text
 from biowild_env.rules.rulings import rulings
 from biowild_env.settings import Settings
-from biowild_env.state import Content, PlainState, State
+from biowild_env.state import PLAIN_BYTES, Content, State
 from game_core.content.files import as_path, find_files, text_encoding
 from game_core.content.grids import frame_grid
 from game_core.content.tables import literal
@@ -150,8 +150,8 @@ class BioWild(Setup):
         if "content" in attributes and self.content.dtype != Content.dtype:
             del self.content
 
-    def stepped_bytes(self) -> int:
-        return int((State if self.content["rich"][0] else PlainState).dtype.itemsize)
+    def stepped_bytes(self, contents: Array) -> int:
+        return State.dtype.itemsize if contents["rich"].any() else PLAIN_BYTES
 
     def restored(self, states: Array) -> Array:
         present = super().restored(states)

@@ -26,7 +26,7 @@ from biowild_env.vocabulary import (
 )
 from game_core.chance import Stream
 from game_core.contract import BaseContent, BaseState
-from game_core.jit import Floats, Ints, Record, Table, as_base, copy, field, inline_rule
+from game_core.jit import Floats, Ints, Record, Table, copy_leading, field, inline_rule
 
 CARD_FEATURES = STANCES * STATS + DOMAINS + 1
 TEXTS = MAX_CARDS * STANCES
@@ -363,9 +363,12 @@ class State(PlainState):
     chain: Chain = field(Chain)
 
 
+PLAIN_BYTES = PlainState.dtype.itemsize
+
+
 @inline_rule
 def copy_plain(target: State, source: State) -> None:
-    copy(as_base(PlainState, target), as_base(PlainState, source))
+    copy_leading(target, source, PLAIN_BYTES)
 
 
 @inline_rule

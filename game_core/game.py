@@ -201,8 +201,8 @@ class Setup(ABC):
         """The lines in which `check` shows how an item was understood."""
         return [self.items[item].text]
 
-    def stepped_bytes(self) -> int:
-        """How many of a state's leading bytes a step may touch. A batch has those fetched ahead of time."""
+    def stepped_bytes(self, contents: Array) -> int:
+        """How many of a state's leading bytes the rules may change with these content records."""
         return int(self.game.state.dtype.itemsize)
 
     def restored(self, states: Array) -> Array:

@@ -11,6 +11,7 @@ import numpy as np
 
 from game_core.batch.slots import Slot
 from game_core.batch.stepping import MAX_DEALS, Flag, Order, Seating, advance, look, mark_legal
+from game_core.batch.store import StateStore
 from game_core.chance import MAX_SEED
 from game_core.errors import InputError, one_of, unknown, whole_number
 from game_core.events import NOBODY, Log
@@ -115,13 +116,27 @@ class CompiledDriver:
             seating.rotation = NOBODY if seat is None else whole_number("seat", seat, 0, setup.seats - 1)
             seating.player[1:] = self._player(opponent)
 
+    @property
+    def states(self) -> Array:
+        """Do not keep the array past the next step."""
+        return self._store.whole()
+
+    @states.setter
+    def states(self, states: Array) -> None:
+        self._store = StateStore(states)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_store"} | {
+            "states": self.states
+        }
+
     def __setstate__(self, attributes: dict[str, Any]) -> None:
         """Kernels read records by offset, so a pickle's must be brought into the present layouts."""
+        states = attributes.pop("states")
         vars(self).update(attributes)
         if self.content.dtype != self.setup.content.dtype:
             self.content = self.setup.content
-        if self.states.dtype != self.setup.game.state.dtype:
-            self.states = self.setup.restored(self.states)
+        self.states = states if states.dtype == self.setup.game.state.dtype else self.setup.restored(states)
 
     def _player(self, opponent: object) -> Player:
         valid = agent_names(self.setup.game)
@@ -219,8 +234,10 @@ class CompiledDriver:
 
     def arguments(self, orders: Array, outputs: Outputs) -> tuple[Any, ...]:
         """For `advance`."""
-        held = self.states, self.content, self.logs, self.slots, self.books, self.seating, self.layout
-        return *held, orders, self.masks, *outputs, np.zeros(1, np.int64), self.setup.stepped_bytes()
+        stepped_bytes = self.setup.stepped_bytes(self.content)
+        states = self._store.for_stepping(stepped_bytes)
+        held = states, self.content, self.logs, self.slots, self.books, self.seating, self.layout
+        return *held, orders, self.masks, *outputs, np.zeros(1, np.int64), stepped_bytes
 
     def run(self, orders: Array) -> Step:
         """Carry out the orders, and the opponents' replies. The rows of skipped games are undefined."""

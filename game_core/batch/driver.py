@@ -34,11 +34,11 @@ class Driver(CompiledDriver):
         if self.agent is None:
             return flags
         who, first_games = f"the opponent {name_of(self.agent)}", self.slots["game"].copy()
-        positions, shown = Positions(self.setup, self.states), (outputs[0], self.masks)
         while last & Flag.OPPONENT_TO_MOVE:
             if (self.slots["game"] - first_games).max() >= MAX_DEALS:
                 raise InputError(NO_CHOICE)
             games, orders = np.flatnonzero(self.slots["waiting"]), np.full(self.size, Order.SKIP, np.int64)
+            positions, shown = Positions(self.setup, self.states), (outputs[0], self.masks)
             orders[games] = ask(who, self.agent, positions, self.slots, games, self._place, shown)
             last = super()._play(orders, outputs)
             flags |= last

@@ -24,6 +24,7 @@ from game_core.jit import (
     Ints,
     Record,
     clear,
+    copy_leading,
     field,
     kernel,
     optional_row,
@@ -161,10 +162,14 @@ def advance(
     """Carry out each slot's order. `masks` comes in as the last call left it, and says what is legal.
 
     Threads share the work by calling this at once with the same `taken`, a counter that starts at 0.
-    The slots take the `contents` in turn, whose number is a power of two.
+    The slots take the `contents` in turn, whose number is a power of two. The states may be packed: see
+    `store.py`.
     """
     seating, log = row(seatings, 0), optional_row(logs, 0)
     choices, result = scratch(Choices), scratch(Outcome)
+    packed, unpacked = states.strides[0] < states.itemsize, scratch(row(states, 0))
+    if packed:
+        clear(unpacked)
     third = observations.strides[0] // 3
     flags, i = 0, -1
     while True:
@@ -179,6 +184,9 @@ def advance(
         prefetch(states, i + _AHEAD, stepped_bytes - 1, stepped_bytes)  # A row need not start a cache line.
         prefetch(books, i + _AHEAD, 0, 128)  # The first seats' streams.
         prefetch(observations, i + _AHEAD, 0, third)
+        if packed:
+            copy_leading(unpacked, state, stepped_bytes)
+            state = unpacked
         content, settled = row(contents, i & (len(contents) - 1)), False
         if order == Order.RESET or (slot.over and seating.restart):
             flags |= carry_out(state, content, log, slot, seats, seating, Order.RESET)
@@ -191,6 +199,8 @@ def advance(
             state.finished = True
             flags |= Flag.ILLEGAL
         hand_over(state, slot, seats, seating, content.seats)
+        if packed:
+            copy_leading(row(states, i), state, stepped_bytes)
         flags |= slot.over * Flag.FINISHED | slot.waiting * Flag.OPPONENT_TO_MOVE
 
         prefetch(observations, i + _AHEAD, third, 2 * third)

@@ -49,17 +49,6 @@ def overlay(kind: type[R], rows: Array, index: int) -> R:
     return cast(R, view_of(_layout(kind), _row_bytes(rows, index)))
 
 
-def as_base(kind: type[R], record: R) -> R:
-    """The fields that a record inherits from a class, in place."""
-    require_base(_layout(kind), _layout(record))
-    return cast(R, view_of(_layout(kind), bytes_of(record)))
-
-
-def require_base(base: np.dtype[Any], layout: np.dtype[Any]) -> None:
-    if not (base.fields or {}).items() <= (layout.fields or {}).items():
-        raise TypeError("as_base needs a class that the record inherits from")
-
-
 def scratch(kind: type[R]) -> R:
     """A record on the stack, with undefined contents. It lasts until the calling rule returns."""
     layout = _layout(kind)
@@ -80,6 +69,15 @@ def copy(target: T, source: T) -> None:
     if _layout(target) != _layout(source):
         raise TypeError("copy needs a target and a source of the same layout")
     bytes_of(target)[:] = bytes_of(source)
+
+
+def copy_leading(target: R, source: R, size: int) -> None:
+    """Overwrite only the first `size` bytes."""
+    if _layout(target) != _layout(source):
+        raise TypeError("copy_leading needs a target and a source of the same layout")
+    if not 0 <= size <= _layout(target).itemsize:
+        raise IndexError("an index is outside 'a record'")
+    bytes_of(target)[:size] = bytes_of(source)[:size]
 
 
 def clear(target: object) -> None:

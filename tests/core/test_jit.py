@@ -16,9 +16,9 @@ from game_core.jit import (
     Record,
     Table,
     absent,
-    as_base,
     clear,
     copy,
+    copy_leading,
     count,
     field,
     inline_rule,
@@ -140,27 +140,15 @@ def test_a_read_sees_a_write_made_through_another_name():
     assert (compiled(Pair.zeros(2), 0), compiled(Pair.zeros(2), 1)) == ((2, 0), (1, 1))
 
 
-class Triple(Pair):
-    third: int = field(np.int64)
-
-
 @pytest.mark.parametrize("in_python", [False, True])
-def test_the_inherited_fields_can_be_copied_alone(in_python):
-    def probe(triples):
-        copy(as_base(Pair, row(triples, 0)), as_base(Pair, row(triples, 1)))
+def test_the_leading_bytes_of_a_record_can_be_copied_alone(in_python):
+    def probe(pairs):
+        copy_leading(row(pairs, 0), row(pairs, 1), 8)
 
-    triples = np.array([(1, 2, 3), (4, 5, 6)], Triple.dtype)
+    pairs = np.array([(1, 2), (3, 4)], Pair.dtype)
     with plain_python() if in_python else nullcontext():
-        run(probe, triples)
-    assert triples.tolist() == [(4, 5, 3), (4, 5, 6)]
-
-
-def test_a_record_is_not_read_as_a_class_that_it_does_not_inherit_from():
-    def probe(boxes):
-        return as_base(Pair, row(boxes, 0)).wide
-
-    with pytest.raises(TypeError, match="inherits from"):
-        run(probe, Box.zeros())
+        run(probe, pairs)
+    assert pairs.tolist() == [(3, 2), (3, 4)]
 
 
 def test_a_record_may_be_absent():

@@ -9,13 +9,12 @@ from numba.extending import lower_builtin, type_callable, typeof_impl
 
 from game_core.jit.memory import (
     absent,
-    as_base,
     clear,
     copy,
+    copy_leading,
     optional_row,
     overlay,
     present,
-    require_base,
     row,
     scratch,
 )
@@ -53,15 +52,6 @@ def _type_overlay(context: Any) -> Any:
     return lambda kind, rows, index: _view_of(kind)(kind, rows, types.int64)
 
 
-@type_callable(as_base)
-def _type_as_base(context: Any) -> Any:
-    def typer(kind: Any, record: Any) -> View:
-        require_base(_view_of(kind).layout, record.layout)
-        return _view_of(kind)
-
-    return typer
-
-
 @type_callable(scratch)
 @type_callable(absent)
 def _type_new(context: Any) -> Any:
@@ -76,6 +66,11 @@ def _type_present(context: Any) -> Any:
 @type_callable(copy)
 def _type_copy(context: Any) -> Any:
     return lambda target, source: types.none if target.layout == source.layout else None
+
+
+@type_callable(copy_leading)
+def _type_copy_leading(context: Any) -> Any:
+    return lambda target, source, size: types.none(target, source, types.int64) if target == source else None
 
 
 @type_callable(clear)
@@ -101,11 +96,6 @@ def _optional_row(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return builder.load(found)
 
 
-@lower_builtin(as_base, types.Any, View)
-def _as_base(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    return args[1]
-
-
 @lower_builtin(scratch, types.Any)
 def _scratch(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     with builder.goto_entry_block():
@@ -127,6 +117,13 @@ def _present(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 @lower_builtin(copy, View, View)
 def _copy(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     cgutils.raw_memmove(builder, args[0], args[1], WORD(signature.args[0].layout.itemsize), 1)
+    return context.get_dummy_value()
+
+
+@lower_builtin(copy_leading, View, View, types.int64)
+def _copy_leading(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    check_index(context, builder, args[2], WORD(signature.args[0].layout.itemsize + 1), "a record")
+    cgutils.raw_memmove(builder, args[0], args[1], args[2], 1)
     return context.get_dummy_value()
 
 
