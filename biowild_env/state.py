@@ -285,7 +285,10 @@ class Modifiers(Record):
 
 
 class PlainState(BaseState):
-    """All that changes in a deck of shorthand. It leads the state, to be copied or fetched alone."""
+    """All that the rules use in a deck of shorthand. It leads the state, to be copied or stored alone.
+
+    So the bytes after it may be another game's, and only code under `content.rich` may touch them.
+    """
 
     next_deal: Stream = field(Stream)  # Apart from `chance`, so that no coin toss shifts a later deal.
     phase: int = field(np.int8)

@@ -202,7 +202,7 @@ class Setup(ABC):
         return [self.items[item].text]
 
     def stepped_bytes(self, contents: Array) -> int:
-        """How many of a state's leading bytes the rules may change with these content records."""
+        """How many of a state's leading bytes the rules read or write, with these content records."""
         return int(self.game.state.dtype.itemsize)
 
     def restored(self, states: Array) -> Array:

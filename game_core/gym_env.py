@@ -22,8 +22,8 @@ class _Shortcut:
 
     def __init__(self, driver: Driver) -> None:
         self._driver, self._order, outputs = driver, np.zeros(1, np.int64), driver.new_outputs()
-        *args, self._taken, stepped_bytes = driver.arguments(self._order, outputs)
-        self._advance = pinned(driver.setup.game.bind(advance), *args, self._taken, stepped_bytes)
+        *args, self._taken = driver.arguments(self._order, outputs)
+        self._advance = pinned(driver.setup.game.bind(advance), *args, self._taken)
         self._observation, self._rewards, self._points, self._mask = (output[0] for output in outputs)
         self._viewer = driver.slots["viewer"]
 

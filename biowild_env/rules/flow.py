@@ -191,7 +191,7 @@ def end_round(state: State, content: Content, log: Log) -> None:
         report(log, EventKind.END_OF_HAND, seat, NOTHING, state.damage_dealt[seat], state.hand)
     if state.hand + 1 < content.hands:
         state.hand += 1
-        clear_table(state)
+        clear_table(state, content)
         deal(state, content, log)
     else:
         state.finished = True

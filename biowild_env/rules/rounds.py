@@ -27,21 +27,22 @@ def begin_round(state: State, content: Content, log: Log) -> None:
 
 
 @rule
-def clear_table(state: State) -> None:
+def clear_table(state: State, content: Content) -> None:
     """All that abilities leave behind, but for the damage."""
-    state.modified = False
-    state.locked = state.lingering_count = state.watched = state.watched_later = 0
-    state.modifying = state.modifying_later = state.copying = state.seen = state.seen_stance = 0
-    state.boosting = state.destroyed = state.sacrificed = state.turned = state.revived = 0
-    clear(state.changes)
+    state.locked = state.copying = state.seen = state.seen_stance = state.destroyed = state.sacrificed = 0
     clear(state.gone)
-    clear(state.waiting)
-    clear(state.guarded)
-    clear(state.tokens)
-    clear(state.spent)
-    clear(state.tallies)
-    clear(state.modifiers)
     clear(state.domain_changes)
+    if content.rich:
+        state.modified = False
+        state.lingering_count = state.watched = state.watched_later = 0
+        state.modifying = state.modifying_later = state.boosting = state.turned = state.revived = 0
+        clear(state.changes)
+        clear(state.waiting)
+        clear(state.guarded)
+        clear(state.tokens)
+        clear(state.spent)
+        clear(state.tallies)
+        clear(state.modifiers)
 
 
 @inline_rule

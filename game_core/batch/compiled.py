@@ -17,6 +17,7 @@ from game_core.errors import InputError, one_of, unknown, whole_number
 from game_core.events import NOBODY, Log
 from game_core.game import Setup
 from game_core.jit import Array, row
+from game_core.jit.records import carried_over
 from game_core.players import Player, Seats, agent_names, automa_of, player_of
 from game_core.render.picture import INK, Box, Chip, Picture
 from game_core.threads import thread_count, together
@@ -126,14 +127,16 @@ class CompiledDriver:
         self._store = StateStore(states)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_store"} | {
-            "states": self.states
-        }
+        attributes = vars(self) | {"states": self.states}
+        del attributes["_store"]
+        return attributes
 
     def __setstate__(self, attributes: dict[str, Any]) -> None:
         """Kernels read records by offset, so a pickle's must be brought into the present layouts."""
         states = attributes.pop("states")
         vars(self).update(attributes)
+        if self.seating.dtype != Seating.dtype:
+            self.seating = carried_over(self.seating, Seating.zeros())
         if self.content.dtype != self.setup.content.dtype:
             self.content = self.setup.content
         self.states = states if states.dtype == self.setup.game.state.dtype else self.setup.restored(states)
@@ -232,12 +235,13 @@ class CompiledDriver:
             np.empty(self.masks.shape, np.int8),
         )
 
-    def arguments(self, orders: Array, outputs: Outputs) -> tuple[Any, ...]:
+    def arguments(self, orders: Array, outputs: Outputs) -> tuple[Array, ...]:
         """For `advance`."""
         stepped_bytes = self.setup.stepped_bytes(self.content)
         states = self._store.for_stepping(stepped_bytes)
+        self.seating["stepped_bytes"] = stepped_bytes if stepped_bytes < states.itemsize else 0
         held = states, self.content, self.logs, self.slots, self.books, self.seating, self.layout
-        return *held, orders, self.masks, *outputs, np.zeros(1, np.int64), stepped_bytes
+        return *held, orders, self.masks, *outputs, np.zeros(1, np.int64)
 
     def run(self, orders: Array) -> Step:
         """Carry out the orders, and the opponents' replies. The rows of skipped games are undefined."""

@@ -67,6 +67,7 @@ class Seating(Record):
     dense: bool = field(np.bool_)
     restart: bool = field(np.bool_)  # An action sent to a finished game starts the next one.
     patient: bool = field(np.bool_)  # A game without a choice is not passed over.
+    stepped_bytes: int = field(np.int64)  # If not 0, only so much of a state is its own.
 
 
 @rule
@@ -83,7 +84,9 @@ def start_game(state: Any, content: Any, log: Log, slot: Slot, seats: Seats, sea
     for seat in range(content.seats):
         start(seats.streams[seat], slot.seed, slot.game, AGENT_LANE + seat)
         seats.paid[seat] = 0
-    begin(state, content, log, slot.seed, slot.game, rotation)
+    dealt = scratch(state) if seating.stepped_bytes else state  # `begin` clears a whole record.
+    begin(dealt, content, log, slot.seed, slot.game, rotation)
+    copy_leading(state, dealt, seating.stepped_bytes)
 
 
 @rule
@@ -157,7 +160,6 @@ def advance(
     points: Array,
     shown_masks: Array,
     taken: Array,
-    stepped_bytes: int = 0,
 ) -> int:
     """Carry out each slot's order. `masks` comes in as the last call left it, and says what is legal.
 
@@ -167,9 +169,7 @@ def advance(
     """
     seating, log = row(seatings, 0), optional_row(logs, 0)
     choices, result = scratch(Choices), scratch(Outcome)
-    packed, unpacked = states.strides[0] < states.itemsize, scratch(row(states, 0))
-    if packed:
-        clear(unpacked)
+    stepped_bytes = seating.stepped_bytes or states.itemsize
     third = observations.strides[0] // 3
     flags, i = 0, -1
     while True:
@@ -184,9 +184,6 @@ def advance(
         prefetch(states, i + _AHEAD, stepped_bytes - 1, stepped_bytes)  # A row need not start a cache line.
         prefetch(books, i + _AHEAD, 0, 128)  # The first seats' streams.
         prefetch(observations, i + _AHEAD, 0, third)
-        if packed:
-            copy_leading(unpacked, state, stepped_bytes)
-            state = unpacked
         content, settled = row(contents, i & (len(contents) - 1)), False
         if order == Order.RESET or (slot.over and seating.restart):
             flags |= carry_out(state, content, log, slot, seats, seating, Order.RESET)
@@ -199,8 +196,6 @@ def advance(
             state.finished = True
             flags |= Flag.ILLEGAL
         hand_over(state, slot, seats, seating, content.seats)
-        if packed:
-            copy_leading(row(states, i), state, stepped_bytes)
         flags |= slot.over * Flag.FINISHED | slot.waiting * Flag.OPPONENT_TO_MOVE
 
         prefetch(observations, i + _AHEAD, third, 2 * third)

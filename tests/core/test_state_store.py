@@ -2,6 +2,7 @@
 
 import copy
 import pickle
+import random
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from game_core import load_game
 from game_core.batch import store
 from game_core.batch.driver import Driver
 from game_core.jit import plain_python
+from tests.biowild.test_reference import engine_setup, random_deck, random_settings
 from tests.core.playing import sample
 
 
@@ -25,11 +27,11 @@ def course(monkeypatch, fewest, size=40, steps=90, between=lambda driver: driver
     """What a driver gives, and whether its states were packed at each step."""
     monkeypatch.setattr(store, "FEWEST_PACKED", fewest)
     monkeypatch.setattr(store, "PATIENCE", 1)
-    setup = load_game("biowild").setup(deck=options.pop("deck", None), hands=2)
-    driver, random = Driver(setup, size, restart=True, **options), np.random.default_rng(0)
+    setup = options.pop("setup", None) or load_game("biowild").setup(hands=2)
+    driver, rng = Driver(setup, size, restart=True, **options), np.random.default_rng(0)
     seen, packed = [driver.reset(0)], []
     for step in range(steps):
-        seen.append(driver.step(sample(driver.masks, random)))
+        seen.append(driver.step(sample(driver.masks, rng)))
         packed.append(not driver._store._rows.flags.c_contiguous)
         if step % 7 == 6:
             driver = between(driver)
@@ -62,6 +64,14 @@ def test_packed_states_come_back_byte_for_byte(monkeypatch, options):
     assert all(packed) and seen == course(monkeypatch, 10**6, **options)[0]
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_no_shorthand_reads_or_writes_a_neighbours_state(monkeypatch, seed):
+    rng = random.Random(seed)
+    options = {"setup": engine_setup(random_deck(rng), random_settings(rng)), "opponent": "heuristic"}
+    seen, packed = course(monkeypatch, 2, **options)
+    assert all(packed) and seen == course(monkeypatch, 10**6, **options)[0]
+
+
 def test_an_opponent_in_python_sees_the_present_states(monkeypatch):
     assert (
         course(monkeypatch, 2, opponent=Digesting())[0] == course(monkeypatch, 10**6, opponent=Digesting())[0]
@@ -76,4 +86,4 @@ def test_packing_works_in_plain_python(monkeypatch):
 
 
 def test_card_text_needs_the_whole_state(monkeypatch):
-    assert not any(course(monkeypatch, 2, deck="random:1")[1])
+    assert not any(course(monkeypatch, 2, setup=load_game("biowild").setup(deck="random:1"))[1])
