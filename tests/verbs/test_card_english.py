@@ -1,6 +1,7 @@
 """The verbs on a deck in card English, with copies."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -70,6 +71,8 @@ def test_tune_moves_a_number_of_an_ability_once_it_is_unlocked():
     result = wildlab.tune(deck, unlock="abilities", **options)
     assert set(result.changes["field"]) == {"ability_a_damage", "ability_b_damage"}
     assert (result.changes["new"] < 9).all()
+    new = result.changes["new"].iloc[0]
+    assert re.search(rf"Ant now reads: .* take {new} damage", result.files()["changes.md"])
     (edit,) = wildlab.compare(deck, result.setup, agents="random", games=100).edits.itertuples()
     assert "take 9 damage" in edit.old and "take 9 damage" not in edit.new
 

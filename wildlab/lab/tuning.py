@@ -119,6 +119,13 @@ class Tuning(Study):
             f"- {_literal(item)}: {_literal(field)} {old} → {new}"
             for item, field, old, new in self.changes.to_numpy()
         ]
+        # A number inside an ability may be the size of a penalty, so its text is shown as well.
+        worded = {(number.item, number.field) for number in self.setup.numbers() if number.group}
+        reworded = {item for item, field, *_ in self.changes.to_numpy() if (item, field) in worded}
+        for item, entry in enumerate(self.setup.items):
+            if entry.name in reworded:
+                text = "; ".join(map(str.strip, self.setup.reading(item)))
+                lines.append(f"- {_literal(entry.name)} now reads: {_literal(text)}")
         lines += [
             "",
             *(f"{_literal(' '.join(statement).strip())}\n" for statement in self.statements()),

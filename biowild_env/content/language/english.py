@@ -39,6 +39,12 @@ _GAME_WORDS = re.compile(
 _BINDING = re.compile(
     r"\b(only|max\w*|min\w*|once|limit|up to|at most|except|unless|until|round(ed)? (up|down))\b", re.I
 )
+_EXCEPTION = re.compile(
+    r"(but|not|never|no effect)\b|"
+    r"(this |it )?(does|do|will|wo) ?n[o']t (work|apply) (against|in|if|when|while)\b",
+    re.IGNORECASE,
+)
+_ILLUSTRATION = re.compile(r"\b(beats?|e\.g|example|so)\b", re.IGNORECASE)
 _KEYWORD = re.compile(r"[^\W\d_]+(?:[ -][^\W\d_]+)?(?: \d+)?")
 _LABEL = re.compile(r"\s*([^\W\d_][\w'’ -]{0,30}?)\s*(?::|—|–| - )\s*(?=\S)")
 
@@ -189,6 +195,11 @@ def _sentence(sentence: str, skipped: list[str]) -> list[tuple[int, Sentence | t
         raise AbilityError("'next round:' may start an ability or be part of one. Put ';' between clauses")
     label = _LABEL.match(sentence)
     if label and hints.is_label(label[1]):
+        if hints.may_say_when(label[1], sentence[label.end() :]):
+            raise AbilityError(
+                f"{quoted(label[1])} may say when the ability works, or only name it. Add a trigger, such as "
+                "'When this is destroyed', or take the name off"
+            )
         skipped.append(label[1])
         return _sentence(sentence[label.end() :], skipped)
     if found := _parsed(sentence):
@@ -265,10 +276,25 @@ def _settled(read: Sequence[_Read]) -> tuple[Clause, ...]:
     raise AbilityError(min(faults)[1])
 
 
+def _particulars(text: str) -> set[str]:
+    """The numbers and Domains that a text names. A reminder may say that a total stops at 0."""
+    return set(re.findall(r"(?i)[1-9]\d*|\b(?:air|earth|water)\b", text.casefold()))
+
+
+def _check_reminders(text: str, skipped: Sequence[str], meaning: str) -> None:
+    """A reminder repeats or explains. One that makes an exception, or has facts of its own, may be a rule."""
+    for remark in set(re.findall(r"\(([^()]*)\)", text)).intersection(skipped):
+        adds = _particulars(remark) - _particulars(text.replace(remark, "") + meaning)
+        if _EXCEPTION.match(remark) or (adds and not _ILLUSTRATION.search(remark)):
+            raise AbilityError(
+                f"{quoted(remark)} may be a rule, or only a reminder. Work it into the ability, or delete it"
+            )
+
+
 def read(text: str) -> Text:
     skipped: list[str] = []
     sentences = []
-    for line in unmarked(text, skipped):
+    for line in (lines := unmarked(text, skipped)):
         for index, sentence in enumerate(_split(line)):
             if found := _sentence(sentence, skipped):
                 sentences.append(_Read(sentence, index == 0, found))
@@ -279,6 +305,7 @@ def read(text: str) -> Text:
         raise AbilityError(f"a card has one kind of token, and this names {' and '.join(sorted(names))} ones")
     skipped += names
     clauses = _settled(sentences) if sentences else ()
+    _check_reminders(" ".join(lines), skipped, wording(clauses))
     for sentence in _split(wording(clauses)):
         if len(sentence) > 3 * MAX_WORDS and len(words_of(sentence)) > MAX_WORDS:
             raise AbilityError("one ability has too many effects and conditions. Remove some")

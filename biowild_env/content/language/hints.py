@@ -11,6 +11,7 @@ from game_core.errors import quoted
 
 _MISSING = {
     r"\bdraws? (an?|\w+|up to \w+|that many) (extra |more )?cards?\b|\bdraw\b(?! ?[.,]|$)": "drawing cards",
+    r"^discard(?= ?:)": "discarding: cards are Sacrificed",
     r"\b(mana|energy|gold|resources?|crystals?)\b|\bcosts? \(?\d": "mana or any other resource",
     r"\b(your|their|opponent's|a|the) (hand|deck|library)\b(?<!this hand)": "a hand or a deck to draw from",
     r"\b(roll|dice|d6|d20)\b": "dice",
@@ -68,7 +69,16 @@ _RULE_WORDS = frozenset(
         *("attacking", "defending", "attacked", "face_up", "take", "remove", "faster", "slower", "or", "and"),
     }
 )
-_TIMING_WORDS = ("sacrifice", "reveal", "revealed", "destroyed", "boost", "block", "round", "when", "death")
+_TIMING_WORDS = (
+    *("sacrifice", "reveal", "revealed", "destroyed", "boost", "block", "round", "when", "death"),
+    *("deathrattle", "battlecry"),
+)
+# In other games these names say when an ability works.
+_TIMING_NAMES = re.compile(
+    r"upkeep|counter\w*|riposte|retaliat\w+|revenge|vengeance|victory|defeat|triumph|slay|overkill|aftermath|"
+    r"last (breath|words?|gasp|wish|will|rites)|(death|dying|final) ?\w+|parting \w+|dawn|dusk|finale|endgame"
+)
+_SAYS_WHEN = re.compile(r"\b(when(ever)?|if|while|at|after|on|each|rounds?|sacrifice)\b", re.IGNORECASE)
 _COSTS = ("tap", "exhaust", "instant", "interrupt", "response", "trap", "secret", "death", "dying", "cost")
 _SHOWN = {"CARDINAL": "a number", "SIGNED": "a number such as +2", "A_DOMAIN": "a Domain", "ORDINAL": "third"}
 _MOST_SHOWN = 12
@@ -98,6 +108,11 @@ def is_label(text: str) -> bool:
         )
     by_domain = all(word.kind or word.text in ("first", "second", "last", "all") for word in words)
     return not (texts & _RULE_WORDS or by_domain or (len(words) == 1 and texts & set(_COSTS)))
+
+
+def may_say_when(label: str, ability: str) -> bool:
+    """Whether a label may be the trigger of an ability that has none of its own."""
+    return bool(_TIMING_NAMES.fullmatch(label.casefold())) and not _SAYS_WHEN.search(ability)
 
 
 def _respelt(sentence: str, words: Sequence[Word], parses: Callable[[str], bool]) -> str | None:

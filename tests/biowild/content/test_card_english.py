@@ -102,6 +102,15 @@ ALIKE = [
         "Sacrifice this card when your opponent attacks to heal 1.",
     ],
     ["You may Sacrifice cards during your opponent's turn."],
+    ["Deals 2 extra damage to Water creatures.", "Deals 2 extra damage against Water."],
+    [
+        "Sacrifice when attacked: Prevent that damage.",
+        "Sacrifice when attacked: You take no damage from attacks.",
+    ],
+    ["When this is attacked, prevent all damage from that attack.", "When attacked, this takes no damage."],
+    ["When this is attacked, negate the attack.", "When attacked, the opposing creature cannot hit."],
+    ["When this attacks, negate that attack.", "When this attacks, it cannot hit."],
+    ["Deal five damage. (Your opponent takes 5 damage.)", "Deal 5 damage. (Totals stop at 0.)"],
 ]
 
 
@@ -140,7 +149,14 @@ REFUSED = {
     "Secret: Deal 2 damage.": "is not understood",
     "(Deals double damage.)": "no ability",
     "Put a red token on this card. Remove a blue token: Heal 1.": "one kind of token",
+    "Attacks twice. (Not in the first round.)": "may be a rule",
+    "+3 Attack. (Doesn't work against Earth.)": "may be a rule",
+    "Sacrifice: Deal 5 damage. (You take 2 damage.)": "may be a rule",
+    "Last Breath: Deal 2 damage.": "may say when the ability works",
+    "Upkeep: Take 1 damage.": "may say when the ability works",
+    "Deathratle: deal 2 damage.": "Did you mean 'Deathrattle",
     # What the game lacks.
+    "Discard: Heal 3.": "no component for discarding",
     "When revealed, draw two cards.": "no component for drawing cards",
     "Pay 2 mana: +1 Attack.": "no component for mana",
     "Tap: Heal 1.": "no component for tapping",
@@ -209,6 +225,7 @@ TWO_READINGS = {
         "Sacrifice: +2 Attack this round, and the opposing creature gets -2 Attack next round.",
         "Sacrifice: Next round, +2 Attack and the opposing creature gets -2 Attack.",
     ),
+    "When this hits, destroy it.": ("When this hits, destroy this card.", "On hit: destroy fighter"),
     "This creature counts as Air.": ("This creature also counts as Air.", "This creature is Air."),
     "Your Defence is doubled.": (
         "This creature's Defence is doubled.",

@@ -231,6 +231,8 @@ class Binder:
         if do.verb in HARMING:
             if target.zone is Zone.IMPLIED and not do.dealt and not self.inflected:
                 target = YOU
+                if self.context.attacker is Whose.OPPOSING:  # "That damage" is the attack's.
+                    do = do.but(stat=do.stat or ATTACKS)
             personal = target.zone is Zone.PLAYER
             do = do.but(
                 stat=(do.stat or (ALL_HARM if personal else ATTACKS)) & (0b011 if do.dealt else ALL_HARM)
@@ -299,6 +301,8 @@ class Binder:
         )
         if do.target.zone is Zone.IT and context.other and do.verb is Verb.DESTROY and context.rival_it:
             target = context.other
+        elif do.target == IT and do.verb is Verb.DESTROY and target == THIS and context.hit and context.other:
+            target = context.other if context.doubt.either() else THIS  # The one that hits, or the one hit.
         if target.zone is Zone.PLAYER:
             if do.verb in _OF_LINES or (target.whose is not Whose.OPPOSING and do.verb is not Verb.FLIP):
                 raise AbilityError("that is done to cards, and not to players")

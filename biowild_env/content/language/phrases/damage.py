@@ -22,6 +22,7 @@ from biowild_env.content.language.phrases.stats import times
 from biowild_env.content.language.syntax import (
     ATTACKS,
     OPPONENT,
+    OPPOSING_FIGHTER,
     YOU,
     AbilityError,
     Amount,
@@ -93,8 +94,8 @@ def _source(parts: Parts) -> int:
     return ATTACKS if parts.all(If) or Mark.BY_ATTACK in parts else source.value if source else 0
 
 
-def dealt_change(parts: Parts) -> Do:
-    return parts.the(Do).but(stat=_source(parts), dealt=True)
+def dealt_change(parts: Parts) -> Effects:
+    return parts.the(Do).but(stat=_source(parts), dealt=True), *parts.all(If)
 
 
 def taken_change(parts: Parts) -> Effects:
@@ -175,6 +176,10 @@ def _flowing(change: Do, parts: Parts) -> Effects:
 
 def prevent_all(parts: Parts) -> Effects:
     return _flowing(Do(Verb.CAP_DAMAGE, IMPLIED, NOTHING), parts)
+
+
+def spare_defender(parts: Parts) -> Effects:
+    return (Do(Verb.CAP_DAMAGE, OPPOSING_FIGHTER.but(attacking=False), NOTHING, ATTACKS),)
 
 
 def prevent_some(parts: Parts) -> Effects:

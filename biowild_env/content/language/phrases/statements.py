@@ -57,6 +57,7 @@ CONSTANTS = {
     "no_block": Do(Verb.ALWAYS_HIT, RIVAL),
     "pierce_half": Do(Verb.HALVE, RIVAL, stat=Stat.DEFENCE, detail=1),
     "stop_attack": Do(Verb.NEVER_HIT, OPPOSING_FIGHTER),
+    "stop_that_attack": Do(Verb.NEVER_HIT, OPPOSING_FIGHTER.but(attacking=True)),
     "slower_first": Do(Verb.SLOWER_FIRST, FIGHTERS),
     "no_sacrifices": Do(Verb.NO_SACRIFICE, PLAYERS),
     "change_stance": Do(Verb.FLIP, IMPLIED),
