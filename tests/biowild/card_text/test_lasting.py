@@ -217,3 +217,41 @@ def test_nothing_but_damage_carries_over_to_the_next_hand():
     )
     duel = played(heroes(text, ""), foes(2), hands=2)
     assert (duel.damage, duel.lay().finish().damage) == ([14, 8], [28, 16])
+
+
+def test_a_bonus_that_is_given_again_adds_up():
+    mine = heroes(
+        "Whenever one of your creatures hits, your creatures get +1 Attack for the rest of the game.",
+        "",
+        "",
+        "",
+    )
+    assert played(mine, foes(4)).attacks(0) == [5, 6, 7, 8]
+
+
+def test_an_effect_ends_on_time_while_a_later_one_goes_on():
+    mine = heroes(
+        "When revealed, your next creature attacks twice.",
+        "When revealed, your next two creatures get +3 Attack.",
+        *[""] * 3,
+    )
+    assert played(mine, foes(5)).attacks(0) == [5, 5, 5, 8, 8, 5]
+
+
+def test_an_effect_for_a_round_that_never_comes_does_nothing():
+    assert played([hero("When revealed, your next creature attacks twice.")], [foe()]).damage == [5, 4]
+
+
+def test_with_no_room_the_oldest_effect_in_force_ends():
+    """The bonus of round 1 gives way once 24 shields have come after it: three at the end of each turn."""
+    shields = "At the end of each turn, prevent the next 1 damage you would take from abilities.\n" * 3
+    mine = heroes(
+        "When revealed, your creatures get +1 Attack for the rest of the game.\n" + shields, *[""] * 5
+    )
+    assert played(mine, foes(6)).attacks(0) == [6, 6, 6, 6, 5, 5]
+
+
+def test_a_stat_that_cannot_be_reduced_ignores_an_ability_that_fires():
+    theirs = [foe("When revealed, the opposing creature gets -2 Attack.")]
+    assert played([hero()], theirs).attacks(0) == [3]
+    assert played([hero("This creature's Attack cannot be reduced.")], theirs).attacks(0) == [5]

@@ -269,3 +269,24 @@ def test_a_stolen_or_copied_sacrifice_can_be_used():
         [*heroes("When revealed, copy the ability of the opposing creature."), hero()], foes(blast, 1)
     )
     assert duel.to_round(2).use("H1").finish().damage == [12, 8]
+
+
+@pytest.mark.parametrize(
+    "moment", ["When this attacks", "When this hits", "At the end of your turn", "At the end of the round"]
+)
+@pytest.mark.parametrize("accepted", [False, True])
+def test_play_waits_for_a_choice_at_any_moment(moment, accepted):
+    duel = Duel([hero(f"{moment}, you may deal 7 damage.")], [foe()])
+    assert duel.state.to_move == 0 and not duel.state.finished
+    duel.accept() if accepted else duel.decline()
+    assert duel.finish().damage == [5 + 7 * accepted, 4]
+
+
+def test_damage_to_each_player_counts_for_the_other():
+    assert played([hero("Each player takes 2 damage.")], [foe()]).damage == [5 + 2, 4 + 2]
+
+
+def test_the_owner_picks_which_card_pays_for_card_english():
+    duel = Duel(heroes("", "", "Sacrifice another creature: Each player takes 3 damage."), foes(3))
+    duel.to_round(3).use("H3").pay("H1")
+    assert duel.face_up(0) == ["H2", "H3"] and duel.finish().damage == [15 + 3, 12 + 3]
