@@ -110,6 +110,23 @@ ALIKE = [
     ["When this is attacked, prevent all damage from that attack.", "When attacked, this takes no damage."],
     ["When this is attacked, negate the attack.", "When attacked, the opposing creature cannot hit."],
     ["When this attacks, negate that attack.", "When this attacks, it cannot hit."],
+    ["Your opponent can't change Stance.", "Your opponent can't change the Stance of their creatures."],
+    ["Your creatures cannot be rotated.", "Your opponent can't change the Stance of your creatures."],
+    ["Neither player can change Stance next round.", "Neither player can change their next card's Stance."],
+    ["You can't change Stance.", "Can't change the Stance of your creatures."],
+    ["Neither player can change Stance.", "Neither player can change the Stance of their cards."],
+    [
+        "You can't change Stance next round.",
+        "You can't change the Stance of your face-down cards next round.",
+    ],
+    [
+        "This creature cannot be rotated next round.",
+        "Neither player can change the Stance of this creature next round.",
+    ],
+    [
+        "Your opponent can't change Stance next round.",
+        "The opposing creature's Stance cannot be changed next round.",
+    ],
     ["Deal five damage. (Your opponent takes 5 damage.)", "Deal 5 damage. (Totals stop at 0.)"],
 ]
 
@@ -169,6 +186,7 @@ REFUSED = {
     "This creature gets +1 Attack next round.": "fights in one round only",
     "Sacrifice: This creature gets +1 Attack.": "has left play",
     "Destroy your opponent's next card.": "face-down card",
+    "Your opponent can't change the Stance of your next creature.": "their own card only",
     "Gain control of the opposing creature.": "cannot change hands",
     "This creature gets +1 Attack each round.": "cannot grow each round",
     "When this card has 3 tokens, destroy it.": "does not say when",
@@ -205,6 +223,10 @@ def test_refusals_name_the_cause(text):
 
 
 TWO_READINGS = {
+    "Opposing creatures can't change Stance.": (
+        "Opposing creatures cannot be rotated.",
+        "Your opponent can't change Stance.",
+    ),
     "Deal 2 damage and heal 1 if you are behind.": (
         "Deal 2 damage, then heal 1 if you are behind.",
         "If you are behind, deal 2 damage and heal 1.",

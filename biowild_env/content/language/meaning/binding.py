@@ -6,6 +6,7 @@ from biowild_env.constants import ROUNDS
 from biowild_env.content.language.drafts import IMPLIED, IT, Mark, Parts
 from biowild_env.content.language.meaning.references import Context, facing, side_of
 from biowild_env.content.language.meaning.sizes import check_amount, check_remarks, with_amount, with_floor
+from biowild_env.content.language.meaning.stances import as_rotation, between_rounds
 from biowild_env.content.language.phrases.amounts import ALL_TOKENS
 from biowild_env.content.language.syntax import (
     ALL_HARM,
@@ -118,6 +119,8 @@ class Binder:
     # Effects that last.
 
     def _lasting(self, do: Do, subject: Cards | None) -> list[Settled]:
+        if do.verb is Verb.NO_TURNING:
+            do, subject = as_rotation(do, subject, self.context.doubt)
         context, named, only = self.context, do.target, None
         if named.zone is Zone.IMPLIED:
             target = about = subject or IMPLIED
@@ -163,15 +166,11 @@ class Binder:
             target.zone is Zone.IMPLIED,
             only,
         )
-        if do.verb is Verb.NO_FLIP and (target.zone in (Zone.PLAYER, Zone.NEXT) or self._turns_later(do)):
+        if do.verb is Verb.NO_FLIP and between_rounds(bound.do, subject):
             bound = bound._replace(do=bound.do.but(verb=Verb.NO_TURNING))
         if bound.do.verb in _FOR_PLAYERS or bound.do.verb in (Verb.SHIELD, Verb.WARD):
             return [self._for_player(bound)]
         return self._for_cards(bound) if do.verb >= Verb.NO_DESTROY else self._for_fighters(bound)
-
-    @staticmethod
-    def _turns_later(do: Do) -> bool:
-        return do.target.zone is Zone.IMPLIED and do.span is not None and do.span.first > 0
 
     @staticmethod
     def _later(do: Do, cards: Cards) -> Do:

@@ -56,9 +56,7 @@ def no_destroying(parts: Parts) -> Do:
 
 
 def no_turning(parts: Parts) -> Do:
-    cards = parts.get(IMPLIED)
-    whole_line = cards.zone is Zone.FACE_DOWN or (cards.zone is Zone.FACE_UP and not cards.traits)
-    return Do(Verb.NO_FLIP, IMPLIED if whole_line else cards)
+    return Do(Verb.NO_TURNING, parts.get(IMPLIED))
 
 
 def stance_fixed(parts: Parts) -> Do:
