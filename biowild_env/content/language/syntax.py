@@ -103,6 +103,7 @@ class Cards(Node):
     pick: Pick = Pick.OWNER
     depth: int = 1  # How many cards are "next".
     unowned: bool = field(default=False, compare=False)  # The text does not say whose, so the verb may.
+    unplaced: bool = field(default=False, compare=False)  # The text says neither face up nor face down.
     attacking: bool | None = field(default=None, compare=False)  # "The attacker", or "the defender".
     plural: bool = field(
         default=False, compare=False

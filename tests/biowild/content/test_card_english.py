@@ -111,7 +111,11 @@ ALIKE = [
     ["When this is attacked, negate the attack.", "When attacked, the opposing creature cannot hit."],
     ["When this attacks, negate that attack.", "When this attacks, it cannot hit."],
     ["Your opponent can't change Stance.", "Your opponent can't change the Stance of their creatures."],
-    ["Your creatures cannot be rotated.", "Your opponent can't change the Stance of your creatures."],
+    [
+        "Your creatures cannot be rotated.",
+        "Your opponent can't change the Stance of your creatures.",
+        "You can't change the Stance of your face-up creatures.",
+    ],
     ["Neither player can change Stance next round.", "Neither player can change their next card's Stance."],
     ["You can't change Stance.", "Can't change the Stance of your creatures."],
     ["Neither player can change Stance.", "Neither player can change the Stance of their cards."],
@@ -223,6 +227,10 @@ def test_refusals_name_the_cause(text):
 
 
 TWO_READINGS = {
+    "Neither player can change the Stance of the opposing creature.": (
+        "The opposing creature cannot be rotated.",
+        "While this creature fights, both players' fighters cannot be rotated.",
+    ),
     "Opposing creatures can't change Stance.": (
         "Opposing creatures cannot be rotated.",
         "Your opponent can't change Stance.",

@@ -11,13 +11,15 @@ def _later(do: Do) -> bool:
 
 
 def _whole_line(cards: Cards) -> bool:
-    return cards.zone is Zone.FACE_DOWN or (cards.zone is Zone.FACE_UP and not cards.traits)
+    all_creatures = cards.zone is Zone.FACE_UP and cards.unplaced and not cards.traits
+    return all_creatures or cards.zone is Zone.FACE_DOWN
 
 
 def as_rotation(do: Do, subject: Cards | None, doubt: Doubt) -> tuple[Do, Cards | None]:
     """Restate "cannot change Stance" as "cannot be rotated", with its subject."""
     cards, side = do.target, side_of(subject or YOU)
-    if side is Whose.BOTH and cards.whose is Whose.OPPOSING:  # "Their" is each player's.
+    theirs = side is Whose.BOTH and cards.whose is Whose.OPPOSING  # Each player's, or the opponent's.
+    if theirs and (_whole_line(cards) or cards.zone is Zone.NEXT or doubt.either()):
         cards = cards.but(whose=side)
     if _whole_line(cards) and (cards.unowned or cards.whose in (Whose.BOTH, side)):
         cards, subject = IMPLIED, Cards(Zone.PLAYER, side)

@@ -233,7 +233,8 @@ def placed(kind: Kind, whose: Whose | None = None) -> Cards:
     """All the cards of a kind: face-up ones, and both players', unless it says otherwise."""
     if kind.period not in (None, Period.SO_FAR):
         raise AbilityError("cards can be counted by the round in which they left, but not picked by it")
-    zone = Zone.FACE_UP if kind.cards.zone is Zone.IMPLIED else kind.cards.zone
+    unplaced = kind.cards.zone is Zone.IMPLIED
+    zone = Zone.FACE_UP if unplaced else kind.cards.zone
     if None not in (whose, kind.whose) and whose is not kind.whose:
         raise AbilityError("the cards cannot belong to both players")
     whose = kind.whose if whose is None else whose
@@ -244,7 +245,11 @@ def placed(kind: Kind, whose: Whose | None = None) -> Cards:
         raise AbilityError("only the cards beside this one, in your own line, are adjacent")
     other = kind.cards.other and whose is not Whose.OPPOSING
     return kind.cards.but(
-        zone=zone, whose=Whose.BOTH if zone is Zone.THAT else whose, other=other, unowned=unowned
+        zone=zone,
+        whose=Whose.BOTH if zone is Zone.THAT else whose,
+        other=other,
+        unowned=unowned,
+        unplaced=unplaced,
     )
 
 
