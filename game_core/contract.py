@@ -12,7 +12,7 @@ import numpy as np
 from game_core.chance import CHANCE_LANE, Stream, start
 from game_core.events import MAX_SEATS, Log
 from game_core.jit import Floats, Ints, Record, Rule, clear, field, inline_rule, per_game, rule
-from game_core.jit.exports import EXPORTS, Export, Exports
+from game_core.jit.exports import EXPORTS, RULES, Export, Exports
 
 MAX_ACTIONS = 1024
 
@@ -131,7 +131,7 @@ class Rules:
             kinds = (observation if p.annotation is Any else p.annotation for p in parameters)
             functions[declared.__name__] = Export(declared.rules[state.dtype], tuple(kinds))
         # A state has one library. A second game with that state, but another observation, links its rules in.
-        first = EXPORTS.setdefault(state.dtype, Exports(title, functions))
+        first = EXPORTS.setdefault((state.dtype, RULES), Exports(title, functions))
         return (state,) if first.functions == functions else connected
 
 

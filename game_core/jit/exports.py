@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 Layout: TypeAlias = np.dtype[Any]
+RULES, EXPERT = "rules", "expert"  # A game's expert has a library of its own, so that plain play never waits.
 
 
 class Export(NamedTuple):
@@ -19,5 +20,5 @@ class Exports(NamedTuple):
     functions: Mapping[str, Export]
 
 
-# By the layout of the game's state.
-EXPORTS: dict[Layout, Exports] = {}
+# By the layout of the game's state, and the library's name.
+EXPORTS: dict[tuple[Layout, str], Exports] = {}

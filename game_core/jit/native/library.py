@@ -15,7 +15,7 @@ from numba.core import cgutils
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 
-from game_core.jit.exports import EXPORTS, Export, Layout
+from game_core.jit.exports import EXPERT, EXPORTS, RULES, Export, Layout
 from game_core.jit.native.cache import CacheFile
 from game_core.jit.native.fingerprint import fingerprint
 from game_core.jit.native.pipeline import Library, codegen
@@ -40,10 +40,11 @@ class GameLibrary(NamedTuple):
 
     state: Layout
     content: Layout
+    part: str
 
     @property
     def name(self) -> str:
-        return f"wildlab.{digest_of(self.state)}.{digest_of(self.content)}"
+        return f"wildlab.{digest_of(self.state)}.{digest_of(self.content)}.{self.part}"
 
     def arguments(self, export: Export) -> tuple[Any, ...]:
         rest = (DECLARED.get(kind) or View(kind.dtype) for kind in export.parameters)
@@ -54,8 +55,9 @@ class GameLibrary(NamedTuple):
         """Make its symbols known to LLVM, from the cache or by compiling."""
         if self.name in _loaded:
             return
-        title, functions = EXPORTS[self.state]
-        file = CacheFile("rules", (self.name, fingerprint(list(functions.values()))), f"{title}'s rules")
+        title, functions = EXPORTS[self.state, self.part]
+        key = self.name, fingerprint(list(functions.values()))
+        file = CacheFile(self.part, key, f"{title}'s {self.part}")
         library = file.load(codegen(), codegen().unserialize_library)
         if library is None:
             with _seldom_collecting():
@@ -68,7 +70,7 @@ class GameLibrary(NamedTuple):
     def _compile(self) -> Library:
         context, library = cpu_target.target_context, Library(codegen(), self.name)
         module = library.create_ir_module(self.name)
-        for name, export in EXPORTS[self.state].functions.items():
+        for name, export in EXPORTS[self.state, self.part].functions.items():
             args = self.arguments(export)
             result = export.rule.compiled(args)
             library.callees.append(result.library)
@@ -96,17 +98,18 @@ def _declared(context: Any, module: Any, symbol: str, args: tuple[Any, ...]) -> 
     return function
 
 
-def exports(name: str, rule: Any, args: tuple[Any, ...]) -> bool:
-    """Whether the library of the state `args[0]` has this rule under this name, for these types."""
-    game = EXPORTS.get(args[0].layout)
-    export = game.functions.get(name) if game else None
-    if export is None or export.rule is not rule:
-        return False
-    return args == GameLibrary(args[0].layout, args[1].layout).arguments(export)
+def exporter(name: str, rule: Any, args: tuple[Any, ...]) -> GameLibrary | None:
+    """The library of the state `args[0]` that has this rule under this name, for these types."""
+    for part in (RULES, EXPERT):
+        game = EXPORTS.get((args[0].layout, part))
+        export = game.functions.get(name) if game else None
+        if export is not None and export.rule is rule:
+            library = GameLibrary(args[0].layout, args[1].layout, part)
+            return library if args == library.arguments(export) else None
+    return None
 
 
-def call(context: Any, builder: Any, name: str, signature: Any, args: Any) -> Any:
-    needed = GameLibrary(*(view.layout for view in signature.args[:2]))
+def call(context: Any, builder: Any, needed: GameLibrary, name: str, signature: Any, args: Any) -> Any:
     context.active_code_library.needs.add(needed)
     function = _declared(context, builder.module, f"{needed.name}.{name}", signature.args)
     status, _ = context.call_conv.call_function(builder, function, types.none, signature.args, args)

@@ -12,7 +12,7 @@ from numba.core.typing.templates import AbstractTemplate, fold_arguments
 from numba.extending import lower_builtin
 
 from game_core.jit.exports import Layout
-from game_core.jit.native import bits, hardware, library, memory  # noqa: F401  They register the primitives.
+from game_core.jit.native import bits, hardware, library, memory, vectors  # noqa: F401  For the primitives.
 from game_core.jit.native.pipeline import Library, Pipeline
 from game_core.jit.native.views import DECLARED
 
@@ -102,13 +102,13 @@ class NativeContract(NativeRule):
     def compiled(self, args: tuple[Any, ...]) -> Any:
         return self._rules[args[0].layout].compiled(args)
 
-    def _exported(self, args: tuple[Any, ...]) -> bool:
-        return library.exports(self._function.__name__, self._rules[args[0].layout], args)
+    def _exporter(self, args: tuple[Any, ...]) -> library.GameLibrary | None:
+        return library.exporter(self._function.__name__, self._rules[args[0].layout], args)
 
     def _call_type(self, args: tuple[Any, ...]) -> Any:
-        return types.none(*args) if self._exported(args) else super()._call_type(args)
+        return types.none(*args) if self._exporter(args) else super()._call_type(args)
 
     def _call(self, context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        if self._exported(tuple(signature.args)):
-            return library.call(context, builder, self._function.__name__, signature, args)
+        if needed := self._exporter(tuple(signature.args)):
+            return library.call(context, builder, needed, self._function.__name__, signature, args)
         return super()._call(context, builder, signature, args)

@@ -1,0 +1,1 @@
+"""BioWild's part of the agent `expert`. docs/expert.md gives the method."""
