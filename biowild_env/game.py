@@ -2,11 +2,13 @@
 
 from biowild_env import observation, rules, setup
 from biowild_env.events import EventKind
+from biowild_env.expert import play, practice, weights
 from biowild_env.heuristic import advice
 from biowild_env.render import questions
 from biowild_env.settings import Settings
 from biowild_env.state import State
 from game_core.contract import Rules
+from game_core.expertise import Expertise
 from game_core.game import FileOption, Game
 
 GAME = Game(
@@ -34,4 +36,7 @@ GAME = Game(
         EventKind.HEALED: "the opponent's healing",
     },
     variants=({"hands": 2, "domain_mode": "kinship", "sacrifice_limit": 1, "sacrifice_fighter": False},),
+    expertise=Expertise(
+        play.weigh, practice.rehearse, weights.untrained, weights.carry, work=400_000_000, games=24_000
+    ),
 )

@@ -218,16 +218,16 @@ class BioWild(Setup):
         """The same, with one card changed: `with_card("Ash Raven", attack_a=4, ability_b="")`."""
         notes: list[str] = []
         deck = changed_deck(self.deck, card, columns, notes)
-        return BioWild(deck, self._settings, notes + deck_notes(deck))
+        return BioWild(deck, self._settings, notes + deck_notes(deck)).edit_of(self)
 
     def with_stance(self, item: int, side: int, stance: Stance) -> BioWild:
         card = self.deck[item]
         stances = (*card.stances[:side], stance, *card.stances[side + 1 :])
         deck = (*self.deck[:item], card._replace(stances=stances), *self.deck[item + 1 :])
-        return BioWild(deck, self._settings, self.notes)
+        return BioWild(deck, self._settings, self.notes).edit_of(self)
 
     def with_settings(self, **settings: Any) -> BioWild:
-        return BioWild(self.deck, self._settings.changed(settings), self.notes)
+        return BioWild(self.deck, self._settings.changed(settings), self.notes).edit_of(self)
 
     def metrics(self) -> Metrics:
         return metrics(self)

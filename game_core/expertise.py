@@ -1,6 +1,6 @@
 """What a game gives so as to have an `expert`. Learning, caching and playing it are shared code."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -8,24 +8,41 @@ import numpy as np
 
 from game_core.chance import Stream
 from game_core.contract import BaseState, Choices
-from game_core.jit import Array, Record, field, per_game
+from game_core.jit import Array, Ints, Record, field, per_game
 from game_core.jit.exports import EXPERT, EXPORTS, Export, Exports
 from game_core.network import Gradient, Network
 
+MAX_COMMITTED = 16
+FREE = -1  # As an option of a commitment.
+SHARED = -1  # As the item that a row is about.
 
-class Lesson(Record):
-    """How one game of practice is to be played."""
 
-    stream: Stream = field(Stream)  # For the players' own random choices.
-    progress: float = field(np.float64)  # From 0 to 1 over the whole of learning.
-    rival_seats: int = field(np.int64)  # As bits: the seats of the rival, which learns nothing.
+class Commitment(Record):
+    """A plan that a player keeps to, whatever it would rather do: which items to play when, and how."""
+
+    count: int = field(np.int8)
+    item: Ints = field(np.int16, MAX_COMMITTED)
+    turn: Ints = field(np.int8, MAX_COMMITTED)  # The bout, from 0.
+    option: Ints = field(np.int8, MAX_COMMITTED)
 
 
 class Thought(Record):
     """How one choice is to be made."""
 
     seed: Any = field(np.uint64)
-    deep: bool = field(np.bool_)  # With search on top.
+    deep: bool = field(np.bool_)  # With more search.
+    commitment: Commitment = field(Commitment)
+
+
+class Lesson(Record):
+    """How one game of practice is to be played."""
+
+    stream: Stream = field(Stream)  # For the players' own random choices.
+    exploration: float = field(np.float64)  # It falls from 1 to 0 over the course of learning.
+    rival_seats: int = field(np.int64)  # As bits. The rival plays these as it would in earnest.
+    committed_seats: int = field(np.int64)
+    commitment: Commitment = field(Commitment)
+    work: int = field(np.int64)  # The game adds what it cost, in steps of about 100 ns. No clock is read.
 
 
 @per_game
@@ -41,16 +58,24 @@ def rehearse(
 
 
 class Untrained(NamedTuple):
-    rows: Array  # As many of the network's as this content uses.
-    rates: Array  # For each: its learning rate.
+    """As many of the network's rows as some content uses."""
+
+    rows: Array
+    rates: Array  # For each row: its learning rate, as a multiple of the usual one.
+    items: Array  # For each row: the item that it is about, or SHARED.
 
 
 @dataclass(frozen=True)
 class Expertise:
     weigh: Any
     rehearse: Any
-    # From a setup and a `numpy.random.Generator`.
+    # From a `Setup` and a generator.
     untrained: Callable[[Any, np.random.Generator], Untrained]
+    # Writes learnt rows into the untrained ones of other content, given each kept item's old and new number.
+    carry: Callable[[Array, Array, Mapping[int, int]], None]
+    # What learning may take at an effort of 1: the work, and the games for each item.
+    work: int
+    games: int
 
     def export(self, title: str, state: type[BaseState]) -> None:
         """Make these the functions that shared code reaches through a state of this type."""

@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
+import copy
 import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, cast
 
 import numpy as np
 
 from game_core import compat
-from game_core.content.files import TABLE_ENDINGS, FilePath
+from game_core.content.files import TABLE_ENDINGS, FilePath, as_path
 from game_core.contract import MAX_ACTIONS, BaseState, Rules
-from game_core.errors import InputError, unknown, whole_number
+from game_core.errors import InputError, quoted, unknown, whole_number
 from game_core.events import MAX_ITEMS, MAX_KINDS
+from game_core.expertise import Expertise
 from game_core.jit import Array, Kernel
 from game_core.jit.records import carried_over
 from game_core.metrics import Metrics
@@ -116,6 +118,8 @@ class Game:
     file_option: FileOption | None = None
     # The settings that `Setup.seated` fills in. They do not carry over to a table of other agents.
     seating: Sequence[str] = ()
+    # What the agent `expert` needs. Without it the game has none.
+    expertise: Expertise | None = None
     _connected: tuple[Any, ...] = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -125,12 +129,24 @@ class Game:
             raise ValueError(f"{self.title}'s events need different numbers below {MAX_KINDS}")
         connected = self.rules.export(self.title, self.state, self.observation, [play_compiled])
         object.__setattr__(self, "_connected", connected)
+        if self.expertise:
+            self.expertise.export(self.title, self.state)
         if self.file_option is None and (undeclared := compat.undeclared_file_option(self.setup)):
             object.__setattr__(self, "file_option", FileOption(undeclared))
         LOADED[self.name] = self
 
     def plural(self, kind: str) -> str:
         return self.plurals.get(kind, f"{kind}s")
+
+    def version_options(self, version: Any) -> dict[str, Any]:
+        """The keyword of `setup` that takes this folder, file or frame."""
+        frame = hasattr(version, "itertuples")
+        if not frame and as_path("a version", version).is_dir():
+            return {"content": version}
+        if self.file_option is None:
+            given = "a frame" if frame else quoted(str(version))
+            raise InputError(f"a version of {self.title} is a folder of content files, which {given} is not")
+        return {self.file_option.name: version}
 
     def bind(self, kernel: Kernel) -> Callable[..., Any]:
         """A shared kernel, specialised for this game."""
@@ -164,6 +180,8 @@ class Setup(ABC):
     asymmetric: bool = False
     # The items of which a deal may have several copies, so that rivals can hold one at once.
     copied: Collection[int] = ()
+    # The setup of which this is an edit, if it was made so. An expert continues from that one's.
+    origin: Setup | None = None
 
     @abstractmethod
     def build(self) -> Array:
@@ -266,6 +284,12 @@ class Setup(ABC):
         """Raise `AssertionError` if a position breaks an invariant of the game."""
         assert state.finished or 0 <= state.to_move < self.seats, f"seat {state.to_move} is to move"
 
+    def edit_of(self, original: Setup) -> Self:
+        """The same, with the first setup in the line of these edits as its `origin`."""
+        edited = copy.copy(self)
+        edited.origin = original.origin or original
+        return edited
+
     def with_numbers(self, changes: Mapping[tuple[str, str], int]) -> Setup:
         """The same, with new values for some of `numbers`, keyed by item and field."""
         known = {(number.item, number.field): number for number in self.numbers()}
@@ -277,16 +301,16 @@ class Setup(ABC):
                 raise InputError(unknown("field", name, names) if names else unknown("item", item, items))
             number = known[item, name]
             checked[item, name] = whole_number(f"{name} of {item}", value, number.low, number.high)
-        return self._with_numbers(checked)
+        return self._with_numbers(checked).edit_of(self)
 
     def blank(self, item: str | int) -> Setup:
         """The same, with one item still in the game but doing nothing. Give its name or its number."""
         names = [entry.name for entry in self.items]
         if isinstance(item, int):
-            return self._blank(whole_number("the item's number", item, 0, len(names) - 1))
+            return self._blank(whole_number("the item's number", item, 0, len(names) - 1)).edit_of(self)
         if item not in names:
             raise InputError(unknown("item", item, names))
-        return self._blank(names.index(item))
+        return self._blank(names.index(item)).edit_of(self)
 
     def varied(self, seed: int, spread: int = 1, share: float = 1.0) -> Setup:
         """The same, with about this share of its numbers moved at random by up to `spread`: for training."""

@@ -9,18 +9,19 @@ import math
 import numpy as np
 
 from game_core.chance import Stream, fraction
-from game_core.jit import Flags, Floats, Ints, Record, Table, field, inline_rule, rule
+from game_core.jit import Array, Flags, Floats, Ints, Record, Table, field, inline_rule, rule
 from game_core.jit.vectors import WIDTH, Vector, add_whole, load, splat, total, where_positive
 
 MAX_ROWS = 20480
 MAX_INPUTS = 256
+_CACHE_LINE = 64
 GRAIN = 2.0**16  # A gradient of 1, as a whole number.
 
 
 class Network(Record):
     rows: Table[Floats] = field(np.float32, MAX_ROWS, WIDTH)
     unit: float = field(np.float64)  # The points that a value of 1 stands for.
-    knobs: Floats = field(np.float64, 31)
+    padding: Ints = field(np.int64, 7)  # Rows load faster if none straddles a cache line.
 
 
 class Gradient(Record):
@@ -40,6 +41,14 @@ class Lanes(Record):
     """A vector in memory, where single lanes can be read and written."""
 
     of: Floats = field(np.float32, WIDTH)
+
+
+def aligned(kind: type[Record], length: int = 1) -> Array:
+    """`kind.zeros`, starting on a cache line."""
+    size = kind.dtype.itemsize * length
+    room = np.zeros(size + _CACHE_LINE, np.uint8)
+    start = -room.ctypes.data % _CACHE_LINE
+    return room[start : start + size].view(kind.dtype)
 
 
 @inline_rule

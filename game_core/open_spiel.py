@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from game_core.batch.compiled import Positions
 from game_core.batch.turns import Turn, as_array
 from game_core.errors import InputError, quoted
 from game_core.events import MAX_ITEMS, MAX_SEATS, NOBODY
@@ -212,7 +213,7 @@ class AgentPolicy(Policy):  # type: ignore[misc]
         if seat == NOBODY or player_id not in (None, seat):
             raise InputError(f"{'no seat is' if seat == NOBODY else f'seat {player_id} is not'} to move here")
         masks = np.zeros((1, self.game.num_distinct_actions()), np.int8)
-        masks[0, legal] = 1
+        masks[0, legal], setup = 1, self.game.tree.setup
         turn = Turn(
             observations=self.game.tree.observe(state.node, seat)[None],
             masks=masks.copy(),
@@ -220,6 +221,7 @@ class AgentPolicy(Policy):  # type: ignore[misc]
             game_ids=np.zeros(1, np.int64),
             new_game=np.array([all(move.player != seat for move in state.full_history())]),
             seeds=np.zeros(1, np.uint64),
+            _positions=Positions(setup, setup.unpacked(state.node.state).copy()),
         )
         reply, who = self.agent.probabilities(turn), f"{type(self.agent).__name__}.probabilities"
         try:

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from game_core.game import load_game
     from game_core.jit.mode import plain_python
     from game_core.registry import game_names
+    from wildlab.agents.expert import Expert
     from wildlab.agents.policy import Policy
     from wildlab.agents.search import Search
     from wildlab.lab.balancing import Balance, balance
@@ -37,6 +38,7 @@ __all__ = [
     "Balance",
     "Batch",
     "Comparison",
+    "Expert",
     "Exploit",
     "InputError",
     "Policy",
@@ -73,6 +75,7 @@ _HOMES = {
     "Balance": "wildlab.lab.balancing",
     "Batch": "game_core.batch.batch",
     "Comparison": "wildlab.lab.comparing",
+    "Expert": "wildlab.agents.expert",
     "Exploit": "wildlab.verbs.exploits",
     "InputError": "game_core.errors",
     "Policy": "wildlab.agents.policy",

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 P = ParamSpec("P")
 R = TypeVar("R")
 
-AGENT_NAMES = "random, heuristic, mcts:N, ppo, policy:DIR, automa:NAME or module:object"
+AGENT_NAMES = "random, heuristic, expert, mcts:N, ppo, policy:DIR, automa:NAME or module:object"
 REQUIRED = inspect.Parameter.empty
 
 

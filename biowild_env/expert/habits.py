@@ -5,7 +5,7 @@ They learn from the search, which in turn tries only what they rate highly.
 
 import numpy as np
 
-from biowild_env.constants import ROUNDS, SEATS, STANCES, Asking, Move, Phase, Stat
+from biowild_env.constants import ROUNDS, SEATS, STANCES, Asking, Move, Stat
 from biowild_env.expert.layout import (
     CUE_ROWS,
     CUE_VALUES,
@@ -26,12 +26,11 @@ from game_core.jit.vectors import WIDTH
 from game_core.network import Gradient, Network, blame_weight, weight
 
 WINDOW_OF = (0, 0, 0, 0, 0, 0, 1, 2, 2, 3, 3)  # By phase.
-OWN_CUES = 2
 
 
 class Cells(Record):
     count: int = field(np.int64)
-    of: Ints = field(np.int64, CUES + OWN_CUES + 2)
+    of: Ints = field(np.int64, CUES + 4)
 
 
 class Cues(Record):
@@ -73,7 +72,11 @@ def find_cells(state: State, content: Content, cues: Cues, action: int, cells: C
     stance = state.running.stance if asking else state.stance[place]
     deed = Deed.CONSENT if asking else Deed.USE
     if asking and asking != Asking.CONSENT and asking != Asking.POSITION:
-        named = action >> 1 if asking == Asking.ORDER else action - (Move.PAY if action < Move.DESTROY else Move.DESTROY)
+        named = (
+            action >> 1
+            if asking == Asking.ORDER
+            else action - (Move.PAY if action < Move.DESTROY else Move.DESTROY)
+        )
         side = controller(state, named) ^ seat
         hidden = state.unrevealed[rival(seat)] >> named & 1
         its = 0 if hidden else state.stance[named]

@@ -3,13 +3,13 @@
 from enum import IntEnum
 
 from biowild_env.constants import DOMAINS, MAX_CARDS, ROUNDS, SEATS, STANCES, STATS
-from biowild_env.vocabulary import TALLIES
 from game_core.jit import inline_rule
 from game_core.jit.vectors import WIDTH
 
 MAX_HANDS = 3
 GAPS = 16  # The classes of an Attack less a Defence.
 TEXT_ROWS = -(-MAX_CARDS * STANCES // WIDTH)  # For a table with a cell for each card and Stance.
+FIGHTING_ROWS = 5  # One that always counts, and one for each case of who hits.
 MOMENTS = 8  # The four windows, for the first player and for the second.
 CUES, CUE_VALUES = 7, 16
 CUE_ROWS = CUES * MOMENTS * CUE_VALUES // WIDTH
@@ -55,13 +55,11 @@ class Shared(IntEnum):
     DAMAGE = HANDS_LEFT + NETS * MAX_HANDS  # By side, here and below.
     PROMISED = DAMAGE + NETS * SEATS  # Then by Domain and stat.
     LOCKED = PROMISED + NETS * SEATS * DOMAINS * STATS
-    TALLY = LOCKED + NETS * SEATS  # Then by the last round or the hand, and the kind.
     # Further inputs of a clash.
-    GAP = TALLY + NETS * SEATS * 2 * TALLIES  # Then by who is first, and the class.
+    GAP = LOCKED + NETS * SEATS  # Then by who is first, and the class.
     ATTACK = GAP + SEATS * 2 * GAPS
-    TURNED = ATTACK + SEATS
     # Of a line being laid.
-    POSITION = TURNED + 1
+    POSITION = ATTACK + SEATS
     # Heads, by round.
     VALUE_HEAD = POSITION + LAYINGS * ROUNDS
     CLASH_HEAD = VALUE_HEAD + 2 * ROUNDS
@@ -89,8 +87,9 @@ class OfCard(IntEnum):
     LINGERING_ROUNDS = COPIED + NETS * SEATS * STANCES
     LINGERING_AMOUNT = LINGERING_ROUNDS + NETS * SEATS * STANCES
     FIGHTING = LINGERING_AMOUNT + NETS * SEATS * STANCES  # In a clash.
-    # Inputs of a line being laid. The first two are by side, and then as they are or scaled by the position.
-    UNPLACED = FIGHTING + SEATS * STANCES
+    TURNED = FIGHTING + SEATS * STANCES * FIGHTING_ROWS  # By Stance alone.
+    # Inputs of a line being laid. The first is by side, and then as it is or scaled by the position.
+    UNPLACED = TURNED + STANCES
     PREVIOUS = UNPLACED + LAYINGS * SEATS * 2
     # Single weights, by Stance.
     MATCHUP = PREVIOUS + LAYINGS  # Then by opposing card and Stance.

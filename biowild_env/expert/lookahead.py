@@ -1,4 +1,4 @@
-"""Search for the choice of a Stance: each likely clash is played out by the rules, in place of its estimate."""
+"""Search for the choice of a Stance: each likely clash is played out by the rules."""
 
 from typing import Any
 
@@ -15,6 +15,7 @@ from game_core.jit import rule, scratch
 from game_core.network import Network
 
 UNLIKELY = 0.01
+TRUST = 0.7  # In a clash as played. Its estimate keeps the rest, since that averages over chance.
 
 
 @rule
@@ -22,7 +23,7 @@ def play_clashes(
     state: State, content: Content, network: Network, seat: int, seed: Any, effort: Effort, outlook: Outlook
 ) -> None:
     world, trial, search, other = scratch(State), scratch(State), scratch(Search), rival(seat)
-    mine, share = state.line[seat, state.round], network.knobs[18]
+    mine = state.line[seat, state.round]
     for index in range(outlook.rivals):
         place = outlook.place[index]
         copy_state(world, state, content)
@@ -31,6 +32,7 @@ def play_clashes(
         world.line[other, position_of(world, place)] = world.line[other, state.round]
         world.line[other, state.round], world.to_move = place, 1
         open_search(world, content, network, seat, 1 << mine | 1 << place, search)
+        search.steps = effort.steps
         for its in range(STANCES):
             chance = outlook.chance[index] * (outlook.in_b[index] if its else 1 - outlook.in_b[index])
             for stance in range(STANCES if chance > UNLIKELY else 0):
@@ -40,5 +42,5 @@ def play_clashes(
                     trial.turned |= (stance != state.stance[mine]) << seat
                 clash = outlook.clashes[index, its, stance]
                 played = explore(trial, content, network, search, effort, Move.KEEP_STANCE, -np.inf)
-                clash.value += share * (played - clash.value)
+                clash.value += TRUST * (played - clash.value)
     weigh_clashes(state, content, network, outlook)

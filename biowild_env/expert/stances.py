@@ -6,8 +6,8 @@ adds what abilities and Sacrifices make of it.
 
 import numpy as np
 
-from biowild_env.constants import NO_PLACE, PLACES, ROUNDS, SEATS, STANCES, Side, Stat, Trigger
-from biowild_env.expert.layout import GAPS, NETS, TEXT_ROWS, Net, OfCard, Shared, of_card
+from biowild_env.constants import ROUNDS, SEATS, STANCES, Side, Stat, Trigger
+from biowild_env.expert.layout import FIGHTING_ROWS, GAPS, TEXT_ROWS, Net, OfCard, Shared, of_card
 from biowild_env.expert.value import (
     LARGEST_INPUT,
     add_card,
@@ -44,7 +44,6 @@ from game_core.network import (
 FURTHEST_GAP = 12
 # By the gap, from -FURTHEST_GAP up. An attack hits from class 8 on.
 GAP_CLASS = np.array([0, 1, 1, 1, 1, 2, 2, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 13, 14, 14, 14, 14, 15])
-UNLIKELY = 0.002
 
 
 class Clash(Record):
@@ -53,6 +52,7 @@ class Clash(Record):
     text: Ints = field(np.int64, SEATS)  # 2 × card + Stance.
     gap_row: Ints = field(np.int64, SEATS)
     attack: Floats = field(np.float32, SEATS)  # In units.
+    hits: int = field(np.int64)  # Which of a fighter's rows stands for who hits.
     turned: bool = field(np.bool_)
     matchup: int = field(np.int64)  # The cell.
     damage: float = field(np.float64)  # The lead from plain attacks.
@@ -72,6 +72,13 @@ class Outlook(Record):
     clashes: Table[Clash] = field(Clash, ROUNDS, STANCES, STANCES)  # Then by the opposing Stance and our own.
     utility: Floats = field(np.float64, STANCES)
     gain: float = field(np.float64)  # Of Stance B over A, in units.
+    turning: float = field(np.float64)  # What it adds in itself to turn the card, if abilities ask.
+
+
+class Afterwards(Record):
+    """By own Stance: the value's layer for the next round, but for the opposing fighter."""
+
+    of: Table[Floats] = field(np.float32, STANCES, WIDTH)
 
 
 @inline_rule
@@ -100,7 +107,7 @@ def foresee(table: State, content: Content, network: Network, seat: int, clash: 
     mine, theirs = table.fighter[seat], table.fighter[other]
     own, opposing = stance_at(table, content, mine), stance_at(table, content, theirs)
     table.first = NOBODY
-    race = stat_in(table, content, seat, own, opposing, Stat.SPEED)
+    race = stat_in(table, content, seat, own, opposing, Stat.SPEED)  # Then base Speed, then base Attack.
     race = 256 * (race - stat_in(table, content, other, opposing, own, Stat.SPEED))
     race = 256 * (race + own.base[Stat.SPEED] - opposing.base[Stat.SPEED])
     first = race + own.base[Stat.ATTACK] - opposing.base[Stat.ATTACK] > 0
@@ -115,6 +122,7 @@ def foresee(table: State, content: Content, network: Network, seat: int, clash: 
     clash.gap_row[0] = Shared.GAP + first * GAPS + gap_class(gap)
     clash.gap_row[1] = Shared.GAP + (2 + first) * GAPS + gap_class(counter_gap)
     clash.attack[0], clash.attack[1] = min(attack * scale, LARGEST_INPUT), min(counter * scale, LARGEST_INPUT)
+    clash.hits = 1 + (gap > 0) + 2 * (counter_gap > 0)
     clash.damage = (attack * (gap > 0) - counter * (counter_gap > 0)) * scale
     row = of_card(table.card[mine], OfCard.MATCHUP + TEXT_ROWS * table.stance[mine])
     clash.matchup = row * WIDTH + clash.text[1]
@@ -122,7 +130,12 @@ def foresee(table: State, content: Content, network: Network, seat: int, clash: 
 
 @inline_rule
 def fighting_row(text: int, side: int) -> int:
-    return of_card(text >> 1, OfCard.FIGHTING + side * STANCES + (text & 1))
+    return of_card(text >> 1, OfCard.FIGHTING + FIGHTING_ROWS * (side * STANCES + (text & 1)))
+
+
+@inline_rule
+def turned_row(clash: Clash) -> int:
+    return of_card(clash.text[0] >> 1, OfCard.TURNED + (clash.text[0] & 1))
 
 
 @inline_rule
@@ -130,10 +143,11 @@ def describe_clash(clash: Clash, inputs: Inputs) -> None:
     """These rows are `Net.CLASH`'s alone. `clash_layer` sums the same ones."""
     for side in range(SEATS):
         activate(inputs, fighting_row(clash.text[side], side) - Net.CLASH, 1.0)
+        activate(inputs, fighting_row(clash.text[side], side) + clash.hits - Net.CLASH, 1.0)
         activate(inputs, clash.gap_row[side] - Net.CLASH, 1.0)
         activate(inputs, Shared.ATTACK + side - Net.CLASH, clash.attack[side])
     if clash.turned:
-        activate(inputs, Shared.TURNED - Net.CLASH, 1.0)
+        activate(inputs, turned_row(clash) - Net.CLASH, 1.0)
 
 
 @inline_rule
@@ -141,13 +155,16 @@ def clash_layer(network: Network, clash: Clash, position: Lanes) -> Vector:
     hidden = load(position.of)
     for side in range(SEATS):
         hidden += load(network.rows[fighting_row(clash.text[side], side)])
+        hidden += load(network.rows[fighting_row(clash.text[side], side) + clash.hits])
         hidden += load(network.rows[clash.gap_row[side]])
         hidden += load(network.rows[Shared.ATTACK + side]) * clash.attack[side]
-    return hidden + load(network.rows[Shared.TURNED]) if clash.turned else hidden
+    return hidden + load(network.rows[turned_row(clash)]) if clash.turned else hidden
 
 
 @inline_rule
-def left_by(table: State, content: Content, network: Network, place: int, side: int, inputs: Inputs) -> Vector:
+def left_by(
+    table: State, content: Content, network: Network, place: int, side: int, inputs: Inputs
+) -> Vector:
     """What a fighter adds to the layer of `Net.VALUE` for the round after its own."""
     inputs.count = 0
     add_card(inputs, table.card[place], OfCard.FACE_UP, side * STANCES + table.stance[place])
@@ -195,6 +212,20 @@ def expect(state: State, network: Network, seat: int, outlook: Outlook) -> None:
 
 
 @rule
+def worth_of_turning(network: Network, coming: int, outlook: Outlook, position: Lanes) -> float:
+    """To the Stance that it serves more. One clash stands for all."""
+    clash, worth = scratch(Clash), -np.inf
+    for stance in range(STANCES):
+        copy(clash, outlook.clashes[0, 0, stance])
+        clash.turned = True
+        turned = output(network, Shared.CLASH_HEAD + 2 * coming, clash_layer(network, clash, position))
+        clash.turned = False
+        kept = output(network, Shared.CLASH_HEAD + 2 * coming, clash_layer(network, clash, position))
+        worth = max(worth, turned - kept)
+    return worth
+
+
+@rule
 def value_clashes(state: State, content: Content, network: Network, seat: int, outlook: Outlook) -> None:
     table, inputs, mine = scratch(State), scratch(Inputs), state.line[seat, state.round]
     position, after, theirs = scratch(Lanes), scratch(Afterwards).of, scratch(Lanes).of
@@ -228,10 +259,8 @@ def value_clashes(state: State, content: Content, network: Network, seat: int, o
                     value += future(network, coming, load(after[stance]) + load(theirs))
                 head = Shared.CLASH_HEAD + 2 * state.round
                 clash.value = value + output(network, head, clash_layer(network, clash, position))
-
-
-class Afterwards(Record):
-    of: Table[Floats] = field(np.float32, STANCES, WIDTH)
+    if content.asks_turns:
+        outlook.turning = worth_of_turning(network, state.round, outlook, position)
 
 
 @rule
@@ -256,8 +285,8 @@ def weigh_clashes(state: State, content: Content, network: Network, outlook: Out
         clashes = outlook.clashes[index]
         for its in range(STANCES):
             chance = outlook.chance[index] * (outlook.in_b[index] if its else 1 - outlook.in_b[index])
-            in_a += chance * utility(network, clashes[its, 0].value, steep)
-            in_b += chance * utility(network, clashes[its, 1].value, steep)
+            in_a += chance * utility(clashes[its, 0].value, steep)
+            in_b += chance * utility(clashes[its, 1].value, steep)
             value += chance * (clashes[its, 0].value + clashes[its, 1].value) / 2
     outlook.utility[0], outlook.utility[1] = in_a, in_b
-    outlook.gain = (in_b - in_a) / slope(network, value, steep)
+    outlook.gain = (in_b - in_a) / slope(value, steep)

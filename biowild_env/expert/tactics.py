@@ -23,24 +23,26 @@ from biowild_env.state import Content, State, copy_plain
 from game_core.chance import REDEAL_LANE, start
 from game_core.contract import Choices, Outcome, apply, list_choices, outcome, redeal
 from game_core.events import Log
-from game_core.jit import Floats, Ints, Record, Table, absent, copy, field, inline_rule, rule, scratch
+from game_core.jit import Floats, Ints, Record, Table, absent, copy, count, field, inline_rule, rule, scratch
 from game_core.jit.vectors import WIDTH, load, store
 from game_core.network import Inputs, Network, layer
 
 MAX_ANSWERS = PLACES + 2
 MAX_DEPTH = 16
 A_DEPARTURE = 0.5  # The slack that each costs, beside its gap in logits.
-WORLDS = 4  # The guesses that are averaged, if chance or a hidden card has a say.
 A_WIN = 0.1  # In units: what it adds to the final lead.
 PATIENCE = 0.004  # What an action must gain over the first of the list, which is passing if that is legal.
-NOT_TRIED = -1e30
 
 
 class Effort(Record):
-    at_root: float = field(np.float64)  # Slack.
+    at_root: float = field(
+        np.float64
+    )  # The slack among the actions to choose from, and in what follows each.
     below: float = field(np.float64)
-    steps: int = field(np.int64)  # For each action tried. After that many, the habits finish its round.
+    worlds: int = field(np.int64)  # The guesses that are averaged, if chance or a hidden card has a say.
+    steps: int = field(np.int64)  # Shared among the actions tried.
     window: float = field(np.float64)  # An action this far behind the best needs no exact value.
+    spent: int = field(np.int64)  # The steps taken so far.
 
 
 class Frame(Record):
@@ -60,6 +62,7 @@ class Search(Record):
     seat: int = field(np.int64)
     hand: int = field(np.int64)
     round: int = field(np.int64)
+    steps: int = field(np.int64)  # For each action tried. After that many, the habits finish its round.
     guessed: bool = field(np.bool_)
     chance: Any = field(np.uint64)
     seen: int = field(np.int64)
@@ -72,6 +75,12 @@ class Verdict(Record):
 
     value: Floats = field(np.float64, MAX_ANSWERS)
     tried: int = field(np.int64)  # As bits.
+
+
+@inline_rule
+def set_effort(effort: Effort, at_root: float, below: float, steps: int, worlds: int) -> None:
+    effort.at_root, effort.below, effort.steps, effort.worlds = at_root, below, steps, worlds
+    effort.window, effort.spent = 2 * PATIENCE, 0
 
 
 @inline_rule
@@ -136,13 +145,19 @@ def list_departures(choices: Choices, best: int, slack: float, frame: Frame) -> 
 
 @rule
 def explore(
-    trial: State, content: Content, network: Network, search: Search, effort: Effort, action: int, alpha: float
+    trial: State,
+    content: Content,
+    network: Network,
+    search: Search,
+    effort: Effort,
+    action: int,
+    alpha: float,
 ) -> float:
     """An action's value, or a bound on it that is below `alpha`. It uses the trial up."""
-    choices, depth, beta, slack, steps = scratch(Choices), 0, np.inf, effort.below, effort.steps
+    choices, depth, beta, slack, steps = scratch(Choices), 0, np.inf, effort.below, search.steps
     while True:
         apply(trial, content, absent(Log), action)
-        steps -= 1
+        steps, effort.spent = steps - 1, effort.spent + 1
         if not trial.finished and trial.round == search.round and trial.hand == search.hand:
             list_choices(trial, content, choices)
             best = glance(trial, content, network, choices)
@@ -170,7 +185,12 @@ def explore(
             return value
         frame = search.frames[depth - 1]
         copy_state(trial, frame.state, content)
-        action, slack, alpha, beta = frame.action[frame.tried], frame.slack[frame.tried], frame.alpha, frame.beta
+        action, slack, alpha, beta = (
+            frame.action[frame.tried],
+            frame.slack[frame.tried],
+            frame.alpha,
+            frame.beta,
+        )
         frame.tried += 1
 
 
@@ -193,13 +213,13 @@ def choose_in_combat(
     if verdict.tried == 1 << best:
         return best
     search, world, trial, worlds = scratch(Search), scratch(State), scratch(State), 0
-    while worlds == 0 or (search.guessed and worlds < WORLDS):
+    while worlds == 0 or (search.guessed and worlds < effort.worlds):
         copy_state(world, state, content)
         if content.rich:  # Only there does a round involve chance or hidden cards.
             start(world.chance, seed, worlds, REDEAL_LANE)
             redeal(world, content, state.to_move)
         open_search(world, content, network, state.to_move, 0, search)
-        top = -np.inf
+        top, search.steps = -np.inf, effort.steps // (count(verdict.tried) * (1 + worlds))
         for turn in range(choices.count):
             index = best if turn == 0 else turn - (turn <= best)
             if verdict.tried >> index & 1:

@@ -8,16 +8,16 @@ that is decided is still played well.
 import math
 
 from biowild_env.constants import DOMAINS, SEATS, STANCES, STATS
-from biowild_env.expert.layout import NETS, Net, OfCard, Shared, of_card
+from biowild_env.expert.layout import NETS, OfCard, Shared, of_card
 from biowild_env.state import Boosts, Content, State, rival
-from biowild_env.vocabulary import TALLIES, Limit, Period, Tally
+from biowild_env.vocabulary import Limit
 from game_core.jit import inline_rule, members, rule
 from game_core.jit.vectors import WIDTH, Vector
 from game_core.network import Inputs, Network, activate, clipped, logistic, output, weight
 
 LARGEST_LEAD = 8.0  # In units. More is worth no more.
 LARGEST_INPUT = 4.0
-PRIVATE = 0
+A_UNIT_OF_LEAD = 0.01  # In utility, where a win is 1 more than a loss.
 
 
 @inline_rule
@@ -41,15 +41,15 @@ def steepness(network: Network, cell: int) -> float:
 
 
 @inline_rule
-def utility(network: Network, value: float, steep: float) -> float:
-    return logistic(value * steep) - 0.5 + network.knobs[0] * clipped(value, LARGEST_LEAD)
+def utility(value: float, steep: float) -> float:
+    return logistic(value * steep) - 0.5 + A_UNIT_OF_LEAD * clipped(value, LARGEST_LEAD)
 
 
 @inline_rule
-def slope(network: Network, value: float, steep: float) -> float:
+def slope(value: float, steep: float) -> float:
     """Of the utility."""
     chance = logistic(value * steep)
-    return steep * chance * (1 - chance) + network.knobs[0]
+    return steep * chance * (1 - chance) + A_UNIT_OF_LEAD
 
 
 @inline_rule
@@ -114,14 +114,16 @@ def describe_table(state: State, content: Content, network: Network, seat: int, 
 def describe_leftovers(
     state: State, content: Content, network: Network, owner: int, side: int, inputs: Inputs
 ) -> None:
-    """What abilities beyond the shorthand leave behind, and what they may look back on."""
+    """What abilities beyond the shorthand leave behind. They may also look at the damage."""
     damage = min(state.damage_dealt[owner] / (4 * network.unit), LARGEST_INPUT)
     activate(inputs, Shared.DAMAGE + NETS * side, damage)
     for place in members(state.gone[owner]):
         add_card(inputs, state.card[place], OfCard.GONE, side)
     for place in members(state.face_up[owner]):
         if state.tokens[place]:
-            add_card(inputs, state.card[place], OfCard.TOKENS, side, min(state.tokens[place] / 2, LARGEST_INPUT))
+            add_card(
+                inputs, state.card[place], OfCard.TOKENS, side, min(state.tokens[place] / 2, LARGEST_INPUT)
+            )
         if state.spent[Limit.GAME - 1, place, state.stance[place]]:
             add_card(inputs, state.card[place], OfCard.SPENT, side)
         if state.copying >> place & 1:
@@ -139,9 +141,6 @@ def describe_leftovers(
             add_card(inputs, card, OfCard.LINGERING_AMOUNT, text, amount)
     if state.locked >> owner & 1:
         activate(inputs, Shared.LOCKED + NETS * side, 1.0)
-    for kind in range(Tally.HEALING, TALLIES if network.knobs[20] else 0):
-        if state.tallies[Period.LAST_ROUND, owner, kind]:
-            activate(inputs, Shared.TALLY + NETS * (side * 2 * TALLIES + kind), 1.0)
 
 
 @inline_rule

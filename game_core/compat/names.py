@@ -140,7 +140,7 @@ MODULES = {
     "experiments.lockstep": "wildlab.runner.lockstep",
     "experiments.pages": "wildlab.output.pages",
     "experiments.pieces": "wildlab.runner.jobs",
-    "experiments.progress": "wildlab.output.progress",
+    "experiments.progress": "wildlab.progress",
     "experiments.ratings": "wildlab.stats.ratings",
     "experiments.referee": "wildlab.runner.referee",
     "experiments.replays": "wildlab.replays",

@@ -11,9 +11,12 @@ from game_core.batch.turns import Agent, as_agent, is_agent, name_of, notes_on
 from game_core.errors import Faults, InputError, quoted, unknown
 from game_core.game import Game, Setup
 from game_core.players import AUTOMA, Player, agent_names, automa_of, player_of
+from wildlab.agents.expert import Expert
+from wildlab.agents.expert.agent import require_expertise
+from wildlab.agents.expert.names import KINDS, expert_named
 from wildlab.agents.search import Search
 
-FORMS = ("mcts:N", "ppo", "policy:DIR", "module:object")
+FORMS = ("expert", "mcts:N", "ppo", "policy:DIR", "module:object")
 
 
 class Entrant(NamedTuple):
@@ -38,16 +41,32 @@ class Lineup(NamedTuple):
     def mixed(self) -> bool:
         return len(set(self.names)) > 1 or len(set(map(id, self.agents))) > 1
 
-    def described(self) -> dict[str, str]:
+    @property
+    def experts(self) -> list[Expert]:
+        return [agent for agent in self.agents if isinstance(agent, Expert)]
+
+    @property
+    def in_python(self) -> bool:
+        """Whether Python must be asked for some choices. Experts play in compiled code."""
+        return self.players.count(Player.PYTHON) > len(self.experts)
+
+    @property
+    def members(self) -> int:
+        """Of its largest panel of experts."""
+        return max((expert.members for expert in self.experts), default=1)
+
+    def described(self, setup: Setup | None = None) -> dict[str, str]:
         """What tells these agents from others: their names, and any weights or code behind the names."""
         return {
             "agents": ",".join(self.names),
-            "agent_code_digest": "".join(map(digest_of, self.agents)),
+            "agent_code_digest": "".join(digest_of(agent, setup) for agent in self.agents),
         }
 
 
-def digest_of(agent: object) -> str:
+def digest_of(agent: object, setup: Setup | None = None) -> str:
     """An agent's own `digest`, or else that of the code of a user's `act`. A search is known by its name."""
+    if isinstance(agent, Expert):
+        return agent.digest_on(setup) if setup else ""
 
     def text(code: object) -> str:
         if not isinstance(code, CodeType):
@@ -67,6 +86,9 @@ def agent_named(game: Game, name: str, threads: int | None = None) -> str | Agen
     kind = kind.casefold()
     if name.casefold() in agent_names(game):
         return name.casefold()
+    if kind.strip() in KINDS:
+        require_expertise(game, [*agent_names(game), "mcts:N", "policy:DIR", "module:object"])
+        return expert_named(game, name, threads)
     if kind == "mcts":
         if not re.fullmatch(r"\s*[0-9]{1,18}", rest):
             raise InputError(f"the agent {quoted(name)} needs its simulations a move, as in mcts:100")
@@ -83,7 +105,8 @@ def agent_named(game: Game, name: str, threads: int | None = None) -> str | Agen
         return UserAgent(name)
     if os.path.isfile(os.path.join(name, "manifest.json")):
         raise InputError(f"{quoted(name)} is a folder. To play its policy, write policy:{name}")
-    raise InputError(unknown("agent", name, [*agent_names(game), *FORMS]))
+    forms = [form for form in FORMS if game.expertise or form not in KINDS]
+    raise InputError(unknown("agent", name, [*agent_names(game), *forms]))
 
 
 def entrants(game: Game, agents: Agents, threads: int | None = None) -> list[Entrant]:
@@ -102,7 +125,8 @@ def entrants(game: Game, agents: Agents, threads: int | None = None) -> list[Ent
             if isinstance(agent, str):
                 key = agent.strip()
                 new = made.get(key) or agent_named(game, key, threads)
-                agent = made[key] = made.setdefault(name_of(new), new)
+                apart = isinstance(new, Expert) and new.origin is not None  # Its name does not tell.
+                agent = made[key] = new if apart else made.setdefault(name_of(new), new)
             else:
                 agent = wrapped.setdefault(id(agent), as_agent(agent))
             found.append(Entrant(name_of(agent) if label is None else label, agent))

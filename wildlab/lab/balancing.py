@@ -15,7 +15,7 @@ from wildlab.lab.rivals import one_agent, usual_games
 from wildlab.lab.study import Section, Statement, Study
 from wildlab.lab.wording import OBSERVED
 from wildlab.options import Options, verb
-from wildlab.output.progress import status_bar
+from wildlab.progress import status_bar
 from wildlab.replays.recall import recorded
 from wildlab.replays.record import Replay
 from wildlab.runner.runs import MAX_GAMES, Run, Venue, fraction, prepared

@@ -7,9 +7,9 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from game_core.content.files import as_path
-from game_core.errors import Faults, InputError, quoted
+from game_core.errors import Faults, InputError
 from game_core.game import FilePath, Game, Setup, as_game, as_setup, game_of
+from wildlab.agents.expert.edits import matched
 from wildlab.lab.rivals import usual_games
 from wildlab.lab.standings import Standings
 from wildlab.lab.study import Section, Statement, Study
@@ -17,7 +17,7 @@ from wildlab.lab.trials import Arm, Versions
 from wildlab.lab.wording import DEALT, OBSERVED, span
 from wildlab.options import Options, verb
 from wildlab.output.figures import RATE
-from wildlab.output.progress import progress_bar
+from wildlab.progress import progress_bar
 from wildlab.runner.chunks import games_per_deal
 from wildlab.runner.runs import Run, Venue, prepare
 from wildlab.stats.intervals import Estimate
@@ -94,12 +94,7 @@ class Comparison(Study):
 
 def version_options(game: Game, version: FilePath | pd.DataFrame) -> dict[str, Any]:
     """The keyword of the game's `setup` that takes this folder, file or frame."""
-    if not isinstance(version, pd.DataFrame) and as_path("a version", version).is_dir():
-        return {"content": version}
-    if game.file_option is None:
-        given = "a frame" if isinstance(version, pd.DataFrame) else quoted(str(version))
-        raise InputError(f"a version of {game.title} is a folder of content files, which {given} is not")
-    return {game.file_option.name: version}
+    return game.version_options(version)
 
 
 def version_of(game: str | Game, version: Version, options: Mapping[str, Any]) -> Setup:
@@ -173,21 +168,12 @@ class Paired:
         return {"games": change.games} | rates | change.columns("change") | margin.columns("change_margin")
 
 
-def _matched(before: Setup, after: Setup) -> list[tuple[int, int]]:
-    """By name; or, where an item has taken the very place of one that is gone, by place."""
-    old, new = (
-        {(item.kind, item.name.casefold()): n for n, item in enumerate(s.items)} for s in (before, after)
-    )
-    gone = {(key[0], n) for key, n in old.items() if key not in new}
-    return [(old.get(key, n), n) for key, n in new.items() if key in old or (key[0], n) in gone]
-
-
 def _setting(value: object) -> str:
     return (",".join(map(str, value)) or "none") if isinstance(value, list) else str(value)
 
 
 def _edits(before: Setup, after: Setup) -> pd.DataFrame:
-    pairs = _matched(before, after)
+    pairs = matched(before, after)
     rows = [
         (new.name, new.kind, f"{old.name}: " * (old.name != new.name) + old.text, new.text)
         for old, new in ((before.items[i], after.items[j]) for i, j in pairs)
@@ -212,11 +198,11 @@ def _edits(before: Setup, after: Setup) -> pd.DataFrame:
 
 def compared(before: Run, after: Run, venue: Venue) -> Comparison:
     old, new, seats = before.setup, after.setup, before.setup.seats
-    dealt, matched = set(new.metrics().dealt), _matched(old, new)
+    dealt, kept = set(new.metrics().dealt), matched(old, new)
 
     def held(both: Paired) -> tuple[list[int], list[int], list[int]]:
         """The items that were held in both versions, and their rows in each."""
-        pairs = [(j, *both.before.items([i]), *both.after.items([j])) for i, j in matched]
+        pairs = [(j, *both.before.items([i]), *both.after.items([j])) for i, j in kept]
         pairs = [pair for pair in pairs if both.before.games([pair[1]]) and both.after.games([pair[2]])]
         return [p[0] for p in pairs], [p[1] for p in pairs], [p[2] for p in pairs]
 
@@ -246,7 +232,7 @@ def compared(before: Run, after: Run, venue: Venue) -> Comparison:
         notes = [*dict.fromkeys((*before.notes, *after.notes))]
         if old.digest == new.digest:
             notes.append("The two versions are the same.")
-        elif len(old.items) != len(new.items) or any(i != j for i, j in matched):
+        elif len(old.items) != len(new.items) or any(i != j for i, j in kept):
             notes.append(
                 "The items differ in number or order, so the deals may too. Changes are then less sure."
             )

@@ -18,7 +18,7 @@ from wildlab.lab.rivals import choosers, one_agent, replaced, usual_games, usual
 from wildlab.lab.study import Section, Statement, Study
 from wildlab.lab.tuner import Tuner
 from wildlab.options import Options, verb
-from wildlab.output.progress import status_bar
+from wildlab.progress import status_bar
 from wildlab.runner.runs import MAX_GAMES, Run, Venue, fraction, fresh_seed, prepared
 from wildlab.storage.writer import Command
 

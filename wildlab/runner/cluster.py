@@ -113,6 +113,8 @@ class Cluster:
         return self._width
 
     def prepare(self, job: Job) -> None:
+        if job.pace(1).learns:
+            job.play(0, 0, False)  # Here, once. The workers get what was learnt.
         self._packed = _packed(job)
 
     def width(self, job: Job) -> int:

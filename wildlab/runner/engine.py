@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable, Mapping
 from contextlib import closing
 from dataclasses import dataclass
@@ -38,8 +39,9 @@ class Engine:
     ) -> Piece:
         """The sums of `games` games, or of as few as `needed` asks for, given the sums so far."""
         pace, store, total, wanted = job.pace(self.workers.threads), self.store, Piece(), games
-        look = 0
-        self.workers.prepare(job)
+        look, prepare = 0, functools.cache(lambda: self.workers.prepare(job))
+        if not (store and pace.learns):  # Experts need not learn for a job that is all kept.
+            prepare()
         on_progress(0, games)
 
         def cut(done: int) -> int:
@@ -64,6 +66,7 @@ class Engine:
                 if finished(kept):
                     return total
                 continue
+            prepare()
             later = store.next_kept(name, total.games // pace.chunk) if store else None
             end, chunk = games if later is None else min(later * pace.chunk, games), Piece()
             with closing(pieces(self.workers, job, total.games, end, rows and bool(store), cut)) as played:

@@ -61,14 +61,13 @@ def pace_of(setup: Setup, lineups: Sequence[Lineup], group: int, threads: int) -
     def whole(games: int) -> int:
         return -(-games // group) * group
 
-    slow = [lineup for lineup in lineups if Player.PYTHON in lineup.players]
+    slow, learns = [lineup for lineup in lineups if lineup.in_python], any(own.experts for own in lineups)
     if not slow:
-        return Pace(group, whole(max(_CHUNK_GAMES // len(lineups), 4096)), 0, _FEWEST_DEALS * group)
+        return Pace(group, whole(max(_CHUNK_GAMES // len(lineups), 4096)), 0, _FEWEST_DEALS * group, learns)
     at_once = whole(min(games_at_once(setup, lineup, threads) for lineup in slow))
     searching = any(any(searches(lineup)) for lineup in slow)
-    return Pace(
-        group, whole(_SEARCHED_CHUNK_GAMES) if searching else _BATCHES_A_CHUNK * at_once, at_once, at_once
-    )
+    chunk = whole(_SEARCHED_CHUNK_GAMES) if searching else _BATCHES_A_CHUNK * at_once
+    return Pace(group, chunk, at_once, at_once, learns)
 
 
 @dataclass(frozen=True)

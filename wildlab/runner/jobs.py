@@ -12,6 +12,7 @@ class Pace(NamedTuple):
     chunk: int  # What is saved at once. It follows from the command alone.
     at_once: int  # With agents in Python, the size of a piece. Otherwise 0: any size, on any thread.
     fewest: int  # A smaller piece is mostly overhead.
+    learns: bool = False  # It has experts, which learn when it first plays, even no game.
 
 
 class Job(Protocol):

@@ -4,7 +4,8 @@ Game k has the same deal, seats and streams as in `games.play_games`. A log need
 so the games are first played without one, and then replayed one by one from the actions that Python gave.
 """
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,15 +13,20 @@ from game_core.batch.compiled import Positions
 from game_core.batch.slots import Slot, wait_for_python
 from game_core.batch.stepping import Order
 from game_core.batch.turns import ask
+from game_core.chance import next_bits
 from game_core.contract import Choices, Outcome, apply, outcome, player_in_seat
 from game_core.events import Log
+from game_core.expertise import Thought
 from game_core.game import Setup
-from game_core.jit import Array, kernel, optional_row, present, row, scratch
+from game_core.jit import Array, absent, inline_rule, kernel, optional_row, present, row, rule, scratch
 from game_core.players import Player, Seats, choose
+from wildlab.agents.expert import Expert
+from wildlab.agents.expert.bench import benched
+from wildlab.agents.expert.choosing import Bench, expert_action, member_for
 from wildlab.agents.lineup import Lineup
 from wildlab.agents.search import Search
 from wildlab.runner.chunks import Chunk, count_game, seat_players
-from wildlab.runner.referee import Referee, overruled
+from wildlab.runner.referee import Referee, corrected
 from wildlab.runner.watcher import Cells, Course, Watcher, watch
 from wildlab.stats.tally import end_cluster
 
@@ -32,6 +38,73 @@ _SEARCHED_GAMES = 32  # For each thread. Few, so that progress shows.
 class Watched(NamedTuple):
     cells: Array
     courses: Array
+
+
+@inline_rule
+def carry_out(
+    given: Any, books: Any, orders: Array, trace: Array, networks: Array, bench: Bench, ask_expert: Any
+) -> None:
+    """Carry out each game's column of orders, playing up to Python's next choice after each.
+
+    With logs, the orders are those of whole games, which are counted and may share one state.
+    `trace` gets the last game's actions, as far as it has room. `cells` has one for each expert of a panel.
+    """
+    states, slots, seatings, contents, plans, referees, trials = given
+    tallies, results, decisions, held, logs, watchers, cells, courses = books
+    content, plan, tally = row(contents, 0), row(plans, 0), row(tallies, 0)
+    referee, choices, result = optional_row(referees, 0), scratch(Choices), scratch(Outcome)
+    thought = scratch(Thought)
+    thought.commitment.count = 0
+    for i in range(len(decisions)):
+        place, deal = i % len(states), (plan.first + i) // plan.games_per_deal
+        state, slot, seats = row(states, place), row(slots, place), row(seatings, place)
+        log = optional_row(logs, (plan.first + i) % content.seats)
+        for step in range(len(orders)):
+            action = int(orders[step, i])
+            if action == Order.SKIP:
+                continue
+            if action == Order.RESET:
+                seat_players(state, content, log, plan, seats, plan.first + i)
+                decisions[i] = 0
+            slot.waiting = False
+            while not state.finished:
+                seat = state.to_move
+                player = player_in_seat(state, content, seat)
+                kind = plan.player[player]
+                weighed = absent(Choices)
+                if action < 0 and present(bench) and bench.members[player]:
+                    network = row(networks, bench.first[player] + member_for(deal, bench.members[player]))
+                    thought.seed, thought.deep = next_bits(seats.streams[seat]), bench.deep[player]
+                    action, weighed = ask_expert(state, content, network, thought, choices), choices
+                if action < 0 and kind == Player.PYTHON:
+                    wait_for_python(slot, seats, seat)
+                    break
+                if action < 0:
+                    action = choose(state, content, kind, seats.streams[seat], choices)
+                if present(referee) and player == referee.player:
+                    blind = kind == Player.RANDOM
+                    action = corrected(
+                        state, content, referee, row(trials, 0), seats.streams[seat], blind, action, weighed
+                    )
+                apply(state, content, log, action)
+                if decisions[i] < len(trace):
+                    trace[decisions[i]] = action
+                decisions[i] += 1
+                action = Order.SKIP
+        if len(watchers):
+            outcome(state, content, result)
+            own = row(cells, member_for(deal, len(cells)))
+            watch(row(watchers, 0), own, row(courses, i), log, result, content.seats, plan.cooperative)
+            if (plan.first + i + 1) % plan.games_per_deal == 0 or i + 1 == len(decisions):
+                end_cluster(own)
+        if len(logs):
+            count_game(state, content, log, plan, tally, i, results, held)
+    end_cluster(tally)
+
+
+@rule
+def no_expert(state: Any, content: Any, network: Any, thought: Thought, choices: Choices) -> int:
+    return 0
 
 
 @kernel("agents in Python and the balance lab")
@@ -54,59 +127,22 @@ def play_on(
     orders: Array,
     trace: Array,
 ) -> None:
-    """Carry out each game's column of orders, playing up to Python's next choice after each.
+    given = states, slots, seatings, contents, plans, referees, trials
+    books = tallies, results, decisions, held, logs, watchers, cells, courses
+    carry_out(given, books, orders, trace, contents, absent(Bench), no_expert)
 
-    With logs, the orders are those of whole games, which are counted and may share one state.
-    `trace` gets the last game's actions, as far as it has room.
-    """
-    content, plan, tally = row(contents, 0), row(plans, 0), row(tallies, 0)
-    referee, choices, result = optional_row(referees, 0), scratch(Choices), scratch(Outcome)
-    for i in range(len(decisions)):
-        place = i % len(states)
-        state, slot, seats = row(states, place), row(slots, place), row(seatings, place)
-        log = optional_row(logs, (plan.first + i) % content.seats)
-        for step in range(len(orders)):
-            action = int(orders[step, i])
-            if action == Order.SKIP:
-                continue
-            if action == Order.RESET:
-                seat_players(state, content, log, plan, seats, plan.first + i)
-                decisions[i] = 0
-            slot.waiting = False
-            while not state.finished:
-                seat = state.to_move
-                player = player_in_seat(state, content, seat)
-                kind = plan.player[player]
-                if action < 0 and kind == Player.PYTHON:
-                    wait_for_python(slot, seats, seat)
-                    break
-                if action < 0:
-                    action = choose(state, content, kind, seats.streams[seat], choices)
-                if present(referee) and player == referee.player:
-                    blind = kind == Player.RANDOM
-                    action = overruled(
-                        state, content, referee, row(trials, 0), seats.streams[seat], blind, action
-                    )
-                apply(state, content, log, action)
-                if decisions[i] < len(trace):
-                    trace[decisions[i]] = action
-                decisions[i] += 1
-                action = Order.SKIP
-        if len(watchers):
-            outcome(state, content, result)
-            watch(
-                row(watchers, 0), row(cells, 0), row(courses, i), log, result, content.seats, plan.cooperative
-            )
-            if (plan.first + i + 1) % plan.games_per_deal == 0 or i + 1 == len(decisions):
-                end_cluster(row(cells, 0))
-        if len(logs):
-            count_game(state, content, log, plan, tally, i, results, held)
-    end_cluster(tally)
+
+@kernel("games with experts")
+def play_with_experts(
+    given: Any, books: Any, orders: Array, trace: Array, networks: Array, benches: Array
+) -> None:
+    """A kernel of its own, so that other games do not wait for the expert to compile."""
+    carry_out(given, books, orders, trace, networks, row(benches, 0), expert_action)
 
 
 def searches(lineup: Lineup) -> list[bool]:
     """For each agent in Python, whether it is a search."""
-    return [isinstance(agent, Search) for agent in lineup.agents if agent is not None]
+    return [isinstance(agent, Search) for agent in lineup.agents if not isinstance(agent, Expert | None)]
 
 
 def games_at_once(setup: Setup, lineup: Lineup, threads: int) -> int:
@@ -116,6 +152,14 @@ def games_at_once(setup: Setup, lineup: Lineup, threads: int) -> int:
     return max(min(GAMES_AT_ONCE, _VALUES_AT_ONCE // setup.game.observation.size()), 1)
 
 
+def _kernel_for(setup: Setup, lineup: Lineup) -> Callable[..., Any]:
+    """It takes the arguments of `play_on`."""
+    if not lineup.experts:
+        return setup.game.bind(play_on)
+    run, experts = setup.game.bind(play_with_experts), benched(setup, lineup.agents)
+    return lambda *arrays: run(arrays[:7], arrays[7:-2], *arrays[-2:], *experts)
+
+
 def play_in_step(
     chunk: Chunk, referee: Array | None = None, watcher: Array | None = None, trace: Array | None = None
 ) -> Watched:
@@ -123,13 +167,13 @@ def play_in_step(
     setup, lineup = chunk.setup, chunk.lineup
     # One object may play for several players, and is asked for them all together.
     agents = {id(agent): (name, agent) for name, agent in zip(lineup.names, lineup.agents, strict=False)}
-    agents.pop(id(None), None)
+    agents = {key: own for key, own in agents.items() if not isinstance(own[1], Expert | None)}
     plays = {key: np.array([id(agent) == key for agent in lineup.agents]) for key in agents}
     size = chunk.games if agents else 1
     states, slots, seatings = (kind.zeros(size) for kind in (setup.game.state, Slot, Seats))
     referees = Referee.zeros(0) if referee is None else referee
     given = setup.content, chunk.plans, referees, Log.zeros(len(referees)), *chunk.outputs
-    run, unwatched = setup.game.bind(play_on), (Watcher.zeros(0), Cells.zeros(0), Course.zeros(0))
+    run, unwatched = _kernel_for(setup, lineup), (Watcher.zeros(0), Cells.zeros(0), Course.zeros(0))
 
     trace = np.zeros(0, np.int16) if trace is None else trace
 
@@ -148,7 +192,9 @@ def play_in_step(
                 history[-1][games] = ask(
                     f"the agent {name}", agent, Positions(setup, states), slots, games, place
                 )
-    watching = unwatched if watcher is None else (watcher, Cells.zeros(), Course.zeros(chunk.games))
+    watching = (
+        unwatched if watcher is None else (watcher, Cells.zeros(lineup.members), Course.zeros(chunk.games))
+    )
     chunk.logs["recording"] = watcher is not None
     run(states, slots, seatings, *given, chunk.logs, *watching, np.array(history), trace)
     return Watched(*watching[1:])

@@ -1,5 +1,6 @@
 """Restricted play: a referee that overrules one player's choices."""
 
+import math
 from enum import IntEnum
 from typing import Any
 
@@ -9,8 +10,10 @@ from game_core.chance import Stream, below, fraction
 from game_core.contract import MAX_ACTIONS, Choices, advise, apply, list_choices
 from game_core.events import Log
 from game_core.game import Game
-from game_core.jit import Array, Ints, Record, copy, field, row, rule, scratch
+from game_core.jit import Array, Ints, Record, absent, copy, field, present, row, rule, scratch
 from game_core.metrics import Restriction
+
+_LEAST_CHANCE = 1e-12
 
 
 class Ruling(IntEnum):
@@ -69,6 +72,21 @@ def overruled(
     state: Any, content: Any, referee: Referee, trial: Log, stream: Stream, blind: bool, action: int
 ) -> int:
     """The action, or in place of one not permitted, the heuristic's best that is. If none is, it stands."""
+    return corrected(state, content, referee, trial, stream, blind, action, absent(Choices))
+
+
+@rule
+def corrected(
+    state: Any,
+    content: Any,
+    referee: Referee,
+    trial: Log,
+    stream: Stream,
+    blind: bool,
+    action: int,
+    weighed: Choices,
+) -> int:
+    """The same. Given an expert's probabilities, it draws by those in place of the heuristic's scores."""
     choices, bundle = scratch(Choices), 0
     if referee.ruling == Ruling.AT_RANDOM or referee.ruling == Ruling.BY_LOT:
         if not referee.tagged[action]:
@@ -83,10 +101,14 @@ def overruled(
     if permitted(state, content, referee, trial, bundle, action):
         return action
     list_choices(state, content, choices)
-    advise(state, content, choices)
+    if not present(weighed):
+        advise(state, content, choices)
     best = -np.inf
     for index in range(choices.count):
-        score = fraction(stream) + (0.0 if blind else choices.score[index])
+        if present(weighed):
+            score = (weighed.score[index] + _LEAST_CHANCE) / (_LEAST_CHANCE - math.log1p(-fraction(stream)))
+        else:
+            score = fraction(stream) + (0.0 if blind else choices.score[index])
         if score > best and permitted(state, content, referee, trial, bundle, choices.action[index]):
             best, action = score, choices.action[index]
     return action

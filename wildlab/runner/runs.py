@@ -63,7 +63,9 @@ class Run:
 
     def described(self, default_games: int) -> dict[str, Any]:
         games = None if self.precision else self.games or default_games
-        return {"games": games, "precision": self.precision, "seed": self.seed} | self.lineup.described()
+        return {"games": games, "precision": self.precision, "seed": self.seed} | self.lineup.described(
+            self.setup
+        )
 
     def play(
         self,

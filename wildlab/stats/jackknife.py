@@ -12,10 +12,9 @@ import numpy as np
 from scipy.special import stdtrit
 
 from game_core.jit import Array
+from wildlab.stats.blocks import BLOCKS
 from wildlab.stats.intervals import Estimate, normal
 from wildlab.stats.sums import Sums
-
-BLOCKS = 100
 
 
 def by_block(values: Array, first: int, group: int) -> Array:

@@ -10,8 +10,8 @@ from game_core.events import MAX_KINDS, MAX_SEATS
 from game_core.game import Game, Setup
 from wildlab.agents.lineup import Lineup
 from wildlab.options import Options, verb
-from wildlab.output.progress import progress_bar
 from wildlab.output.simulation import Simulation
+from wildlab.progress import progress_bar
 from wildlab.runner.chunks import Totals, games_per_deal
 from wildlab.runner.engine import Engine
 from wildlab.runner.games import SimulationJob

@@ -15,7 +15,7 @@ from game_core.errors import Faults, InputError, quoted
 from game_core.game import Game
 from wildlab.options import Options, verb
 from wildlab.output.frames import SUMMARY_FORMAT, frame_csv, records
-from wildlab.output.progress import progress_bar
+from wildlab.progress import progress_bar
 from wildlab.runner.games import SimulationJob
 from wildlab.runner.runs import Run, Venue, prepare
 from wildlab.storage.chunks import digest
@@ -53,7 +53,7 @@ def swept(
     faults.raise_any()
 
     labels = [{name: _label(value) for name, value in point.items()} for point in points]
-    contents = [(run.setup.digest, run.lineup.described()) for run in runs]
+    contents = [(run.setup.digest, run.lineup.described(run.setup)) for run in runs]
     arguments = runs[0].described(DEFAULT_GAMES) | {
         "sweep": "; ".join(f"{name}={'|'.join(str(_label(v)) for v in grid[name])}" for name in grid),
         "sweep_digest": digest(repr(contents).encode())[:16],

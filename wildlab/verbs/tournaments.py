@@ -24,8 +24,8 @@ from wildlab.agents.lineup import Agents, Entrant, Lineup, entrants, line_up
 from wildlab.options import Options, verb
 from wildlab.output.figures import interval
 from wildlab.output.frames import frame_csv, records
-from wildlab.output.progress import progress_bar
 from wildlab.output.terminal import as_text, number, rows_of, table, text
+from wildlab.progress import progress_bar
 from wildlab.runner.games import play
 from wildlab.runner.runs import MAX_GAMES
 from wildlab.stats import intervals

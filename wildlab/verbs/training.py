@@ -23,8 +23,8 @@ from wildlab.agents.policy.agent import Policy, manifest_for
 from wildlab.options import Options, verb
 from wildlab.output.curves import curve_png
 from wildlab.output.frames import SUMMARY_FORMAT, frame_csv, records
-from wildlab.output.progress import status_bar
 from wildlab.output.terminal import RATE_HEADINGS, as_text, heading, rate_cells, rows_of, table, text
+from wildlab.progress import status_bar
 from wildlab.runner.games import play
 from wildlab.stats import intervals
 from wildlab.stats.tally import Measure

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from game_core.batch.compiled import Positions
 from game_core.batch.stepping import look, mark_legal, score
 from game_core.batch.turns import Turn, as_array, name_of, notes_on
 from game_core.errors import Faults, InputError, quoted, whole_number
@@ -316,7 +317,15 @@ class _Walk:
         observations = np.empty((rows, game.observation.size()), np.float32)
         game.bind(look)(states, content, game.observation.zeros(), seats, observations)
         seeds = frontier.nodes["view"].copy()
-        turn = Turn(observations, masks.copy(), seats, np.arange(rows), np.ones(rows, np.bool_), seeds)
+        turn = Turn(
+            observations,
+            masks.copy(),
+            seats,
+            np.arange(rows),
+            np.ones(rows, np.bool_),
+            seeds,
+            Positions(self.setup, states),
+        )
         return masks, _checked(self.agent, self.agent.probabilities(turn), masks)
 
 

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
@@ -10,13 +11,20 @@ from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
 from game_core.errors import printable
 
 _LOG_SECONDS = 10
+_SHOWING: ContextVar[Callable[[float, str], None] | None] = ContextVar("showing", default=None)
 
 
 @contextmanager
 def status_bar(shown: bool) -> Iterator[Callable[[float, str], None]]:
-    """Gives a function to call with the share done and a status. Into a pipe it writes a few lines."""
+    """Gives a function to call with the share done and a status. Into a pipe it writes a few lines.
+
+    Inside another bar it borrows that one.
+    """
     if not shown:
         yield lambda done, status: None
+        return
+    if outer := _SHOWING.get():
+        yield outer
         return
     console = Console(stderr=True)
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TimeRemainingColumn()
@@ -35,6 +43,7 @@ def status_bar(shown: bool) -> Iterator[Callable[[float, str], None]]:
             next_line = time.monotonic() + _LOG_SECONDS
 
     with ExitStack() as stack:
+        stack.callback(_SHOWING.reset, _SHOWING.set(show))
         yield show
 
 

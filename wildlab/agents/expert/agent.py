@@ -1,0 +1,231 @@
+"""`expert` as an agent: its name, and where its networks come from."""
+
+from __future__ import annotations
+
+import copy
+import math
+import numbers
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Any, Self, TypeVar
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from game_core.batch.turns import Turn, positions_of
+from game_core.chance import MAX_SEED
+from game_core.errors import InputError, quoted, whole_number
+from game_core.game import Game, Setup
+from game_core.jit import Array
+from game_core.network import Network, aligned
+from game_core.threads import thread_count, together
+from wildlab.agents.expert import cache
+from wildlab.agents.expert.choosing import decide
+from wildlab.agents.expert.edits import Edit, small_edit
+from wildlab.agents.expert.learning import Course, Learnt, Start, learn
+from wildlab.progress import status_bar
+
+T = TypeVar("T")
+NAME, SEARCHING = "expert", "expert+search"
+LEAST_EFFORT, MOST_EFFORT = 0.0001, 1000
+_A_CHANGE = Course(0.13, rate=0.004, unedited=0.4)  # For each item that an edit changes.
+_REMEMBERED = 4  # Setups.
+_ROWS_FOR_A_THREAD = 64
+_DIGESTS: WeakKeyDictionary[Setup, str] = WeakKeyDictionary()
+
+
+def _digest(setup: Setup) -> str:
+    if setup not in _DIGESTS:
+        _DIGESTS[setup] = setup.digest
+    return _DIGESTS[setup]
+
+
+def _identity(setup: Setup) -> tuple[str, str]:
+    return _digest(setup), _digest(setup.origin) if setup.origin else ""
+
+
+def _checked_effort(effort: object) -> float:
+    if isinstance(effort, str):
+        with suppress(ValueError):
+            effort = float(effort)
+    if (
+        isinstance(effort, bool)
+        or not isinstance(effort, numbers.Real)
+        or not LEAST_EFFORT <= float(effort) <= MOST_EFFORT
+    ):
+        raise InputError(
+            f"the effort of expert must be a number from {LEAST_EFFORT:g} to {MOST_EFFORT}, not {quoted(effort)}"
+        )
+    return float(effort)
+
+
+class Expert:
+    """Learns the content in play by self-play when it first meets it, and keeps the result in the cache.
+
+    `effort` multiplies the length of learning. With `search` it thinks harder about each move.
+    After a small edit it continues from the expert of `origin`: by default the setup that was edited.
+    """
+
+    def __init__(
+        self,
+        effort: float = 1,
+        *,
+        seed: int = 0,
+        search: bool = False,
+        origin: Setup | None = None,
+        threads: int | None = None,
+    ) -> None:
+        self.effort, self.seed = (
+            _checked_effort(effort),
+            whole_number("the seed of expert", seed, 0, MAX_SEED),
+        )
+        if not isinstance(origin, Setup | None):
+            raise InputError(f"the origin of expert must be a Setup, not {quoted(origin)}")
+        self.search, self.origin, self.threads = bool(search), origin, thread_count(threads)
+        self.members = 1  # A panel has several, learnt on successive seeds, who share out the deals.
+        self._parent: tuple[Expert, Setup, Course] | None = None
+        self._afresh = False
+        self._learnt: OrderedDict[object, Sequence[Learnt]] = OrderedDict()
+        self.__setstate__({})
+
+    def __getstate__(self) -> dict[str, Any]:
+        """It takes what it has learnt with it."""
+        return {name: value for name, value in vars(self).items() if name not in ("_networks", "_lock")}
+
+    def __setstate__(self, attributes: dict[str, Any]) -> None:
+        vars(self).update(attributes)
+        self._networks: OrderedDict[object, Array] = OrderedDict()
+        self._lock = threading.RLock()
+
+    def __repr__(self) -> str:
+        return f"<Agent {self.name}>"
+
+    @property
+    def name(self) -> str:
+        parts = [f"effort={self.effort:g}"] * (self.effort != 1) + [f"seed={self.seed}"] * bool(self.seed)
+        return ":".join([SEARCHING if self.search else NAME, *parts])
+
+    def digest_on(self, setup: Setup) -> str:
+        """It tells how the networks for this setup come about, without learning them."""
+        return cache.key_of(setup.game, self._key(setup, self.seed), self.members, self.search)[:16]
+
+    def check(self, setup: Setup) -> None:
+        require_expertise(setup.game)
+        if self.origin and self.origin.game is not setup.game:
+            raise InputError(f"the origin of expert is of {self.origin.game.title}, not {setup.game.title}")
+
+    def changed(self, **attributes: Any) -> Self:
+        """Another expert, which has learnt nothing yet."""
+        other = copy.copy(self)
+        vars(other).update(attributes, _learnt=OrderedDict())
+        return other
+
+    def afresh(self) -> Self:
+        """One that continues from no other, whatever the edit."""
+        return self.changed(_afresh=True, _parent=None)
+
+    def searching(self) -> Self:
+        other = copy.copy(self)
+        other.search, other._networks, other._lock = True, self._networks, self._lock
+        return other
+
+    def continuing(self, setup: Setup, course: Course) -> Self:
+        """One that takes a course from this one's networks for `setup`. Its own are not cached."""
+        return self.changed(_parent=(self, setup, course._replace(length=course.length * self.effort)))
+
+    def edit_behind(self, setup: Setup) -> Edit | None:
+        """The edit after which it continues on this setup, if it does not start from nothing."""
+        return None if self._afresh else small_edit(setup, self.origin)
+
+    def learnt(self, setup: Setup) -> Sequence[Learnt]:
+        """For each member. It learns what it has not."""
+        return self._remembered(
+            self._learnt, setup, lambda: [self._member(setup, n) for n in range(self.members)]
+        )
+
+    def networks(self, setup: Setup) -> Array:
+        def built() -> Array:
+            networks = aligned(Network, self.members)
+            for number, learnt in enumerate(self.learnt(setup)):
+                learnt.write(networks[number : number + 1])
+            return networks
+
+        return self._remembered(self._networks, setup, built)
+
+    def _remembered(self, memory: OrderedDict[object, T], setup: Setup, make: Callable[[], T]) -> T:
+        with self._lock:
+            if (key := _identity(setup)) not in memory:
+                self.check(setup)
+                memory[key] = make()
+                while len(memory) > _REMEMBERED:
+                    memory.popitem(last=False)
+            memory.move_to_end(key)
+            return memory[key]
+
+    def _course(self, edit: Edit | None) -> Course:
+        if edit is None:
+            return Course(self.effort)
+        unedited = 1.0 if edit.settings else min(_A_CHANGE.unedited * math.sqrt(max(edit.size, 1)), 1.0)
+        return _A_CHANGE._replace(length=self.effort * _A_CHANGE.length * edit.size, unedited=unedited)
+
+    def _key(self, setup: Setup, seed: int) -> str:
+        edit = self.edit_behind(setup)
+        before = edit and self._original()._key(edit.before, seed)
+        return cache.key_of(setup.game, _digest(setup), seed, self._course(edit), before)
+
+    def _original(self) -> Self:
+        return self.changed(origin=None)
+
+    def _member(self, setup: Setup, number: int) -> Learnt:
+        seed, title = (
+            (self.seed + number) % (MAX_SEED + 1),
+            f" {number + 1} of {self.members}" * (self.members > 1),
+        )
+        if self._parent:
+            parent, before, course = self._parent
+            start = Start(parent.learnt(before)[number], Edit.between(before, setup))
+            return learn(setup, _onward(seed, start), course, start, self.threads, lambda done: None)
+        if learnt := cache.load(key := self._key(setup, seed)):
+            return learnt
+        edit = self.edit_behind(setup)
+        start = edit and Start(self._original()._member(edit.before, number), edit)
+        with status_bar(True) as show:
+
+            def report(done: float) -> None:
+                show(done, f"Expert{title} learns {'the edit' if edit else 'the content'}: {done:.0%}")
+
+            learnt = learn(setup, _onward(seed, start), self._course(edit), start, self.threads, report)
+        cache.save(key, learnt)
+        return learnt
+
+    def act(self, turn: Turn) -> Array:
+        return self._decide(turn, np.zeros((0, 0)))
+
+    def probabilities(self, turn: Turn) -> Array:
+        """Rows × actions: how often `act` takes each. Where search meets chance, it is for these seeds."""
+        shares = np.zeros(turn.masks.shape)
+        self._decide(turn, shares)
+        normalised: Array = shares / shares.sum(axis=1, keepdims=True)
+        return normalised
+
+    def _decide(self, turn: Turn, shares: Array) -> Array:
+        setup, states = positions_of(turn)
+        actions, taken = np.zeros(len(states), np.int64), np.zeros(1, np.int64)
+        seeds, run = np.ascontiguousarray(turn.seeds, np.uint64), setup.game.bind(decide)
+        given = states, setup.content, self.networks(setup), seeds, self.search, taken, actions, shares
+        together(lambda: run(*given), max(min(self.threads, len(states) // _ROWS_FOR_A_THREAD), 1))
+        return actions
+
+
+def _onward(seed: int, start: Start | None) -> int:
+    """A course that continues meets other deals than those already learnt from."""
+    return seed ^ int(start.learnt.digest, 16) if start else seed
+
+
+def require_expertise(game: Game, names: Sequence[str] = ()) -> None:
+    if game.expertise is None:
+        raise InputError(
+            f"{game.title} has no expert yet." + f" Its agents are {', '.join(names)}" * bool(names)
+        )

@@ -1,0 +1,143 @@
+"""Learning some content by self-play: from nothing, or from what was learnt of other content."""
+
+import hashlib
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from itertools import count
+from typing import NamedTuple
+
+import numpy as np
+
+from game_core.errors import InputError
+from game_core.events import Log
+from game_core.expertise import Expertise
+from game_core.game import Setup
+from game_core.jit import Array, row
+from game_core.jit.mode import in_python
+from game_core.network import Gradient, Network, aligned
+from game_core.threads import together
+from wildlab.agents.expert.edits import Edit
+from wildlab.agents.expert.plans import Plan, commitments
+from wildlab.agents.expert.practice import Session, descend, gauge, practise
+
+BATCH = 32  # Games.
+_MOST_THREADS = 8  # A batch is too short for more.
+_WARM_UP = 20  # Batches.
+_MOST_IN_PYTHON = 200  # Games.
+
+
+class Course(NamedTuple):
+    """How to learn."""
+
+    length: float  # As a share of the game's usual work.
+    rate: float = 0.008
+    unedited: float = 1.0  # What the rate is multiplied by for all but the edited items.
+    plan: Plan = ()  # In half the games, a seat holds its items and keeps to it.
+    responding: bool = False  # Whether the opponent stays as it was at the start.
+
+
+@dataclass(frozen=True, eq=False)
+class Learnt:
+    """A network, without its empty rows."""
+
+    numbers: Array
+    rows: Array
+    unit: float
+    games: int
+
+    @classmethod
+    def of(cls, networks: Array, size: int, games: int) -> "Learnt":
+        rows = networks["rows"][0, :size]
+        numbers = np.flatnonzero(rows.any(axis=1))
+        return cls(numbers, rows[numbers], float(networks["unit"][0]), games)
+
+    def write(self, networks: Array) -> None:
+        """Into an empty one."""
+        networks["rows"][0, self.numbers], networks["unit"] = self.rows, self.unit
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(self.numbers.tobytes() + self.rows.tobytes()).hexdigest()[:16]
+
+
+class Start(NamedTuple):
+    learnt: Learnt
+    edit: Edit  # From the content that it was learnt on.
+
+
+def expertise_of(setup: Setup) -> Expertise:
+    assert setup.game.expertise
+    return setup.game.expertise
+
+
+def _begun(setup: Setup, seed: int, course: Course, start: Start | None) -> tuple[Array, Array]:
+    """The network, and each row's learning rate."""
+    expertise, networks = expertise_of(setup), aligned(Network)
+    rows, rates, items = expertise.untrained(setup, np.random.default_rng(seed))
+    if start is None:
+        game = setup.game
+        networks["unit"] = max(game.bind(gauge)(game.state.zeros(), setup.content, game.cooperative) / 2, 1)
+    else:
+        before = np.zeros_like(expertise.untrained(start.edit.before, np.random.default_rng(seed)).rows)
+        before[start.learnt.numbers], networks["unit"] = start.learnt.rows, start.learnt.unit
+        expertise.carry(before, rows, start.edit.kept)
+        edited: Collection[int] = {*start.edit.items, *(part.item for part in course.plan)}
+        rates = rates * np.where(np.isin(items, list(edited)), 1.0, course.unedited)
+    networks["rows"][0, : len(rows)] = rows
+    return networks, rates
+
+
+def learn(
+    setup: Setup, seed: int, course: Course, start: Start | None, threads: int, show: Callable[[float], None]
+) -> Learnt:
+    """The result depends on neither the threads nor the clock."""
+    expertise, game = expertise_of(setup), setup.game
+    most_work, most_games = course.length * expertise.work, course.length * expertise.games * len(setup.items)
+    if in_python() and most_games > _MOST_IN_PYTHON:
+        raise InputError(
+            "the expert cannot learn in plain Python, which would take hours. Let it learn compiled"
+        )
+    networks, rates = _begun(setup, seed, course, start)
+    if not course.length:
+        return Learnt.of(networks, len(rates), 0)
+    rivals, threads = networks.copy() if course.responding else networks, min(threads, _MOST_THREADS)
+    sessions, taken, states = Session.zeros(), np.zeros(1, np.int64), game.state.zeros()
+    session = row(sessions, 0)
+    session.seed, session.responding, sessions["commitment"] = (
+        seed,
+        course.responding,
+        commitments([course.plan]),
+    )
+    gradients, logs, squares, ages = (
+        aligned(Gradient, threads),
+        Log.zeros(threads),
+        aligned(Network),
+        0 * rates,
+    )
+    play, step = game.bind(practise), descend.bind("Wildlab")
+    own = [(logs[n : n + 1], gradients[n : n + 1]) for n in range(threads)]
+    given = states, setup.content, networks, rivals, sessions, taken
+    play(*given, *own[0])  # No game yet: it compiles here, where Ctrl-C can stop it.
+
+    def batch() -> int:
+        free = own.copy()
+        return sum(together(lambda: play(*given, *free.pop()), threads))
+
+    work, done = 0, 0.0
+    for number in count():
+        taken[0], session.end, session.exploration = number * BATCH, (number + 1) * BATCH, 1 - done
+        work += batch()
+        step(
+            networks,
+            gradients,
+            squares,
+            rates,
+            ages,
+            course.rate * min((number + 1) / _WARM_UP, 1) * (1 - done),
+        )
+        done = min(max(work / most_work, session.end / most_games), 1.0)
+        if done == 1 or number % 16 == 0:
+            show(done)
+        if done == 1:
+            break
+    return Learnt.of(networks, len(rates), session.end)
