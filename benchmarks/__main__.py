@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Iterator
 from importlib.util import find_spec
 
-from benchmarks import biowild, dei, fateforge, lab, release, skill
+from benchmarks import biowild, dei, expert, fateforge, lab, release, skill
 from benchmarks.processes import help_time
 from benchmarks.report import Row, report
 from benchmarks.timing import Schedule
@@ -23,7 +23,10 @@ SECTIONS: dict[str, Callable[[Schedule], Iterator[Row]]] = {
     "biowild.learning": skill.training,
     "biowild.training": lambda _: skill.training_memory("biowild", "--vary", "2"),
     "biowild.notebook": lab.notebook,
-    "biowild.balance": lab.balance,
+    "expert.speed": expert.speed,
+    "expert.learning": expert.learning,
+    "expert.balance": lambda _: expert.verb("balance", 240),
+    "expert.tune": lambda _: expert.verb("tune", 600),
     "biowild.rows": lab.rows,
     "biowild.long": lab.long_run,
     "biowild.tune": lab.tuning,
@@ -59,7 +62,7 @@ def main() -> None:
             parser.error(f"unknown section {choice!r}; choose from {', '.join(SECTIONS)}")
     if args.rounds < 1 or not args.seconds > 0:
         parser.error("--rounds and --seconds must be above 0")
-    alone = all(choice.startswith("release") or choice.endswith("decks") for choice in choices)
+    alone = all(choice.startswith(("release", "expert")) or choice.endswith("decks") for choice in choices)
     if not alone and not all(map(find_spec, ("pyspiel", "pgx", "rlcard", "sb3_contrib", "cmaes"))):
         parser.error('the peers are not installed: pip install -c constraints.txt -e ".[peers]"')
 

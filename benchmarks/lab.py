@@ -8,7 +8,7 @@ from time import perf_counter
 
 import numpy as np
 
-from benchmarks.processes import peak_megabytes, run
+from benchmarks.processes import peak_megabytes
 from benchmarks.report import Row, compared
 from benchmarks.simulating import simulation
 from benchmarks.timing import Job, Schedule, Work
@@ -17,7 +17,6 @@ from game_core.game import Number, Setup
 from wildlab import simulate, tune
 
 _WILDLAB = (sys.executable, "-m", "wildlab")
-_MOST_RUNS = 3
 _LONG_RUN = 100_000_000
 _TOLERANCE, _BUDGET, _MOST_CHANGES = 0.015, 4_800_000, 27
 # Two cards far too strong and one too weak: what is added to their Attack, Defence and Speed in both Stances.
@@ -40,7 +39,7 @@ def planted(planting: dict[str, tuple[int, int, int]]) -> Setup:
     return setup.with_numbers({(n.item, n.field): max(n.value + more, 0) for n, more in numbers})
 
 
-def _timed(measure: str, seconds: list[float], limit: float) -> Row:
+def timed(measure: str, seconds: list[float], limit: float) -> Row:
     digits = 2 if limit < 10 else 0
     shown = f"{median(seconds):.{digits}f} s ({min(seconds):.{digits}f}–{max(seconds):.{digits}f})"
     return Row(measure, shown, target=f"{limit:g} s", met=median(seconds) < limit)
@@ -52,18 +51,7 @@ def notebook(schedule: Schedule) -> Iterator[Row]:
         started = perf_counter()
         simulate(setup.with_card("Ash Raven", attack_a=turn % 5), precision=0.005, seed=turn)
         seconds.append(perf_counter() - started)
-    yield _timed("Change a card, and see every win rate to ±0.5", seconds[1:], 1)
-
-
-def balance(schedule: Schedule) -> Iterator[Row]:
-    run([*_WILDLAB, "balance", "biowild", "--games", "100"])  # Fills the cache.
-    seconds = []
-    for _ in range(min(schedule.rounds, _MOST_RUNS)):
-        with tempfile.TemporaryDirectory() as folder:
-            started = perf_counter()
-            run([*_WILDLAB, "balance", "biowild", "--out", folder])
-            seconds.append(perf_counter() - started)
-    yield _timed("A default balance, with its report", seconds, 60)
+    yield timed("Change a card, and see every win rate to ±0.5", seconds[1:], 1)
 
 
 def _keeping(agents: str, games: int) -> Job:
@@ -128,14 +116,14 @@ def _judged(before: Setup, after: Setup) -> tuple[str, bool]:
 
 
 def tuning(schedule: Schedule) -> Iterator[Row]:
-    tune("biowild", budget=1000, games=100)  # Fills the cache.
+    tune("biowild", agents="heuristic", budget=1000, games=100)  # Fills the cache.
     seconds = []
     for number, planting in enumerate(PLANTINGS[: schedule.rounds]):
         before, started = planted(planting), perf_counter()
-        after = tune(before, seed=100 + number).setup
+        after = tune(before, agents="heuristic", seed=100 + number).setup
         seconds.append(perf_counter() - started)
         (ours, met), (theirs, _) = _judged(before, after), _judged(before, _cma_es(before, number, 4000))
         yield Row(
             f"tune, planted deck {number + 1}", ours, f"CMA-ES: {theirs}", target="±1.5, 27, +2", met=met
         )
-    yield _timed("tune, with its confirmation", seconds, 180)
+    yield timed("tune with the heuristic, with its confirmation", seconds, 180)

@@ -29,7 +29,7 @@ GAME = Game(
     events=EventKind,
     setup=setup.load,
     settings=Settings,
-    file_option=FileOption("deck", "A deck, as CSV, xlsx, ods or xls; or tuned, four, six, random:N."),
+    file_option=FileOption("deck", "A deck, as CSV, xlsx, ods or xls; or level, tuned, four, six, random:N."),
     scores={
         EventKind.HIT: "attacks",
         EventKind.DAMAGE: "abilities",

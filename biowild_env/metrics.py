@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache, partial
+from itertools import product
 from typing import Any, Protocol
 
-from biowild_env.constants import STANCES, Domain, Stat, Trigger
+import numpy as np
+
+from biowild_env.constants import MAX_STAT, STANCES, Domain, Stat, Trigger
 from biowild_env.content.abilities import Ability as Printed
 from biowild_env.content.abilities import abilities_of, phrase, shorthand_of
 from biowild_env.content.deck import STANCE_LETTERS, Card, Deck, Stance, is_rich, may_copy, rounds_of
@@ -17,6 +20,7 @@ from game_core.metrics import (
     Ability,
     Alternative,
     Axis,
+    Combos,
     Dominated,
     Facet,
     Metrics,
@@ -80,7 +84,22 @@ def metrics(setup: _Measured) -> Metrics:
         alternatives=list(_alternatives(setup)),
         games=160_000,
         searched_games=1000,
+        expert_games=50_000 if is_rich(deck) else 100_000,
+        combos=Combos(
+            rounds_of(deck), "round", [f"Stance {letter}" for letter in _LETTERS], partial(_ordinary, setup)
+        ),
     )
+
+
+def _ordinary(setup: Any, items: Sequence[int], strength: float) -> Any:
+    """Such a card keeps its Domain. Its stats round differently, so that they rise one at a time."""
+    stats = [stance.stats for card in setup.deck for stance in card.stances]
+    low, middle, high = np.quantile(stats, [0.16, 0.5, 0.84], axis=0)
+    raised = np.floor(middle + strength * np.maximum((high - low) / 2, 1) + np.array([0.5, 0.2, 0.8]))
+    usual = Stance(tuple(raised.clip(0, MAX_STAT).astype(int).tolist()), ())
+    for item, side in product(items, range(STANCES)):
+        setup = setup.with_stance(item, side, usual)
+    return setup
 
 
 def _rival(axis: Axis) -> Axis:

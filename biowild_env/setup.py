@@ -21,6 +21,7 @@ from biowild_env.content.abilities import AbilityError, abilities_of, wording
 from biowild_env.content.deck import (
     ABILITY_COLUMNS,
     DECK_FILE,
+    LEVEL,
     STANCE_LETTERS,
     STAT_COLUMNS,
     TUNED,
@@ -121,9 +122,9 @@ def _deck(deck: FilePath | pd.DataFrame | None, notes: list[str]) -> Deck:
         return read_deck(path, notes)
     if deck in SMALL_DECKS:
         return _small_deck(deck)
-    if deck == TUNED:
-        return shipped_deck(TUNED)
-    if near := closest(deck, [*SMALL_DECKS, TUNED]):
+    if deck in (TUNED, LEVEL):
+        return shipped_deck(deck)
+    if near := closest(deck, [*SMALL_DECKS, TUNED, LEVEL]):
         raise InputError(f"{deck}: there is no such file or shipped deck. Did you mean '{near}'?")
     return read_deck(path, notes)
 
@@ -235,7 +236,7 @@ class BioWild(Setup):
     def numbers(self) -> list[Number]:
         """The stats, and after them the numbers inside abilities."""
         stats = [
-            Number(card.name, column, value, 0, MAX_STAT, helps=1)
+            Number(card.name, column, value, 0, MAX_STAT, helps=1, scale=column.rpartition("_")[0])
             for card in self.deck
             for stance, columns in zip(card.stances, STAT_COLUMNS, strict=True)
             for value, column in zip(stance.stats, columns, strict=True)

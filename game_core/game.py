@@ -76,7 +76,9 @@ class Number(NamedTuple):
     high: int
     helps: int = 0  # 1 if more of it is better for the item's holder, -1 if worse, 0 if unknown.
     varies: bool = True  # False if only some values are legal, given the others. `varied` leaves it alone.
-    group: str = ""  # `tune` leaves a number that has a group alone, unless it is unlocked.
+    group: str = ""  # A name by which `tune` can lock many numbers at once.
+    # Numbers of one scale, such as Attacks, are alike: `tune` keeps to their range, and an item's order.
+    scale: str = ""
 
 
 class FileOption(NamedTuple):

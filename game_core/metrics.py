@@ -83,6 +83,17 @@ class Alternative(NamedTuple):
     settings: Mapping[str, Any]
 
 
+class Combos(NamedTuple):
+    """What the search for combos needs. A player plays each dealt item in one bout, with one option."""
+
+    bouts: int
+    bout: str  # The game's word for one.
+    options: Sequence[str]
+    # Gives the `Setup` in which these items are ordinary ones: with no ability, and with numbers that
+    # are this many standard deviations above the usual ones.
+    ordinary: Callable[[Sequence[int], float], Any]
+
+
 @dataclass(frozen=True)
 class Metrics:
     # The event with which each seat starts a round or the like. The lead is read when one ends.
@@ -104,6 +115,8 @@ class Metrics:
     # How many games take a few seconds between heuristics, and how many a search can be asked for.
     games: int = 100_000
     searched_games: int = 1000
+    expert_games: int = 20_000
+    combos: Combos | None = None
 
 
 def item_axis(name: str, setup: _HasItems, items: Sequence[int], reads: Reads = Reads.ITEM) -> Axis:

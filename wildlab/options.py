@@ -42,7 +42,9 @@ class Options:
     precision: float | str | None = _option(
         None, str, "P", "In place of --games: play until rates are known to ±P, such as 0.002."
     )
-    agents: Agents = _option("heuristic", str, "A,B", f"One for each seat, or one for all: {AGENT_NAMES}.")
+    agents: Agents | None = _option(
+        "heuristic", str, "A,B", f"One for each seat, or one for all: {AGENT_NAMES}."
+    )
     seed: int = _option(0, int, "S", "The same seed gives the same result.")
     threads: int | None = _option(None, int, "T", "By default, one for each core.")
     out: FilePath | None = _option(None, str, "DIR", "Keep the run in this folder, or resume it there.")
@@ -75,8 +77,10 @@ def _taking(names: str, **defaults: Any) -> dict[str, Any]:
 _RUN = _taking("games precision agents seed threads out scheduler")
 # The options of each verb, with their defaults.
 TAKEN = {
-    **dict.fromkeys(("simulate", "sweep", "balance", "compare"), _RUN),
-    "tune": _taking("games agents seed threads out scheduler"),
+    **dict.fromkeys(("simulate", "sweep"), _RUN),
+    # The lab's agents are by default the game's expert, if it has one.
+    **dict.fromkeys(("balance", "compare"), _RUN | {"agents": None}),
+    "tune": _taking("games agents seed threads out scheduler", agents=None),
     "tournament": _taking("agents games seed threads out", agents=REQUIRED, games=10_000),
     "train": _taking("out games seed threads", out=REQUIRED, games=10_000),
     "exploit": _taking("games seed threads out", games=10_000),

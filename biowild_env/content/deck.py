@@ -33,7 +33,8 @@ from game_core.game import Source
 
 DECK_FILE = "deck.csv"
 DECK_FORMAT = 2  # The newest. Format 1 has no copies, and its abilities are all in shorthand.
-TUNED = "tuned"  # The shipped deck, as `tune` has levelled it.
+# The shipped deck, as `tune` has levelled it for the heuristic and for the expert.
+TUNED, LEVEL = "tuned", "level"
 MAX_NAME = 60
 STANCE_LETTERS = "ab"
 
@@ -67,6 +68,7 @@ class Card(NamedTuple):
             for card in (
                 *shipped_deck(),
                 *shipped_deck(TUNED),
+                *shipped_deck(LEVEL),
                 *(() if number is None else generated_deck(number)),
             )
         )

@@ -34,7 +34,7 @@ class Cells(Record):
 
 
 class Cues(Record):
-    """The fight, as offsets into a table. The first is completed by whether the card concerned is fighting."""
+    """The fight, as offsets into a table. 1 is added to the first if the card concerned is the fighter."""
 
     of: Ints = field(np.int64, CUES)
 
@@ -70,7 +70,7 @@ def find_cells(state: State, content: Content, cues: Cues, action: int, cells: C
         return
     place = state.running.place if asking else action - Move.USE
     stance = state.running.stance if asking else state.stance[place]
-    deed = Deed.CONSENT if asking else Deed.USE
+    deed: int = Deed.CONSENT if asking else Deed.USE
     if asking and asking != Asking.CONSENT and asking != Asking.POSITION:
         named = (
             action >> 1

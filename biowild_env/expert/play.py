@@ -13,7 +13,7 @@ from game_core.network import Network, logistic
 
 # In units, like the two gains below: a Stance that gains this much is taken e times as often as the other.
 TEMPERATURE = 0.025
-# A choice of Stance is searched if its gain is below this: in the last rounds, or in any if the thought is deep.
+# A choice of Stance is searched if it gains less than this: in the last rounds, or in any if it is deep.
 CLOSE, CLOSE_IF_DEEP = 0.12, 0.4
 LAST_ROUNDS = 3
 

@@ -43,6 +43,8 @@ from game_core.network import Gradient, Network, clipped, logistic, sampled
 # A wild player lays its line at random, and picks many of its Stances so. Cards that are good only together
 # are thus tried together. These are the shares of such players, at first and at last, and of such Stances.
 WILD_AT_FIRST, WILD_AT_LAST, WILD_STANCES = 0.25, 0.02, 0.6
+# In utility. It keeps the order mixed, and so hard to read. Against a rival that cannot learn, less will do.
+LINE_TEMPERATURE, RESPONSE_TEMPERATURE = 0.011, 0.003
 CURIOUS_STANCES = 0.03  # Those that any other player picks at random.
 CURIOUS_TEMPERATURE = 0.06
 CURIOUS_FIGHTS = 0.1  # The choices in combat of which every action is tried.
@@ -187,7 +189,13 @@ def fight(state: State, content: Content, network: Network, lesson: Lesson, grad
 
 @rule
 def look_back(
-    state: State, content: Content, network: Network, gradient: Gradient, seat: int, hands: Hands
+    state: State,
+    content: Content,
+    network: Network,
+    gradient: Gradient,
+    seat: int,
+    hands: Hands,
+    temperature: float,
 ) -> None:
     result = scratch(Outcome)
     outcome(state, content, result)
@@ -196,7 +204,7 @@ def look_back(
         hand, target = hands.of[number], later
         for index in range(hand.rounds - 1, -1, -1):
             later, target = blame_round(network, gradient, hand.steps[index, seat], later)
-        blame_line(state, content, gradient, hand.lines[seat], target)
+        blame_line(state, content, gradient, hand.lines[seat], target, temperature)
 
 
 @rule
@@ -204,6 +212,7 @@ def rehearse(
     state: State, content: Content, network: Network, rival: Network, lesson: Lesson, gradient: Gradient
 ) -> None:
     hands, plans = scratch(Hands), scratch(Intentions)
+    temperature = RESPONSE_TEMPERATURE if lesson.rival_seats else LINE_TEMPERATURE
     while not state.finished:
         hand = hands.of[state.hand]
         if state.phase == Phase.PLACE:
@@ -223,4 +232,4 @@ def rehearse(
             fight(state, content, network if learns(lesson, state.to_move) else rival, lesson, gradient)
     for seat in range(SEATS):
         if learns(lesson, seat):
-            look_back(state, content, network, gradient, seat, hands)
+            look_back(state, content, network, gradient, seat, hands, temperature)

@@ -270,8 +270,9 @@ def look_ahead(state: State, content: Content, network: Network, seat: int, outl
     value_clashes(state, content, network, seat, outlook)
     reading = weight(network, Shared.READING * WIDTH + state.round)
     for index in range(outlook.rivals):
-        clashes = outlook.clashes[index]
-        lost = clashes[0, 0].value + clashes[0, 1].value - clashes[1, 0].value - clashes[1, 1].value
+        lost = 0.0
+        for stance in range(STANCES):
+            lost += outlook.clashes[index, 0, stance].value - outlook.clashes[index, 1, stance].value
         outlook.temptation[index] = clipped(lost, 1.0)
         outlook.in_b[index] = logistic(outlook.in_b[index] + reading * outlook.temptation[index])
     weigh_clashes(state, content, network, outlook)
@@ -282,11 +283,11 @@ def weigh_clashes(state: State, content: Content, network: Network, outlook: Out
     steep = steepness(network, spread_cell(rounds_left(state, content, state.round), True))
     in_a = in_b = value = 0.0
     for index in range(outlook.rivals):
-        clashes = outlook.clashes[index]
         for its in range(STANCES):
             chance = outlook.chance[index] * (outlook.in_b[index] if its else 1 - outlook.in_b[index])
-            in_a += chance * utility(clashes[its, 0].value, steep)
-            in_b += chance * utility(clashes[its, 1].value, steep)
-            value += chance * (clashes[its, 0].value + clashes[its, 1].value) / 2
+            with_a, with_b = outlook.clashes[index, its, 0].value, outlook.clashes[index, its, 1].value
+            in_a += chance * utility(with_a, steep)
+            in_b += chance * utility(with_b, steep)
+            value += chance * (with_a + with_b) / 2
     outlook.utility[0], outlook.utility[1] = in_a, in_b
     outlook.gain = (in_b - in_a) / slope(value, steep)

@@ -31,7 +31,6 @@ from game_core.network import (
 
 # The λ of TD(λ): from a clash back to its round, and from a round back to the clash before it.
 TRACE_OF_CLASH, TRACE_OF_ROUND = 0.8, 0.55
-LINE_TEMPERATURE = 0.011  # In utility. It keeps the order mixed, and so hard to read.
 BASELINE_SCALE = 0.2
 HABIT_TEMPERATURE = 0.02  # In units.
 RELUCTANCE = 0.02  # Of two equal actions, the habits learn the first of the list. That spares search.
@@ -143,13 +142,15 @@ def blame_round(network: Network, gradient: Gradient, step: Step, later: float) 
 
 
 @rule
-def blame_line(state: State, content: Content, gradient: Gradient, line: Line, result: float) -> None:
-    """Trajectory balance: a line's probability is to grow as exp(utility / temperature), however it was picked."""
+def blame_line(
+    state: State, content: Content, gradient: Gradient, line: Line, result: float, temperature: float
+) -> None:
+    """Trajectory balance: a line's probability is to go as exp(utility / temperature), whoever picked it."""
     error, odds = scratch(Lanes), 0.0
     for position in range(content.rounds):
         options = line.options[position]
         odds += math.log(options.chance[line.picked[position]] * options.count)
-    miss = clipped(BASELINE_SCALE * line.options[0].cards[BASELINE] + LINE_TEMPERATURE * odds - result, 0.5)
+    miss = clipped(BASELINE_SCALE * line.options[0].cards[BASELINE] + temperature * odds - result, 0.5)
     for position in range(content.rounds - 1):
         options = line.options[position]
         clear(error)

@@ -12,3 +12,11 @@ def test_each_budget_gets_a_run_and_its_exploitability():
     (few, untrained), (more, _) = study.exploitabilities(load_game("biowild").setup(deck="four"), (1, 40_000))
     assert few < 40_000 <= more
     assert abs(untrained - 0.671) < 0.1  # Uniform play's, by OpenSpiel.
+
+
+def test_the_experts_study_runs_at_a_small_size(monkeypatch):
+    from experiments import expert_study
+
+    monkeypatch.setattr(expert_study, "TEST_DECKS", ["random:1000"])
+    lines = [line for part in expert_study.PARTS.values() for line in part(0.003, 0.002)]
+    assert len(lines) == 10 and "of 80" in lines[0] and "root mean square" in lines[-1]

@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 
 from game_core import InputError
+from tests.beginners import balance
 from tests.biowild.builder import card, setup_of
 from tests.core.toy_games import DARE
 from tests.lab.decks import ONLY_SURVEY, plain, plain_deck, row, shipped
-from wildlab import balance, simulate
+from wildlab import simulate
 from wildlab.lab.claims import Claim
 from wildlab.stats.intervals import Estimate
 

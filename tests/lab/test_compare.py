@@ -3,8 +3,9 @@ import json
 import pytest
 
 from game_core import InputError
+from tests.beginners import compare
 from tests.lab.decks import row, shipped
-from wildlab import compare, export, simulate
+from wildlab import export, simulate
 
 
 def test_each_side_is_the_simulation_of_its_version():
@@ -53,7 +54,19 @@ def test_precision_is_that_of_the_changes():
 
 
 def test_the_command_compares_decks_and_settings(run_cli):
-    run = run_cli("compare", "biowild", "four", "six", "--after-set", "hands=2", "--games", 40, "--json")
+    run = run_cli(
+        "compare",
+        "biowild",
+        "four",
+        "six",
+        "--after-set",
+        "hands=2",
+        "--games",
+        40,
+        "--agents",
+        "heuristic",
+        "--json",
+    )
     edits = [(edit["name"], edit["new"]) for edit in json.loads(run.out)["edits"]]
     assert run.code == 0 and ("hands", "2") in edits
     run = run_cli(

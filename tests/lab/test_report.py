@@ -8,8 +8,8 @@ from xml.etree import ElementTree
 import openpyxl
 import pytest
 
+from tests.beginners import balance, compare, tune
 from tests.lab.decks import HOSTILE, hostile
-from wildlab import balance, compare, tune
 
 
 @pytest.fixture(scope="module")

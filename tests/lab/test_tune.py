@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 
 from game_core import InputError, load_game
+from tests.beginners import compare, tune
 from tests.biowild.builder import setup_of
 from tests.lab.decks import plain, row, shipped
 from tests.tiers import sizes
-from wildlab import compare, simulate, tune
+from wildlab import simulate
 from wildlab.lab.surrogate import Belief, Prior, Surrogate
 
 QUICK = {
@@ -137,6 +138,15 @@ def test_the_shipped_tuned_deck_is_level_and_a_stand_in():
     assert 0 < sum(new != old for new, old in zip(tuned.numbers(), shipped().numbers(), strict=True)) <= 27
 
 
+def test_the_shipped_level_deck_is_level_for_an_expert_and_a_stand_in():
+    level = load_game("biowild").setup(deck="level")
+    result = simulate(level, games=60_000, agents="expert:seed=7")
+    assert abs(result.items["win_rate"] - 0.5).max() < 0.025 and set(result.items["source"]) == {"stand-in"}
+    assert all(
+        abs(new.value - old.value) <= 2 for new, old in zip(level.numbers(), shipped().numbers(), strict=True)
+    )
+
+
 def test_the_response_learns_an_effect_and_doubts_what_it_has_not_seen():
     prior = Prior(
         [np.array([0]), np.array([1])], np.array([[0.02, 0.02]]), None, np.zeros((1, 2)), np.array([0.001])
@@ -161,6 +171,12 @@ def test_the_response_learns_an_effect_and_doubts_what_it_has_not_seen():
         ({"target": 0.5}, "unknown target '0.5'"),
         ({"target": ["Ash Raven=.3", "ash raven=.7"]}, "given twice"),
         ({"max_changes": -1}, "max_changes must be"),
+        ({"target": "cards=70%"}, "cannot hold: the win rates of the cards always average 50%"),
+        ({"target": ["cards", "Ash Raven=0.9"]}, "cannot hold.*at least 50.7%"),
+        (
+            {"agents": "heuristic,random", "target": ["heuristic=0.2", "random=0.2"]},
+            "cannot hold|second agent",
+        ),
     ],
 )
 def test_bad_arguments(options, message):

@@ -33,6 +33,12 @@ ENVS = {
     "dei": "dei_env:DEI-v0",
     "fateforge": "fateforge_env:Fateforge-v0",
 }
+# Each verb's arguments, and the frames to keep.
+LAB = {
+    "balance": ({"deck": "six", "games": 200, "skip": "abilities,rulings,stronger"}, ["items", "removals"]),
+    "compare": ({"deck": "six", "after": {"hands": 2}, "games": 50}, ["items"]),
+    "tune": ({"deck": "six", "games": 50, "budget": 400, "second": "random"}, ["changes", "goals"]),
+}
 TABLES = {
     "biowild": ["random,random", "heuristic,heuristic", "ppo,heuristic", "mcts:4,random"],
     "dei": ["random,random,random", "heuristic,automa:fauns", "heuristic,automa:chrono", "mcts:2,heuristic"],
@@ -220,20 +226,39 @@ def unfinished(folder, options):
     """Returns the summary that the whole run had."""
     with warnings.catch_warnings(action="ignore"):
         summary = experiments.simulate("biowild", out=folder, **options).to_dict()
+    unfinish(folder, [*folder.glob("*/games-00000001.*"), *folder.glob("*.csv"), folder / "summary.json"])
+    return {name: summary[name] for name in ("games", "decisions", "scores")}
+
+
+def unfinish(folder, lost):
     manifest = json.loads((folder / "manifest.json").read_text())
-    for path in [*folder.glob("*/games-00000001.*"), *folder.glob("*.csv"), folder / "summary.json"]:
+    for path in lost:
         path.unlink()
     (folder / ".lock").unlink(missing_ok=True)
     kept = {name: value for name, value in manifest["results"].items() if name.startswith("content/")}
     (folder / "manifest.json").write_text(
         json.dumps(manifest | {"finished": False, "results": kept}, indent=1)
     )
-    return {name: summary[name] for name in ("games", "decisions", "scores")}
+
+
+def lab_runs(folder):
+    """A run of each of the lab's verbs with its default agents, as it is just before its results are written."""
+    facts = {}
+    for verb, (arguments, frames) in LAB.items():
+        with warnings.catch_warnings(action="ignore"):
+            summary = getattr(experiments, verb)("biowild", out=folder / verb, **arguments).to_dict()
+        unfinish(
+            folder / verb, [path for path in (folder / verb).glob("*.*") if path.name != "manifest.json"]
+        )
+        shutil.rmtree(folder / verb / "replays", ignore_errors=True)
+        facts[verb] = {"arguments": arguments, "frames": {name: summary[name] for name in frames}}
+    (folder / "facts.json").write_text(json.dumps(facts) + "\n")
 
 
 def main(folder):
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
+    lab_runs(folder / "lab")
     lines = [f"{json.dumps(module)}: {json.dumps(own)}" for module, own in names().items()]
     (folder / "names.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
     facts = interface() | {

@@ -61,14 +61,15 @@ def test_balance_removes_each_ability_and_finds_the_drawback(setup):
     assert boar["worth_margin"].round(1).tolist()[0] < 0 < boar["worth_margin"].tolist()[1]
 
 
-def test_tune_moves_a_number_of_an_ability_once_it_is_unlocked():
+def test_tune_moves_a_number_of_an_ability_unless_it_is_locked():
     deck = setup_of(
         [card(5, 4, 3, "When revealed, take 9 damage.", name="Ant"), *[card(5, 4, 3, b=(4, 5, 3))] * 5]
     )
     options = {"agents": "random", "second": "random", "target": "Ant=0.5", "budget": 20_000, "games": 500}
     options |= {"lock": "attack,defence,speed"}
-    assert wildlab.tune(deck, **options).changes.empty
-    result = wildlab.tune(deck, unlock="abilities", **options)
+    assert wildlab.tune(deck, **options | {"lock": "attack,defence,speed,abilities"}).changes.empty
+    result = wildlab.tune(deck, **options)
+    assert result.changes.equals(wildlab.tune(deck, unlock="abilities", **options).changes)
     assert set(result.changes["field"]) == {"ability_a_damage", "ability_b_damage"}
     assert (result.changes["new"] < 9).all()
     new = result.changes["new"].iloc[0]

@@ -15,8 +15,9 @@ import pytest
 
 import wildlab
 from game_core import InputError
+from tests.beginners import balance
 from tests.verbs.test_runs import contents
-from wildlab import balance, simulate
+from wildlab import simulate
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
@@ -83,6 +84,14 @@ def test_with_a_worker_killed_midway_the_result_is_the_local_one(cluster, tmp_pa
         balance("biowild", scheduler=cluster.address, **options).to_dict()
         == balance("biowild", **options).to_dict()
     )
+
+
+def test_workers_get_what_the_experts_learnt_and_play_the_same_games(cluster):
+    worker = cluster.worker()
+    options = {"deck": "six", "games": 600, "agents": "expert:0.01", "skip": "rulings"}
+    there = balance("biowild", scheduler=cluster.address, **options)
+    assert there.to_dict() == balance("biowild", **options).to_dict()
+    assert "learns" not in worker.log.read_text()
 
 
 def test_a_worker_compiles_once_for_all_its_threads_and_runs(cluster, tmp_path):

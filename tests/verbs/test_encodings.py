@@ -7,6 +7,7 @@ import typer
 
 import wildlab
 from biowild_env import aec_env
+from tests import beginners
 from tests.biowild.content.decks import as_csv, edited, save
 from wildlab import InputError, load_game
 from wildlab.cli import app
@@ -95,7 +96,7 @@ def test_verbs_and_environments_take_it(tmp_path):
     assert wildlab.check("biowild", **options)["name"][0] == WOLF
     assert aec_env(**options).setup.deck[0].name == WOLF
     assert gymnasium.make("biowild_env:BioWild-v0", **options).unwrapped.setup.deck[0].name == WOLF
-    compared = wildlab.compare(load(), options["deck"], encoding="cp1251", games=20, threads=1)
+    compared = beginners.compare(load(), options["deck"], encoding="cp1251", games=20, threads=1)
     assert WOLF in str(compared.to_dict())
 
 

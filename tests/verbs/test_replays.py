@@ -9,6 +9,7 @@ import pytest
 
 import wildlab
 from game_core import InputError, load_game
+from tests import beginners
 from tests.core.test_pictures import words
 from tests.core.toy_games import DARE
 from wildlab import replay
@@ -67,7 +68,7 @@ def test_a_sweeps_point_and_a_comparisons_version_can_be_picked(tmp_path):
 
     before = load_game("biowild").setup()
     after = before.with_card("Ash Raven", attack_a=30, attack_b=30)
-    wildlab.compare(before, after, games=100, out=tmp_path / "both")
+    beginners.compare(before, after, games=100, out=tmp_path / "both")
     for row in rows(tmp_path / "both")[1::50]:
         assert_as_played(tmp_path / "both", row, at={"version": row["version"]})
 
@@ -81,9 +82,9 @@ def test_a_sweep_of_seats_and_automas_replays_at_each_point(tmp_path):
 
 def test_the_games_of_balance_and_tune_replay(tmp_path):
     skip = "removals,abilities,restrictions,luck,stronger,rulings"
-    wildlab.balance("biowild", games=200, skip=skip, out=tmp_path / "lab")
+    beginners.balance("biowild", games=200, skip=skip, out=tmp_path / "lab")
     assert_as_played(tmp_path / "lab", rows(tmp_path / "lab")[7])
-    wildlab.tune("biowild", deck="six", budget=20_000, games=500, second="random", out=tmp_path / "tuned")
+    beginners.tune("biowild", deck="six", budget=20_000, games=500, second="random", out=tmp_path / "tuned")
     kept = rows(tmp_path / "tuned")
     for row in (kept[3], kept[-1]):
         assert_as_played(tmp_path / "tuned", row, at={"version": row["version"]})

@@ -15,7 +15,8 @@ import pandas as pd
 import pytest
 
 from game_core import InputError
-from wildlab import balance, compare, open_run, simulate, sweep, tune
+from tests.beginners import balance, compare, tune
+from wildlab import open_run, simulate, sweep
 from wildlab.runner import games
 from wildlab.storage.folder import claimed
 

@@ -3,9 +3,9 @@
 import hashlib
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from types import CodeType
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from game_core.batch.turns import Agent, as_agent, is_agent, name_of, notes_on
 from game_core.errors import Faults, InputError, quoted, unknown
@@ -55,12 +55,17 @@ class Lineup(NamedTuple):
         """Of its largest panel of experts."""
         return max((expert.members for expert in self.experts), default=1)
 
-    def described(self, setup: Setup | None = None) -> dict[str, str]:
+    def with_experts(self, change: Callable[[Expert], Expert]) -> "Lineup":
+        """An expert that has several seats is changed once."""
+        changed = {id(expert): change(expert) for expert in self.experts}
+        return self._replace(agents=tuple(changed.get(id(agent), agent) for agent in self.agents))
+
+    def described(self, setup: Setup | None = None) -> dict[str, Any]:
         """What tells these agents from others: their names, and any weights or code behind the names."""
         return {
             "agents": ",".join(self.names),
             "agent_code_digest": "".join(digest_of(agent, setup) for agent in self.agents),
-        }
+        } | ({"experts": self.members} if self.members > 1 else {})
 
 
 def digest_of(agent: object, setup: Setup | None = None) -> str:
@@ -87,7 +92,7 @@ def agent_named(game: Game, name: str, threads: int | None = None) -> str | Agen
     if name.casefold() in agent_names(game):
         return name.casefold()
     if kind.strip() in KINDS:
-        require_expertise(game, [*agent_names(game), "mcts:N", "policy:DIR", "module:object"])
+        require_expertise(game)
         return expert_named(game, name, threads)
     if kind == "mcts":
         if not re.fullmatch(r"\s*[0-9]{1,18}", rest):

@@ -15,11 +15,12 @@ from wildlab.cli.common import (
     game_options,
     print_result,
 )
-from wildlab.options import Options
+from wildlab.options import AGENT_NAMES, Options
 
 if TYPE_CHECKING:
     from wildlab.lab.study import Study
 
+_AGENTS = f"One for each seat, or one for all: {AGENT_NAMES}. By default expert, if the game has one."
 Tolerance = Annotated[str, typer.Option(metavar="P", help="How far a win rate may be off.")]
 
 
@@ -30,7 +31,7 @@ def _print(study: "Study", options: Options, as_json: bool) -> None:
     print(report or "For the full report, give --out DIR.", file=sys.stderr)
 
 
-@command(games="The survey's games. The other parts are sized by it.")
+@command(games="The survey's games. The other parts are sized by it.", agents=_AGENTS)
 def balance(
     game: GameName,
     *,
@@ -38,13 +39,15 @@ def balance(
     tolerance: Tolerance = "0.015",
     stronger: Annotated[
         str | None,
-        typer.Option(metavar="AGENT", help="Who rechecks the findings. By default ppo or mcts:10."),
+        typer.Option(
+            metavar="AGENT", help="Who rechecks the findings. By default expert+search, ppo or mcts:10."
+        ),
     ] = None,
     stronger_games: Annotated[int | None, typer.Option(metavar="N", help="That agent's games.")] = None,
     skip: Annotated[
         list[str] | None,
         typer.Option(
-            metavar="A,B", help="Any of: removals, abilities, restrictions, luck, stronger, rulings."
+            metavar="A,B", help="Any of: removals, abilities, restrictions, luck, combos, stronger, rulings."
         ),
     ] = None,
     as_json: Json = False,
@@ -63,7 +66,7 @@ def balance(
     _print(result, options, as_json)
 
 
-@command(games="The games of each version.")
+@command(games="The games of each version.", agents=_AGENTS)
 def compare(
     game: GameName,
     versions: Annotated[
@@ -102,7 +105,7 @@ def compare(
     )
 
 
-@command(games="The fresh games that confirm it.")
+@command(games="The fresh games that confirm it.", agents=_AGENTS)
 def tune(
     game: GameName,
     *,
@@ -114,16 +117,20 @@ def tune(
             help="A kind, such as cards or pets, or NAME=RATE as in automa:fauns=0.4. May be repeated.",
         ),
     ] = None,
-    tolerance: Tolerance = "0.015",
+    tolerance: Annotated[
+        str | None,
+        typer.Option(metavar="P", help="How far a win rate may be off: 0.015, or 0.025 with experts."),
+    ] = None,
     more_draws: Annotated[
         str, typer.Option(metavar="P", help="How far the share of draws may rise.")
     ] = "0.02",
     lock: Annotated[
-        list[str] | None, typer.Option(metavar="A,B", help="Items or fields to leave alone. May be repeated.")
+        list[str] | None,
+        typer.Option(metavar="A,B", help="Items or fields to leave alone, or abilities. May be repeated."),
     ] = None,
     unlock: Annotated[
         list[str] | None,
-        typer.Option(metavar="A,B", help="Numbers that otherwise stay, such as abilities. May be repeated."),
+        typer.Option(metavar="A,B", help="Changes nothing, since all numbers may move unless locked."),
     ] = None,
     bounds: Annotated[
         list[str] | None,
@@ -138,7 +145,10 @@ def tune(
         int | None, typer.Option(metavar="N", help="About the most games to search for.")
     ] = None,
     second: Annotated[
-        str | None, typer.Option(metavar="AGENT", help="Who confirms the patch. By default ppo or mcts:10.")
+        str | None,
+        typer.Option(
+            metavar="AGENT", help="Who confirms the patch. By default expert+search, ppo or mcts:10."
+        ),
     ] = None,
     as_json: Json = False,
 ) -> None:

@@ -1,16 +1,17 @@
 """`balance`: what is off in a game's content, how sure that is, and what it rests on."""
 
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 import pandas as pd
 
 from game_core.errors import Faults, InputError, unknown, whole_number
-from game_core.game import Game, Setup
+from game_core.game import Game, Setup, game_of
 from wildlab.agents.lineup import Agents, Lineup, digest_of
 from wildlab.lab.examination import PARTS, Examination
+from wildlab.lab.experts import with_default_agents, with_panel
 from wildlab.lab.rivals import one_agent, usual_games
 from wildlab.lab.study import Section, Statement, Study
 from wildlab.lab.wording import OBSERVED
@@ -41,13 +42,18 @@ class Balance(Study):
     stronger: str | None
     total_games: int
     lineup: Lineup
+    shown: Sequence[Replay] = ()  # The games of the combos.
 
     def examples(self) -> list[int | None]:
         return [None if game < 0 else game for game in self.findings["typical_game"].tolist()] or [None]
 
     def replay(self, game: int) -> Replay:
-        """A game of the survey, by its number."""
-        found = recorded(self.setup, self.lineup, self.seed, whole_number("game", game, 0, self.games - 1))
+        """A game of the survey, by its number. Those of the combos come after them."""
+        game = whole_number("game", game, 0, self.games + len(self.shown) - 1)
+        if game < self.games:
+            found = recorded(self.setup, self.lineup, self.seed, game)
+        else:
+            found = replace(self.shown[game - self.games], notes=[])
         shown = self.findings["text"][self.findings["typical_game"] == game]
         found.notes += [f"This game is typical of a finding: {text}" for text in shown]
         return found
@@ -97,7 +103,19 @@ class Balance(Study):
 
         even, metrics = 100 / self.setup.seats, self.setup.metrics()
         text = "How the holder of each item fared. The edge is over the average dealt item of its kind."
-        yield Section("items", "Items", text, items, True, ("mean_margin", "margin", "source"))
+        with_beginners = "beginner" in self.items
+        text += (
+            " A beginner is the heuristic, on the same deals, and skill is the difference." * with_beginners
+        )
+        wide = ("mean_margin", "margin", "source", *("edge", "games") * with_beginners)
+        yield Section("items", "Items", text, items, True, wide)
+        text = "Items that are far stronger together than apart, when their holder plays for that against an "
+        text += (
+            "opponent who has practised against it. Together is what they add beyond their separate worth."
+        )
+        yield Section("combos", "Combos", text)
+        text = "Each combo's win rate on the same deals, with one thing changed."
+        yield Section("combo_trials", "What a combo needs", text)
         text = "What the holder loses if the item does nothing, or a player loses who may never take it."
         yield Section("removals", "Items taken away", text, dots("worth", "name"))
         yield Section(
@@ -154,7 +172,7 @@ def balance(
     skip: str | Collection[str] = (),
 ) -> Balance:
     """The full analysis. `games` or `precision` sizes the survey, and the other parts follow from that."""
-    run = prepared(game, options)
+    run = prepared(game, with_default_agents(game_of(game), options))
     options.announce(run.notes)
     return balanced(run, Venue.of(options), tolerance, stronger, stronger_games, skip)
 
@@ -176,7 +194,7 @@ def balanced(
     stronger_games: int | None,
     skip: str | Collection[str],
 ) -> Balance:
-    faults = Faults()
+    faults, run = Faults(), with_panel(run)
     with faults:
         limit = checked_tolerance(tolerance)
     with faults:
@@ -191,7 +209,7 @@ def balanced(
     arguments = run.described(usual_games(run.setup.metrics(), run.lineup)) | {
         "tolerance": limit,
         "stronger": rival and rival.name,
-        "stronger_digest": rival and digest_of(rival.agent),
+        "stronger_digest": rival and digest_of(rival.agent, run.setup),
         "stronger_games": games,
         "skip": ",".join(skipped),
     }
@@ -207,6 +225,6 @@ def balanced(
             done.frames,
             (*run.notes, *done.notes),
         )
-        result = Balance(*about, limit, used, done.played, run.lineup)
+        result = Balance(*about, limit, used, done.played, run.lineup, done.shown)
         engine.finish(result.files)
     return result

@@ -8,7 +8,7 @@ import numpy as np
 
 from game_core.game import Setup
 from game_core.metrics import Ability, Facet
-from wildlab.lab.standings import Part
+from wildlab.lab.standings import Part, Standings
 from wildlab.lab.survey import Surveyed
 from wildlab.lab.trials import Losses
 from wildlab.lab.wording import DEALT, OBSERVED, REMOVED, amount, span
@@ -16,12 +16,14 @@ from wildlab.output.figures import POINTS, RATE, USE
 from wildlab.stats import intervals
 from wildlab.stats.intervals import Estimate
 from wildlab.stats.jackknife import Figures
+from wildlab.stats.panels import widened
 
 RARE = 0.02  # What is used less often than this is unused.
 # Near an even game, a standard deviation of margin is worth 0.4 of a win.
 _DEVIATIONS_A_WIN = 2.5
 _MOST_SYNERGIES, _COUNTERED = 3, 1 / 3
-SYNERGY, IDLE = "synergy", "idle ability"
+SYNERGY, IDLE, SKILL, COMBO = "synergy", "idle ability", "skill", "combo"
+_SKILL_TOLERANCES = 2
 
 
 class Example(NamedTuple):
@@ -74,12 +76,36 @@ def _item_words(name: str, kind: str, estimate: Estimate) -> str:
     return _edge_words(f"{verdict}: its holder", f"that of the average {kind}", estimate)
 
 
+def _skill_words(name: str, expert: float, beginner: float, estimate: Estimate) -> str:
+    verdict = "rewards skill" if estimate.value > 0 else "serves a beginner better than an expert"
+    more = f"{span(estimate, RATE)} {'more' if estimate.value > 0 else 'less'}"
+    rates = f"{expert:.1%} among experts and {beginner:.1%} among beginners"
+    return f"{name} {verdict}: its holder wins {rates}, which is {more}."
+
+
+def skill_gains(survey: Surveyed, beginners: Standings, items: Sequence[int]) -> Figures:
+    """Each item's win rate among experts, less that among beginners on the same deals."""
+    table, rows = survey.standings, survey.standings.items(items)
+    return table.differences(table.rates(rows) - beginners.rates(rows), table.games(rows))
+
+
+def skill_claims(survey: Surveyed, beginners: Standings, tolerance: float) -> Iterator[Claim]:
+    for items in survey.dealt_kinds.values():
+        gains, rows = skill_gains(survey, beginners, items), beginners.items(items)
+        rates = zip(survey.standings.rates(rows)[0], beginners.rates(rows)[0], strict=True)
+        for index, (item, both) in enumerate(zip(items, rates, strict=True)):
+            name = survey.setup.items[item].name
+            about = SKILL, name, DEALT, RATE, int(gains.games[index]), partial(gains.estimate, index)
+            words = partial(_skill_words, name, *both)
+            yield Claim(*about, _SKILL_TOLERANCES * tolerance, words, example=Example([item]))
+
+
 def group_edges(survey: Surveyed, groups: Sequence[Sequence[int]]) -> Figures:
     table = survey.standings
     rates = np.hstack([table.pooled_rates(table.items(group)) for group in groups])
     average = table.pooled_rates(table.items([item for group in groups for item in group]))
     games = [min(survey.held[list(group)].sum(), survey.games) for group in groups]
-    return Figures.of(rates - average, np.array(games), 1, (-1, 1))
+    return table.differences(rates - average, np.array(games))
 
 
 def survey_claims(survey: Surveyed, tolerance: float) -> Iterator[Claim]:
@@ -150,6 +176,25 @@ def use_of(survey: Surveyed, times: int, chances: int) -> Callable[[int], Estima
     return partial(intervals.wilson, times / max(chances, 1), survey.deals(chances))
 
 
+def use_across(survey: Surveyed, counts: Sequence[tuple[int, int]]) -> Callable[[int], Estimate]:
+    """From the times and the chances in the survey, and then in each of its parts."""
+
+    def estimate(comparisons: int) -> Estimate:
+        whole, *parts = ([use_of(survey, *own)(comparisons)] for own in counts)
+        return widened(whole, parts, comparisons, pooled=False)[0]
+
+    return estimate
+
+
+def option_uses(survey: Surveyed, facet: Facet) -> list[list[Callable[[int], Estimate]]]:
+    """By row and column: how often that option is the one taken."""
+    times = np.array(
+        [[[c["count"] for c in line] for line in own.cells(facet)] for own in (survey, *survey.parts)]
+    )
+    counts = np.stack([times, np.broadcast_to(times.sum(axis=2, keepdims=True), times.shape)], axis=-1)
+    return [[use_across(survey, cell) for cell in line] for line in np.moveaxis(counts, 0, 2).tolist()]
+
+
 def _rare_words(what: str, estimate: Estimate) -> str:
     return f"{what} in {amount(estimate.value, USE)} of its games (at most {amount(estimate.high, USE)})."
 
@@ -157,10 +202,11 @@ def _rare_words(what: str, estimate: Estimate) -> str:
 def _unused_options(survey: Surveyed, facet: Facet) -> Iterator[Claim]:
     assert facet.columns
     noun, items = facet.columns.name.title(), {code: item for item, code in facet.rows.codes.items()}
+    uses = option_uses(survey, facet)
     for line, (name, cells) in enumerate(zip(facet.rows.labels, survey.cells(facet), strict=True)):
         chances = sum(cell["count"] for cell in cells)
-        for label, text, cell in zip(facet.columns.labels, facet.options[line], cells, strict=True):
-            slot, use = f"{noun} {label}", use_of(survey, cell["count"], chances)
+        for label, text, use in zip(facet.columns.labels, facet.options[line], uses[line], strict=True):
+            slot = f"{noun} {label}"
             words = partial(_rare_words, f"{name}'s {slot} ({text}) is chosen")
             about = f"unused {noun}", f"{name}, {slot}", OBSERVED, USE, min(chances, survey.games)
             yield Claim(*about, use, RARE, words, True, (items[line],), slot, text)
@@ -168,12 +214,13 @@ def _unused_options(survey: Surveyed, facet: Facet) -> Iterator[Claim]:
 
 def firings(survey: Surveyed, abilities: Sequence[Ability]) -> list[Callable[[int], Estimate] | None]:
     """For each ability that fires, how often it does among the games in which its item is held."""
-    cells = survey.cells(survey.metrics.firings) if survey.metrics.firings else None
+    facet = survey.metrics.firings
+    tables = [(own.cells(facet), own.held) for own in (survey, *survey.parts) if facet]
     return [
-        use_of(survey, cells[ability.item][ability.column]["games"], int(survey.held[ability.item]))
-        if cells and ability.column is not None
+        use_across(survey, [(cells[item][column]["games"], int(held[item])) for cells, held in tables])
+        if tables and column is not None
         else None
-        for ability in abilities
+        for item, *_, column in abilities
     ]
 
 
@@ -255,7 +302,7 @@ def findings_among(claims: Sequence[Claim], dealt: int) -> tuple[list[Finding], 
             # An option that nobody takes accounts for its abilities too.
             told.add(claim.subject if claim.kind.endswith("ability") else (claim.items, claim.slot))
             found.append(Finding(claim, estimate))
-    found.sort(key=lambda finding: 0 if finding.claim.scarce else -abs(finding.estimate.value))
+    found.sort(key=lambda f: (2, 0.0) if f.claim.scarce else (f.claim.kind == SKILL, -abs(f.estimate.value)))
     pairs: dict[frozenset[int], Finding] = {}
     for finding in sorted(synergies, key=lambda finding: -abs(finding.estimate.value)):
         pairs.setdefault(frozenset(finding.claim.items), finding)

@@ -9,7 +9,9 @@ import pandas as pd
 
 from game_core.errors import Faults, InputError
 from game_core.game import FilePath, Game, Setup, as_game, as_setup, game_of
+from wildlab.agents.expert import Expert
 from wildlab.agents.expert.edits import matched
+from wildlab.lab.experts import panel, with_default_agents
 from wildlab.lab.rivals import usual_games
 from wildlab.lab.standings import Standings
 from wildlab.lab.study import Section, Statement, Study
@@ -127,7 +129,7 @@ def compare(
     if not 1 + isinstance(game, Setup) <= len(given) <= 2:
         raise InputError(f"compare takes the version after, or those before and after, not {len(given)}")
     pair: list[Any] = given if len(given) == 2 else [None, *given] if before is None else [*given, None]
-    runs = prepare_versions(played, pair, options.setup, options.playing)
+    runs = prepare_versions(played, pair, options.setup, with_default_agents(played, options).playing)
     return compared(*runs, Venue.of(options))
 
 
@@ -159,11 +161,13 @@ class Paired:
 
     def change(self, old: Sequence[int], new: Sequence[int]) -> Figures:
         games = np.minimum(self.before.games(old), self.after.games(new))
-        return Figures.of(self.after.rates(new) - self.before.rates(old), games, 1, (-1, 1))
+        return self.after.differences(self.after.rates(new) - self.before.rates(old), games)
 
     def columns(self, old: Sequence[int], new: Sequence[int]) -> dict[str, Any]:
         change = self.change(old, new)
-        margin = Figures.of(self.after.margins(new) - self.before.margins(old), change.games)
+        margin = Figures.of(
+            self.after.margins(new) - self.before.margins(old), change.games, panel=self.after.panel
+        )
         rates = self.before.rate(old).columns("before") | self.after.rate(new).columns("after")
         return {"games": change.games} | rates | change.columns("change") | margin.columns("change_margin")
 
@@ -198,6 +202,11 @@ def _edits(before: Setup, after: Setup) -> pd.DataFrame:
 
 def compared(before: Run, after: Run, venue: Venue) -> Comparison:
     old, new, seats = before.setup, after.setup, before.setup.seats
+
+    def continued(expert: Expert) -> Expert:
+        return panel(expert.changed(origin=old.edit_of(expert.origin) if expert.origin else old))
+
+    after = replace(after, lineup=after.lineup.with_experts(continued))
     dealt, kept = set(new.metrics().dealt), matched(old, new)
 
     def held(both: Paired) -> tuple[list[int], list[int], list[int]]:

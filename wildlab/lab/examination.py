@@ -13,15 +13,20 @@ import pandas as pd
 from game_core.errors import InputError
 from game_core.game import Setup
 from game_core.metrics import Ability
+from wildlab.agents.expert import Expert
 from wildlab.agents.lineup import Entrant, Lineup
 from wildlab.lab import claims, tables
 from wildlab.lab.claims import Claim, Finding
+from wildlab.lab.combos.findings import combo_frames
+from wildlab.lab.combos.search import ComboSearch
 from wildlab.lab.examples import Examples
+from wildlab.lab.experts import BEGINNER, TO_A_RULING, TO_AN_ITEM, adapting
 from wildlab.lab.rivals import choosers, replaced, usual_games, usual_rivals
 from wildlab.lab.standings import Part, Standings
 from wildlab.lab.survey import Surveyed, survey_of
-from wildlab.lab.trials import Arm, Contrast, Losses, Repeat, Trial, luck
+from wildlab.lab.trials import Arm, Contrast, Losses, Repeat, Trial, Versions, luck, side_by_side
 from wildlab.lab.wording import BANNED, PRINTED, REMOVED
+from wildlab.replays.record import Replay
 from wildlab.runner.chunks import games_per_deal
 from wildlab.runner.engine import Engine
 from wildlab.runner.referee import banning, restricting
@@ -29,11 +34,12 @@ from wildlab.runner.runs import Run, fresh_seed
 from wildlab.stats.jackknife import column_names
 from wildlab.stats.sums import Piece, Sums
 
-PARTS = ("removals", "abilities", "restrictions", "luck", "stronger", "rulings")
+PARTS = ("removals", "abilities", "restrictions", "luck", "stronger", "rulings", "combos")
 STRONGER = "stronger agent"
 # The survey's games, divided by these, are those of each arm of a trial or a recheck.
 _TRIAL, _ABILITY, _RECHECK = 10, 25, 8
 _FEWEST_GAMES = 200
+_ADAPTED_ARMS = 6
 _FINDING_COLUMNS = ("kind", "subject", "evidence", "unit", "games", *column_names("effect"))
 
 
@@ -49,6 +55,7 @@ class Examination:
     frames: dict[str, pd.DataFrame] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     examples: list[int | None] = field(default_factory=list)  # For each finding.
+    shown: list[Replay] = field(default_factory=list)  # Games of combos. Their numbers follow the survey's.
     played: int = 0  # In all arms of all jobs.
 
     def __post_init__(self) -> None:
@@ -57,6 +64,10 @@ class Examination:
         self.survey = self._survey()
         self.frames |= tables.survey_frames(self.survey)
         self._claims = list(claims.survey_claims(self.survey, self.tolerance))
+        if self.lineup.experts:
+            beginners = self._beginners("beginners", self.survey, self.run.seed)
+            self.frames["items"] = tables.with_beginners(self.frames["items"], self.survey, beginners)
+            self._claims += claims.skill_claims(self.survey, beginners, self.tolerance)
         steps = self._removals, self._abilities, self._restrictions, self._luck, self._skill
         for part, step in zip(PARTS, steps, strict=False):
             if part not in self.skip:
@@ -64,6 +75,9 @@ class Examination:
         findings, shared = claims.findings_among(self._claims, len(self.metrics.dealt))
         self.notes += shared
         rechecks = list(self._rechecks(findings)) if findings else []
+        if "combos" not in self.skip:
+            combos = self._combos(rechecks)
+            findings = [*combos, *findings]
         columns = ["condition", "setting", *_FINDING_COLUMNS, "verdict"]
         self.frames["rechecks"] = pd.DataFrame(rechecks, columns=columns).drop(columns="evidence")
         self.frames = {"findings": self._findings(findings, rechecks)} | self.frames
@@ -103,9 +117,64 @@ class Examination:
     def _losses(
         self, name: str, title: str, arms: Sequence[Arm], games: int, partners: Sequence[int] = ()
     ) -> Losses:
-        group = max(games_per_deal(arm.setup, arm.lineup) for arm in arms)
-        job = Contrast([Arm(self.setup, self.lineup), *arms], self.run.seed, group, partners)
-        return Losses(self._play(name, title, job, games).sums)
+        return self._contrast(
+            name, title, [Arm(self.setup, self.lineup), *arms], self.run.seed, games, partners
+        )
+
+    def _contrast(
+        self, name: str, title: str, arms: Sequence[Arm], seed: int, games: int, partners: Sequence[int]
+    ) -> Losses:
+        """Experts adapt to each arm's content. Their networks take room, so few arms are played at once."""
+        (base, *others), parts = arms, []
+        group = max(games_per_deal(arm.setup, arm.lineup) for arm in others)
+        size = _ADAPTED_ARMS if base.lineup.experts else len(others)
+        for first in range(0, len(others), size):
+            adapted = [
+                arm
+                if arm.setup is base.setup
+                else arm._replace(lineup=arm.lineup.with_experts(adapting(base.setup, TO_AN_ITEM)))
+                for arm in others[first : first + size]
+            ]
+            label = (
+                f"{title}, {first + 1} to {first + len(adapted)} of {len(others)}"
+                if size < len(others)
+                else title
+            )
+            job = Contrast([base, *adapted], seed, group, partners)
+            parts.append(self._play(name + f"_{first}" * bool(first), label, job, games).sums)
+        return Losses(side_by_side(parts))
+
+    def _beginners(self, name: str, survey: Surveyed, seed: int) -> Standings:
+        """The survey's deals, with the heuristic in each expert's seat."""
+        seats = [
+            player for player, agent in enumerate(survey.lineup.agents) if agent in survey.lineup.experts
+        ]
+        lineup = replaced(survey.lineup, seats, Entrant(BEGINNER, BEGINNER))
+        job = Versions([Arm(survey.setup, lineup)], seed, survey.group)
+        return Standings(self._play(name, "Beginners", job, survey.games).sums, survey.setup.seats)
+
+    def _combos(self, rechecks: list[dict[str, Any]]) -> list[Finding]:
+        """It adds its rows to the rechecks."""
+        if not (self.metrics.combos and self.metrics.abilities):
+            return []
+        if not self.lineup.experts:
+            self.notes.append("Only an expert can search for combos, and none plays here.")
+            return []
+        search = ComboSearch(self.run, self.lineup.experts[0], self.survey.games, self.show)
+        found, rechecked = search.combos(), "stronger" not in self.skip and self.stronger
+        self.frames |= combo_frames(found)
+        for combo in found:
+            self.shown.append(combo.game)
+            if rechecked and isinstance(rechecked.agent, Expert) and rechecked.agent.search:
+                claim = search.with_search(combo)
+                estimate, about = (
+                    claim.estimate(len(found)),
+                    {"condition": STRONGER, "setting": rechecked.name},
+                )
+                verdict = claim.verdict(combo.finding.estimate, estimate)
+                rechecks.append(about | _row(claim, estimate) | {"verdict": verdict})
+        self.played += search.played
+        return [combo.finding for combo in found]
 
     def _removals(self) -> None:
         setup, held, frames = self.setup, self.survey.held, []
@@ -188,7 +257,8 @@ class Examination:
             yield STRONGER, self.stronger.name, self.setup, lineup, self._games_with(lineup)
         for ruling, settings in () if "rulings" in self.skip else self.metrics.alternatives:
             setting = ", ".join(f"{name}={str(value).lower()}" for name, value in settings.items())
-            yield ruling, setting, self.setup.with_settings(**settings), self.lineup, self._games(_RECHECK)
+            lineup = self.lineup.with_experts(adapting(self.setup, TO_A_RULING))
+            yield ruling, setting, self.setup.with_settings(**settings), lineup, self._games(_RECHECK)
 
     def _rechecks(self, findings: Sequence[Finding]) -> Iterator[dict[str, Any]]:
         """On other deals than those that raised the findings, so that their luck does not carry over."""
@@ -214,15 +284,16 @@ class Examination:
         )
 
         def losses(suffix: str, arms: Sequence[Arm], partners: Sequence[int] = ()) -> Losses:
-            job = Contrast([Arm(setup, lineup), *arms], seed, games_per_deal(setup, lineup), partners)
-            each = max(games // max(len(job.arms), 4), 1)
-            return Losses(self._play(name + suffix, title, job, each).sums)
+            each = max(games // max(len(arms) + 1, 4), 1)
+            return self._contrast(name + suffix, title, [Arm(setup, lineup), *arms], seed, each, partners)
 
         if any(claim.kind not in (claims.SYNERGY, claims.IDLE) for claim in found):
             job = survey_of(setup, lineup, metrics, seed)
-            yield from claims.survey_claims(
-                Surveyed(job, metrics, self._play(name, title, job, games)), self.tolerance
-            )
+            survey = Surveyed(job, metrics, self._play(name, title, job, games))
+            yield from claims.survey_claims(survey, self.tolerance)
+            if lineup.experts and any(claim.kind == claims.SKILL for claim in found):
+                beginners = self._beginners(f"{name}beginners", survey, seed)
+                yield from claims.skill_claims(survey, beginners, self.tolerance)
         idle = {claim.subject for claim in found if claim.kind == claims.IDLE}
         if abilities := [
             ability for ability in metrics.abilities if claims.subject_of(setup, ability) in idle
@@ -246,7 +317,12 @@ class Examination:
             row = {"text": claim.words(estimate), "stronger_agent": "".join(verdicts), "rulings": summary}
             rows.append(_row(claim, estimate) | row | {"rests_on": "; ".join(dict.fromkeys(overturning))})
             effect = 0.0 if claim.scarce else estimate.value
-            self.examples.append(self._examples.typical(claim.example or claims.Example(claim.items), effect))
+            if claim.kind == claims.COMBO:  # These come first.
+                self.examples.append(self.survey.games + len(self.examples))
+            else:
+                self.examples.append(
+                    self._examples.typical(claim.example or claims.Example(claim.items), effect)
+                )
         for item, row in self._dominated():
             rows.append(row)
             self.examples.append(self._examples.typical(claims.Example([item])))

@@ -6,7 +6,6 @@ import numpy as np
 
 from game_core.events import MAX_KINDS
 from game_core.metrics import Facet, Reads
-from game_core.players import Player
 from wildlab.lab.claims import Example
 from wildlab.lab.standings import rotations
 from wildlab.lab.survey import Surveyed
@@ -21,7 +20,7 @@ _MOST_REPLAYED = 40
 class Examples:
     def __init__(self, survey: Surveyed, seed: int) -> None:
         self._survey, self._seed = survey, seed
-        games = min(survey.games, _SLOW_GAMES if Player.PYTHON in survey.lineup.players else _GAMES)
+        games = min(survey.games, _SLOW_GAMES if survey.lineup.in_python else _GAMES)
         self._chunk = played(Chunk(survey.setup, survey.lineup, seed, 0, games, holdings=True))
 
     def typical(self, example: Example, effect: float = 0.0) -> int | None:

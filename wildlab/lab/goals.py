@@ -10,6 +10,7 @@ from game_core.errors import Faults, InputError, quoted, unknown, whole_number
 from game_core.game import Number, Setup
 from game_core.jit import Array
 from game_core.players import AUTOMA
+from wildlab.lab.restraint import restrained
 from wildlab.lab.standings import Standings
 from wildlab.runner.runs import Run, fraction
 from wildlab.stats.jackknife import Figures
@@ -43,7 +44,7 @@ def targets_of(goals: Sequence[Goal], table: Standings) -> Array:
 
 def misses(goals: Sequence[Goal], table: Standings) -> Figures:
     rows = [goal.row(table) for goal in goals]
-    return Figures.of(table.rates(rows) - targets_of(goals, table), table.games(rows), 1, (-1, 1))
+    return table.differences(table.rates(rows) - targets_of(goals, table), table.games(rows))
 
 
 def listed(value: object) -> list[str]:
@@ -106,6 +107,36 @@ def goals_for(run: Run, targets: Targets) -> list[Goal]:
     return list(goals.values())
 
 
+def require_possible(setup: Setup, goals: Sequence[Goal], tolerance: float) -> None:
+    """Rivals share each win, so their win rates average a fixed share, and so do those of the items dealt."""
+    if setup.game.cooperative:
+        return
+    fair, kinds = 1 / setup.seats, dict[str, list[int]]()
+    for item in () if any(setup.automas) else setup.metrics().dealt:
+        kinds.setdefault(setup.items[item].kind, []).append(item)
+    by_item = {goal.item: goal for goal in goals if goal.item is not None}
+    by_player = {goal.player: goal for goal in goals if goal.item is None}
+    groups = {
+        f"the {setup.game.plural(kind)}": [by_item.get(item) for item in own] for kind, own in kinds.items()
+    }
+    groups["the agents"] = [by_player.get(player) for player in range(setup.seats)]
+    for name, group in groups.items():
+        rates = np.array([np.nan if goal is None else goal.rate or fair for goal in group])
+        lows, highs = np.nan_to_num(rates - tolerance, nan=0), np.nan_to_num(rates + tolerance, nan=1)
+        # An item with copies is held more often, and so counts for more in the average.
+        least, most = (
+            (lows.min(), highs.max())
+            if setup.copied and name != "the agents"
+            else (lows.mean(), highs.mean())
+        )
+        if not least - 1e-9 <= fair <= most + 1e-9:
+            bound = f"at least {least:.1%}" if least > fair else f"at most {most:.1%}"
+            raise InputError(
+                f"the target cannot hold: the win rates of {name} always average {fair:.0%}, "
+                f"since one side's win is the other's loss, and with this target they would average {bound}"
+            )
+
+
 def _selected(numbers: Sequence[Number], what: str, name: str) -> Iterator[int]:
     """`name` is *, an item, a field, a field without its last word, a group, or ITEM.FIELD."""
 
@@ -149,13 +180,21 @@ def _named(numbers: Sequence[Number], what: str, texts: str | Collection[str], f
 
 
 def levers_for(
-    setup: Setup, lock: str | Collection[str], bounds: Bounds, unlock: str | Collection[str] = ()
+    setup: Setup,
+    lock: str | Collection[str],
+    bounds: Bounds,
+    unlock: str | Collection[str] = (),
+    restrain: bool = False,
 ) -> list[Number]:
-    """The numbers that may move, each with the user's bounds. Later bounds replace earlier ones."""
+    """The numbers that may move, each with its bounds. Later bounds replace earlier ones.
+
+    With `restrain`, all numbers may move, but only a little unless the user gives bounds.
+    """
     numbers, faults = list(setup.numbers()), Faults()
     if not numbers:
         raise InputError(f"{setup.game.title} has no numbers to tune")
-    levers, grouped = list(numbers), {n for n, number in enumerate(numbers) if number.group}
+    levers = [restrained(number, numbers) if restrain else number for number in numbers]
+    grouped = {n for n, number in enumerate(numbers) if number.group and not restrain}
     locked = _named(numbers, "lock", lock, faults) | grouped - _named(numbers, "unlock", unlock, faults)
     with faults:
         for name, ends in _ranges(bounds):

@@ -10,10 +10,12 @@ from game_core.errors import InputError
 from game_core.game import Number, Setup
 from game_core.jit import Array
 from wildlab.lab.moves import neighbours, typical_values
+from wildlab.lab.restraint import in_character, step_of
 from wildlab.lab.surrogate import Belief, Surrogate
 
 AIM, SAFE = 0.66, 0.85  # Of the tolerance. The rest is left for the luck of the confirmation.
 A_NUMBER, _A_STEP = 0.06, 0.008  # What a changed number, and each step of it, costs, in tolerances missed.
+_A_LEAP = 0.03  # For a change of more than one step.
 _BARRED, _PRICE_RISES = 1e6, 20
 
 
@@ -25,17 +27,32 @@ def _excess(mean: Array, variance: Array, limit: Array | float) -> Array:
     return excess
 
 
+def _in_steps(lever: Number, step: int) -> Number:
+    value, rest = divmod(lever.value, step)
+    return lever._replace(value=value, low=-((rest - lever.low) // step), high=(lever.high - rest) // step)
+
+
 class Patches:
-    """A version is a row of values for `levers`. A unit is one item's levers."""
+    """A version is a row of values for `levers`, counted in their steps. A unit is one item's levers."""
 
     def __init__(
-        self, setup: Setup, levers: Sequence[Number], tolerance: float, max_changes: int, seed: int
+        self,
+        setup: Setup,
+        levers: Sequence[Number],
+        tolerance: float,
+        max_changes: int,
+        seed: int,
+        restrain: bool = False,
     ) -> None:
+        numbers, self._given, self._restrain = setup.numbers(), levers, restrain
+        self._steps = [step_of(lever, numbers) if restrain else 1 for lever in levers]
+        levers = [_in_steps(lever, step) for lever, step in zip(levers, self._steps, strict=True)]
         self.setup, self.levers, self.tolerance, self.max_changes = setup, levers, tolerance, max_changes
-        items, typical = np.array([lever.item for lever in levers]), typical_values(setup.numbers())
+        items, typical = np.array([lever.item for lever in levers]), typical_values(numbers)
+        self._fixed = [number for number in numbers if number[:2] not in {lever[:2] for lever in levers}]
         self.units: list[Array] = [np.flatnonzero(items == item) for item in dict.fromkeys(items)]
         self.own = np.array([lever.value for lever in levers], np.int64)
-        self.typical = np.array([typical[lever.field] for lever in levers], np.int64)
+        self.typical = np.array([typical[lever.field] for lever in levers], np.int64) // self._steps
         self.random = np.random.default_rng(seed)
         self.most_draws = 1.0
         self._illegal: set[tuple[int, ...]] = set()
@@ -43,8 +60,12 @@ class Patches:
         self._verdicts: dict[bytes, bool] = {}
 
     def patch(self, version: Array) -> dict[tuple[str, str], int]:
-        pairs = zip(self.levers, version.tolist(), strict=True)
+        pairs = zip(self._given, self._values(version).tolist(), strict=True)
         return {(lever.item, lever.field): value for lever, value in pairs if value != lever.value}
+
+    def _values(self, steps: Array, unit: Array | slice = slice(None)) -> Array:
+        given = np.array([lever.value for lever in self._given], np.int64)[unit]
+        return np.asarray(given + (steps - self.own[unit]) * np.array(self._steps, np.int64)[unit])
 
     def shortfall(self, mean: Array, variance: Array, aim: float = AIM) -> Array:
         """The expected misses beyond the aim, and draws beyond their limit, in tolerances."""
@@ -55,13 +76,17 @@ class Patches:
 
     def price(self, values: Array, own: Array) -> Array:
         price: Array = A_NUMBER * (values != own).sum(axis=-1) + _A_STEP * abs(values - own).sum(axis=-1)
-        return price
+        leaps: Array = (abs(values - own) > 1).sum(axis=-1)
+        return price + self._restrain * _A_LEAP * leaps
 
     def _options(self, response: Surrogate, origin: int, unit: Array, stuck: bool) -> Array:
         levers, now = [self.levers[lever] for lever in unit], response.versions[origin, unit]
         rows = np.unique(
             [*neighbours(levers, now, self.typical[unit], stuck), *response.versions[:, unit]], axis=0
         )
+        if self._restrain:
+            fixed = [number for number in self._fixed if number.item == levers[0].item]
+            rows = rows[in_character([self._given[lever] for lever in unit], fixed, self._values(rows, unit))]
         return np.array([values for values in rows.tolist() if (unit[0], *values) not in self._illegal])
 
     def proposals(self, response: Surrogate, origin: int, dearness: float, count: int) -> list[Array]:

@@ -58,11 +58,14 @@ def forest(frame: pd.DataFrame, name: str, names: Sequence[str], axis: str, mark
     kinds = pd.factorize(frame["kind"])[0] if "kind" in frame else 0
     frame = frame.assign(causal=causal, order=-kinds).sort_values(["causal", "order", name], kind="stable")
     figure, axes = _rows(frame, names, axis, mark)
-    for wanted, colour, label in ((True, _BLUE, "causal"), (False, _GREY, OBSERVED)):
-        rows = np.flatnonzero(frame["causal"] == wanted)
-        _dots(axes, frame.iloc[rows], name, rows, colour, label)
-    if not causal.all():
-        figure.legend(loc="outside upper right", ncols=2, frameon=False)
+    own = "expert" if "beginner" in frame else "causal"
+    for wanted, colour, label in ((True, _BLUE, own), (False, _GREY, OBSERVED)):
+        if len(rows := np.flatnonzero(frame["causal"] == wanted)):
+            _dots(axes, frame.iloc[rows], name, rows, colour, label)
+    if "beginner" in frame:
+        _dots(axes, frame, "beginner", np.arange(len(frame)) - 0.25, _ORANGE, "beginner")
+    if not causal.all() or "beginner" in frame:
+        figure.legend(loc="outside upper right", ncols=3, frameon=False)
     return figure
 
 

@@ -10,11 +10,12 @@ from game_core.players import Player, automa_of, player_of
 from wildlab.agents.lineup import Agents, Entrant, Lineup, entrants
 from wildlab.agents.policy.agent import SHIPPED
 from wildlab.agents.search import Search
+from wildlab.lab.experts import as_panel
 from wildlab.runner.lockstep import searches
 from wildlab.runner.runs import Run
 
 SEARCH = "mcts:10"
-_SLOWER_IN_PYTHON = 10
+_SLOWER_IN_PYTHON, _SLOWER_WITH_SEARCH = 10, 4
 
 
 def choosers(setup: Setup) -> list[int]:
@@ -27,11 +28,14 @@ def one_agent(run: Run, name: str, agent: Agents) -> Entrant:
     if len(found) != 1 or automa_of(found[0].agent):
         raise InputError(f"{name} must be one agent, and no Automa")
     notes_on(found[0].agent, run.setup)
-    return found[0]
+    return as_panel(found[0])
 
 
 def usual_rivals(run: Run) -> list[Entrant]:
-    """The game's shipped policy, if it has one, and then a small search."""
+    """An expert with more search; or else the game's shipped policy, if any, and then a small search."""
+    if experts := run.lineup.experts:
+        deeper = experts[0].searching()
+        return [Entrant(deeper.name, deeper)]
     names = ["ppo"] * (SHIPPED / run.setup.game.name).is_dir() + [SEARCH]
     return [one_agent(run, name, name) for name in names]
 
@@ -48,4 +52,8 @@ def usual_games(metrics: Metrics, lineup: Lineup) -> int:
     if any(searches(lineup)):
         most = max(agent.simulations for agent in lineup.agents if isinstance(agent, Search))
         return max(metrics.searched_games * 10 // max(most, 10), 100)
-    return metrics.games // (_SLOWER_IN_PYTHON if Player.PYTHON in lineup.players else 1)
+    if lineup.experts and not lineup.in_python:
+        return metrics.expert_games // (
+            _SLOWER_WITH_SEARCH if any(own.search for own in lineup.experts) else 1
+        )
+    return metrics.games // (_SLOWER_IN_PYTHON if lineup.in_python else 1)

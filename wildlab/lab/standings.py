@@ -7,7 +7,7 @@ import numpy as np
 
 from game_core.jit import Array
 from wildlab.runner.chunks import Chunk
-from wildlab.stats.jackknife import Figures, ratio, replicates
+from wildlab.stats.jackknife import Figures, panel_of, ratio, replicates
 from wildlab.stats.sums import Sums
 from wildlab.stats.tally import WHOLE
 
@@ -48,7 +48,7 @@ class Standings:
     DRAWS = (0,)  # Its share is that of drawn games, and its margin the winner's.
 
     def __init__(self, sums: Sums, seats: int, arm: int = 0) -> None:
-        self._sums = replicates(sums, f"standings {arm}")
+        self._sums, self.panel = replicates(sums, f"standings {arm}"), panel_of(sums)
         self.players, self.seats = range(1, 1 + seats), range(1 + seats, 1 + 2 * seats)
 
     def items(self, items: Sequence[int]) -> list[int]:
@@ -70,11 +70,15 @@ class Standings:
         return ratio(sums[..., Part.SHARE], WHOLE * sums[..., Part.COUNT])
 
     def rate(self, rows: Sequence[int]) -> Figures:
-        return Figures.of(self.rates(rows), self.games(rows), 1, (0, 1))
+        return Figures.of(self.rates(rows), self.games(rows), 1, (0, 1), self.panel)
 
     def margin(self, rows: Sequence[int]) -> Figures:
-        return Figures.of(self.margins(rows), self.games(rows))
+        return Figures.of(self.margins(rows), self.games(rows), panel=self.panel)
 
     def edge(self, rows: Sequence[int]) -> Figures:
         """Each row's win rate less that of them all."""
-        return Figures.of(self.rates(rows) - self.pooled_rates(rows), self.games(rows), 1, (-1, 1))
+        return self.differences(self.rates(rows) - self.pooled_rates(rows), self.games(rows))
+
+    def differences(self, values: Array, games: Array) -> Figures:
+        """From the replicates of differences between win rates."""
+        return Figures.of(values, games, 1, (-1, 1), self.panel)

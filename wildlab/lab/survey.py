@@ -17,6 +17,7 @@ from wildlab.lab.trials import Arm, Versions
 from wildlab.runner.chunks import MOMENTS, Chunk, games_per_deal, moments
 from wildlab.runner.lockstep import play_in_step
 from wildlab.runner.watcher import first_cells, shape_of, watcher_of
+from wildlab.stats.blocks import BLOCKS, member_of
 from wildlab.stats.jackknife import by_block
 from wildlab.stats.sums import Piece
 from wildlab.stats.tally import WHOLE
@@ -34,19 +35,23 @@ class Survey(Versions):
         if cells["overflow"].any():
             raise InputError(f"a game had more than {MAX_EVENTS:,} events, which is the balance lab's limit")
         piece = self.piece([chunk], rows)
-        counted = np.ascontiguousarray(cells["sums"][0, : self.cells])
-        piece.sums["cells"] = counted.view(np.int64).reshape(self.cells, len(MOMENTS))
+        counted = np.ascontiguousarray(cells["sums"][:, : self.cells])
+        by_member = counted.view(np.int64).reshape(len(cells), self.cells, len(MOMENTS))
+        members = member_of(np.arange(first, end) // self.group, len(cells))
+        matchups = np.array([self._matchups(chunk, members == member) for member in range(len(cells))])
+        for name, sums in (("cells", by_member), ("matchups", matchups)):
+            piece.sums[name] = sums.sum(axis=0)
+            piece.sums |= {f"{name} {member}": own for member, own in enumerate(sums) if len(cells) > 1}
         piece.sums["course"] = by_block(_course(chunk, courses), first, self.group)
-        piece.sums["matchups"] = self._matchups(chunk)
         for margin, games in zip(*np.unique(chunk.margins().max(axis=1), return_counts=True), strict=True):
             piece.sums[f"margin {margin}"] = int(games)
         return piece
 
-    def _matchups(self, chunk: Chunk) -> Array:
+    def _matchups(self, chunk: Chunk, games: Array) -> Array:
         """By count and share, an item, and an item of a rival's. Floats hold these whole numbers exactly."""
-        held = (chunk.held[..., list(self.dealt)] > 0).astype(np.float64)
+        held = (chunk.held[games][..., list(self.dealt)] > 0).astype(np.float64)
         rivals = held.sum(axis=1, keepdims=True) > held
-        own = np.stack([held, held * chunk.shares[..., None]])
+        own = np.stack([held, held * chunk.shares[games, :, None]])
         sums: Array = np.einsum("kgpi,gpj->kij", own, rivals.astype(np.float64))
         return sums.astype(np.int64)
 
@@ -77,7 +82,19 @@ class Surveyed:
     def __init__(self, job: Survey, metrics: Metrics, piece: Piece) -> None:
         self.setup, self.lineup, self.metrics = job.arms[0].setup, job.arms[0].lineup, metrics
         self.games, self.sums, self.group = piece.games, piece.sums, job.group
-        self.standings = Standings(piece.sums, self.setup.seats)
+        self.standings, self._job = Standings(piece.sums, self.setup.seats), job
+
+    @cached_property
+    def parts(self) -> list["Surveyed"]:
+        """With a panel: the survey as each of its experts played it."""
+        parts, members = [], self.lineup.members
+        for member in range(members * (members > 1)):
+            own = member_of(np.arange(BLOCKS), members) == member
+            sums = {name: self.sums[f"{name} {member}"] for name in ("cells", "matchups")}
+            sums |= {name: self.sums[name][own] for name in ("games", "standings 0")}
+            if games := int(sums["games"].sum()):
+                parts.append(Surveyed(self._job, self.metrics, Piece(games, sums)))
+        return parts
 
     @cached_property
     def held(self) -> Array:

@@ -1,7 +1,7 @@
 """The frames of `balance`, from the sums of its jobs. A frame's intervals hold together."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,7 @@ import pandas as pd
 
 from game_core.game import Setup
 from game_core.metrics import Ability, Facet
-from wildlab.lab.claims import firings, group_edges
+from wildlab.lab.claims import firings, group_edges, option_uses, skill_gains
 from wildlab.lab.standings import Part, Standings
 from wildlab.lab.survey import Surveyed
 from wildlab.lab.trials import Losses
@@ -18,6 +18,7 @@ from wildlab.output.figures import NUMBER, USE
 from wildlab.stats import intervals
 from wildlab.stats.intervals import Estimate
 from wildlab.stats.jackknife import Figures, column_names, ratio, replicates
+from wildlab.stats.panels import widened
 from wildlab.stats.tally import WHOLE
 
 _UNKNOWN = Estimate(math.nan, math.nan, math.nan)
@@ -70,6 +71,12 @@ def _items(survey: Surveyed) -> pd.DataFrame:
     return frame.reset_index(drop=True)
 
 
+def with_beginners(items: pd.DataFrame, survey: Surveyed, beginners: Standings) -> pd.DataFrame:
+    held = np.flatnonzero(survey.held).tolist()
+    rates = beginners.rate(beginners.items(held)).columns("beginner")
+    return items.assign(**rates, **skill_gains(survey, beginners, held).columns("skill"))
+
+
 def _groups(survey: Surveyed) -> pd.DataFrame:
     frames = [pd.DataFrame(columns=["kind", "name", "items", "evidence", "games", *column_names("edge")])]
     for kind, groups in survey.metrics.groups.items():
@@ -79,18 +86,25 @@ def _groups(survey: Surveyed) -> pd.DataFrame:
     return pd.concat(frames[1:] or frames, ignore_index=True)
 
 
+def _across(
+    survey: Surveyed,
+    measure: Callable[[Surveyed], list[Estimate]],
+    comparisons: int,
+    limits: tuple[float, float] = (0, 1),
+) -> list[Estimate]:
+    return widened(measure(survey), [measure(part) for part in survey.parts], comparisons, limits)
+
+
 def _matchups(survey: Surveyed) -> pd.DataFrame:
     pairs, items = list(survey.matchups()), survey.setup.items
+
+    def rates(own: Surveyed) -> list[Estimate]:
+        known = {(i, j): intervals.wilson(rate, own.deals(n), len(pairs)) for i, j, n, rate in own.matchups()}
+        return [known.get(pair[:2], _UNKNOWN) for pair in pairs]
+
     rows = [
-        (
-            items[i].kind,
-            items[i].name,
-            items[j].name,
-            DEALT,
-            n,
-            *intervals.wilson(rate, survey.deals(n), len(pairs)),
-        )
-        for i, j, n, rate in pairs
+        (items[i].kind, items[i].name, items[j].name, DEALT, n, *rate)
+        for (i, j, n, _), rate in zip(pairs, _across(survey, rates, len(pairs)), strict=True)
     ]
     return pd.DataFrame(
         rows, columns=["kind", "name", "against", "evidence", "games", *column_names("win_rate")]
@@ -102,8 +116,14 @@ def _course(survey: Surveyed) -> pd.DataFrame:
     figures = {"draws": (USE, table.rate(table.DRAWS)), "winning margin": (NUMBER, table.margin(table.DRAWS))}
     if survey.metrics.bout is not None:
         changes, led, shares = replicates(survey.sums, "course").T
-        figures["lead changes a game"] = NUMBER, Figures.of(ratio(changes, games), games[0], 1, (0, np.inf))
-        figures["halfway leader's win rate"] = USE, Figures.of(ratio(shares, WHOLE * led), led[0], 1, (0, 1))
+        figures["lead changes a game"] = (
+            NUMBER,
+            Figures.of(ratio(changes, games), games[0], 1, (0, np.inf), table.panel),
+        )
+        figures["halfway leader's win rate"] = (
+            USE,
+            Figures.of(ratio(shares, WHOLE * led), led[0], 1, (0, 1), table.panel),
+        )
     return pd.DataFrame(
         {"measure": name, "unit": unit, "games": int(one.games[0])}
         | named("value", one.estimate(0, len(figures)))
@@ -118,9 +138,10 @@ def _margins(survey: Surveyed) -> pd.DataFrame:
 
 
 def _facet(survey: Surveyed, facet: Facet) -> pd.DataFrame:
-    table, rows = survey.cells(facet), []
+    table, rows, places = survey.cells(facet), [], []
     size = max(sum(cell["count"] > 0 for line in table for cell in line), 1)
-    for label, line in zip(facet.rows.labels, table, strict=True):
+    uses = option_uses(survey, facet) if facet.options else None
+    for number, (label, line) in enumerate(zip(facet.rows.labels, table, strict=True)):
         chances = sum(cell["count"] for cell in line)
         for column, sums in enumerate(line):
             if not (sums["count"] or (chances and facet.options)):
@@ -129,11 +150,26 @@ def _facet(survey: Surveyed, facet: Facet) -> pd.DataFrame:
             if facet.columns:
                 row[facet.columns.name] = facet.columns.labels[column]
             row |= {"evidence": DEALT if label in facet.by_chance else OBSERVED, "games": sums["games"]}
-            if facet.options:
-                row |= named("use", intervals.wilson(sums["count"] / chances, survey.deals(chances), size))
-            row |= named("win_rate", intervals.win_rate(sums, size))
-            rows.append(row if facet.opening else row | named("lead", intervals.mean(sums, "points", size)))
-    return pd.DataFrame(rows)
+            rows.append(row | named("use", uses[number][column](size)) if uses else row)
+            places.append((number, column))
+
+    def cells(own: Surveyed) -> list[dict[str, int]]:
+        sums = own.cells(facet)
+        return [sums[line][column] for line, column in places]
+
+    rates = _across(survey, lambda own: [intervals.win_rate(sums, size) for sums in cells(own)], size)
+    leads = _across(
+        survey,
+        lambda own: [intervals.mean(sums, "points", size) for sums in cells(own)],
+        size,
+        (-math.inf, math.inf),
+    )
+    return pd.DataFrame(
+        [
+            row | named("win_rate", rate) | ({} if facet.opening else named("lead", lead))
+            for row, rate, lead in zip(rows, rates, leads, strict=True)
+        ]
+    )
 
 
 def cost_frame(about: Mapping[str, Any], losses: Losses, name: str, sign: int = 1) -> pd.DataFrame:

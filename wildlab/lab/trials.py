@@ -14,7 +14,7 @@ from wildlab.lab.standings import Part, outcomes, standings
 from wildlab.runner.chunks import Chunk
 from wildlab.runner.games import pace_of, played
 from wildlab.runner.jobs import Pace
-from wildlab.stats.jackknife import Figures, by_block, ratio, replicates
+from wildlab.stats.jackknife import Figures, by_block, panel_of, ratio, replicates
 from wildlab.stats.sums import Piece, Sums
 from wildlab.stats.tally import WHOLE
 
@@ -56,6 +56,8 @@ class Trial(ABC):
     def piece(self, chunks: Sequence[Chunk], rows: bool) -> Piece:
         first, games = chunks[0].first, chunks[0].games
         features = (("games", np.ones(games, np.int32)), *self.features(chunks))
+        if (members := max(arm.lineup.members for arm in self.arms)) > 1:
+            features += (("members", np.full(games, members)),)
         piece = Piece(games, {name: by_block(values, first, self.group) for name, values in features})
         if rows:
             from wildlab.runner.rows import game_rows
@@ -102,12 +104,19 @@ class Contrast(Trial):
         yield "squared margins", before[:, 0, Part.MARGIN].astype(np.int64) ** 2
 
 
+def side_by_side(parts: Sequence[Sums]) -> Sums:
+    """The sums of contrasts with the same first arm and games, as those of one."""
+    return parts[0] | {
+        name: np.concatenate([part[name] for part in parts], axis=1) for name in ("losses", "pairs", "levels")
+    }
+
+
 class Losses:
     """What each later arm of a `Contrast` costs, in win rate (SHARE) or in points of margin (MARGIN)."""
 
     def __init__(self, sums: Sums) -> None:
         self._losses, self._pairs = replicates(sums, "losses"), replicates(sums, "pairs")
-        self._levels = replicates(sums, "levels")
+        self._levels, self._panel = replicates(sums, "levels"), panel_of(sums)
         self.spread = max(float(np.sqrt(sums["squared margins"].sum() / sums["games"].sum())), 1.0)
         self.games = self._losses[0, :, Part.GAMES].astype(np.int64)
 
@@ -118,16 +127,21 @@ class Losses:
         return 1.0 if part is Part.SHARE else 2 * self.spread
 
     def cost(self, part: Part, sign: int = 1) -> Figures:
-        return Figures.of(sign * self._means(self._losses, part), self.games, self._swing(part))
+        return Figures.of(
+            sign * self._means(self._losses, part), self.games, self._swing(part), panel=self._panel
+        )
 
     def win_rate(self) -> Figures:
-        return Figures.of(ratio(self._levels, WHOLE * self._losses[..., Part.COUNT]), self.games, 1, (0, 1))
+        return Figures.of(
+            ratio(self._levels, WHOLE * self._losses[..., Part.COUNT]), self.games, 1, (0, 1), self._panel
+        )
 
     def synergy(self, part: Part) -> Figures:
         """By arm and partner: the cost where the holder also has the partner, less the cost elsewhere."""
         apart = self._losses[:, :, None, : Part.GAMES] - self._pairs
         games = np.minimum(self._pairs[0, ..., Part.COUNT], apart[0, ..., Part.COUNT])
-        return Figures.of(self._means(self._pairs, part) - self._means(apart, part), games, self._swing(part))
+        values = self._means(self._pairs, part) - self._means(apart, part)
+        return Figures.of(values, games, self._swing(part), panel=self._panel)
 
 
 @dataclass(frozen=True)
@@ -149,4 +163,4 @@ def luck(sums: Sums) -> Figures:
         total, product, squares = replicates(sums, name).T
         centre = ratio(total**2, 4 * games)
         parts.append(ratio(product - centre, squares / 2 - centre))
-    return Figures.of(np.stack(parts, axis=1), games[0], 1, (-1, 1))
+    return Figures.of(np.stack(parts, axis=1), games[0], 1, (-1, 1), panel_of(sums))

@@ -6,8 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import logit
 
-from game_core.game import Number
+from game_core.chance import MAX_SEED
+from game_core.game import Number, Setup
 from game_core.jit import Array
+from wildlab.agents.expert.learning import Course
+from wildlab.agents.lineup import Lineup
+from wildlab.lab.experts import adapting
 from wildlab.lab.goals import Goal, targets_of
 from wildlab.lab.patches import A_NUMBER, SAFE, Patches
 from wildlab.lab.standings import Standings
@@ -23,6 +27,11 @@ _ROUNDS = 38  # Of full size, in the budget.
 _MOST_ROUNDS = 70
 _CLOSING = 0.12  # The part of the budget that goes to telling the best versions apart.
 _SETTLED = 3  # Rounds with the same best version that end the search, if it is sure to meet the target.
+# The shares of the budget after which the patch is checked, and the last; a check's size, in versions.
+_STAGES, _CHECK = (0.6, 0.8, 1.0), 8
+_SURE = 0.8  # Of the tolerance.
+_AN_EXPERT = 0.004  # How far one expert's win rates stray from another's.
+_TO_THE_BEST, _TO_A_VERSION = Course(0.04, rate=0.0025), Course(0.005, rate=0.002, unedited=0.2)
 # The prior, in win rate: a step's usual effect on its own item, and the spreads of its effects.
 _SLOPE, _OWN, _OTHERS, _DRAWS, _TOGETHER = 0.012, 0.018, 0.003, 0.0008, 0.01
 
@@ -41,6 +50,7 @@ class Tuner:
     budget: int
     show: Callable[[float, str], None]
     played: int = 0
+    restrain: bool = False  # As in `levers_for`. It also checks its patch, and goes on if that fails.
 
     def __post_init__(self) -> None:
         numbers = self.run.setup.numbers()
@@ -48,7 +58,15 @@ class Tuner:
         if owners <= {number.item for number in numbers}:
             kin = {self.run.setup.items[peer].name for goal in self.goals for peer in goal.peers}
             self.levers = [lever for lever in self.levers if lever.item in owners | kin]
-        limits = self.tolerance, self.max_changes, fresh_seed(self.run.seed, "search")
+        # Another expert will rate the patch a little otherwise.
+        self._doubt = _AN_EXPERT if self.run.lineup.experts else 0.0
+        self._promised, self.tolerance = (
+            self.tolerance,
+            max(self.tolerance - 2 * self._doubt, self.tolerance / 2),
+        )
+        limits = self.tolerance, self.max_changes, fresh_seed(self.run.seed, "search"), self.restrain
+        # The experts that play the search, and the version that they last learnt.
+        self._lineup, self._learnt = self._fresh(0), self.run.setup
         self.patches = Patches(self.run.setup, self.levers, *limits)
         self._sums: dict[tuple[int, ...], Array] = {}  # By version: precisions, and means weighted by them.
         self._rounds = 0
@@ -56,10 +74,23 @@ class Tuner:
     def search(self) -> dict[tuple[str, str], int]:
         if not self.levers or not self.max_changes:
             return {}
-        prior, full = self._prior(), max(self.budget // (_ROUNDS * _BATCH), 10)
-        self._play([self.patches.own], 4 * full)
+        self._play([self.patches.own], 4 * self._full)
         self.patches.most_draws = self._seen().mean[0, -1] + 0.9 * self.more_draws
-        leaders: list[int] = []
+        *checked, last = _STAGES if self.restrain else (1.0,)
+        for number, share in enumerate(checked, 1):
+            best = self._best_within(share * self.budget)
+            if self._stands(best, number):
+                return self.patches.patch(best)
+        return self.patches.patch(self._best_within(last * self.budget))
+
+    @property
+    def _full(self) -> int:
+        """A version's games in a round."""
+        return max(self.budget // (_ROUNDS * _BATCH), 10)
+
+    def _best_within(self, budget: float) -> Array:
+        prior, full, leaders = self._prior(), self._full, list[int]()
+        closing = budget - _CLOSING * (budget - self.played * self.restrain)
         while True:
             versions = np.array(list(self._sums))
             response = Surrogate(prior, versions, self._seen())
@@ -72,10 +103,11 @@ class Tuner:
             order = np.argsort(cost, kind="stable")
             leaders.append(best := int(order[0]))
             settled = risk[best] < A_NUMBER / 4 and leaders[-_SETTLED - 1 :].count(best) > _SETTLED
-            if settled or self.played >= self.budget or self._rounds > _MOST_ROUNDS:
-                return self.patches.patch(versions[best])
+            if settled or self.played >= budget or self._rounds > _MOST_ROUNDS:
+                return np.asarray(versions[best])
+            self._follow(versions[best])
             worst = float(abs(response.played.mean[best, :-1]).max()) / self.tolerance
-            if self.played > (1 - _CLOSING) * self.budget:
+            if self.played > closing:
                 self._play(list(versions[order[:3]]), _BATCH * full // 6)
             else:
                 games = max(int(full / min(max(worst / 3, 1) ** 2, 6)), 10)
@@ -83,6 +115,28 @@ class Tuner:
                     [versions[best], *self.patches.proposals(response, best, max(worst / 2, 1), _BATCH - 1)],
                     games,
                 )
+
+    def _setup(self, version: Array) -> Setup:
+        return self.run.setup.with_numbers(self.patches.patch(version))
+
+    def _fresh(self, number: int) -> Lineup:
+        """With one member of each panel, who learns any version from nothing."""
+        return self.run.lineup.with_experts(
+            lambda own: own.changed(members=1, seed=(own.seed + number) & MAX_SEED)
+        )
+
+    def _follow(self, version: Array) -> None:
+        """The experts go on learning the best version so far."""
+        self._lineup, self._learnt = self._adapted(_TO_THE_BEST), self._setup(version)
+
+    def _adapted(self, course: Course) -> Lineup:
+        return self._lineup.with_experts(adapting(self._learnt, course))
+
+    def _stands(self, version: Array, number: int) -> bool:
+        """Whether it meets the target on new deals, for new experts. These then carry on the search."""
+        self._lineup, self._learnt = self._fresh(number), self._setup(version)
+        (seen,) = self._measure([version], [Arm(self._learnt, self._lineup)], _CHECK * self._full)
+        return bool(abs(seen[:-1]).max() <= _SURE * self._promised and seen[-1] <= self.patches.most_draws)
 
     def _prior(self) -> Prior:
         names = [self.levers[unit[0]].item for unit in self.patches.units]
@@ -112,25 +166,35 @@ class Tuner:
         return Belief(weighted / precision, 1 / precision)
 
     def _play(self, versions: Sequence[Array], games: int) -> None:
-        run, before = self.run, self.played
-        distinct = list(dict.fromkeys(tuple(version.tolist()) for version in versions))
-        games = games * len(versions) // len(distinct)
-        arms = [
-            Arm(run.setup.with_numbers(self.patches.patch(np.array(version))), run.lineup)
-            for version in distinct
-        ]
-        name = f"search{self._rounds:02d}_{digest(repr((distinct, games)).encode())[:8]}"
+        distinct = [np.array(own) for own in dict.fromkeys(tuple(version.tolist()) for version in versions)]
+        arms = [Arm(setup, self._lineup) for setup in map(self._setup, distinct)]
+        if self._lineup.experts:
+            known = self._learnt.digest
+            arms = [
+                arm if arm.setup.digest == known else arm._replace(lineup=self._adapted(_TO_A_VERSION))
+                for arm in arms
+            ]
+        self._measure(distinct, arms, games * len(versions) // len(distinct))
+        for expert in self._lineup.experts:
+            expert.rest()
+
+    def _measure(self, versions: Sequence[Array], arms: Sequence[Arm], games: int) -> list[Array]:
+        run, before, keys = self.run, self.played, [tuple(version.tolist()) for version in versions]
+        name = f"search{self._rounds:02d}_{digest(repr((keys, games)).encode())[:8]}"
         job = Versions(arms, fresh_seed(run.seed, name), games_per_deal(run.setup, run.lineup))
 
         def report(done: int, _: int) -> None:
             played = before + done * len(arms)
             self.show(min(played / self.budget, 0.99), f"Searching: {played:,} of {self.budget:,} games")
 
-        sums = self.engine.run(name, job, games, report).sums
+        sums, means = self.engine.run(name, job, games, report).sums, []
         self.played, self._rounds = before + games * len(arms), self._rounds + 1
-        for arm, version in enumerate(distinct):
+        for arm, key in enumerate(keys):
             mean, variance = self._outputs(Standings(sums, run.setup.seats, arm))
-            self._sums[version] = self._sums.get(version, 0) + np.array([1 / variance, mean / variance])
+            variance[:-1] += self._doubt**2
+            self._sums[key] = self._sums.get(key, 0) + np.array([1 / variance, mean / variance])
+            means.append(mean)
+        return means
 
     def _outputs(self, table: Standings) -> Belief:
         """A miss goes by the log of the odds, so that it does not level off for a card that always wins."""

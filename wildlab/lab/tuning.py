@@ -9,11 +9,23 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from game_core.errors import Faults, InputError, printable, whole_number
-from game_core.game import Game, Number, Setup
+from game_core.game import Game, Number, Setup, game_of
 from wildlab.agents.lineup import Agents, Entrant, digest_of
 from wildlab.lab.balancing import TOLERANCE, checked_tolerance
 from wildlab.lab.comparing import Paired, versions_job
-from wildlab.lab.goals import PARTY, Bounds, Goal, Targets, goals_for, levers_for, listed, misses, targets_of
+from wildlab.lab.experts import panel, stored_command, with_default_agents
+from wildlab.lab.goals import (
+    PARTY,
+    Bounds,
+    Goal,
+    Targets,
+    goals_for,
+    levers_for,
+    listed,
+    misses,
+    require_possible,
+    targets_of,
+)
 from wildlab.lab.rivals import choosers, one_agent, replaced, usual_games, usual_rivals
 from wildlab.lab.study import Section, Statement, Study
 from wildlab.lab.tuner import Tuner
@@ -24,6 +36,7 @@ from wildlab.storage.writer import Command
 
 _BUDGET = 30  # Times the game's usual number of games.
 _NAMED = 5
+EXPERTS_TOLERANCE = 0.025  # Experts differ among themselves by much of the usual one.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -38,6 +51,7 @@ class Tuning(Study):
     second: str
     second_games: int
     unlocked: int = 0  # How many numbers of a group could move.
+    experts: int = 0  # In the panel that confirmed it.
 
     @property
     def met(self) -> bool:
@@ -81,15 +95,18 @@ class Tuning(Study):
             )
         draws, other = self.draws.iloc[0], self.second_opinion
         too_many = f"That is more than the {100 * self.more_draws:g} points that more_draws allows."
+        learnt = f"They were played by {self.experts} experts who learnt the patched content from nothing."
+        learnt *= bool(self.experts)
         too_many *= bool(draws["change"] > self.more_draws)
         return [
             verdict,
-            Statement(f"On {self.games:,} fresh games: {self._tally(self.goals)}"),
+            Statement(f"On {self.games:,} fresh games: {self._tally(self.goals)}", learnt),
             Statement(
                 f"With {self.second}, on {self.second_games:,} games: {self._tally(other)}",
                 f"The mean miss goes from {100 * other['miss_before'].abs().mean():.1f} to "
                 f"{100 * other['miss'].abs().mean():.1f} percentage points. "
-                "The search did not aim at this agent.",
+                + "The search did not aim at this agent."
+                * (self.second not in self.agents),
             ),
             *[Statement(f"Draws go from {draws['before']:.1%} to {draws['after']:.1%}.", too_many)]
             * (not self.setup.game.cooperative),
@@ -145,7 +162,7 @@ def _literal(text: str) -> str:
 
 class Limits(NamedTuple):
     target: Targets
-    tolerance: float | str
+    tolerance: float | str | None
     more_draws: float | str
     lock: str | Collection[str]
     bounds: Bounds
@@ -161,7 +178,7 @@ def tune(
     *,
     options: Options,
     target: Targets = None,
-    tolerance: float | str = TOLERANCE,
+    tolerance: float | str | None = None,
     more_draws: float | str = 0.02,
     lock: str | Collection[str] = (),
     unlock: str | Collection[str] = (),
@@ -171,7 +188,7 @@ def tune(
     second: Agents | None = None,
 ) -> Tuning:
     """Search for about `budget` games at most, and confirm the patch on `games` fresh ones."""
-    run = prepared(game, options)
+    run = prepared(game, with_default_agents(game_of(game), options))
     options.announce(run.notes)
     limits = Limits(target, tolerance, more_draws, lock, bounds, max_changes, budget, second, unlock)
     return tuned(run, Venue.of(options), limits)
@@ -203,16 +220,20 @@ def _goal_frame(goals: Sequence[Goal], both: Paired, tolerance: float) -> pd.Dat
 
 def tuned(run: Run, venue: Venue, limits: Limits) -> Tuning:
     setup, metrics, faults = run.setup, run.setup.metrics(), Faults()
-    usual = usual_games(metrics, run.lineup)
+    run = replace(run, lineup=run.lineup.with_experts(lambda expert: panel(expert.afresh())))
+    usual, stored = usual_games(metrics, run.lineup), stored_command(venue.out)
+    # A run that was begun without restraint goes on so.
+    restrain = any(number.scale for number in setup.numbers()) and ("restrain" in stored or not stored)
     levers: list[Number] = []
     with faults:
-        tolerance = checked_tolerance(limits.tolerance)
+        default = EXPERTS_TOLERANCE if run.lineup.experts else TOLERANCE
+        tolerance = checked_tolerance(default if limits.tolerance is None else limits.tolerance)
     with faults:
         more_draws = fraction("more_draws", limits.more_draws, 0.001, 1)
     with faults:
         goals = goals_for(run, limits.target)
     with faults:
-        levers = levers_for(setup, limits.lock, limits.bounds, limits.unlock)
+        levers = levers_for(setup, limits.lock, limits.bounds, limits.unlock, restrain)
     unlocked = sum(bool(lever.group) for lever in levers)
     quarter = max((_usual_numbers(setup) + unlocked) // 4, 1)
     with faults:
@@ -224,6 +245,7 @@ def tuned(run: Run, venue: Venue, limits: Limits) -> Tuning:
     with faults:
         second = _second(run, limits.second)
     faults.raise_any()
+    require_possible(setup, goals, tolerance)
     # An agent that has a target of its own keeps its seat.
     seconded = set(choosers(setup)) - {
         goal.player for goal in goals if goal.item is None and goal.name != PARTY
@@ -239,15 +261,19 @@ def tuned(run: Run, venue: Venue, limits: Limits) -> Tuning:
         "max_changes": most,
         "budget": budget,
         "second": second.name,
-        "second_digest": digest_of(second.agent),
+        "second_digest": digest_of(second.agent, setup),
     }
+    if restrain:
+        arguments["restrain"] = True
     if limits.unlock:
         arguments["unlock"] = _given(sorted(listed(limits.unlock)))
     with (
         venue.opened(Command("tune", arguments, {"content": setup}), run) as engine,
         status_bar(venue.progress) as show,
     ):
-        tuner = Tuner(run, engine, goals, levers, tolerance, more_draws, most, budget, show)
+        tuner = Tuner(
+            run, engine, goals, levers, tolerance, more_draws, most, budget, show, restrain=restrain
+        )
         patch = tuner.search()
         after, fresh = setup.with_numbers(patch), replace(run, seed=fresh_seed(run.seed, "confirmation"))
 
@@ -270,7 +296,10 @@ def tuned(run: Run, venue: Venue, limits: Limits) -> Tuning:
             "draws": pd.DataFrame(own.columns(own.after.DRAWS, own.after.DRAWS)),
         }
         idle = ["No number that bears on the target may move."] * (not tuner.played)
+        experts = run.lineup.members if run.lineup.experts else 0
         about = after, run.lineup.names, games, run.seed, frames, (*run.notes, *idle)
-        result = Tuning(*about, setup, tolerance, more_draws, tuner.played, second.name, fewer, unlocked)
+        result = Tuning(
+            *about, setup, tolerance, more_draws, tuner.played, second.name, fewer, unlocked, experts
+        )
         engine.finish(result.files)
     return result

@@ -14,14 +14,16 @@ from wildlab.stats.jackknife import column_names
 DEALT = "causal: dealt at random"
 REMOVED = "causal: blanked on the same deals"
 BANNED = "causal: banned on the same deals"
+REPLACED = "causal: replaced by ordinary ones on the same deals"
 OBSERVED = "correlation"
 PRINTED = "follows from the text"
 
 _UNITS = {
-    **dict.fromkeys(("win_rate", "use", "before", "after", "target", "share"), USE),
+    **dict.fromkeys(("win_rate", "use", "before", "after", "target", "share", "beginner"), USE),
     **dict.fromkeys(("edge", "worth", "synergy", "cost", "gain", "change", "miss", "miss_before"), RATE),
+    **dict.fromkeys(("skill", "together"), RATE),
     **dict.fromkeys(("mean_margin", "lead", "worth_margin", "synergy_margin", "cost_margin"), POINTS),
-    **dict.fromkeys(("gain_margin", "change_margin"), POINTS),
+    **dict.fromkeys(("gain_margin", "change_margin", "together_margin"), POINTS),
 }
 
 

@@ -13,11 +13,12 @@ from game_core.errors import InputError, quoted, unknown, whole_number
 from game_core.game import FilePath, Setup, load_game
 from game_core.players import AUTOMA
 from game_core.settings import SETTINGS_FILE, SETTINGS_FORMAT
+from wildlab.agents.expert import Expert
 from wildlab.agents.lineup import Agents, Lineup, line_up
 from wildlab.replays.record import MAX_CHOICES, Replay, read_replay
 from wildlab.runner.chunks import Chunk, games_per_deal
 from wildlab.runner.lockstep import play_in_step
-from wildlab.runner.runs import fresh_seed
+from wildlab.runner.runs import ORIGIN, fresh_seed
 from wildlab.storage.reader import StoredRun, open_run
 
 
@@ -65,6 +66,7 @@ def replay(
             "" if agents else f" (the run's agents were {quoted(command['agents'])}; give them as agents)"
         )
         raise InputError(*(problem + advice for problem in error.problems)) from None
+    setup, lineup = _with_experts_as_run(path, command, setup, lineup)
     found = recorded(setup, lineup, seed, number)
     *_, last = found.positions()
     now = len(found.steps) - 1, [last.points[(p + found.rotation) % setup.seats] for p in range(setup.seats)]
@@ -76,6 +78,27 @@ def replay(
         )
     found.notes += notes
     return found
+
+
+def _with_experts_as_run(
+    folder: Path, command: Mapping[str, Any], setup: Setup, lineup: Lineup
+) -> tuple[Setup, Lineup]:
+    """A name does not tell how many experts shared the deals, nor what they continued from."""
+
+    def stored(name: str) -> Setup:
+        with own_files(folder / name):
+            return setup.game.setup(content=folder / name)
+
+    if not lineup.experts:
+        return setup, lineup
+    lineup = lineup.with_experts(lambda expert: expert.changed(members=command.get("experts", 1)))
+    if command["verb"] == "tune":
+        return setup, lineup.with_experts(Expert.afresh)
+    first = stored("content/before") if command["verb"] == "compare" else setup
+    first = first.edit_of(stored(ORIGIN)) if (folder / ORIGIN).is_dir() else first
+    if command["verb"] == "compare":
+        return setup, lineup.with_experts(lambda expert: expert.changed(origin=first))
+    return first, lineup
 
 
 def _row(

@@ -26,6 +26,7 @@ from wildlab.storage.writer import Command, opened, plain
 
 MAX_GAMES = 10**12
 FINEST_PRECISION = 0.00001
+ORIGIN = "origin"
 _PROBED_GAMES = 16
 
 
@@ -148,10 +149,19 @@ class Venue:
             else:
                 store = opened(folder, command, lambda: _play_digest(workers, run), self.note)
                 try:
-                    yield Engine(workers, stack.enter_context(store))
+                    engine = Engine(workers, stack.enter_context(store))
+                    _keep_origin(engine, command, run)
+                    yield engine
                 except KeyboardInterrupt:
                     self.note(f"Interrupted. The same command resumes the run in {folder}.")
                     raise
+
+
+def _keep_origin(engine: Engine, command: Command, run: Run) -> None:
+    """The content from whose expert the run's continued. A replay needs it."""
+    edits = (expert.edit_behind(next(iter(command.setups.values()))) for expert in run.lineup.experts)
+    if engine.store and (edit := next(filter(None, edits), None)):
+        engine.store.write_results({f"{ORIGIN}/{name}": text for name, text in edit.before.files().items()})
 
 
 def _play_digest(workers: Workers, run: Run) -> str:

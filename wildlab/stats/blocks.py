@@ -7,4 +7,5 @@ BLOCKS = 100  # Deal d belongs to block d % BLOCKS.
 
 def member_of(deals: Array, members: int) -> Array:
     """Each expert of a panel has a run of whole blocks."""
-    return deals % BLOCKS * members // BLOCKS
+    member: Array = deals % BLOCKS * members // BLOCKS
+    return member

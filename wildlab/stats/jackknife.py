@@ -6,14 +6,15 @@ without each block in turn. Arithmetic on replicates gives the replicates of the
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import stdtrit
 
 from game_core.jit import Array
-from wildlab.stats.blocks import BLOCKS
+from wildlab.stats.blocks import BLOCKS, member_of
 from wildlab.stats.intervals import Estimate, normal
+from wildlab.stats.panels import MOST_POOLED, disagreement
 from wildlab.stats.sums import Sums
 
 
@@ -32,6 +33,14 @@ def replicates(sums: Sums, name: str) -> Array:
     blocks = np.asarray(sums[name], float)[np.asarray(sums["games"]) > 0]
     total = blocks.sum(axis=0, keepdims=True)
     return np.concatenate([total, total - blocks])
+
+
+def panel_of(sums: Sums) -> Array | None:
+    """The expert that played each block of `replicates`, if a panel shared them out."""
+    if "members" not in sums:
+        return None
+    played = np.flatnonzero(sums["games"])
+    return member_of(played, int(sums["members"].sum() // sums["games"].sum()))
 
 
 def ratio(top: Array, bottom: Array) -> Array:
@@ -53,13 +62,34 @@ class Figures:
 
     @classmethod
     def of(
-        cls, values: Array, games: Array, swing: float = 0.0, limits: tuple[float, float] = (-np.inf, np.inf)
+        cls,
+        values: Array,
+        games: Array,
+        swing: float = 0.0,
+        limits: tuple[float, float] = (-np.inf, np.inf),
+        panel: Array | None = None,
     ) -> Figures:
-        """From replicates, and the games behind each figure."""
+        """From replicates, and the games behind each figure. A panel's spread is part of the error."""
         blocks, games = len(values) - 1, np.broadcast_to(games, values.shape[1:]).ravel()
         values = values.reshape(len(values), games.size)
         error = np.sqrt((blocks - 1) * values[1:].var(axis=0))
-        return cls(values[0], error, games.astype(np.int64), np.minimum(games, blocks) - 1, swing, limits)
+        sampled = cls(values[0], error, games.astype(np.int64), np.minimum(games, blocks) - 1, swing, limits)
+        return sampled if panel is None else sampled._across(values, panel)
+
+    def _across(self, values: Array, panel: Array) -> Figures:
+        """Each expert's figure is the mean of its blocks' pseudo-values. The freedom is Satterthwaite's."""
+        blocks, sizes = len(panel), np.bincount(panel)
+        pseudo = blocks * values[0] - (blocks - 1) * values[1:]
+        groups = [pseudo[panel == member] for member in np.flatnonzero(sizes > 1)]
+        if len(groups) < 2:
+            return self
+        variances = np.array([group.var(axis=0, ddof=1) / len(group) for group in groups])
+        sampling = variances.sum(axis=0) / len(groups) ** 2
+        between = disagreement(np.array([group.mean(axis=0) for group in groups]), variances)
+        pooled = (len(groups) - 1) * min(max(int(np.isfinite(self.value).sum()), 1), MOST_POOLED)
+        doubt = sampling**2 / np.maximum(self.freedom, 1) + between**2 / pooled
+        freedom = np.fmin(ratio((sampling + between) ** 2, doubt), self.freedom)
+        return replace(self, error=np.sqrt(sampling + between), freedom=freedom)
 
     def __len__(self) -> int:
         return len(self.value)

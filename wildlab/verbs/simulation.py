@@ -8,6 +8,7 @@ import pandas as pd
 
 from game_core.events import MAX_KINDS, MAX_SEATS
 from game_core.game import Game, Setup
+from game_core.players import BUILT_IN
 from wildlab.agents.lineup import Lineup
 from wildlab.options import Options, verb
 from wildlab.output.simulation import Simulation
@@ -36,8 +37,16 @@ def simulate(game: str | Game | Setup, *, options: Options) -> Simulation:
     Further keywords are the game's content and settings, such as `content=FOLDER`.
     """
     run = prepared(game, options)
-    options.announce(run.notes, run.lineup.notes)
+    options.announce((*run.notes, *_weakness(run)), run.lineup.notes)
     return simulation(run, Venue.of(options))
+
+
+def _weakness(run: Run) -> list[str]:
+    names = dict.fromkeys(run.lineup.names)
+    if not (run.setup.game.expertise and names.keys() <= BUILT_IN.keys()):
+        return []
+    who = " and ".join(names) + (" are weak agents" if len(names) > 1 else " is a weak agent")
+    return [f"{who}. Win rates under strong play can differ much: try --agents expert."]
 
 
 def simulation(run: Run, venue: Venue) -> Simulation:
@@ -67,7 +76,14 @@ def simulated(
     draws = intervals.win_rate(totals.of(Measure.SHARED_WIN))
     paired = games_per_deal(setup, lineup) > 1
     return Simulation(
-        setup, piece.games, totals.decisions, run.seed, paired, draws, **frames, notes=run.notes
+        setup,
+        piece.games,
+        totals.decisions,
+        run.seed,
+        paired,
+        draws,
+        **frames,
+        notes=(*run.notes, *_weakness(run)),
     )
 
 

@@ -50,7 +50,9 @@ def test_a_stored_deck_opens_whole_whatever_its_names(tmp_path, verb):
     deck, run = load(deck=cards).deck, tmp_path / "run"
     assert [card.name for card in deck[:4]] == ODD_NAMES
     arguments = {"simulate": (), "sweep": ({"hands": [1]},), "compare": ({"hands": 1},)}[verb]
-    getattr(wildlab, verb)("biowild", *arguments, deck=cards, games=20, threads=1, out=run)
+    getattr(wildlab, verb)(
+        "biowild", *arguments, deck=cards, games=20, agents="heuristic", threads=1, out=run
+    )
     content = run / "content" / ("after" if verb == "compare" else "")
     assert "\n// Vole," in (content / "deck.csv").read_text("utf-8")  # Digests depend on this form.
     replay = wildlab.replay(run, 0)

@@ -20,6 +20,7 @@ from game_core.errors import InputError, quoted, whole_number
 from game_core.game import Game, Setup
 from game_core.jit import Array
 from game_core.network import Network, aligned
+from game_core.players import agent_names
 from game_core.threads import thread_count, together
 from wildlab.agents.expert import cache
 from wildlab.agents.expert.choosing import decide
@@ -31,6 +32,7 @@ T = TypeVar("T")
 NAME, SEARCHING = "expert", "expert+search"
 LEAST_EFFORT, MOST_EFFORT = 0.0001, 1000
 _A_CHANGE = Course(0.13, rate=0.004, unedited=0.4)  # For each item that an edit changes.
+_A_RESPONSE = Course(1, rate=0.003, responding=True)
 _REMEMBERED = 4  # Setups.
 _ROWS_FOR_A_THREAD = 64
 _DIGESTS: WeakKeyDictionary[Setup, str] = WeakKeyDictionary()
@@ -55,9 +57,8 @@ def _checked_effort(effort: object) -> float:
         or not isinstance(effort, numbers.Real)
         or not LEAST_EFFORT <= float(effort) <= MOST_EFFORT
     ):
-        raise InputError(
-            f"the effort of expert must be a number from {LEAST_EFFORT:g} to {MOST_EFFORT}, not {quoted(effort)}"
-        )
+        limits = f"from {LEAST_EFFORT:g} to {MOST_EFFORT}"
+        raise InputError(f"the effort of expert must be a number {limits}, not {quoted(effort)}")
     return float(effort)
 
 
@@ -91,8 +92,15 @@ class Expert:
         self.__setstate__({})
 
     def __getstate__(self) -> dict[str, Any]:
-        """It takes what it has learnt with it."""
-        return {name: value for name, value in vars(self).items() if name not in ("_networks", "_lock")}
+        """It takes what it has learnt with it, and then no longer needs the expert that it came from."""
+        kept = {name: value for name, value in vars(self).items() if name not in ("_networks", "_lock")}
+        return kept | ({"_parent": None} if self._learnt else {})
+
+    def __copy__(self) -> Self:
+        """It shares what this one has learnt."""
+        other = object.__new__(type(self))
+        vars(other).update(vars(self))
+        return other
 
     def __setstate__(self, attributes: dict[str, Any]) -> None:
         vars(self).update(attributes)
@@ -119,7 +127,7 @@ class Expert:
     def changed(self, **attributes: Any) -> Self:
         """Another expert, which has learnt nothing yet."""
         other = copy.copy(self)
-        vars(other).update(attributes, _learnt=OrderedDict())
+        other.__setstate__(attributes | {"_learnt": OrderedDict()})
         return other
 
     def afresh(self) -> Self:
@@ -128,12 +136,16 @@ class Expert:
 
     def searching(self) -> Self:
         other = copy.copy(self)
-        other.search, other._networks, other._lock = True, self._networks, self._lock
+        other.search = True
         return other
 
     def continuing(self, setup: Setup, course: Course) -> Self:
         """One that takes a course from this one's networks for `setup`. Its own are not cached."""
         return self.changed(_parent=(self, setup, course._replace(length=course.length * self.effort)))
+
+    def response(self, setup: Setup, effort: float = 1) -> Self:
+        """A copy that goes on learning on `setup`, against this one as it stands: to see how far it can be beaten."""
+        return self.changed(_parent=(self, setup, _A_RESPONSE._replace(length=_checked_effort(effort))))
 
     def edit_behind(self, setup: Setup) -> Edit | None:
         """The edit after which it continues on this setup, if it does not start from nothing."""
@@ -153,6 +165,10 @@ class Expert:
             return networks
 
         return self._remembered(self._networks, setup, built)
+
+    def rest(self) -> None:
+        """Give up the room that it needs for play. It keeps what it has learnt."""
+        self._networks.clear()
 
     def _remembered(self, memory: OrderedDict[object, T], setup: Setup, make: Callable[[], T]) -> T:
         with self._lock:
@@ -185,8 +201,8 @@ class Expert:
         )
         if self._parent:
             parent, before, course = self._parent
-            start = Start(parent.learnt(before)[number], Edit.between(before, setup))
-            return learn(setup, _onward(seed, start), course, start, self.threads, lambda done: None)
+            known = Start(parent.learnt(before)[number], Edit.between(before, setup))
+            return learn(setup, _onward(seed, known), course, known, self.threads, lambda done: None)
         if learnt := cache.load(key := self._key(setup, seed)):
             return learnt
         edit = self.edit_behind(setup)
@@ -224,8 +240,9 @@ def _onward(seed: int, start: Start | None) -> int:
     return seed ^ int(start.learnt.digest, 16) if start else seed
 
 
-def require_expertise(game: Game, names: Sequence[str] = ()) -> None:
+def require_expertise(game: Game) -> None:
     if game.expertise is None:
+        names = ", ".join(agent_names(game))
         raise InputError(
-            f"{game.title} has no expert yet." + f" Its agents are {', '.join(names)}" * bool(names)
+            f"{game.title} has no expert yet. Its agents are {names}, mcts:N, policy:DIR and your own"
         )

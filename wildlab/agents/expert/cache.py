@@ -82,7 +82,8 @@ def save(key: str, learnt: Learnt) -> None:
                     other.unlink()
     except OSError as error:
         _logger.warning(
-            "The cache in %s cannot be written (%s), so each run will learn. Set WILDLAB_CACHE to a writable folder.",
+            "The cache in %s cannot be written (%s), so each run will learn. "
+            "Set WILDLAB_CACHE to a writable folder.",
             path.parent,
             error.strerror,
         )

@@ -125,7 +125,11 @@ def learn(
 
     work, done = 0, 0.0
     for number in count():
-        taken[0], session.end, session.exploration = number * BATCH, (number + 1) * BATCH, 1 - done
+        taken[0], session.end, session.exploration = (
+            number * BATCH,
+            (number + 1) * BATCH,
+            (1 - done) * (not course.responding),
+        )
         work += batch()
         step(
             networks,

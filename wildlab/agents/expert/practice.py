@@ -92,7 +92,7 @@ def practise(
 def descend(
     networks: Array, gradients: Array, squares: Array, rates: Array, ages: Array, rate: float
 ) -> None:
-    """Move the rows that have a gradient, and clear it. `ages` corrects each row's mean square for its start."""
+    """Move the rows that have a gradient, and clear it. `ages` corrects the mean squares for their start."""
     network, gradient, square = row(networks, 0), row(gradients, 0), row(squares, 0)
     for thread in range(1, len(gradients)):
         other = row(gradients, thread)

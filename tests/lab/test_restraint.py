@@ -1,0 +1,59 @@
+"""Patches that a designer would print."""
+
+import numpy as np
+import pytest
+
+from tests.beginners import tune
+from tests.biowild.builder import card, setup_of
+from tests.lab.decks import shipped
+from wildlab.lab.goals import levers_for
+from wildlab.lab.restraint import in_character
+from wildlab.lab.tuner import Tuner
+
+
+def limits(setup, **given):
+    levers = levers_for(setup, (), given.get("bounds"), restrain=True)
+    return {(lever.item, lever.field): (lever.low, lever.high) for lever in levers}
+
+
+def test_a_number_moves_two_steps_at_most_and_within_the_decks_range():
+    """The shipped deck's Attacks run from 1 to 9, with a median of 5."""
+    own = limits(shipped())
+    assert own["Moss Elk", "attack_a"] == (3, 7) and own["Thunder Roc", "ability_b_damage"] == (1, 5)
+    assert own["Brine Leviathan", "attack_a"] == (5, 9) and own["Lantern Jelly", "attack_a"] == (1, 5)
+
+
+def test_bounds_allow_more():
+    assert limits(shipped(), bounds="attack=0..12")["Brine Leviathan", "attack_a"] == (0, 12)
+
+
+def test_the_stance_with_more_of_a_stat_never_gets_less_than_the_other():
+    attack_a, attack_b = (n for n in shipped().numbers() if n.item == "Thunder Roc" and n.scale == "attack")
+    assert in_character([attack_a], [attack_b], np.array([[6], [5], [4]])).tolist() == [True, True, False]
+
+
+@pytest.mark.parametrize("scale", [1, 10])
+def test_a_patch_keeps_to_all_that_and_steps_by_the_decks_scale(scale):
+    random = np.random.default_rng(3)
+    stats = (random.integers(3, 8, (8, 6)) * scale).tolist()
+    deck = setup_of([card(*own[:3], b=own[3:]) for own in stats])
+    result = tune(deck, second="random", budget=100_000, games=4000)
+    after = np.array([number.value for number in result.setup.numbers()]).reshape(8, 2, 3)
+    before = np.reshape(stats, (8, 2, 3))
+    assert (
+        0 < abs(after - before).max() <= 3 * scale
+        and (after >= 3 * scale).all()
+        and (after <= 7 * scale).all()
+    )
+    assert abs(after - before)[after != before].min() >= 0.8 * scale
+    assert (np.diff(after, axis=1) * np.diff(before, axis=1) >= 0).all()
+    assert result.goals["miss"].abs().max() < result.goals["miss_before"].abs().max() / 2
+
+
+@pytest.mark.parametrize("stands", [True, False])
+def test_the_search_goes_on_if_its_check_disagrees(monkeypatch, stands):
+    monkeypatch.setattr(Tuner, "_stands", lambda self, version, number: stands)
+    searched = tune(
+        "biowild", deck="six", second="random", budget=30_000, games=10, tolerance=0.001
+    ).searched_games
+    assert (searched >= 30_000) is not stands

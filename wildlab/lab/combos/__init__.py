@@ -1,0 +1,1 @@
+"""The search for combos. docs/balance.md gives the method."""

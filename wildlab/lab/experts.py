@@ -1,0 +1,52 @@
+"""The lab's experts: by default they play, as a panel, and they adapt to each change that a trial makes."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from game_core.content.files import as_path
+from game_core.errors import InputError
+from game_core.game import FilePath, Game, Setup
+from wildlab.agents.expert import Expert
+from wildlab.agents.expert.learning import Course
+from wildlab.agents.lineup import Entrant
+from wildlab.options import Options
+from wildlab.runner.runs import Run
+from wildlab.storage.chunks import RUN
+
+PANEL = 3
+BEGINNER = "heuristic"
+TO_AN_ITEM = Course(0.008, rate=0.005, unedited=0.1)
+TO_A_RULING = Course(0.03, rate=0.002)
+
+
+def stored_command(out: FilePath | None) -> dict[str, Any]:
+    """That of the run in this folder, if any. What is wrong with a folder is reported when it is opened."""
+    with suppress(InputError):
+        return {} if out is None else dict(RUN.read(as_path("out", out))["command"])
+    return {}
+
+
+def with_default_agents(game: Game, options: Options) -> Options:
+    """A run that was begun when the heuristic was the default goes on with it."""
+    if options.agents is not None:
+        return options
+    begun = set(str(stored_command(options.out).get("agents")).split(",")) == {BEGINNER}
+    return replace(options, agents="expert" if game.expertise and not begun else BEGINNER)
+
+
+def panel(expert: Expert) -> Expert:
+    return expert.changed(members=PANEL)
+
+
+def with_panel(run: Run) -> Run:
+    return replace(run, lineup=run.lineup.with_experts(panel))
+
+
+def as_panel(entrant: Entrant) -> Entrant:
+    return entrant._replace(agent=panel(entrant.agent)) if isinstance(entrant.agent, Expert) else entrant
+
+
+def adapting(setup: Setup, course: Course) -> Callable[[Expert], Expert]:
+    return lambda expert: expert.continuing(setup, course)
