@@ -35,7 +35,7 @@ def play_clashes(
         search.steps = effort.steps
         for its in range(STANCES):
             chance = outlook.chance[index] * (outlook.in_b[index] if its else 1 - outlook.in_b[index])
-            for stance in range(STANCES if chance > UNLIKELY else 0):
+            for stance in range(STANCES if chance > UNLIKELY or state.round + 1 == content.rounds else 0):
                 copy_state(trial, world, content)
                 trial.stance[mine], trial.stance[place] = stance, its
                 if content.rich:

@@ -3,7 +3,7 @@
 from biowild_env.constants import STANCES, Phase
 from biowild_env.expert.lookahead import play_clashes
 from biowild_env.expert.order import Options, committed_chance, consider_cards, keep_to
-from biowild_env.expert.stances import Outlook, look_ahead
+from biowild_env.expert.stances import TEMPERATURE, Outlook, look_ahead
 from biowild_env.expert.tactics import Effort, Verdict, choose_in_combat, set_effort
 from biowild_env.state import Content, State
 from game_core.contract import Choices
@@ -11,8 +11,6 @@ from game_core.expertise import Thought
 from game_core.jit import inline_rule, rule, scratch
 from game_core.network import Network, logistic
 
-# In units, like the two gains below: a Stance that gains this much is taken e times as often as the other.
-TEMPERATURE = 0.025
 # A choice of Stance is searched if it gains less than this: in the last rounds, or in any if it is deep.
 CLOSE, CLOSE_IF_DEEP = 0.12, 0.4
 LAST_ROUNDS = 3
@@ -31,8 +29,8 @@ def chance_of_b(
     state: State, content: Content, network: Network, seat: int, thought: Thought, outlook: Outlook
 ) -> float:
     """After `look_ahead`."""
-    late = content.rounds - state.round <= LAST_ROUNDS
-    if abs(outlook.gain) < (CLOSE_IF_DEEP if thought.deep else CLOSE * late):
+    left = content.rounds - state.round
+    if left == 1 or abs(outlook.gain) < (CLOSE_IF_DEEP if thought.deep else CLOSE * (left <= LAST_ROUNDS)):
         effort = scratch(Effort)
         set_effort(effort, 0.0, 3.0 if thought.deep else 1.3, 100 if thought.deep else 24, 1)
         play_clashes(state, content, network, seat, thought.seed, effort, outlook)

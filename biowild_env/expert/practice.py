@@ -5,8 +5,8 @@ import numpy as np
 from biowild_env.constants import ROUNDS, SEATS, Move, Phase
 from biowild_env.expert.layout import MAX_HANDS
 from biowild_env.expert.order import Options, committed_chance, consider_cards, keep_to
-from biowild_env.expert.play import TEMPERATURE, chance_of_b, earnest_effort
-from biowild_env.expert.stances import Outlook, look_ahead
+from biowild_env.expert.play import chance_of_b, earnest_effort
+from biowild_env.expert.stances import TEMPERATURE, Outlook, look_ahead
 from biowild_env.expert.tactics import Effort, Verdict, choose_in_combat, set_effort
 from biowild_env.expert.targets import (
     HABIT_TEMPERATURE,
@@ -118,7 +118,8 @@ def intend(
         in_b = readily = float(state.stance[place])
     elif learns(lesson, seat):
         blind = WILD_STANCES if hand.wild[seat] else CURIOUS_STANCES
-        readily = blind / 2 + (1 - blind) * logistic(outlook.gain / CURIOUS_TEMPERATURE)
+        last = state.round + 1 == content.rounds
+        readily = blind / 2 + (1 - blind) * (in_b if last else logistic(outlook.gain / CURIOUS_TEMPERATURE))
     else:
         thought = scratch(Thought)
         thought.seed, thought.deep = next_bits(lesson.stream), False
@@ -212,7 +213,7 @@ def rehearse(
     state: State, content: Content, network: Network, rival: Network, lesson: Lesson, gradient: Gradient
 ) -> None:
     hands, plans = scratch(Hands), scratch(Intentions)
-    temperature = RESPONSE_TEMPERATURE if lesson.rival_seats else LINE_TEMPERATURE
+    temperature = RESPONSE_TEMPERATURE if lesson.rival_seats else LINE_TEMPERATURE * ROUNDS / content.rounds
     while not state.finished:
         hand = hands.of[state.hand]
         if state.phase == Phase.PLACE:

@@ -41,6 +41,8 @@ from game_core.network import (
     weight,
 )
 
+TEMPERATURE = 0.025  # In units. A Stance that gains this much is taken e times as often as the other.
+HALVINGS = 14
 FURTHEST_GAP = 12
 # By the gap, from -FURTHEST_GAP up. An attack hits from class 8 on.
 GAP_CLASS = np.array([0, 1, 1, 1, 1, 2, 2, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 13, 14, 14, 14, 14, 15])
@@ -79,6 +81,10 @@ class Afterwards(Record):
     """By own Stance: the value's layer for the next round, but for the opposing fighter."""
 
     of: Table[Floats] = field(np.float32, STANCES, WIDTH)
+
+
+class Utilities(Record):
+    of: Floats = field(np.float64, STANCES, STANCES)
 
 
 @inline_rule
@@ -279,8 +285,34 @@ def look_ahead(state: State, content: Content, network: Network, seat: int, outl
 
 
 @rule
+def equilibrium(outlook: Outlook, steep: float) -> float:
+    """The opponent's chance of Stance B in the last round, where each knows the other's card.
+
+    It is that of the quantal response equilibrium, by bisection. A learnt belief is never so exact, and the
+    best answer to it would be a pure one, which could be read.
+    """
+    utilities, value = scratch(Utilities).of, 0.0
+    for its in range(STANCES):
+        for stance in range(STANCES):
+            utilities[its, stance] = utility(outlook.clashes[0, its, stance].value, steep)
+            value += outlook.clashes[0, its, stance].value / 4
+    sharpness, low, high = 1 / (TEMPERATURE * slope(value, steep)), 0.0, 1.0
+    for _ in range(HALVINGS):
+        theirs = (low + high) / 2
+        gain = (1 - theirs) * (utilities[0, 1] - utilities[0, 0]) + theirs * (
+            utilities[1, 1] - utilities[1, 0]
+        )
+        ours = logistic(sharpness * gain)
+        loss = (1 - ours) * (utilities[0, 0] - utilities[1, 0]) + ours * (utilities[0, 1] - utilities[1, 1])
+        low, high = (theirs, high) if logistic(sharpness * loss) > theirs else (low, theirs)
+    return (low + high) / 2
+
+
+@rule
 def weigh_clashes(state: State, content: Content, network: Network, outlook: Outlook) -> None:
     steep = steepness(network, spread_cell(rounds_left(state, content, state.round), True))
+    if state.round + 1 == content.rounds and not state.locked:
+        outlook.in_b[0] = equilibrium(outlook, steep)
     in_a = in_b = value = 0.0
     for index in range(outlook.rivals):
         for its in range(STANCES):

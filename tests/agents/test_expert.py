@@ -208,7 +208,7 @@ def test_it_plays_in_the_other_verbs(tmp_path):
     ratings = wildlab.tournament("biowild", agents=[name, "random"], games=200).ratings
     assert ratings["agent"].tolist() == ["expert:effort=0.01", "random"]
     assert len(wildlab.sweep("biowild", {"hands": [1, 2]}, agents=name, games=50)) == 4
-    exact = wildlab.exploit("biowild", "expert:0.3", deck="four", method="exact").exact_edge
+    exact = wildlab.exploit("biowild", "expert", deck="four", method="exact").exact_edge
     assert 0 <= exact < wildlab.exploit("biowild", "heuristic", deck="four", method="exact").exact_edge / 2
 
 

@@ -242,7 +242,7 @@ def unfinish(folder, lost):
 
 
 def lab_runs(folder):
-    """A run of each of the lab's verbs with its default agents, as it is just before its results are written."""
+    """A run of each of the lab's verbs with its default agents, just before its results are written."""
     facts = {}
     for verb, (arguments, frames) in LAB.items():
         with warnings.catch_warnings(action="ignore"):

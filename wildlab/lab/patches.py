@@ -123,6 +123,21 @@ class Patches:
             found.append(self._legal(version, response.versions[origin]))
         return found
 
+    def pruned(self, response: Surrogate, origin: int, count: int) -> list[Array]:
+        """The version without one of its changes, for each of those that seem to matter least."""
+        now, found = response.versions[origin], []
+        options = [np.where(np.eye(len(unit), dtype=bool), self.own[unit], now[unit]) for unit in self.units]
+        for unit, rows, (effects, _) in zip(
+            self.units, options, response.changes(origin, options), strict=True
+        ):
+            allowed = self._options(response, origin, unit, False).tolist()
+            for values, effect in zip(rows.tolist(), effects, strict=True):
+                version = now.copy()
+                version[unit] = values
+                if values in allowed and (version != now).any():
+                    found.append((float(abs(effect).sum()), version))
+        return [self._legal(version, now) for _, version in sorted(found, key=lambda pair: pair[0])[:count]]
+
     def _descent(
         self,
         response: Surrogate,

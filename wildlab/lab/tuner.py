@@ -69,7 +69,7 @@ class Tuner:
         self._lineup, self._learnt = self._fresh(0), self.run.setup
         self.patches = Patches(self.run.setup, self.levers, *limits)
         self._sums: dict[tuple[int, ...], Array] = {}  # By version: precisions, and means weighted by them.
-        self._rounds = 0
+        self._rounds, self._pruned = 0, set[int]()
 
     def search(self) -> dict[tuple[str, str], int]:
         if not self.levers or not self.max_changes:
@@ -103,6 +103,10 @@ class Tuner:
             order = np.argsort(cost, kind="stable")
             leaders.append(best := int(order[0]))
             settled = risk[best] < A_NUMBER / 4 and leaders[-_SETTLED - 1 :].count(best) > _SETTLED
+            if settled and self.restrain and best not in self._pruned and self.played < budget:
+                self._pruned.add(best)
+                self._play([versions[best], *self.patches.pruned(response, best, _BATCH - 1)], full)
+                continue
             if settled or self.played >= budget or self._rounds > _MOST_ROUNDS:
                 return np.asarray(versions[best])
             self._follow(versions[best])

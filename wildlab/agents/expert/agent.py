@@ -144,7 +144,7 @@ class Expert:
         return self.changed(_parent=(self, setup, course._replace(length=course.length * self.effort)))
 
     def response(self, setup: Setup, effort: float = 1) -> Self:
-        """A copy that goes on learning on `setup`, against this one as it stands: to see how far it can be beaten."""
+        """A copy that goes on learning against this one as it stands, to show how far it can be beaten."""
         return self.changed(_parent=(self, setup, _A_RESPONSE._replace(length=_checked_effort(effort))))
 
     def edit_behind(self, setup: Setup) -> Edit | None:

@@ -6,6 +6,7 @@ A file is written whole and then renamed. One that is damaged, or cannot be writ
 import contextlib
 import functools
 import hashlib
+import inspect
 import logging
 import os
 import time
@@ -33,7 +34,7 @@ def code_digest(game: Game) -> str:
     """Of the rules, and of all the code by which their expert learns and plays."""
     assert game.expertise
     rules = game.rules.reset, game.rules.legal, game.rules.apply, game.rules.redeal, game.rules.outcome
-    shared = learning.learn, practice.practise, practice.descend, practice.gauge
+    shared = inspect.getsource(learning), practice.practise, practice.descend, practice.gauge
     return fingerprint((EXPERT_FORMAT, rules, tuple(vars(game.expertise).values()), shared))[:16]
 
 

@@ -22,7 +22,8 @@ from wildlab.agents.expert.practice import Session, descend, gauge, practise
 
 BATCH = 32  # Games.
 _MOST_THREADS = 8  # A batch is too short for more.
-_WARM_UP = 20  # Batches.
+_WARM_UP, _REPORTED = 20, 16  # Batches.
+_LAST_RATE = 0.2  # As a share of the first.
 _MOST_IN_PYTHON = 200  # Games.
 
 
@@ -63,6 +64,30 @@ class Learnt:
 class Start(NamedTuple):
     learnt: Learnt
     edit: Edit  # From the content that it was learnt on.
+
+
+class _Steadier:
+    """Self-play tends to circle round an equilibrium. Two things draw the weights to the centre.
+
+    Now and then they go back part of the way that they came (the Lookahead optimiser), and those of the last
+    part of a course are averaged.
+    """
+
+    LAP, KEPT, AVERAGED, SAMPLED = 100, np.float32(0.65), 0.25, 16
+
+    def __init__(self, weights: Array) -> None:
+        self._weights, self._anchor = weights, weights.copy()
+        self._sum, self._samples = np.zeros(weights.shape), 0
+
+    def follow(self, batch: int, done: float) -> None:
+        if (batch + 1) % self.LAP == 0:
+            self._anchor += self.KEPT * (self._weights - self._anchor)
+            self._weights[:] = self._anchor
+        if done == 1 or (done > 1 - self.AVERAGED and batch % self.SAMPLED == 0):
+            self._sum += self._weights
+            self._samples += 1
+        if done == 1:
+            self._weights[:] = self._sum / self._samples
 
 
 def expertise_of(setup: Setup) -> Expertise:
@@ -123,24 +148,16 @@ def learn(
         free = own.copy()
         return sum(together(lambda: play(*given, *free.pop()), threads))
 
-    work, done = 0, 0.0
+    work, done, steadier = 0, 0.0, _Steadier(networks["rows"][0, : len(rates)])
     for number in count():
-        taken[0], session.end, session.exploration = (
-            number * BATCH,
-            (number + 1) * BATCH,
-            (1 - done) * (not course.responding),
-        )
+        taken[0], session.end = number * BATCH, (number + 1) * BATCH
+        session.exploration = 0 if course.responding else 1 - done
         work += batch()
-        step(
-            networks,
-            gradients,
-            squares,
-            rates,
-            ages,
-            course.rate * min((number + 1) / _WARM_UP, 1) * (1 - done),
-        )
+        rate = course.rate * min((number + 1) / _WARM_UP, 1) * (1 - (1 - _LAST_RATE) * done)
+        step(networks, gradients, squares, rates, ages, rate)
         done = min(max(work / most_work, session.end / most_games), 1.0)
-        if done == 1 or number % 16 == 0:
+        steadier.follow(number, done)
+        if done == 1 or number % _REPORTED == 0:
             show(done)
         if done == 1:
             break

@@ -138,7 +138,19 @@ class Combo:
 
     @property
     def _uncountered(self) -> Array:
-        return np.asarray(~np.any([~self.arms.whole.found, *self.counters.values()], axis=0))
+        return self.uncountered(self.arms.whole)
+
+    def uncountered(self, games: Games) -> Array:
+        items = [number for number, item in enumerate(self.setup.items) if item.name in self.counters]
+        return np.asarray(games.found & ~games.against[:, items].any(axis=1))
+
+    @property
+    def beats_each_alone(self) -> bool:
+        """Two weak items seem to add something together, since a win rate cannot fall below 0."""
+        whole, *alone = (
+            self.reading.means(own, among=self._uncountered)[0] for own in (self.arms.whole, *self.arms.alone)
+        )
+        return bool(whole > max(alone) + LEAST_TOGETHER)
 
     @property
     def best_rate(self) -> float:
@@ -149,13 +161,13 @@ class Combo:
 
     def _together(self, arms: Arms, column: str) -> Figures:
         """It is the first figure. The arms' own follow, so that the panel's spread is judged from all."""
-        means = partial(self.reading.means, column=column)
+        means = partial(self.reading.means, column=column, among=self.uncountered(arms.whole))
         values = [arms.together(means), *map(means, (arms.whole, *arms.alone, arms.none))]
         return self.reading.figures(arms.whole, values, (-np.inf, np.inf), column == "share")
 
     def claim(self, arms: Arms) -> Claim:
         figures = self._together(arms, "share")
-        about = COMBO, " + ".join(self.names), REPLACED, RATE, int(figures.games[0])
+        about = COMBO, " + ".join(self.names), REPLACED, RATE, int(self.uncountered(arms.whole).sum())
         items = tuple(play.item for play in self.plan)
         return Claim(*about, partial(figures.estimate, 0), LEAST_TOGETHER, self._text, items=items)
 
@@ -171,8 +183,14 @@ class Combo:
             f"{', '.join(others)} and {last} are a combo.",
             f"A player who holds them and plays {self.plan_text}, wins {planned['win_rate']:.1%} "
             f"({100 * planned['ci_low']:.1f} to {100 * planned['ci_high']:.1f}).",
-            f"Together they are worth {span(together, RATE)} more than apart.",
+            f"Together they are worth {span(together, RATE)} more than apart"
+            + ", if the opponent has no counter" * bool(self.counters)
+            + ".",
         ]
+        alone = ", ".join(
+            f"{name} {own.win_rate:.0%}" for name, own in zip(self.names, self.arms.alone, strict=True)
+        )
+        sentences.append(f"Each of them alone, with the same plan, wins: {alone}.")
         needs = [
             f"{rates[change]['win_rate']:.0%} with {change.removeprefix('with ')}"
             for change in self.changes

@@ -17,6 +17,7 @@ from wildlab.lab.combos.games import Games
 # The standard errors that are taken off an effect. There are many more triples to be lucky among.
 _DOUBT = {2: 2.5, 3: 4.0}
 _STRONG = 0.4  # In standard deviations of the margin.
+_EXTENDED = 4  # The pairs for which a third play is sought, since a triple shows in its pairs too.
 _RIDGE, _DECIMALS = 1.0, 6
 
 
@@ -59,6 +60,27 @@ def _means(lines: Array, gains: Array, kinds: int, pattern: list[tuple[int, ...]
     return (sums / np.maximum(counts, 1)).reshape(shape), counts.reshape(shape)
 
 
+def _extended(pair: Lead, lines: Array, gains: Array, options: int) -> list[Lead]:
+    """With the play that does most for the pair, if any does, from the lines that have the pair."""
+    first, second = (
+        (lines == item * options + own).argmax(axis=1) for item, own in zip(*pair[1:], strict=True)
+    )
+    ordered, turns = first < second, np.arange(lines.shape[1])
+    if ordered.sum() < 2:
+        return []
+    # Each play is before, between or after the pair.
+    cells = (3 * lines + (turns > first[:, None]) + (turns > second[:, None]))[ordered].ravel()
+    counts = np.bincount(cells)
+    sums = np.bincount(cells, np.repeat(gains[ordered] - gains[ordered].mean(), len(turns)))
+    promise = (sums - _DOUBT[3] * gains[ordered].std() * np.sqrt(counts)) / np.maximum(counts, 1)
+    promise[np.isin(np.arange(len(promise)) // (3 * options), pair.items)] = 0
+    play, place = divmod(int(promise.argmax()), 3)
+    items, chosen = (
+        (*own[:place], new, *own[place:]) for own, new in zip(pair[1:], divmod(play, options), strict=True)
+    )
+    return [Lead(float(promise.max()), items, chosen)] * bool(promise.max() > 0)
+
+
 def leads(games: Games, items: int, options: int, turns: int, most: dict[int, int]) -> list[Lead]:
     """The most promising sets of items, `most` of each size. It takes two seats."""
     plans, kinds = games.plans.reshape(len(games.results), 2), items * options
@@ -68,11 +90,12 @@ def leads(games: Games, items: int, options: int, turns: int, most: dict[int, in
     pairs, found = _means(lines, gains, kinds, next(_patterns(turns, 2)))[0], list[Lead]()
     for size in (size for size in most if size <= turns):
         promise = np.full((kinds,) * size, -np.inf)
-        for lead in found:  # Any third play would seem to go well with a strong pair.
-            if lead.promise > _STRONG * residuals.std():
-                own = np.array(lead.items) * options + lead.options
-                apart = ~(lines[..., None] == own).any(axis=1).all(axis=1)
-                lines, gains = lines[apart], gains[apart]
+        for lead in found[:_EXTENDED]:
+            own = np.array(lead.items) * options + lead.options
+            together = (lines[..., None] == own).any(axis=1).all(axis=1)
+            found += _extended(lead, lines[together], gains[together], options)
+            if lead.promise > _STRONG * residuals.std():  # Any third play would seem to go well with it.
+                lines, gains = lines[~together], gains[~together]
         for pattern in filter(None, _patterns(turns, size)):
             means, counts = _means(lines, gains, kinds, pattern)
             if size == 3:
@@ -89,5 +112,6 @@ def leads(games: Games, items: int, options: int, turns: int, most: dict[int, in
                 best.setdefault(frozenset(taken), Lead(float(promise.flat[cell]), taken, chosen))
             if len(best) == most[size]:
                 break
-        found += best.values()
+        known = {frozenset(lead.items) for lead in found}
+        found += (lead for own_set, lead in best.items() if own_set not in known)
     return found

@@ -12,7 +12,7 @@ from wildlab.agents.expert import Expert
 from wildlab.agents.expert.learning import Course
 from wildlab.agents.expert.plans import Plan, Play
 from wildlab.lab.claims import Claim
-from wildlab.lab.combos.findings import LEAST_TOGETHER, Arms, Combo, Reading
+from wildlab.lab.combos.findings import Arms, Combo, Reading
 from wildlab.lab.combos.games import Games, PlanJob
 from wildlab.lab.combos.screening import Lead, leads
 from wildlab.lab.experts import TO_AN_ITEM
@@ -22,7 +22,7 @@ MOST_COMBOS = 5
 _LEADS = {2: 12, 3: 6}  # By the number of items.
 _FINALISTS = 6
 _STRENGTHS, _HALVINGS = (-1.0, 4.0), 6
-_WORTH_PLAYING = 0.55  # The win rate that a plan must reach, at least if the opponent has no counter.
+_WORTH_PLAYING = 0.6  # The win rate that a plan must reach, at least if the opponent has no counter.
 # The survey's games, divided by these, are those of the random plans, of a first look, and of a last one.
 _SCREEN, _LOOK, _MEASURE = 2, 100, 25
 _FEWEST_SCREENED, _FEWEST_GAMES = 20_000, 400
@@ -99,11 +99,9 @@ class ComboSearch:
         for number, plan in enumerate(finalists):
             self.show(number / len(finalists), f"Combos: practising against {number + 1} of {len(finalists)}")
             combo = self._measured(plan, len(finalists))
-            if (
-                combo.finding.estimate.low > 0
-                and _together(combo.arms, 1) > 0
-                and combo.best_rate > _WORTH_PLAYING
-            ):
+            claim, estimate = combo.finding
+            strong = combo.best_rate > _WORTH_PLAYING and combo.beats_each_alone and _together(combo.arms) > 0
+            if strong and estimate.value > 0 and claim.stands(estimate):
                 combos.append(combo)
         return sorted(combos, key=lambda combo: -combo.finding.estimate.value)[:MOST_COMBOS]
 
@@ -138,12 +136,12 @@ class ComboSearch:
         """A first look, with no learning. Three items must gain much over any two of them."""
         jobs, games = self._arm_jobs(plan, self.expert, self._seed + 1, Course(0)), self._games(_LOOK)
         arms = self._arms(jobs, games)
-        hope = _together(arms, 0.7)
+        hope = _together(arms)
         for play in plan if hope > 0 and len(plan) > 2 else ():
             index, job = plan.index(play), jobs[-1]
             pair = self._play(replace(job, setup=self.words.ordinary([play.item], self._strength)), games)
             third = Arms(arms.whole, [pair, arms.alone[index]], arms.none)
-            hope = min(hope, _together(third, 1))
+            hope = min(hope, _together(third))
         return hope
 
     def _measured(self, plan: Plan, comparisons: int) -> Combo:
@@ -202,17 +200,10 @@ def _reorderings(plan: Plan) -> Iterator[Plan]:
         yield tuple(play._replace(turn=own.turn) for play, own in zip(order, plan, strict=True))
 
 
-def _together(arms: Arms, strictness: float) -> float:
-    """What the items add to the win rate together, or 0 if they are no combo.
-
-    Two weak items seem to add something, since a win rate cannot fall below 0. So they must also add to the
-    margin, and do better than either alone.
-    """
-    rate, margin = arms.together(lambda games: games.win_rate), arms.together(lambda games: games.mean_margin)
-    gain = arms.whole.win_rate - max(games.win_rate for games in arms.alone)
-    spread = float(arms.none.results["margin"].std())
-    limits = (rate, LEAST_TOGETHER), (gain, LEAST_TOGETHER / 2), (margin, _SHARE_OF_SPREAD * spread)
-    return float(rate) if all(value > strictness * limit for value, limit in limits) else 0.0
+def _together(arms: Arms) -> float:
+    """What the items add to the margin together, beyond the least that a combo does."""
+    margin = arms.together(lambda games: games.mean_margin)
+    return float(margin - _SHARE_OF_SPREAD * arms.none.results["margin"].std())
 
 
 def _typical(games: Games) -> int:
