@@ -110,6 +110,12 @@ def test_a_report_has_wider_intervals_than_sampling_alone_gives():
     assert (stances["use_high"] - stances["use_low"]).max() > 0.1  # By sampling it would be under 0.025.
 
 
+def test_a_precision_finer_than_the_experts_agreement_is_reached():
+    options = {"agents": "expert:0.002", "deck": "six", "precision": 0.02}
+    assert balance("biowild", skip=ONLY_SURVEY + ",combos", **options).games < 20_000
+    assert compare("biowild", {"hands": 2}, **options).games < 20_000
+
+
 def test_beginners_stand_beside_the_experts_and_skill_is_a_finding_of_its_own(report):
     result, _ = report
     beginners = wildlab.simulate(result.setup, games=result.games).items["win_rate"]

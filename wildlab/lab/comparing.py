@@ -23,7 +23,7 @@ from wildlab.progress import progress_bar
 from wildlab.runner.chunks import games_per_deal
 from wildlab.runner.runs import Run, Venue, prepare
 from wildlab.stats.intervals import Estimate
-from wildlab.stats.jackknife import Figures
+from wildlab.stats.jackknife import Figures, sampling_only
 from wildlab.stats.sums import Sums
 from wildlab.storage.writer import Command
 
@@ -216,7 +216,7 @@ def compared(before: Run, after: Run, venue: Venue) -> Comparison:
         return [p[0] for p in pairs], [p[1] for p in pairs], [p[2] for p in pairs]
 
     def half_width(sums: Sums) -> float:
-        both = Paired(sums, seats)
+        both = Paired(sampling_only(sums), seats)
         (items, *rows), players = held(both), both.before.players
         own = both.change(*rows).half_width()[[item in dealt for item in items]]
         return float(np.nanmax([*own, *both.change(players, players).half_width()]))

@@ -31,7 +31,7 @@ from wildlab.runner.chunks import games_per_deal
 from wildlab.runner.engine import Engine
 from wildlab.runner.referee import banning, restricting
 from wildlab.runner.runs import Run, fresh_seed
-from wildlab.stats.jackknife import column_names
+from wildlab.stats.jackknife import column_names, sampling_only
 from wildlab.stats.sums import Piece, Sums
 
 PARTS = ("removals", "abilities", "restrictions", "luck", "stronger", "rulings", "combos")
@@ -97,7 +97,7 @@ class Examination:
 
     def _survey(self) -> Surveyed:
         def half_width(sums: Sums) -> float:
-            table = Standings(sums, self.setup.seats)
+            table = Standings(sampling_only(sums), self.setup.seats)
             held = int((table.games(table.items(range(len(self.setup.items)))) > 0).sum())
             items = table.rate(table.items(self.metrics.dealt)).half_width(max(held, 1))
             return float(

@@ -43,6 +43,11 @@ def panel_of(sums: Sums) -> Array | None:
     return member_of(played, int(sums["members"].sum() // sums["games"].sum()))
 
 
+def sampling_only(sums: Sums) -> Sums:
+    """As if one agent had played them all. More games narrow no other part of an interval."""
+    return {name: value for name, value in sums.items() if name != "members"}
+
+
 def ratio(top: Array, bottom: Array) -> Array:
     quotient: Array = top / np.where(bottom == 0, np.nan, bottom)
     return quotient
