@@ -3,12 +3,12 @@
 Run `python -m experiments.expert_study [PART ...]`. All parts take an hour. docs/expert.md has the figures.
 """
 
-import argparse
 import warnings
 from collections.abc import Callable, Iterator
 
 import numpy as np
 
+from experiments.parts import run_parts
 from wildlab import Agent, Expert, exploit, load_game, simulate
 
 GAME = load_game("biowild")
@@ -65,18 +65,6 @@ PARTS: dict[str, Callable[..., Iterator[str]]] = {
     part.__name__: part for part in (shipped, generated, responses, convergence)
 }
 
-
-def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m experiments.expert_study", description=__doc__)
-    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; all by default")
-    names = parser.parse_args().parts or list(PARTS)
-    for name in set(names) - set(PARTS):
-        parser.error(f"unknown part {name!r}")
-    for name in names:
-        for line in PARTS[name]():
-            print(line, flush=True)
-    print(GAME.setup().stand_in_notice)
-
-
 if __name__ == "__main__":
-    main()
+    run_parts("experiments.expert_study", __doc__, PARTS)
+    print(GAME.setup().stand_in_notice)

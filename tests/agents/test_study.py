@@ -20,3 +20,11 @@ def test_the_experts_study_runs_at_a_small_size(monkeypatch):
     monkeypatch.setattr(expert_study, "TEST_DECKS", ["random:1000"])
     lines = [line for part in expert_study.PARTS.values() for line in part(0.003, 0.002)]
     assert len(lines) == 10 and "of 80" in lines[0] and "root mean square" in lines[-1]
+
+
+def test_the_tuning_study_runs_at_a_small_size(monkeypatch):
+    from experiments import tuning_study
+
+    monkeypatch.setattr(tuning_study, "UNTUNED_DECKS", ["four"])
+    lines = [line for part in tuning_study.PARTS.values() for line in part(0.001, 0.0005)]
+    assert len(lines) == 9 and lines[0].endswith("in 80 games") and "mcts:30" in lines[-1]

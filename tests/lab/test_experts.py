@@ -85,7 +85,7 @@ def test_compare_measures_an_edit_that_the_expert_knows_of():
     """Stance B was useless, and now wins the game. Its numbers do not show that."""
     before = setup_of([card(5, 4, 4, name="Sleeper", b=(0, 0, 0)), *[plain()] * 5])
     after = before.with_card("Sleeper", ability_b="on reveal: damage 40")
-    assert row(compare(before, after, agents="expert:0.6", games=600).items, name="Sleeper").after > 0.95
+    assert row(compare(before, after, games=600).items, name="Sleeper").after > 0.95
 
 
 def test_intervals_hold_another_experts_figure():
@@ -138,10 +138,9 @@ def test_a_combo_is_found_with_its_stances_its_order_and_a_game(report):
 
 
 def test_a_counter_card_is_named():
-    setup = with_a_combo()
-    setup = setup.with_card(
-        setup.items[2].name, ability_a="boost: opposing attack -1", ability_b="boost: opposing attack -1"
-    )
+    """One point of Attack is worth little, but it is all that Keg has."""
+    setup, blunt = with_a_combo(), "sacrifice self: opposing attack -1"
+    setup = setup.with_card(setup.items[2].name, ability_a=blunt, ability_b=blunt)
     result = balance(setup, agents="expert:0.1", games=12_000, skip=ONLY_COMBOS + ",stronger")
     assert row(result.combos, combo="Fuse + Keg").counters == setup.items[2].name
 

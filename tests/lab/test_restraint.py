@@ -33,7 +33,8 @@ def test_the_stance_with_more_of_a_stat_never_gets_less_than_the_other():
 
 
 @pytest.mark.parametrize("scale", [1, 10])
-def test_a_patch_keeps_to_all_that_and_steps_by_the_decks_scale(scale):
+def test_a_patch_keeps_to_all_that_and_steps_by_the_decks_scale(monkeypatch, scale):
+    monkeypatch.setattr("wildlab.lab.tuner._MOST_ROUNDS", 15)
     random = np.random.default_rng(3)
     stats = (random.integers(3, 8, (8, 6)) * scale).tolist()
     deck = setup_of([card(*own[:3], b=own[3:]) for own in stats])
@@ -47,7 +48,7 @@ def test_a_patch_keeps_to_all_that_and_steps_by_the_decks_scale(scale):
     )
     assert abs(after - before)[after != before].min() >= 0.8 * scale
     assert (np.diff(after, axis=1) * np.diff(before, axis=1) >= 0).all()
-    assert result.goals["miss"].abs().mean() < result.goals["miss_before"].abs().mean()
+    assert result.goals["miss"].abs().max() < result.goals["miss_before"].abs().max()
 
 
 def test_the_search_goes_on_if_its_check_disagrees(monkeypatch):

@@ -55,8 +55,8 @@ class Examination:
     frames: dict[str, pd.DataFrame] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     examples: list[int | None] = field(default_factory=list)  # For each finding.
-    shown: list[Replay] = field(default_factory=list)  # Games of combos. Their numbers follow the survey's.
     played: int = 0  # In all arms of all jobs.
+    shown: list[Replay] = field(default_factory=list)  # Games of combos. Their numbers follow the survey's.
 
     def __post_init__(self) -> None:
         self.setup, self.lineup, self.metrics = self.run.setup, self.run.lineup, self.run.setup.metrics()
