@@ -255,6 +255,10 @@ def test_names(typed, name):
         ("biowild", "expert:efort=2", "Did you mean 'effort'"),
         ("biowild", "expert:2:effort=3", "effort twice"),
         ("biowild", "expert:from=nowhere.csv", "nowhere.csv"),
+        ("biowild", "expert:from=", "from must come last and name a deck"),
+        ("biowild", "expert:from=tuned:effort=2", "from must come last"),
+        ("biowild", "expert:0.5+search", "search belongs in front"),
+        ("biowild", "expert:search=true", "search belongs in front"),
         ("biowild", "exprt", "Did you mean 'expert'"),
         ("fateforge", "expert", "Fateforge has no expert yet. Its agents are random, heuristic, mcts:N"),
         ("fateforge", Expert(), "Fateforge has no expert yet. Its agents are random, heuristic, mcts:N"),
@@ -270,3 +274,14 @@ def test_simulate_says_in_one_line_when_its_agents_are_weak(run_cli):
     assert run.err.count("heuristic is a weak agent") == 1
     assert not simulate("biowild", games=10, agents=["random", Expert(QUICK)]).notes
     assert not simulate("fateforge", games=1).notes
+
+
+def test_it_says_when_an_edit_is_too_large_to_continue_from():
+    deck = BIOWILD.setup()
+    assert "the edit is not small" in Expert(origin=BIOWILD.setup(deck="tuned")).check(deck)[0]
+    assert Expert(origin=deck).check(deck.with_card("Moss Elk", attack_a=7)) == []
+
+
+def test_search_is_true_or_false():
+    with pytest.raises(InputError, match="True or False"):
+        Expert(search="no")

@@ -13,6 +13,8 @@ from tests.biowild.builder import card, setup_of
 from tests.lab.decks import ONLY_SURVEY, plain, row
 from wildlab import Expert, balance, compare, load_game, tune
 from wildlab.agents.expert import agent as agent_module
+from wildlab.agents.expert.plans import Play
+from wildlab.lab.combos.search import ComboSearch
 from wildlab.stats.blocks import BLOCKS, member_of
 from wildlab.stats.jackknife import Figures
 
@@ -135,6 +137,23 @@ def test_a_combo_is_found_with_its_stances_its_order_and_a_game(report):
         assert row(result.combo_trials, trial=change).win_rate < planned - 0.3
     story = " ".join(text for step in result.replay(combo.typical_game).steps for text, _ in step.told)
     assert "30 damage" in story and (out / "replays" / f"game-{combo.typical_game}.html").exists()
+    assert wildlab.replay(out, combo.typical_game).steps == result.replay(combo.typical_game).steps
+
+
+def test_a_combo_is_reported_with_the_rounds_in_which_it_wins_most(monkeypatch):
+    """Keg's damage grows with the cards that are face up. The search is made to start in round 1."""
+    deck = with_a_combo().with_card("Keg", ability_b="on hit: damage 6 per own card")
+    monkeypatch.setattr(ComboSearch, "_best_plan", lambda self, lead: (Play(0, 0, 0), Play(1, 1, 1)))
+    result = balance(deck, agents="expert:0.1", games=12_000, skip=ONLY_COMBOS + ",stronger")
+    assert row(result.combos, combo="Fuse + Keg").plan.endswith("Keg in Stance B in round 5")
+
+
+def test_what_is_the_same_in_every_game_takes_no_spread_from_other_figures():
+    panel = member_of(np.arange(BLOCKS), 3)
+    blocks = np.stack([0.1 * panel, np.zeros(BLOCKS)], axis=1)
+    values = np.vstack([blocks.mean(axis=0), (blocks.sum(axis=0) - blocks) / (BLOCKS - 1)])
+    disputed, fixed = Figures.of(values, np.full(2, 100_000), panel=panel).error
+    assert disputed > 0.05 and fixed == 0
 
 
 def test_a_counter_card_is_named():

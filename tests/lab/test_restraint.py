@@ -28,8 +28,14 @@ def test_bounds_allow_more():
 
 
 def test_the_stance_with_more_of_a_stat_never_gets_less_than_the_other():
-    attack_a, attack_b = (n for n in shipped().numbers() if n.item == "Thunder Roc" and n.scale == "attack")
-    assert in_character([attack_a], [attack_b], np.array([[6], [5], [4]])).tolist() == [True, True, False]
+    attack_a, *fixed = [n for n in setup_of([card(8, 5, 4, b=(5, 4, 5))] * 2).numbers() if n.scale][:6]
+    assert in_character([attack_a], fixed, np.array([[6], [5], [4]])).tolist() == [True, True, False]
+
+
+def test_a_stance_that_was_ahead_in_some_stat_stays_ahead_in_one():
+    stats = [n for n in setup_of([card(3, 4, 4, b=(5, 4, 4))] * 2).numbers() if n.scale][:6]
+    rows = np.array([[4, 4, 4, 5, 4, 4], [5, 4, 4, 5, 4, 4], [5, 4, 4, 5, 5, 4]])
+    assert in_character(stats, [], rows).tolist() == [True, False, True]
 
 
 @pytest.mark.parametrize("scale", [1, 10])
@@ -58,3 +64,12 @@ def test_the_search_goes_on_if_its_check_disagrees(monkeypatch):
         return tune("biowild", deck="four", second="random", budget=600, games=10).searched_games
 
     assert searched(True) < 500 <= searched(False)
+
+
+@pytest.mark.parametrize(
+    ("games", "target", "advice"), [(300, 0.99, "Unlock items"), (20, 0.55, "too few games to tell")]
+)
+def test_more_games_are_advised_only_if_they_could_change_the_verdict(games, target, advice):
+    deck = setup_of([card(6, 4, 4, name="Ox"), *[card(6, 4, 4)] * 5])
+    result = tune(deck, target={"Ox": target}, max_changes=0, second="random", games=games)
+    assert not result.met and advice in result.statements()[0][1]

@@ -17,7 +17,7 @@ from wildlab.lab.study import Section, Statement, Study
 from wildlab.lab.wording import OBSERVED
 from wildlab.options import Options, verb
 from wildlab.progress import status_bar
-from wildlab.replays.recall import recorded
+from wildlab.replays.recall import REPLAYS, kept_game, recorded
 from wildlab.replays.record import Replay
 from wildlab.runner.runs import MAX_GAMES, Run, Venue, fraction, prepared
 from wildlab.storage.writer import Command
@@ -60,7 +60,10 @@ class Balance(Study):
 
     def files(self) -> dict[str, str | bytes]:
         games = dict.fromkeys(game for game in self.examples() if game is not None)
-        return super().files() | {f"replays/game-{game}.html": self.replay(game).html() for game in games}
+        pages = {f"{REPLAYS}/game-{game}.html": self.replay(game).html() for game in games}
+        # A combo's game is not among the survey's, so it could not be played again from its number.
+        combos = range(self.games, self.games + len(self.shown))
+        return super().files() | pages | {kept_game(game): self.replay(game).to_json() for game in combos}
 
     def facts(self) -> dict[str, Any]:
         return {"tolerance": self.tolerance, "stronger": self.stronger, "total_games": self.total_games}

@@ -38,11 +38,17 @@ def restrained(number: Number, numbers: Sequence[Number]) -> Number:
 
 
 def in_character(levers: Sequence[Number], fixed: Sequence[Number], rows: Array) -> Array:
-    """For rows of values of one item's levers: whether its numbers of each scale keep their order, or tie."""
+    """For rows of values of one item's levers: whether its numbers of each scale keep their order.
+
+    They may come to tie, but a side that led on some scale still leads on one, and so keeps a purpose.
+    """
     numbers = [*levers, *fixed]
     values = np.hstack([rows, np.tile([number.value for number in fixed], (len(rows), 1))])
-    kept = np.ones(len(rows), bool)
+    kept, leads, led = np.ones(len(rows), bool), dict[int, Array](), set[int]()
     for (i, one), (j, other) in combinations(enumerate(numbers), 2):
         if one.scale and one.scale == other.scale:
-            kept &= (values[:, i] - values[:, j]) * (one.value - other.value) >= 0
-    return kept
+            side, gap = int(np.sign(one.value - other.value)), values[:, i] - values[:, j]
+            kept &= gap * side >= 0
+            leads |= {sign: leads.get(sign, False) | (gap * sign > 0) for sign in (-1, 1)}
+            led.add(side)
+    return np.asarray(np.all([kept, *(leads[side] for side in led - {0})], axis=0))

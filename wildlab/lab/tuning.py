@@ -80,13 +80,22 @@ class Tuning(Study):
         sure = ((frame["miss_low"] >= -self.tolerance) & (frame["miss_high"] <= self.tolerance)).sum()
         return f"{within}, {sure} of them beyond doubt" + f". Outside: {names}" * bool(off) + "."
 
+    def _advice(self) -> str:
+        low, high = self.goals["miss_low"], self.goals["miss_high"]
+        advice = "Unlock items, widen the bounds or the tolerance, or raise a limit or the budget."
+        if self.draws["change_low"].iloc[0] > self.more_draws:
+            return f"It makes too many draws. {advice}"
+        surely_off = ((low > self.tolerance) | (high < -self.tolerance)).any()
+        if surely_off or (high - low).max() < self.tolerance:
+            return advice
+        return "The confirmation has too few games to tell at this tolerance. Raise games."
+
     def statements(self) -> list[Statement]:
         size = f"{len(self.changes)} of the {_usual_numbers(self.before) + self.unlocked} numbers"
         if not self.met:
-            advice = "Unlock items, widen the bounds or the tolerance, or raise a limit or the budget."
-            if not (self.goals["miss_high"] - self.goals["miss_low"]).max() / 2 < self.tolerance / 2:
-                advice = "The confirmation has too few games to tell at this tolerance. Raise games."
-            verdict = Statement(f"The target was not met. The best patch found changes {size}.", advice)
+            verdict = Statement(
+                f"The target was not met. The best patch found changes {size}.", self._advice()
+            )
         else:
             verdict = Statement(
                 f"The target is met by changing {size}."
@@ -132,17 +141,15 @@ class Tuning(Study):
 
     def files(self) -> dict[str, str | bytes]:
         lines = [f"# Changes to {self.setup.game.title}", ""]
-        lines += [
-            f"- {_literal(item)}: {_literal(field)} {old} → {new}"
-            for item, field, old, new in self.changes.to_numpy()
-        ]
-        # A number inside an ability may be the size of a penalty, so its text is shown as well.
         worded = {(number.item, number.field) for number in self.setup.numbers() if number.group}
-        reworded = {item for item, field, *_ in self.changes.to_numpy() if (item, field) in worded}
-        for item, entry in enumerate(self.setup.items):
-            if entry.name in reworded:
-                text = "; ".join(map(str.strip, self.setup.reading(item)))
-                lines.append(f"- {_literal(entry.name)} now reads: {_literal(text)}")
+        items = {entry.name: item for item, entry in enumerate(self.setup.items)}
+        for name, changes in self.changes.groupby("name", sort=False):
+            label = _literal(str(name))
+            lines += [f"- {label}: {_literal(field)} {old} → {new}" for _, field, old, new in changes.values]
+            # A number inside an ability may be the size of a penalty, so its text is shown as well.
+            if any((name, field) in worded for field in changes["field"]):
+                text = "; ".join(line.strip().rstrip(".") for line in self.setup.reading(items[str(name)]))
+                lines.append(f"- {label} now reads: {_literal(text)}.")
         lines += [
             "",
             *(f"{_literal(' '.join(statement).strip())}\n" for statement in self.statements()),

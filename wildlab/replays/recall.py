@@ -21,6 +21,13 @@ from wildlab.runner.lockstep import play_in_step
 from wildlab.runner.runs import ORIGIN, fresh_seed
 from wildlab.storage.reader import StoredRun, open_run
 
+REPLAYS = "replays"
+
+
+def kept_game(number: int) -> str:
+    """The file in a run's folder that holds a game which is not among its rows."""
+    return f"{REPLAYS}/game-{number}.json"
+
 
 def recorded(setup: Setup, lineup: Lineup, seed: int, number: int) -> Replay:
     """Game `number` of the run with this line-up and seed."""
@@ -54,6 +61,8 @@ def replay(
     if game is None:
         raise InputError(f"{path} is a run. Give the number of one of its games, from 0")
     command, number = run.manifest["command"], whole_number("the game's number", game, 0, 2**62)
+    if command["verb"] == "balance" and not run.game(number) and (path / kept_game(number)).is_file():
+        return replay(path / kept_game(number), at=at, agents=agents)
     row, labels, notes = _row(run, number, {name: str(value) for name, value in (at or {}).items()})
     with own_files(path if command["verb"] == "tune" else path / "content"):
         setup, seed = _setup(path, command, labels), command["seed"]

@@ -158,7 +158,7 @@ class Venue:
 
 
 def _keep_origin(engine: Engine, command: Command, run: Run) -> None:
-    """The content from whose expert the run's continued. A replay needs it."""
+    """The original content, if the experts continued from those of another. A replay needs it."""
     edits = (expert.edit_behind(next(iter(command.setups.values()))) for expert in run.lineup.experts)
     if engine.store and (edit := next(filter(None, edits), None)):
         engine.store.write_results({f"{ORIGIN}/{name}": text for name, text in edit.before.files().items()})

@@ -91,6 +91,7 @@ class Figures:
         variances = np.array([group.var(axis=0, ddof=1) / len(group) for group in groups])
         sampling = variances.sum(axis=0) / len(groups) ** 2
         between = disagreement(np.array([group.mean(axis=0) for group in groups]), variances)
+        between = between * (self.error > 0)  # What is the same in every game takes no spread from others.
         pooled = (len(groups) - 1) * min(max(int(np.isfinite(self.value).sum()), 1), MOST_POOLED)
         doubt = sampling**2 / np.maximum(self.freedom, 1) + between**2 / pooled
         freedom = np.fmin(ratio((sampling + between) ** 2, doubt), self.freedom)

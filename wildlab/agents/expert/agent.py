@@ -84,6 +84,8 @@ class Expert:
         )
         if not isinstance(origin, Setup | None):
             raise InputError(f"the origin of expert must be a Setup, not {quoted(origin)}")
+        if not isinstance(search, bool | np.bool_):
+            raise InputError(f"the search of expert must be True or False, not {quoted(search)}")
         self.search, self.origin, self.threads = bool(search), origin, thread_count(threads)
         self.members = 1  # A panel has several, learnt on successive seeds, who share out the deals.
         self._parent: tuple[Expert, Setup, Course] | None = None
@@ -119,10 +121,15 @@ class Expert:
         """It tells how the networks for this setup come about, without learning them."""
         return cache.key_of(setup.game, self._key(setup, self.seed), self.members, self.search)[:16]
 
-    def check(self, setup: Setup) -> None:
+    def check(self, setup: Setup) -> list[str]:
         require_expertise(setup.game)
         if self.origin and self.origin.game is not setup.game:
             raise InputError(f"the origin of expert is of {self.origin.game.title}, not {setup.game.title}")
+        if self.origin and not Edit.between(self.origin, setup).small:
+            return [
+                f"{self.name} does not continue from the content that it was given: the edit is not small."
+            ]
+        return []
 
     def changed(self, **attributes: Any) -> Self:
         """Another expert, which has learnt nothing yet."""

@@ -17,6 +17,8 @@ def expert_named(game: Game, name: str, threads: int | None) -> Expert:
     given: dict[str, Any] = {}
     while rest.strip():
         key, equals, _ = rest.partition(":")[0].partition("=")
+        if "search" in key.casefold():
+            raise InputError(f"in the agent {quoted(name)}, search belongs in front, as in {SEARCHING}:2")
         key = key.strip().casefold() if equals else "effort"
         if key not in _OPTIONS:
             raise InputError(unknown(f"option of the agent {kind.strip()}", key, _OPTIONS))
@@ -24,6 +26,8 @@ def expert_named(game: Game, name: str, threads: int | None) -> Expert:
             raise InputError(f"the agent {quoted(name)} has its {key} twice. Remove one")
         value, _, rest = (rest, "", "") if key == "from" else rest.partition(":")
         given[key] = (value.partition("=")[2] if equals else value).strip()
+    if "from" in given and (not given["from"] or re.search(r":\s*(effort|seed)\s*=", given["from"])):
+        raise InputError(f"in the agent {quoted(name)}, from must come last and name a deck: from=old.csv")
     seed = given.get("seed", "0")
     origin = game.setup(**game.version_options(given["from"])) if "from" in given else None
     return Expert(

@@ -116,6 +116,13 @@ class Combo:
             for index, (trial, (*_, games)) in enumerate(rates.items())
         ]
 
+    @property
+    def improvements(self) -> list[str]:
+        """The changes with which it surely wins much more often, the best first."""
+        rows = [row for row in self.trials if row["trial"] in self.changes and row["change_low"] > 0]
+        rows.sort(key=lambda row: -row["change"])
+        return [row["trial"] for row in rows if row["change"] > _MATTERS]
+
     @cached_property
     def counters(self) -> dict[str, Array]:
         """The items that hurt it more than ordinary ones, and the games in which a rival has each."""
@@ -190,13 +197,15 @@ class Combo:
         alone = ", ".join(
             f"{name} {own.win_rate:.0%}" for name, own in zip(self.names, self.arms.alone, strict=True)
         )
-        sentences.append(f"Each of them alone, with the same plan, wins: {alone}.")
+        sentences.append(f"With only one of them, the plan wins less: {alone}.")
         needs = [
             f"{rates[change]['win_rate']:.0%} with {change.removeprefix('with ')}"
             for change in self.changes
             if rates[change]["change_high"] < 0 and rates[change]["change"] < -_MATTERS
         ]
-        sentences += [f"It falls to {'; '.join(needs)}."] * bool(needs)
+        sentences += [
+            f"With {'both' if len(others) == 1 else 'all three'}, it falls to {'; '.join(needs)}."
+        ] * bool(needs)
         for name in self.counters:
             has, lacks = (rates[f"the opponent {verb} {name}"]["win_rate"] for verb in ("has", "lacks"))
             sentences.append(

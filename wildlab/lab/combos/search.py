@@ -98,7 +98,7 @@ class ComboSearch:
         combos, finalists = [], finalists[:_FINALISTS]
         for number, plan in enumerate(finalists):
             self.show(number / len(finalists), f"Combos: practising against {number + 1} of {len(finalists)}")
-            combo = self._measured(plan, len(finalists))
+            combo = self._retimed(self._measured(plan, len(finalists), self._seed + 2))
             claim, estimate = combo.finding
             strong = combo.best_rate > _WORTH_PLAYING and combo.beats_each_alone and _together(combo.arms) > 0
             if strong and estimate.value > 0 and claim.stands(estimate):
@@ -144,14 +144,23 @@ class ComboSearch:
             hope = min(hope, _together(third))
         return hope
 
-    def _measured(self, plan: Plan, comparisons: int) -> Combo:
+    def _retimed(self, combo: Combo) -> Combo:
+        """The turns were chosen on few games, by the margin. If others win more often, it takes those."""
+        plans, options = dict(self._changes(combo.plan)), [play.option for play in combo.plan]
+        for change in combo.improvements if _together(combo.arms) > 0 else ():
+            if [play.option for play in plans[change]] == options:
+                plan = tuple(sorted(plans[change], key=lambda play: play.turn))
+                return self._measured(plan, combo.comparisons, self._seed + 4)
+        return combo
+
+    def _measured(self, plan: Plan, comparisons: int, seed: int) -> Combo:
         """On fresh deals, after both sides have practised with the plan in play."""
         trained, games = (
             self.expert.continuing(self.setup, _PRACTICE._replace(plan=plan)),
             self._games(_MEASURE),
         )
         jobs = self._arm_jobs(
-            plan, trained, self._seed + 2, TO_AN_ITEM._replace(length=TO_AN_ITEM.length / 2, plan=plan)
+            plan, trained, seed, TO_AN_ITEM._replace(length=TO_AN_ITEM.length / 2, plan=plan)
         )
         arms, whole = self._arms(jobs, games), jobs[0]
         changes = {text: self._play(replace(whole, plan=own), games) for text, own in self._changes(plan)}
