@@ -4,6 +4,7 @@ import json
 import shutil
 import warnings
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -14,6 +15,7 @@ from tests.lab.decks import ONLY_SURVEY, plain, row
 from wildlab import Expert, balance, compare, load_game, tune
 from wildlab.agents.expert import agent as agent_module
 from wildlab.agents.expert.plans import Play
+from wildlab.lab.combos.findings import distinct
 from wildlab.lab.combos.search import ComboSearch
 from wildlab.stats.blocks import BLOCKS, member_of
 from wildlab.stats.jackknife import Figures
@@ -154,6 +156,17 @@ def test_what_is_the_same_in_every_game_takes_no_spread_from_other_figures():
     values = np.vstack([blocks.mean(axis=0), (blocks.sum(axis=0) - blocks) / (BLOCKS - 1)])
     disputed, fixed = Figures.of(values, np.full(2, 100_000), panel=panel).error
     assert disputed > 0.05 and fixed == 0
+
+
+@pytest.mark.parametrize(
+    ("rate", "counters", "listed"), [(0.94, "", ["ab"]), (0.45, "c", ["abc"]), (0.75, "", ["ab", "abc"])]
+)
+def test_a_pair_and_a_triple_that_has_it_are_both_listed_only_if_each_stands_alone(rate, counters, listed):
+    def combo(names, rate, counters=""):
+        arms = SimpleNamespace(whole=SimpleNamespace(win_rate=rate))
+        return SimpleNamespace(plan=names, names=list(names), arms=arms, counters=list(counters))
+
+    assert [own.plan for own in distinct([combo("ab", rate, counters), combo("abc", 0.95)])] == listed
 
 
 def test_a_counter_card_is_named():

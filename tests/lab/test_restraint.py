@@ -73,3 +73,17 @@ def test_more_games_are_advised_only_if_they_could_change_the_verdict(games, tar
     deck = setup_of([card(6, 4, 4, name="Ox"), *[card(6, 4, 4)] * 5])
     result = tune(deck, target={"Ox": target}, max_changes=0, second="random", games=games)
     assert not result.met and advice in result.statements()[0][1]
+
+
+def test_with_experts_the_search_also_models_beginners(monkeypatch):
+    """Titan beats every other card, whoever plays it."""
+    deck, seen = setup_of([card(9, 9, 9, name="Titan"), *[card(6, 4, 4)] * 5]), []
+    monkeypatch.setattr(
+        Tuner, "_best_within", lambda self, budget: seen.append(self._seen()) or self.patches.own
+    )
+    monkeypatch.setattr(Tuner, "_stands", lambda self, version, number: True)
+    for agents in ("expert:0.01", "heuristic"):
+        tune(deck, agents=agents, second="random", budget=20_000, games=10)
+    (with_experts,), (without,) = (belief.mean for belief in seen)
+    assert len(without) == 7 and len(with_experts) == 13
+    assert 0 < with_experts[6] < with_experts[0] / 3 and (with_experts[7:12] < 0).all()

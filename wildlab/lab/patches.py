@@ -55,6 +55,7 @@ class Patches:
         self.typical = np.array([typical[lever.field] for lever in levers], np.int64) // self._steps
         self.random = np.random.default_rng(seed)
         self.most_draws = 1.0
+        self.goals = -1  # How many of the outputs must be met, from the first. By default, all but the draws.
         self._illegal: set[tuple[int, ...]] = set()
         self._free = np.array([lever.varies for lever in levers], bool)  # Any value within bounds is legal.
         self._verdicts: dict[bytes, bool] = {}
@@ -97,7 +98,7 @@ class Patches:
         misses, stuck = response.played.mean[origin], (direct & off[:, None]).any(axis=0)
         options = [self._options(response, origin, *unit) for unit in zip(self.units, stuck, strict=True)]
         changes, found = response.changes(origin, options), []
-        worst = int(abs(misses[:-1]).argmax())
+        worst = int(abs(misses[: self.goals]).argmax())
         for number, boldness in enumerate(np.linspace(0, 1, count)):
             drawn = []
             for own, bad, (mean, variance) in zip(direct.T, stuck, changes, strict=True):

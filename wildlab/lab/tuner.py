@@ -1,7 +1,7 @@
 """The search behind `tune`. docs/tuning.md gives the method, and why it is not a general optimiser."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import logit
@@ -10,10 +10,11 @@ from game_core.chance import MAX_SEED
 from game_core.game import Number, Setup
 from game_core.jit import Array
 from wildlab.agents.expert.learning import Course
-from wildlab.agents.lineup import Lineup
-from wildlab.lab.experts import adapting
+from wildlab.agents.lineup import Entrant, Lineup
+from wildlab.lab.experts import BEGINNER, adapting
 from wildlab.lab.goals import Goal, targets_of
-from wildlab.lab.patches import A_NUMBER, SAFE, Patches
+from wildlab.lab.patches import A_NUMBER, AIM, SAFE, Patches
+from wildlab.lab.rivals import replaced
 from wildlab.lab.standings import Standings
 from wildlab.lab.surrogate import Belief, Prior, Surrogate
 from wildlab.lab.trials import Arm, Versions
@@ -31,6 +32,8 @@ _SETTLED = 3  # Rounds with the same best version that end the search, if it is 
 _STAGES, _CHECK = (0.6, 0.8, 1.0), 8
 _SURE = 0.8  # Of the tolerance.
 _AN_EXPERT = 0.004  # How far one expert's win rates stray from another's.
+# Beside experts: the miss that is aimed at for beginners, and how many times fewer games they play.
+_FOR_BEGINNERS, _FEWER = 0.05, 3
 _TO_THE_BEST, _TO_A_VERSION = Course(0.04, rate=0.0025), Course(0.005, rate=0.002, unedited=0.2)
 # The prior, in win rate: a step's usual effect on its own item, and the spreads of its effects.
 _SLOPE, _OWN, _OTHERS, _DRAWS, _TOGETHER = 0.012, 0.018, 0.003, 0.0008, 0.01
@@ -38,7 +41,7 @@ _SLOPE, _OWN, _OTHERS, _DRAWS, _TOGETHER = 0.012, 0.018, 0.003, 0.0008, 0.01
 
 @dataclass
 class Tuner:
-    """The outputs that it models are the goals' misses, and last the share of draws."""
+    """The outputs that it models are the goals' misses, any for beginners, and last the share of draws."""
 
     run: Run
     engine: Engine
@@ -68,6 +71,10 @@ class Tuner:
         # The experts that play the search, and the version that they last learnt.
         self._lineup, self._learnt = self._fresh(0), self.run.setup
         self.patches = Patches(self.run.setup, self.levers, *limits)
+        # What a beginner's miss is multiplied by. A lesser aim, it chooses among patches that suit experts.
+        levelling = self.run.lineup.experts and all(goal.peers for goal in self.goals)
+        self._lenience = AIM * self.tolerance / max(_FOR_BEGINNERS, self.tolerance) if levelling else 0.0
+        self.patches.goals = len(self.goals)
         self._sums: dict[tuple[int, ...], Array] = {}  # By version: precisions, and means weighted by them.
         self._rounds, self._pruned = 0, set[int]()
 
@@ -94,7 +101,10 @@ class Tuner:
         while True:
             versions = np.array(list(self._sums))
             response = Surrogate(prior, versions, self._seen())
-            risk = self.patches.shortfall(*response.played, SAFE)
+            firm = [*range(len(self.goals)), -1]
+            risk = self.patches.shortfall(
+                response.played.mean[:, firm], response.played.variance[:, firm], SAFE
+            )
             cost = (
                 3 * risk
                 + self.patches.shortfall(*response.played)
@@ -110,7 +120,7 @@ class Tuner:
             if settled or self.played >= budget or self._rounds > _MOST_ROUNDS:
                 return np.asarray(versions[best])
             self._follow(versions[best])
-            worst = float(abs(response.played.mean[best, :-1]).max()) / self.tolerance
+            worst = float(abs(response.played.mean[best, : len(self.goals)]).max()) / self.tolerance
             if self.played > closing:
                 self._play(list(versions[order[:3]]), _BATCH * full // 6)
             else:
@@ -140,7 +150,8 @@ class Tuner:
         """Whether it meets the target on new deals, for new experts. These then carry on the search."""
         self._lineup, self._learnt = self._fresh(number), self._setup(version)
         (seen,) = self._measure([version], [Arm(self._learnt, self._lineup)], _CHECK * self._full)
-        return bool(abs(seen[:-1]).max() <= _SURE * self._promised and seen[-1] <= self.patches.most_draws)
+        worst = abs(seen[: len(self.goals)]).max()
+        return bool(worst <= _SURE * self._promised and seen[-1] <= self.patches.most_draws)
 
     def _prior(self) -> Prior:
         names = [self.levers[unit[0]].item for unit in self.patches.units]
@@ -157,12 +168,15 @@ class Tuner:
                     slope[output, unit] = -_SLOPE * helps[unit] / (len(goal.peers) - 1)
                     spread[output, number] = max(_OTHERS, _OWN / (len(goal.peers) - 1))
         spread[-1] = _DRAWS
+        together, goals = np.array([_TOGETHER] * len(self.goals) + [2 * _DRAWS]), len(self.goals)
+        rows = [*range(goals), *range(goals * bool(self._lenience)), -1]
+        scale = np.array([1.0] * goals + [self._lenience] * (len(rows) - goals - 1) + [1.0])
         return Prior(
             self.patches.units,
-            spread,
-            spread >= _OWN,
-            slope,
-            np.array([_TOGETHER] * len(self.goals) + [2 * _DRAWS]),
+            scale[:, None] * spread[rows],
+            spread[rows] >= _OWN,
+            scale[:, None] * slope[rows],
+            scale * together[rows],
         )
 
     def _seen(self) -> Belief:
@@ -193,12 +207,23 @@ class Tuner:
 
         sums, means = self.engine.run(name, job, games, report).sums, []
         self.played, self._rounds = before + games * len(arms), self._rounds + 1
+        beginners = self._beginners(name, job, games) if self._lenience else []
         for arm, key in enumerate(keys):
             mean, variance = self._outputs(Standings(sums, run.setup.seats, arm))
             variance[:-1] += self._doubt**2
+            if beginners:
+                mean = np.insert(mean, -1, self._lenience * beginners[arm].mean[:-1])
+                variance = np.insert(variance, -1, self._lenience**2 * beginners[arm].variance[:-1])
             self._sums[key] = self._sums.get(key, 0) + np.array([1 / variance, mean / variance])
             means.append(mean)
         return means
+
+    def _beginners(self, name: str, job: Versions, games: int) -> list[Belief]:
+        seats = self.run.setup.seats
+        lineup = replaced(self.run.lineup, range(seats), Entrant(BEGINNER, BEGINNER))
+        job = replace(job, arms=[Arm(arm.setup, lineup) for arm in job.arms])
+        sums = self.engine.run(f"{name}_beginners", job, -(-games // _FEWER), lambda *_: None).sums
+        return [self._outputs(Standings(sums, seats, arm)) for arm in range(len(job.arms))]
 
     def _outputs(self, table: Standings) -> Belief:
         """A miss goes by the log of the odds, so that it does not level off for a card that always wins."""

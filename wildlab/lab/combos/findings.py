@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import permutations
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -226,6 +227,18 @@ class Combo:
             | named("together", together)
             | named("together_margin", margin)
         )
+
+
+def distinct(combos: Sequence[Combo]) -> list[Combo]:
+    """Without one that only adds an idle item to another, or that wins only with the rest of another."""
+    spare = set()
+    for part, whole in permutations(combos, 2):
+        if set(part.names) < set(whole.names):
+            if whole.arms.whole.win_rate < part.arms.whole.win_rate + _MATTERS:
+                spare.add(whole.plan)
+            elif set(whole.names) - set(part.names) <= set(part.counters):  # Its holder then lacks the rest.
+                spare.add(part.plan)
+    return [combo for combo in combos if combo.plan not in spare]
 
 
 def combo_frames(combos: Sequence[Combo]) -> dict[str, pd.DataFrame]:

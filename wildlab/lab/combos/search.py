@@ -12,7 +12,7 @@ from wildlab.agents.expert import Expert
 from wildlab.agents.expert.learning import Course
 from wildlab.agents.expert.plans import Plan, Play
 from wildlab.lab.claims import Claim
-from wildlab.lab.combos.findings import Arms, Combo, Reading
+from wildlab.lab.combos.findings import Arms, Combo, Reading, distinct
 from wildlab.lab.combos.games import Games, PlanJob
 from wildlab.lab.combos.screening import Lead, leads
 from wildlab.lab.experts import TO_AN_ITEM
@@ -103,7 +103,7 @@ class ComboSearch:
             strong = combo.best_rate > _WORTH_PLAYING and combo.beats_each_alone and _together(combo.arms) > 0
             if strong and estimate.value > 0 and claim.stands(estimate):
                 combos.append(combo)
-        return sorted(combos, key=lambda combo: -combo.finding.estimate.value)[:MOST_COMBOS]
+        return sorted(distinct(combos), key=lambda combo: -combo.finding.estimate.value)[:MOST_COMBOS]
 
     def _best_plan(self, lead: Lead) -> Plan:
         """Successive halving over the turns, and then over the orders. Plans meet the same deals."""
