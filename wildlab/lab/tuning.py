@@ -242,7 +242,7 @@ def tuned(run: Run, venue: Venue, limits: Limits) -> Tuning:
     with faults:
         levers = levers_for(setup, limits.lock, limits.bounds, limits.unlock, restrain)
     unlocked = sum(bool(lever.group) for lever in levers)
-    quarter = max((_usual_numbers(setup) + unlocked) // 4, 1)
+    quarter = max((_usual_numbers(setup) + unlocked * bool(limits.unlock)) // 4, 1)
     with faults:
         most = quarter if limits.max_changes is None else whole_number("max_changes", limits.max_changes, 0)
     with faults:
