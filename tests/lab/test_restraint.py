@@ -47,14 +47,34 @@ def test_a_patch_keeps_to_all_that_and_steps_by_the_decks_scale(monkeypatch, sca
     result = tune(deck, second="random", budget=400_000, games=4000)
     after = np.array([number.value for number in result.setup.numbers()]).reshape(8, 2, 3)
     before = np.reshape(stats, (8, 2, 3))
-    assert (
-        0 < abs(after - before).max() <= 3 * scale
-        and (after >= 3 * scale).all()
-        and (after <= 7 * scale).all()
-    )
+    near = (result.goals["miss_before"].abs() < 0.08).to_numpy()
+    assert 0 < abs(after - before)[near].max() <= 2 * scale
+    assert (after >= 3 * scale).all() and (after <= 7 * scale).all()
     assert abs(after - before)[after != before].min() >= 0.8 * scale
     assert (np.diff(after, axis=1) * np.diff(before, axis=1) >= 0).all()
     assert result.goals["miss"].abs().max() < result.goals["miss_before"].abs().max()
+
+
+def test_only_a_card_that_begins_far_out_may_move_four_steps(monkeypatch):
+    """Runt never hits, and Ox is like most cards. Attacks run from 3 to 9, with a median of 3."""
+    others = [card(3, 1, 4, b=(3, 2, 4))] * 15
+    deck = setup_of(
+        [
+            card(3, 0, 0, "on reveal: attack -9", b=(0, 0, 0), name="Runt"),
+            card(3, 1, 4, b=(3, 2, 4), name="Ox"),
+            card(9, 1, 4, "on reveal: attack -6"),
+            *others,
+        ]
+    )
+    highs = {}
+
+    def noted(self, budget):
+        highs.update((lever.item, lever.high) for lever in self.patches.levers if lever.field == "attack_a")
+        return self.patches.own
+
+    monkeypatch.setattr(Tuner, "_best_within", noted)
+    tune(deck, second="random", budget=200_000, games=10)
+    assert (highs["Runt"], highs["Ox"]) == (7, 5)
 
 
 def test_the_search_goes_on_if_its_check_disagrees(monkeypatch):

@@ -10,7 +10,7 @@ from game_core.errors import Faults, InputError, quoted, unknown, whole_number
 from game_core.game import Number, Setup
 from game_core.jit import Array
 from game_core.players import AUTOMA
-from wildlab.lab.restraint import restrained
+from wildlab.lab.restraint import USUAL_REACH, restrained
 from wildlab.lab.standings import Standings
 from wildlab.runner.runs import Run, fraction
 from wildlab.stats.jackknife import Figures
@@ -185,6 +185,7 @@ def levers_for(
     bounds: Bounds,
     unlock: str | Collection[str] = (),
     restrain: bool = False,
+    steps: int = USUAL_REACH,
 ) -> list[Number]:
     """The numbers that may move, each with its bounds. Later bounds replace earlier ones.
 
@@ -193,7 +194,7 @@ def levers_for(
     numbers, faults = list(setup.numbers()), Faults()
     if not numbers:
         raise InputError(f"{setup.game.title} has no numbers to tune")
-    levers = [restrained(number, numbers) if restrain else number for number in numbers]
+    levers = [restrained(number, numbers, steps) if restrain else number for number in numbers]
     grouped = {n for n, number in enumerate(numbers) if number.group and not restrain}
     locked = _named(numbers, "lock", lock, faults) | grouped - _named(numbers, "unlock", unlock, faults)
     with faults:

@@ -60,6 +60,14 @@ class Patches:
         self._free = np.array([lever.varies for lever in levers], bool)  # Any value within bounds is legal.
         self._verdicts: dict[bytes, bool] = {}
 
+    def widen(self, wider: Sequence[Number]) -> None:
+        """Take these levers' bounds."""
+        given = {lever[:2]: lever for lever in wider}
+        self.levers = [
+            _in_steps(given[lever[:2]], step) if lever[:2] in given else lever
+            for lever, step in zip(self.levers, self._steps, strict=True)
+        ]
+
     def patch(self, version: Array) -> dict[tuple[str, str], int]:
         pairs = zip(self._given, self._values(version).tolist(), strict=True)
         return {(lever.item, lever.field): value for lever, value in pairs if value != lever.value}

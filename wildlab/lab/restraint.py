@@ -9,7 +9,8 @@ import numpy as np
 from game_core.game import Number
 from game_core.jit import Array
 
-_FURTHEST = 2  # In steps, unless the number is returning to what is typical.
+# In steps, unless the number is returning to what is typical: as a rule, and for an item that is far out.
+USUAL_REACH, LONG_REACH = 2, 4
 _STEPS_TO_TYPICAL = 5  # From 0. It makes a step longer than 1 where numbers are large.
 
 
@@ -25,9 +26,9 @@ def step_of(number: Number, numbers: Sequence[Number]) -> int:
     return max(_typical(number, numbers) // _STEPS_TO_TYPICAL, 1)
 
 
-def restrained(number: Number, numbers: Sequence[Number]) -> Number:
+def restrained(number: Number, numbers: Sequence[Number], steps: int = USUAL_REACH) -> Number:
     """With narrower bounds. A number that stands out from its scale may come back as far as the typical."""
-    reach, typical = _FURTHEST * step_of(number, numbers), _typical(number, numbers)
+    reach, typical = steps * step_of(number, numbers), _typical(number, numbers)
     low, high = min(number.value - reach, typical), max(number.value + reach, typical)
     if number.scale:
         alike = [other.value for other in numbers if other.scale == number.scale]

@@ -30,6 +30,7 @@ _CLOSING = 0.12  # The part of the budget that goes to telling the best versions
 _SETTLED = 3  # Rounds with the same best version that end the search, if it is sure to meet the target.
 # The shares of the budget after which the patch is checked, and the last; a check's size, in versions.
 _STAGES, _CHECK = (0.6, 0.8, 1.0), 8
+_FAR = 0.12  # A miss that small steps may not mend.
 _SURE = 0.8  # Of the tolerance.
 _AN_EXPERT = 0.004  # How far one expert's win rates stray from another's.
 # Beside experts: the miss that is aimed at for beginners, and how many times fewer games they play.
@@ -54,6 +55,7 @@ class Tuner:
     show: Callable[[float, str], None]
     played: int = 0
     restrain: bool = False  # As in `levers_for`. It also checks its patch, and goes on if that fails.
+    wider: Sequence[Number] = ()  # The levers as they are for an item that begins far from its goal.
 
     def __post_init__(self) -> None:
         numbers = self.run.setup.numbers()
@@ -83,6 +85,9 @@ class Tuner:
             return {}
         self._play([self.patches.own], 4 * self._full)
         self.patches.most_draws = self._seen().mean[0, -1] + 0.9 * self.more_draws
+        misses = zip(self.goals, self._seen().mean[0], strict=False)
+        far = {goal.owner for goal, miss in misses if abs(miss) > _FAR}
+        self.patches.widen([lever for lever in self.wider if lever.item in far])
         *checked, last = _STAGES if self.restrain else (1.0,)
         for number, share in enumerate(checked, 1):
             best = self._best_within(share * self.budget)

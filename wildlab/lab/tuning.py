@@ -26,6 +26,7 @@ from wildlab.lab.goals import (
     require_possible,
     targets_of,
 )
+from wildlab.lab.restraint import LONG_REACH
 from wildlab.lab.rivals import choosers, one_agent, replaced, usual_games, usual_rivals
 from wildlab.lab.study import Section, Statement, Study
 from wildlab.lab.tuner import Tuner
@@ -278,8 +279,19 @@ def tuned(run: Run, venue: Venue, limits: Limits) -> Tuning:
         venue.opened(Command("tune", arguments, {"content": setup}), run) as engine,
         status_bar(venue.progress) as show,
     ):
+        wider = levers_for(setup, limits.lock, limits.bounds, limits.unlock, restrain, LONG_REACH)
         tuner = Tuner(
-            run, engine, goals, levers, tolerance, more_draws, most, budget, show, restrain=restrain
+            run,
+            engine,
+            goals,
+            levers,
+            tolerance,
+            more_draws,
+            most,
+            budget,
+            show,
+            restrain=restrain,
+            wider=wider,
         )
         patch = tuner.search()
         after, fresh = setup.with_numbers(patch), replace(run, seed=fresh_seed(run.seed, "confirmation"))
