@@ -107,3 +107,18 @@ def test_with_experts_the_search_also_models_beginners(monkeypatch):
     (with_experts,), (without,) = (belief.mean for belief in seen)
     assert len(without) == 7 and len(with_experts) == 13
     assert 0 < with_experts[6] < with_experts[0] / 3 and (with_experts[7:12] < 0).all()
+
+
+@pytest.mark.parametrize(("given", "limit"), [(None, 12), (9, 9)])
+def test_the_default_limit_on_changes_grows_if_a_patch_that_fills_it_fails(monkeypatch, given, limit):
+    """There are 36 stats, and 12 numbers in abilities."""
+    heals = "on reveal: heal 1"
+    deck, limits = setup_of([card(9, 9, 9, heals), *[card(5, 4, 4, heals)] * 5]), []
+
+    def filled(self, budget):
+        limits.append(self.patches.max_changes)
+        return self.patches.own + np.isin(np.arange(48), range(6, 15))
+
+    monkeypatch.setattr(Tuner, "_best_within", filled)
+    tune(deck, second="random", max_changes=given, budget=20_000, games=10)
+    assert limits == [9, limit, limit]

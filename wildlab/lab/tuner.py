@@ -56,6 +56,7 @@ class Tuner:
     played: int = 0
     restrain: bool = False  # As in `levers_for`. It also checks its patch, and goes on if that fails.
     wider: Sequence[Number] = ()  # The levers as they are for an item that begins far from its goal.
+    more_changes: int = 0  # Added to `max_changes` if a patch that uses them all fails its check.
 
     def __post_init__(self) -> None:
         numbers = self.run.setup.numbers()
@@ -156,6 +157,8 @@ class Tuner:
         self._lineup, self._learnt = self._fresh(number), self._setup(version)
         (seen,) = self._measure([version], [Arm(self._learnt, self._lineup)], _CHECK * self._full)
         worst = abs(seen[: len(self.goals)]).max()
+        if worst > self._promised and len(self.patches.patch(version)) >= self.max_changes - 1:
+            self.patches.max_changes = self.max_changes + self.more_changes
         return bool(worst <= _SURE * self._promised and seen[-1] <= self.patches.most_draws)
 
     def _prior(self) -> Prior:
