@@ -39,9 +39,11 @@ def responses(effort: float = 1, scale: float = 1) -> Iterator[str]:
     """A response starts as a copy of the expert, and makes half of the choices in its games."""
     setup, expert = GAME.setup(), Expert(effort)
     steps_a_game = simulate(setup, agents=expert, games=1000).decisions / 2000
-    length = scale * RESPONSE_STEPS / steps_a_game / expert.learnt(setup)[0].games * effort
-    response = expert.response(setup, length)
-    steps = response.learnt(setup)[0].games * steps_a_game
+    length, steps = effort, 0.0
+    while steps < scale * RESPONSE_STEPS:  # Learning is measured in work, so a first try gives the pace.
+        length *= 1.05 * scale * RESPONSE_STEPS / steps if steps else 1
+        response = expert.response(setup, length)
+        steps = response.learnt(setup)[0].games * steps_a_game
     yield f"a response after {steps:,.0f} steps: {duel(None, response, expert, round(scale * 40_000))}"
     for deck in ("four", "six")[: 2 if scale >= 1 else 1]:
         edges = (

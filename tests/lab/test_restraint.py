@@ -122,3 +122,22 @@ def test_the_default_limit_on_changes_grows_if_a_patch_that_fills_it_fails(monke
     monkeypatch.setattr(Tuner, "_best_within", filled)
     tune(deck, second="random", max_changes=given, budget=20_000, games=10)
     assert limits == [9, limit, limit]
+
+
+@pytest.mark.parametrize(
+    ("agents", "budget", "searches", "attack"),
+    [("heuristic", None, 6, 6), ("heuristic", 20_000, 3, 7), ("expert:0.01", None, 3, 7)],
+)
+def test_a_failed_search_begins_again_only_with_the_default_budget_and_no_experts(
+    monkeypatch, agents, budget, searches, attack
+):
+    """Three stages leave the first card too strong. Later ones level it: better, but every game is drawn."""
+    deck, known = setup_of([card(9, 4, 4), *[card(6, 4, 4)] * 5]), []
+
+    def found(self, games):
+        known.append(len(self._sums))
+        return np.minimum(self.patches.own, 7 if len(known) <= 3 else 6)
+
+    monkeypatch.setattr(Tuner, "_best_within", found)
+    result = tune(deck, agents=agents, second="random", budget=budget, games=10, more_draws=1)
+    assert known == [1, 2, 2, 1, 2, 2][:searches] and set(result.changes["new"]) == {attack}

@@ -31,7 +31,7 @@ _SETTLED = 3  # Rounds with the same best version that end the search, if it is 
 # The shares of the budget after which the patch is checked, and the last; a check's size, in versions.
 _STAGES, _CHECK = (0.6, 0.8, 1.0), 8
 _FAR = 0.12  # A miss that small steps may not mend.
-_SURE = 0.8  # Of the tolerance.
+_SURE, _DRAWS_AIM = 0.8, 0.9  # Of the tolerance, and of the rise allowed in draws.
 _AN_EXPERT = 0.004  # How far one expert's win rates stray from another's.
 # Beside experts: the miss that is aimed at for beginners, and how many times fewer games they play.
 _FOR_BEGINNERS, _FEWER = 0.05, 3
@@ -57,6 +57,7 @@ class Tuner:
     restrain: bool = False  # As in `levers_for`. It also checks its patch, and goes on if that fails.
     wider: Sequence[Number] = ()  # The levers as they are for an item that begins far from its goal.
     more_changes: int = 0  # Added to `max_changes` if a patch that uses them all fails its check.
+    restart: bool = False  # Whether a restrained search that fails may begin again, with a second budget.
 
     def __post_init__(self) -> None:
         numbers = self.run.setup.numbers()
@@ -79,22 +80,35 @@ class Tuner:
         self._lenience = AIM * self.tolerance / max(_FOR_BEGINNERS, self.tolerance) if levelling else 0.0
         self.patches.goals = len(self.goals)
         self._sums: dict[tuple[int, ...], Array] = {}  # By version: precisions, and means weighted by them.
-        self._rounds, self._pruned = 0, set[int]()
+        self._rounds, self._pruned, self._attempts = 0, set[int](), 1
+        self._checks: list[tuple[float, Array]] = []  # How much of its limits each version checked uses.
 
     def search(self) -> dict[tuple[str, str], int]:
         if not self.levers or not self.max_changes:
             return {}
         self._play([self.patches.own], 4 * self._full)
-        self.patches.most_draws = self._seen().mean[0, -1] + 0.9 * self.more_draws
+        self.patches.most_draws = self._seen().mean[0, -1] + _DRAWS_AIM * self.more_draws
         misses = zip(self.goals, self._seen().mean[0], strict=False)
         far = {goal.owner for goal, miss in misses if abs(miss) > _FAR}
         self.patches.widen([lever for lever in self.wider if lever.item in far])
-        *checked, last = _STAGES if self.restrain else (1.0,)
-        for number, share in enumerate(checked, 1):
-            best = self._best_within(share * self.budget)
-            if self._stands(best, number):
-                return self.patches.patch(best)
-        return self.patches.patch(self._best_within(last * self.budget))
+        if not self.restrain:
+            return self.patches.patch(self._best_within(self.budget))
+        start = {key: sums.copy() for key, sums in self._sums.items()}
+        best = self._attempt(0)
+        if self.restart and self._checks[-1][0] > 1:
+            # It may be caught where no one item's change helps, and a second try takes another path.
+            first, self._attempts = self._checks[-1], 2
+            self._sums, self._pruned, self.patches.max_changes = start, set(), self.max_changes
+            self._attempt(self.played)
+            _, best = min(first, self._checks[-1], key=lambda check: check[0])
+        return self.patches.patch(best)
+
+    def _attempt(self, played: int) -> Array:
+        for number, share in enumerate(_STAGES, 1):
+            best = self._best_within(played + share * self.budget)
+            if (share == 1 and not self.restart) or self._stands(best, number):
+                break
+        return best
 
     @property
     def _full(self) -> int:
@@ -123,7 +137,7 @@ class Tuner:
                 self._pruned.add(best)
                 self._play([versions[best], *self.patches.pruned(response, best, _BATCH - 1)], full)
                 continue
-            if settled or self.played >= budget or self._rounds > _MOST_ROUNDS:
+            if settled or self.played >= budget or self._rounds > _MOST_ROUNDS * self._attempts:
                 return np.asarray(versions[best])
             self._follow(versions[best])
             worst = float(abs(response.played.mean[best, : len(self.goals)]).max()) / self.tolerance
@@ -157,6 +171,8 @@ class Tuner:
         self._lineup, self._learnt = self._fresh(number), self._setup(version)
         (seen,) = self._measure([version], [Arm(self._learnt, self._lineup)], _CHECK * self._full)
         worst = abs(seen[: len(self.goals)]).max()
+        more_draws = _DRAWS_AIM + (seen[-1] - self.patches.most_draws) / self.more_draws
+        self._checks.append((max(worst / self._promised, more_draws), version))
         if worst > self._promised and len(self.patches.patch(version)) >= self.max_changes - 1:
             self.patches.max_changes = self.max_changes + self.more_changes
         return bool(worst <= _SURE * self._promised and seen[-1] <= self.patches.most_draws)
@@ -210,8 +226,8 @@ class Tuner:
         job = Versions(arms, fresh_seed(run.seed, name), games_per_deal(run.setup, run.lineup))
 
         def report(done: int, _: int) -> None:
-            played = before + done * len(arms)
-            self.show(min(played / self.budget, 0.99), f"Searching: {played:,} of {self.budget:,} games")
+            played, budget = before + done * len(arms), self._attempts * self.budget
+            self.show(min(played / budget, 0.99), f"Searching: {played:,} of {budget:,} games")
 
         sums, means = self.engine.run(name, job, games, report).sums, []
         self.played, self._rounds = before + games * len(arms), self._rounds + 1

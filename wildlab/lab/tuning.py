@@ -281,9 +281,20 @@ def tuned(run: Run, venue: Venue, limits: Limits) -> Tuning:
     ):
         wider = levers_for(setup, limits.lock, limits.bounds, limits.unlock, restrain, LONG_REACH)
         more = max((_usual_numbers(setup) + unlocked) // 4 - most, 0) if limits.max_changes is None else 0
-        sizes = tolerance, more_draws, most, budget
         tuner = Tuner(
-            run, engine, goals, levers, *sizes, show, restrain=restrain, wider=wider, more_changes=more
+            run,
+            engine,
+            goals,
+            levers,
+            tolerance,
+            more_draws,
+            most,
+            budget,
+            show,
+            restrain=restrain,
+            wider=wider,
+            more_changes=more,
+            restart=limits.budget is None and not run.lineup.experts,
         )
         patch = tuner.search()
         after, fresh = setup.with_numbers(patch), replace(run, seed=fresh_seed(run.seed, "confirmation"))
