@@ -1,6 +1,6 @@
 """Is a tuned deck level for agents that had no part in tuning it?
 
-Run `python -m experiments.tuning_study [PART ...]`. It takes 20 minutes. docs/tuning.md has the figures.
+Run `python -m experiments.tuning_study [PART ...]`. It takes half an hour. docs/tuning.md has the figures.
 """
 
 from collections.abc import Callable, Iterator
@@ -10,7 +10,7 @@ from game_core.game import Setup
 from wildlab import Agent, Expert, load_game, simulate, tune
 
 GAME = load_game("biowild")
-UNTUNED_DECKS = ["random:1", "random:2"]
+UNTUNED_DECKS = [f"random:{number}" for number in range(1, 5)]
 _JUDGE = 1000  # The seed of an expert that has no part in tuning.
 
 

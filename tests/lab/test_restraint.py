@@ -125,19 +125,22 @@ def test_the_default_limit_on_changes_grows_if_a_patch_that_fills_it_fails(monke
 
 
 @pytest.mark.parametrize(
-    ("agents", "budget", "searches", "attack"),
-    [("heuristic", None, 6, 6), ("heuristic", 20_000, 3, 7), ("expert:0.01", None, 3, 7)],
+    ("agents", "budget", "known", "attack"),
+    [
+        ("heuristic", None, [1, 2, 2, 1, 2, 2], 6),  # It forgets the versions, and begins again.
+        ("expert:0.01", None, [1, 2, 2, 2, 3], 6),
+        ("heuristic", 20_000, [1, 2, 2], 7),
+        ("expert:0.01", 20_000, [1, 2, 2], 7),
+    ],
 )
-def test_a_failed_search_begins_again_only_with_the_default_budget_and_no_experts(
-    monkeypatch, agents, budget, searches, attack
-):
+def test_a_failed_search_goes_on_past_the_default_budget_only(monkeypatch, agents, budget, known, attack):
     """Three stages leave the first card too strong. Later ones level it: better, but every game is drawn."""
-    deck, known = setup_of([card(9, 4, 4), *[card(6, 4, 4)] * 5]), []
+    deck, versions = setup_of([card(9, 4, 4), *[card(6, 4, 4)] * 5]), []
 
     def found(self, games):
-        known.append(len(self._sums))
-        return np.minimum(self.patches.own, 7 if len(known) <= 3 else 6)
+        versions.append(len(self._sums))
+        return np.minimum(self.patches.own, 7 if len(versions) <= 3 else 6)
 
     monkeypatch.setattr(Tuner, "_best_within", found)
-    result = tune(deck, agents=agents, second="random", budget=budget, games=10, more_draws=1)
-    assert known == [1, 2, 2, 1, 2, 2][:searches] and set(result.changes["new"]) == {attack}
+    result = tune(deck, agents=agents, second="random", budget=budget, games=10, more_draws=0.9)
+    assert versions == known and set(result.changes["new"]) == {attack}

@@ -30,6 +30,7 @@ _CLOSING = 0.12  # The part of the budget that goes to telling the best versions
 _SETTLED = 3  # Rounds with the same best version that end the search, if it is sure to meet the target.
 # The shares of the budget after which the patch is checked, and the last; a check's size, in versions.
 _STAGES, _CHECK = (0.6, 0.8, 1.0), 8
+_OVERTIME = (1.2, 1.4)  # Further shares, while new experts find that it misses.
 _FAR = 0.12  # A miss that small steps may not mend.
 _SURE, _DRAWS_AIM = 0.8, 0.9  # Of the tolerance, and of the rise allowed in draws.
 _AN_EXPERT = 0.004  # How far one expert's win rates stray from another's.
@@ -57,7 +58,7 @@ class Tuner:
     restrain: bool = False  # As in `levers_for`. It also checks its patch, and goes on if that fails.
     wider: Sequence[Number] = ()  # The levers as they are for an item that begins far from its goal.
     more_changes: int = 0  # Added to `max_changes` if a patch that uses them all fails its check.
-    restart: bool = False  # Whether a restrained search that fails may begin again, with a second budget.
+    persist: bool = False  # Whether a restrained search that fails may go on past its budget.
 
     def __post_init__(self) -> None:
         numbers = self.run.setup.numbers()
@@ -80,7 +81,8 @@ class Tuner:
         self._lenience = AIM * self.tolerance / max(_FOR_BEGINNERS, self.tolerance) if levelling else 0.0
         self.patches.goals = len(self.goals)
         self._sums: dict[tuple[int, ...], Array] = {}  # By version: precisions, and means weighted by them.
-        self._rounds, self._pruned, self._attempts = 0, set[int](), 1
+        self._rounds, self._pruned = 0, set[int]()
+        self._granted = 1.0  # In budgets.
         self._checks: list[tuple[float, Array]] = []  # How much of its limits each version checked uses.
 
     def search(self) -> dict[tuple[str, str], int]:
@@ -95,18 +97,24 @@ class Tuner:
             return self.patches.patch(self._best_within(self.budget))
         start = {key: sums.copy() for key, sums in self._sums.items()}
         best = self._attempt(0)
-        if self.restart and self._checks[-1][0] > 1:
-            # It may be caught where no one item's change helps, and a second try takes another path.
-            first, self._attempts = self._checks[-1], 2
+        if not self.persist or self._checks[-1][0] <= 1:
+            return self.patches.patch(best)
+        if self._lineup.experts:
+            for number, share in enumerate(_OVERTIME, len(_STAGES) + 1):
+                self._granted = share
+                self._stands(self._best_within(share * self.budget), number)
+                if self._checks[-1][0] <= 1:
+                    break
+        else:  # It may be caught where no one item's change helps, and a second try takes another path.
             self._sums, self._pruned, self.patches.max_changes = start, set(), self.max_changes
+            self._granted = 2
             self._attempt(self.played)
-            _, best = min(first, self._checks[-1], key=lambda check: check[0])
-        return self.patches.patch(best)
+        return self.patches.patch(min(self._checks, key=lambda check: check[0])[1])
 
     def _attempt(self, played: int) -> Array:
         for number, share in enumerate(_STAGES, 1):
             best = self._best_within(played + share * self.budget)
-            if (share == 1 and not self.restart) or self._stands(best, number):
+            if (share == 1 and not self.persist) or self._stands(best, number):
                 break
         return best
 
@@ -137,7 +145,7 @@ class Tuner:
                 self._pruned.add(best)
                 self._play([versions[best], *self.patches.pruned(response, best, _BATCH - 1)], full)
                 continue
-            if settled or self.played >= budget or self._rounds > _MOST_ROUNDS * self._attempts:
+            if settled or self.played >= budget or self._rounds > _MOST_ROUNDS * self._granted:
                 return np.asarray(versions[best])
             self._follow(versions[best])
             worst = float(abs(response.played.mean[best, : len(self.goals)]).max()) / self.tolerance
@@ -226,7 +234,7 @@ class Tuner:
         job = Versions(arms, fresh_seed(run.seed, name), games_per_deal(run.setup, run.lineup))
 
         def report(done: int, _: int) -> None:
-            played, budget = before + done * len(arms), self._attempts * self.budget
+            played, budget = before + done * len(arms), round(self._granted * self.budget)
             self.show(min(played / budget, 0.99), f"Searching: {played:,} of {budget:,} games")
 
         sums, means = self.engine.run(name, job, games, report).sums, []

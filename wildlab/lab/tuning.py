@@ -294,7 +294,7 @@ def tuned(run: Run, venue: Venue, limits: Limits) -> Tuning:
             restrain=restrain,
             wider=wider,
             more_changes=more,
-            restart=limits.budget is None and not run.lineup.experts,
+            persist=limits.budget is None,
         )
         patch = tuner.search()
         after, fresh = setup.with_numbers(patch), replace(run, seed=fresh_seed(run.seed, "confirmation"))
