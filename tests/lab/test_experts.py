@@ -15,7 +15,8 @@ from tests.lab.decks import ONLY_SURVEY, plain, row
 from wildlab import Expert, balance, compare, load_game, tune
 from wildlab.agents.expert import agent as agent_module
 from wildlab.agents.expert.plans import Play
-from wildlab.lab.combos.findings import distinct
+from wildlab.lab.combos.findings import Arms, Combo, Reading, distinct
+from wildlab.lab.combos.games import Games, Played
 from wildlab.lab.combos.search import ComboSearch
 from wildlab.stats.blocks import BLOCKS, member_of
 from wildlab.stats.jackknife import Figures
@@ -148,6 +149,23 @@ def test_a_combo_is_reported_with_the_rounds_in_which_it_wins_most(monkeypatch):
     monkeypatch.setattr(ComboSearch, "_best_plan", lambda self, lead: (Play(0, 0, 0), Play(1, 1, 1)))
     result = balance(deck, agents="expert:0.1", games=12_000, skip=ONLY_COMBOS + ",stronger")
     assert row(result.combos, combo="Fuse + Keg").plan.endswith("Keg in Stance B in round 5")
+
+
+@pytest.mark.parametrize(
+    ("harms", "named"), [((0.7, 0.45, 0.2), True), ((0.07, 0.07, 0.07), False), ((0, 0, 0), False)]
+)
+def test_a_counter_is_named_if_it_surely_costs_5_points_however_the_experts_differ(harms, named):
+    random, setup, games = np.random.default_rng(0), with_a_combo(), 4000
+    against = random.integers(2, size=(games, len(setup.items)), dtype=np.uint8)
+
+    def arm(rate):
+        results = Played.zeros(games)
+        results["share"] = random.random(games) < rate
+        return Games(results, None, against)
+
+    whole = arm(0.8 - np.array(harms)[member_of(np.arange(games), 3)] * against[:, 4])
+    combo = Combo(setup, None, (), Reading(3), Arms(whole, [], arm(0.5)), {}, None, None, 1)
+    assert list(combo.counters) == [setup.items[4].name] * named
 
 
 def test_what_is_the_same_in_every_game_takes_no_spread_from_other_figures():

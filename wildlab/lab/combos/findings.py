@@ -126,7 +126,10 @@ class Combo:
 
     @cached_property
     def counters(self) -> dict[str, Array]:
-        """The items that hurt it more than ordinary ones, and the games in which a rival has each."""
+        """The items that surely hurt it more than ordinary ones, and the games in which a rival has each.
+
+        Only sampling error counts here, since experts differ widely on the size of a real counter.
+        """
         whole, means = self.arms.whole, self.reading.means
         held = whole.against.astype(bool)
         items = np.flatnonzero(held.any(axis=0) & ~held[whole.found].all(axis=0)).tolist()
@@ -139,8 +142,8 @@ class Combo:
         excess = [
             np.minimum(harm(whole, item), harm(whole, item) - harm(self.arms.none, item)) for item in items
         ]
-        figures = self.reading.figures(whole, excess, (-1, 1))
-        sure = np.flatnonzero((figures.bounds()[0] > 0) & (figures.value > _MATTERS))
+        figures = Reading(members=1).figures(whole, excess, (-1, 1))
+        sure = np.flatnonzero(figures.bounds()[0] > _MATTERS)
         worst = sure[np.argsort(-figures.value[sure], kind="stable")][:_MOST_COUNTERS]
         return {self.setup.items[items[index]].name: held[:, items[index]] for index in worst.tolist()}
 
