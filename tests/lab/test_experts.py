@@ -151,6 +151,22 @@ def test_a_combo_is_reported_with_the_rounds_in_which_it_wins_most(monkeypatch):
     assert row(result.combos, combo="Fuse + Keg").plan.endswith("Keg in Stance B in round 5")
 
 
+def test_a_pair_and_its_own_counter_are_no_triple(monkeypatch):
+    """Whoever holds the counter keeps it from the opponent. The search is made to try all three together."""
+    damper, ability = "Card 2", "boost: opposing Water attack -1"
+    deck = (
+        with_a_combo()
+        .with_card("Keg", domain="Water")
+        .with_card(damper, ability_a=ability, ability_b=ability)
+    )
+    pair = Play(3, 0, 0), Play(4, 1, 1)
+    monkeypatch.setattr("wildlab.lab.combos.search.leads", lambda *_: [pair, (Play(2, 2, 0), *pair)])
+    monkeypatch.setattr(ComboSearch, "_best_plan", lambda self, plan: plan)
+    monkeypatch.setattr(ComboSearch, "_hope", lambda self, plan: 1)
+    combos = balance(deck, agents="expert:0.1", games=12_000, skip=ONLY_COMBOS + ",stronger").combos
+    assert combos["combo"].tolist() == ["Fuse + Keg"] and damper in combos["counters"][0]
+
+
 @pytest.mark.parametrize(
     ("harms", "named"), [((0.7, 0.45, 0.2), True), ((0.07, 0.07, 0.07), False), ((0, 0, 0), False)]
 )

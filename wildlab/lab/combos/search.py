@@ -12,7 +12,7 @@ from wildlab.agents.expert import Expert
 from wildlab.agents.expert.learning import Course
 from wildlab.agents.expert.plans import Plan, Play
 from wildlab.lab.claims import Claim
-from wildlab.lab.combos.findings import Arms, Combo, Reading, distinct
+from wildlab.lab.combos.findings import LEAST_TOGETHER, Arms, Combo, Reading, distinct
 from wildlab.lab.combos.games import Games, PlanJob
 from wildlab.lab.combos.screening import Lead, leads
 from wildlab.lab.experts import TO_AN_ITEM
@@ -101,7 +101,7 @@ class ComboSearch:
             combo = self._retimed(self._measured(plan, len(finalists), self._seed + 2))
             claim, estimate = combo.finding
             strong = combo.best_rate > _WORTH_PLAYING and combo.beats_each_alone and _together(combo.arms) > 0
-            if strong and estimate.value > 0 and claim.stands(estimate):
+            if strong and estimate.value > 0 and claim.stands(estimate) and not self._has_spare(combo):
                 combos.append(combo)
         return sorted(distinct(combos), key=lambda combo: -combo.finding.estimate.value)[:MOST_COMBOS]
 
@@ -143,6 +143,17 @@ class ComboSearch:
             third = Arms(arms.whole, [pair, arms.alone[index]], arms.none)
             hope = min(hope, _together(third))
         return hope
+
+    def _has_spare(self, combo: Combo) -> bool:
+        """Whether two of three items do nearly as well, as when the third is only their counter."""
+        adapted = self._jobs[combo.plan][-1]
+        for play in combo.plan if len(combo.plan) > 2 else ():
+            job = replace(adapted, setup=self.words.ordinary([play.item], self._strength))
+            pair = self._play(job, self._games(_MEASURE))
+            job.expert.rest()
+            if pair.win_rate > combo.arms.whole.win_rate - LEAST_TOGETHER:
+                return True
+        return False
 
     def _retimed(self, combo: Combo) -> Combo:
         """The turns were chosen on few games, by the margin. If others win more often, it takes those."""
