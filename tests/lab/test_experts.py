@@ -151,13 +151,14 @@ def test_a_combo_is_reported_with_the_rounds_in_which_it_wins_most(monkeypatch):
     assert row(result.combos, combo="Fuse + Keg").plan.endswith("Keg in Stance B in round 5")
 
 
-def test_a_pair_and_its_own_counter_are_no_triple(monkeypatch):
+@pytest.mark.parametrize("attack", [5, 9], ids=["ordinary", "strong"])
+def test_a_pair_and_its_own_counter_are_no_triple(monkeypatch, attack):
     """Whoever holds the counter keeps it from the opponent. The search is made to try all three together."""
     damper, ability = "Card 2", "boost: opposing Water attack -1"
     deck = (
         with_a_combo()
         .with_card("Keg", domain="Water")
-        .with_card(damper, ability_a=ability, ability_b=ability)
+        .with_card(damper, attack_a=attack, ability_a=ability, ability_b=ability)
     )
     pair = Play(3, 0, 0), Play(4, 1, 1)
     monkeypatch.setattr("wildlab.lab.combos.search.leads", lambda *_: [pair, (Play(2, 2, 0), *pair)])

@@ -198,10 +198,6 @@ class Combo:
             + ", if the opponent has no counter" * bool(self.counters)
             + ".",
         ]
-        alone = ", ".join(
-            f"{name} {own.win_rate:.0%}" for name, own in zip(self.names, self.arms.alone, strict=True)
-        )
-        sentences.append(f"With only one of them, the plan wins less: {alone}.")
         needs = [
             f"{rates[change]['win_rate']:.0%} with {change.removeprefix('with ')}"
             for change in self.changes
@@ -216,6 +212,12 @@ class Combo:
                 f"{name} counters it: {has:.0%} if the opponent has that, and {lacks:.0%} if not."
             )
         sentences += [f"Against none of those it wins {self.best_rate:.0%}."] * (len(self.counters) > 1)
+        alone = ", ".join(
+            f"{name} {self.reading.means(own, among=self._uncountered)[0]:.0%}"
+            for name, own in zip(self.names, self.arms.alone, strict=True)
+        )
+        unopposed = " and no counter against it," * bool(self.counters)
+        sentences.append(f"With only one part of the combo,{unopposed} the plan wins less: {alone}.")
         return " ".join(sentences)
 
     def row(self) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from wildlab.agents.expert import Expert
 from wildlab.agents.expert.learning import Course
 from wildlab.agents.expert.plans import Plan, Play
 from wildlab.lab.claims import Claim
-from wildlab.lab.combos.findings import LEAST_TOGETHER, Arms, Combo, Reading, distinct
+from wildlab.lab.combos.findings import Arms, Combo, Reading, distinct
 from wildlab.lab.combos.games import Games, PlanJob
 from wildlab.lab.combos.screening import Lead, leads
 from wildlab.lab.experts import TO_AN_ITEM
@@ -23,6 +23,7 @@ _LEADS = {2: 12, 3: 6}  # By the number of items.
 _FINALISTS = 6
 _STRENGTHS, _HALVINGS = (-1.0, 4.0), 6
 _WORTH_PLAYING = 0.6  # The win rate that a plan must reach, at least if the opponent has no counter.
+_LEAST_OF_A_THIRD = 0.2  # What each of three items must add to the win rate, beyond its own worth.
 # The survey's games, divided by these, are those of the random plans, of a first look, and of a last one.
 _SCREEN, _LOOK, _MEASURE = 2, 100, 25
 _FEWEST_SCREENED, _FEWEST_GAMES = 20_000, 400
@@ -145,13 +146,14 @@ class ComboSearch:
         return hope
 
     def _has_spare(self, combo: Combo) -> bool:
-        """Whether two of three items do nearly as well, as when the third is only their counter."""
-        adapted = self._jobs[combo.plan][-1]
-        for play in combo.plan if len(combo.plan) > 2 else ():
+        """Whether one of three items adds little beyond its own worth, as the others' counter does."""
+        arms, adapted = combo.arms, self._jobs[combo.plan][-1]
+        for play, alone in zip(combo.plan, arms.alone, strict=True) if len(combo.plan) > 2 else ():
             job = replace(adapted, setup=self.words.ordinary([play.item], self._strength))
             pair = self._play(job, self._games(_MEASURE))
             job.expert.rest()
-            if pair.win_rate > combo.arms.whole.win_rate - LEAST_TOGETHER:
+            own_worth = max(alone.win_rate - arms.none.win_rate, 0)
+            if arms.whole.win_rate - pair.win_rate < own_worth + _LEAST_OF_A_THIRD:
                 return True
         return False
 
