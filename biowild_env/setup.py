@@ -147,9 +147,9 @@ class BioWild(Setup):
 
     def __setstate__(self, attributes: dict[str, Any]) -> None:
         """Content that was pickled with another layout is built again."""
-        vars(self).update(attributes)
+        super().__setstate__(attributes)
         if "content" in attributes and self.content.dtype != Content.dtype:
-            del self.content
+            del vars(self)["content"]
 
     def stepped_bytes(self, contents: Array) -> int:
         return State.dtype.itemsize if contents["rich"].any() else PLAIN_BYTES

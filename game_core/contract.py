@@ -5,16 +5,36 @@ Shared code calls the functions declared here, and the type of the state selects
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
-from typing import Any
+from typing import Annotated, Any, TypeAlias
 
 import numpy as np
 
 from game_core.chance import CHANCE_LANE, Stream, start
 from game_core.events import MAX_SEATS, Log
-from game_core.jit import Floats, Ints, Record, Rule, clear, field, inline_rule, per_game, rule
+from game_core.jit import (
+    Array,
+    Floats,
+    Ints,
+    Record,
+    Rule,
+    clear,
+    field,
+    inline_rule,
+    per_game,
+    reads,
+    rule,
+    writes,
+)
 from game_core.jit.exports import EXPORTS, RULES, Export, Exports
 
 MAX_ACTIONS = 1024
+
+# Arguments that many kernels take. `Game.bind` says what the names stand for.
+Contents: TypeAlias = Annotated[Array, reads("content", 1)]
+States: TypeAlias = Annotated[Array, writes("state", "games")]  # A rule may try a move, and take it back.
+StateLayout: TypeAlias = Annotated[Array, reads("state", 1)]
+ObservationLayout: TypeAlias = Annotated[Array, reads("observation", 1)]
+Counter: TypeAlias = Annotated[Array, writes(np.int64, 1)]  # From which threads `claim` their work.
 
 
 class BaseState(Record):

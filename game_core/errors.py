@@ -2,6 +2,7 @@
 
 import difflib
 import numbers
+import sys
 import unicodedata
 from collections.abc import Iterable, Sequence
 
@@ -49,12 +50,25 @@ def is_control(character: str) -> bool:
 
 
 def printable(text: str) -> str:
-    return "".join(ascii(c)[1:-1] if is_control(c) else c for c in text)
+    """Also without the two code points that XML bars, and so workbooks and SVG."""
+    return "".join(ascii(c)[1:-1] if is_control(c) or c in "\ufffe\uffff" else c for c in text)
+
+
+def output_encoding() -> str:
+    return getattr(sys.stdout, "encoding", None) or "utf-8"
+
+
+def encodable(text: str) -> str:
+    """With an escape for each character that standard output cannot take, as under Windows' cp1252."""
+    return text.encode(output_encoding(), "backslashreplace").decode(output_encoding())
 
 
 def quoted(value: object) -> str:
     """A user's value as a message shows it."""
-    text = str(value)
+    try:
+        text = str(value)
+    except (ValueError, RecursionError):
+        return "a value too large to show"
     return f"'{text if len(text) <= 60 else text[:57] + '...'}'"
 
 

@@ -16,10 +16,11 @@ import numpy as np
 from game_core import compat
 from game_core.content.files import TABLE_ENDINGS, FilePath, as_path
 from game_core.contract import MAX_ACTIONS, BaseState, Rules
-from game_core.errors import InputError, quoted, unknown, whole_number
+from game_core.errors import InputError, encodable, quoted, unknown, whole_number
 from game_core.events import MAX_ITEMS, MAX_KINDS
 from game_core.expertise import Expertise
 from game_core.jit import Array, Kernel
+from game_core.jit.boundary import frozen
 from game_core.jit.records import carried_over
 from game_core.metrics import Metrics
 from game_core.observation import BaseObservation
@@ -152,7 +153,14 @@ class Game:
 
     def bind(self, kernel: Kernel) -> Callable[..., Any]:
         """A shared kernel, specialised for this game."""
-        return kernel.bind(self.title, self._connected)
+        return kernel.bind(self.title, self._connected, self._known)
+
+    @cached_property
+    def _known(self) -> frozenset[tuple[str, Any]]:
+        state, values = self.state.dtype, self.observation.size()
+        layouts = {"state": state, "observation": self.observation.dtype}
+        words = {"state words": state.itemsize // 8, "observed words": (values + 1) // 2}
+        return frozenset((layouts | words | {"actions": len(self.actions), "observed": values}).items())
 
     def __reduce__(self) -> tuple[Any, ...]:
         return load_game, (self.name,)
@@ -327,13 +335,29 @@ class Setup(ABC):
 
     def __repr__(self) -> str:
         counts = f"{len(self.items)} items, {len(self.stand_ins)} stand-ins"
-        return f"<{self.game.title}: {counts}, {dict(self.settings)}>"
+        return encodable(f"<{self.game.title}: {counts}, {dict(self.settings)}>")
 
-    @cached_property
+    @property
     def content(self) -> Array:
-        if len(self.items) > MAX_ITEMS:
-            raise InputError(f"the content has {len(self.items)} items; the limit is {MAX_ITEMS}")
-        return self.build()
+        """The record that kernels trust, and so read-only. `with_numbers` makes a checked edit."""
+        if "content" not in vars(self):
+            if len(self.items) > MAX_ITEMS:
+                raise InputError(f"the content has {len(self.items)} items; the limit is {MAX_ITEMS}")
+            vars(self)["content"] = frozen(self.build())
+        records: Array = vars(self)["content"]
+        return records
+
+    @content.setter
+    def content(self, records: Array) -> None:
+        """For a subclass that makes its record as it is made itself."""
+        if "content" in vars(self):
+            raise AttributeError("a setup's content is read-only. Edit it with with_numbers, or in its files")
+        vars(self)["content"] = frozen(records)
+
+    def __setstate__(self, attributes: dict[str, Any]) -> None:
+        vars(self).update(attributes)
+        if "content" in attributes:
+            vars(self)["content"] = frozen(attributes["content"])
 
     @property
     def digest(self) -> str:

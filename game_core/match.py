@@ -96,7 +96,10 @@ class Match:
     def _collect(self, step: Step, chance: Sequence[int]) -> list[Event]:
         log = row(self._driver.logs, 0)
         if log.length > MAX_EVENTS:
-            raise RuntimeError(f"one step reported {log.length} events; a log holds {MAX_EVENTS}")
+            raise InputError(
+                f"one choice led to {log.length:,} events, and the limit for a game that is told is "
+                f"{MAX_EVENTS:,}. Look in the content for abilities that set each other off"
+            )
         self.draws = log.outcomes[: log.draws].tolist()
         for index, (result, outcomes) in enumerate(zip(chance, self.draws, strict=False)):
             if result >= outcomes:

@@ -16,6 +16,7 @@ from game_core.sources import Entry, Source
 
 SETTINGS_FILE = "settings.toml"
 SETTINGS_FORMAT = 1
+_MOST_FAULTS = 20  # So that a huge file is refused quickly.
 
 
 class BaseSettings(BaseModel):
@@ -39,6 +40,8 @@ class BaseSettings(BaseModel):
         for place, table in ((f"{file}: ", stored), ("", given)):
             spelt: dict[str, str] = {}
             for key, value in table.items():
+                if len(problems) >= _MOST_FAULTS:
+                    break
                 name = folded(key).replace("-", "_").replace(" ", "_").replace("defense", "defence")
                 name = aliases.get(name, name)
                 if name not in cls.model_fields:

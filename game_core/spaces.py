@@ -11,7 +11,7 @@ import numpy as np
 from game_core.batch.compiled import CompiledDriver
 from game_core.batch.driver import Driver, Opponent
 from game_core.batch.turns import as_agent, notes_on
-from game_core.errors import one_of, whole_number
+from game_core.errors import encodable, one_of, whole_number
 from game_core.game import Game, Setup
 from game_core.jit import Array
 from game_core.players import agent_names
@@ -62,7 +62,7 @@ def show(mode: str | None, driver: Driver, game: int, seat: int) -> str | Array 
     if mode is None:
         gymnasium.logger.warn("render() shows nothing unless the environment is made with a render_mode")
     elif mode == "human":
-        print(text, end="\n\n")
+        print(encodable(text), end="\n\n")
     return text if mode == "ansi" else None
 
 

@@ -49,6 +49,9 @@ class Options:
     threads: int | None = _option(None, int, "T", "By default, one for each core.")
     out: FilePath | None = _option(None, str, "DIR", "Keep the run in this folder, or resume it there.")
     scheduler: str | None = _option(None, str, "ADDRESS", "Play on the workers of this Dask scheduler.")
+    worker_wait: int | None = _option(
+        None, int, "SECONDS", "How long to wait for a Dask worker: by default 10 at the start, and 60 later."
+    )
     progress: bool = False
     # The game's content and settings.
     setup: Mapping[str, Any] = field(default_factory=dict)
@@ -74,13 +77,13 @@ def _taking(names: str, **defaults: Any) -> dict[str, Any]:
     return {name: defaults.get(name, FIELDS[name].default) for name in names.split()}
 
 
-_RUN = _taking("games precision agents seed threads out scheduler")
+_RUN = _taking("games precision agents seed threads out scheduler worker_wait")
 # The options of each verb, with their defaults.
 TAKEN = {
     **dict.fromkeys(("simulate", "sweep"), _RUN),
     # The lab's agents are by default the game's expert, if it has one.
     **dict.fromkeys(("balance", "compare"), _RUN | {"agents": None}),
-    "tune": _taking("games agents seed threads out scheduler", agents=None),
+    "tune": _taking("games agents seed threads out scheduler worker_wait", agents=None),
     "tournament": _taking("agents games seed threads out", agents=REQUIRED, games=10_000),
     "train": _taking("out games seed threads", out=REQUIRED, games=10_000),
     "exploit": _taking("games seed threads out", games=10_000),

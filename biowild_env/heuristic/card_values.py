@@ -1,6 +1,7 @@
 """The heuristic's homework: what each card of a deck is worth, worked out once from the deck alone."""
 
 from enum import IntEnum
+from typing import Annotated
 
 import numpy as np
 
@@ -20,7 +21,20 @@ from biowild_env.constants import (
 from biowild_env.rules.totals import beats
 from biowild_env.state import Appraisal, Content, Effect, Showing
 from game_core.chance import Stream, below, fraction, start
-from game_core.jit import Array, Floats, Record, clear, copy, field, inline_rule, kernel, row, rule, scratch
+from game_core.jit import (
+    Array,
+    Floats,
+    Record,
+    clear,
+    copy,
+    field,
+    inline_rule,
+    kernel,
+    row,
+    rule,
+    scratch,
+    writes,
+)
 
 CRUSHING = 1000.0  # What Destroying a fighter takes off its stats.
 SAMPLES = 512
@@ -319,7 +333,7 @@ def preference(lead: float) -> float:
 
 
 @kernel("the heuristic's study of the deck")
-def study(contents: Array) -> None:
+def study(contents: Annotated[Array, writes(Content, 1)]) -> None:
     content = row(contents, 0)
     for card in range(content.cards):
         for index in range(STANCES):

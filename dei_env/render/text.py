@@ -160,7 +160,7 @@ class Drawing:
         if not state.orders[place]:
             return ""
         shown = state.orders_shown >> place & 1
-        sign = (" +" if state.orders[place] > 0 else " −") * (shown or self.viewer in (state.commander, None))
+        sign = (" +" if state.orders[place] > 0 else " -") * (shown or self.viewer in (state.commander, None))
         return f" [Order{sign}{', face down' * (not shown)}]"
 
     def _pack_pad(self, seat: int) -> Iterator[str]:

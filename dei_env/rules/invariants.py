@@ -4,6 +4,7 @@ The checks are compiled, so that a sweep of many games can make them as it plays
 """
 
 from enum import IntEnum, auto
+from typing import Annotated
 
 import numpy as np
 
@@ -40,7 +41,21 @@ from dei_env.rules.board.regions import (
 from dei_env.rules.resources import total_of
 from dei_env.state import ALL_CARDS, Content, Pile, State
 from dei_env.vocabulary import PERKS, Perk
-from game_core.jit import Array, Ints, Record, clear, count, field, kernel, members, row, rule, scratch
+from game_core.contract import Contents
+from game_core.jit import (
+    Array,
+    Ints,
+    Record,
+    clear,
+    count,
+    field,
+    kernel,
+    members,
+    row,
+    rule,
+    scratch,
+    writes,
+)
 
 
 class Flaw(IntEnum):
@@ -247,7 +262,7 @@ def flaws_in(state: State, content: Content) -> int:
 
 
 @kernel("checking a position")
-def first_flaws(states: Array, contents: Array) -> int:
+def first_flaws(states: Annotated[Array, writes(State, 1)], contents: Contents) -> int:
     return flaws_in(row(states, 0), row(contents, 0))
 
 

@@ -247,7 +247,8 @@ def _check_scene(box: Box, scene: schema.Scene) -> None:
             foe = isinstance(placing, schema.Group)
             number_of(box.enemies if foe else box.henchmen, placing.name)
             kind = enemies.get(placing.name.casefold()) if foe else None
-            if board.warrens[board.number(placing.zone)] and not (kind and kind.white):
+            unread = foe and kind is None
+            if board.warrens[board.number(placing.zone)] and not (unread or (kind and kind.white)):
                 raise InputError(f"{quoted(placing.name)} is no white minion, and cannot start in a warren")
     faults.raise_any()
     for heroes in range(2, SEATS + 1) if box.enemies.whole and box.henchmen.whole else ():

@@ -11,6 +11,7 @@ from game_core.errors import InputError, whole_number
 from game_core.events import NOBODY
 from game_core.game import Game, Setup, as_setup
 from game_core.jit import Array
+from game_core.jit.boundary import owned
 from game_core.render.picture import Picture
 
 
@@ -126,6 +127,9 @@ class Batch:
         twin._driver = self._driver.take(index)
         twin._points, twin._observations = self._points[index], None
         return twin
+
+    def __setstate__(self, attributes: dict[str, Any]) -> None:
+        vars(self).update({k: owned(v) if isinstance(v, np.ndarray) else v for k, v in attributes.items()})
 
     def __copy__(self) -> "Batch":
         return self.copy()

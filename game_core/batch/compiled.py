@@ -1,6 +1,5 @@
 """Many games in flight: the checks and bookkeeping that the batch and the environments share."""
 
-import copy
 import warnings
 from collections.abc import Sequence
 from functools import reduce
@@ -17,6 +16,7 @@ from game_core.errors import InputError, one_of, unknown, whole_number
 from game_core.events import NOBODY, Log
 from game_core.game import Setup
 from game_core.jit import Array, row
+from game_core.jit.boundary import owned
 from game_core.jit.records import carried_over
 from game_core.players import Player, Seats, agent_names, automa_of, player_of
 from game_core.render.picture import INK, Box, Chip, Picture
@@ -36,6 +36,9 @@ class Positions(NamedTuple):
     setup: Setup
     states: Array
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickled_positions, tuple(self)
+
     def observe(self, seats: Array) -> Array:
         game = self.setup.game
         observations = np.empty((len(self.states), game.observation.size()), np.float32)
@@ -46,6 +49,10 @@ class Positions(NamedTuple):
         masks = np.zeros((len(self.states), len(self.setup.game.actions)), np.int8)
         self.setup.game.bind(mark_legal)(self.states, self.setup.content, masks)
         return masks
+
+
+def _unpickled_positions(setup: Setup, states: Array) -> Positions:
+    return Positions(setup, owned(states))
 
 
 class Step(NamedTuple):
@@ -132,13 +139,12 @@ class CompiledDriver:
         return attributes
 
     def __setstate__(self, attributes: dict[str, Any]) -> None:
-        """Kernels read records by offset, so a pickle's must be brought into the present layouts."""
-        states = attributes.pop("states")
-        vars(self).update(attributes)
+        """A pickle's arrays may be read-only, shared with the original, or in an earlier layout."""
+        own = {name: owned(v) if isinstance(v, np.ndarray) else v for name, v in attributes.items()}
+        states = own.pop("states")
+        vars(self).update(own, content=attributes["setup"].content)
         if self.seating.dtype != Seating.dtype:
             self.seating = carried_over(self.seating, Seating.zeros())
-        if self.content.dtype != self.setup.content.dtype:
-            self.content = self.setup.content
         self.states = states if states.dtype == self.setup.game.state.dtype else self.setup.restored(states)
 
     def _player(self, opponent: object) -> Player:
@@ -149,7 +155,8 @@ class CompiledDriver:
 
     def take(self, games: Array) -> Self:
         """An independent driver of the games listed."""
-        twin = copy.copy(self)
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
         twin.size = len(games)
         for name in ("states", "slots", "books", "masks"):
             setattr(twin, name, getattr(self, name)[games])

@@ -1,7 +1,7 @@
 """The kernels behind the batch and every environment: advance many games by one choice each."""
 
 from enum import IntEnum
-from typing import Any
+from typing import Annotated, Any, TypeAlias
 
 import numpy as np
 
@@ -9,7 +9,11 @@ from game_core.batch.slots import Slot, wait_for_python
 from game_core.chance import AGENT_LANE, REDEAL_LANE, SEATING_LANE, Stream, below, start
 from game_core.contract import (
     Choices,
+    Contents,
+    Counter,
+    ObservationLayout,
     Outcome,
+    States,
     advise,
     begin,
     list_choices,
@@ -20,6 +24,8 @@ from game_core.contract import (
 )
 from game_core.events import MAX_SEATS, NOBODY, Log
 from game_core.jit import (
+    SEATS,
+    SOME,
     Array,
     Ints,
     Record,
@@ -29,9 +35,11 @@ from game_core.jit import (
     kernel,
     optional_row,
     overlay,
+    reads,
     row,
     rule,
     scratch,
+    writes,
 )
 from game_core.jit.hardware import claim, prefetch
 from game_core.players import Players, Seats, play_compiled, take_seats
@@ -144,22 +152,28 @@ def reward(result: Outcome, slot: Slot, seats: Seats, seating: Seating, seat_cou
     return gain
 
 
+Observations: TypeAlias = Annotated[Array, writes(np.float32, "games", "observed")]
+Masks: TypeAlias = Annotated[Array, writes(np.int8, "games", "actions")]
+Points: TypeAlias = Annotated[Array, writes(np.int64, "games", SEATS)]
+ByGame: TypeAlias = Annotated[Array, reads(np.int64, "games")]
+
+
 @kernel("its environments")
 def advance(
-    states: Array,
-    contents: Array,
-    logs: Array,
-    slots: Array,
-    books: Array,
-    seatings: Array,
-    layout: Array,
-    orders: Array,
-    masks: Array,
-    observations: Array,
-    rewards: Array,
-    points: Array,
-    shown_masks: Array,
-    taken: Array,
+    states: Annotated[Array, writes("state", "games", strided=True)],
+    contents: Annotated[Array, reads("content", SOME)],
+    logs: Annotated[Array, writes(Log, 1, optional=True)],
+    slots: Annotated[Array, writes(Slot, "games")],
+    books: Annotated[Array, writes(Seats, "games")],
+    seatings: Annotated[Array, reads(Seating, 1)],
+    layout: ObservationLayout,
+    orders: ByGame,
+    masks: Masks,
+    observations: Observations,
+    rewards: Annotated[Array, writes(np.float64, "games", SEATS)],
+    points: Points,
+    shown_masks: Masks,
+    taken: Counter,
 ) -> int:
     """Carry out each slot's order. `masks` comes in as the last call left it, and says what is legal.
 
@@ -228,7 +242,9 @@ def advance(
 
 
 @kernel("looking at positions")
-def look(states: Array, contents: Array, layout: Array, seats: Array, observations: Array) -> None:
+def look(
+    states: States, contents: Contents, layout: ObservationLayout, seats: ByGame, observations: Observations
+) -> None:
     for i in range(len(states)):
         seen = overlay(row(layout, 0), observations, i)
         clear(seen)
@@ -236,7 +252,9 @@ def look(states: Array, contents: Array, layout: Array, seats: Array, observatio
 
 
 @kernel("the heuristic's advice")
-def score(states: Array, contents: Array, scores: Array) -> None:
+def score(
+    states: States, contents: Contents, scores: Annotated[Array, writes(np.float32, "games", "actions")]
+) -> None:
     choices = scratch(Choices)
     for i in range(len(states)):
         state = row(states, i)
@@ -248,7 +266,14 @@ def score(states: Array, contents: Array, scores: Array) -> None:
 
 
 @kernel("redealing")
-def redraw(states: Array, contents: Array, seats: Array, seeds: Array, deals: Array, points: Array) -> None:
+def redraw(
+    states: States,
+    contents: Contents,
+    seats: ByGame,
+    seeds: Annotated[Array, reads(np.uint64, "games")],
+    deals: ByGame,
+    points: Points,
+) -> None:
     result = scratch(Outcome)
     for i in range(len(states)):
         state, content = row(states, i), row(contents, 0)
@@ -261,7 +286,7 @@ def redraw(states: Array, contents: Array, seats: Array, seeds: Array, deals: Ar
 
 
 @kernel("listing legal actions")
-def mark_legal(states: Array, contents: Array, masks: Array) -> None:
+def mark_legal(states: States, contents: Contents, masks: Masks) -> None:
     choices = scratch(Choices)
     for i in range(len(states)):
         state = row(states, i)

@@ -16,10 +16,14 @@ from game_core.errors import InputError, closest, quoted
 FilePath: TypeAlias = str | os.PathLike[str]
 
 MAX_BYTES = 1_000_000
+MAX_DEPTH = 16
 TABLE_ENDINGS = (".csv", ".ods", ".xls", ".xlsx")
 
 # What word processors and web pages make of spaces and quotes.
 _TYPESET = str.maketrans("\xa0\u202f\u3000“”„‘’", '   """\'\'')
+# tomllib's time grows with the square of a dotted name's length.
+_KEY = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
+_DOTTED = re.compile(rf"(?m)(?:^|[{{,])[ \t\[]*+(?:{_KEY}[ \t]*+\.[ \t]*+){{{MAX_DEPTH}}}")
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _UNICODE = ("utf-8", "utf-16", "utf-32")
 _MANIFEST = "manifest.json"
@@ -122,6 +126,11 @@ def _detected(path: Path, data: bytes) -> str:
 def read_toml(path: Path, notes: list[str], version: int) -> dict[str, Any]:
     """A TOML file, less its `format` key, which is checked against the newest version known."""
     text = read_text(path, notes)
+    if dotted := _DOTTED.search(text):
+        number = text.count("\n", 0, dotted.start()) + 1
+        raise InputError(
+            f"{path}: line {number} has a name that is nested past the limit of {MAX_DEPTH} levels"
+        )
     try:
         try:
             table = tomllib.loads(text)
@@ -134,10 +143,24 @@ def read_toml(path: Path, notes: list[str], version: int) -> dict[str, Any]:
         raise InputError(f"{path}: not valid TOML: {error}, in {quoted(line)}. {advice}") from None
     except (ValueError, RecursionError):
         raise InputError(f"{path}: a value is too long or too deeply nested to be read") from None
+    for key, value in table.items():
+        if cause := _excess(value, MAX_DEPTH):
+            raise InputError(f"{path}, {quoted(key)}: {cause}")
     for key in [key for key in table if key.casefold() == "format"]:
         if problem := format_problem(table.pop(key), version):
             raise InputError(f"{path}, format: {problem}")
     return table
+
+
+def _excess(value: object, levels: int) -> str | None:
+    if isinstance(value, int) and value.bit_length() > 64:
+        return "a number is past the limit of 64 bits"
+    if not isinstance(value, dict | list):
+        return None
+    if not levels:
+        return f"it is nested past the limit of {MAX_DEPTH} levels"
+    inner = value.values() if isinstance(value, dict) else value
+    return next(filter(None, (_excess(part, levels - 1) for part in inner)), None)
 
 
 def format_problem(found: object, version: int) -> str | None:

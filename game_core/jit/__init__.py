@@ -1,6 +1,7 @@
 """What compiled code is written with: records, `@rule`, `@kernel` and a few primitives."""
 
 from game_core.jit.bits import count, lowest, members
+from game_core.jit.boundary import SEATS, SOME, reads, writes
 from game_core.jit.compiler import Kernel, Rule, inline_rule, kernel, noinline_rule, per_game, rule
 from game_core.jit.memory import (
     absent,
@@ -18,6 +19,8 @@ from game_core.jit.mode import plain_python
 from game_core.jit.records import Array, Flags, Floats, Ints, Record, Table, field
 
 __all__ = [
+    "SEATS",
+    "SOME",
     "Array",
     "Flags",
     "Floats",
@@ -43,7 +46,9 @@ __all__ = [
     "per_game",
     "plain_python",
     "present",
+    "reads",
     "row",
     "rule",
     "scratch",
+    "writes",
 ]

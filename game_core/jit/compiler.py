@@ -10,6 +10,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
+from game_core.jit.boundary import Boundary
 from game_core.jit.exports import Layout
 from game_core.jit.mode import KERNEL, in_python
 from game_core.jit.python.calls import as_kernel, as_rule
@@ -94,36 +95,37 @@ class Kernel:
     def __init__(self, function: Callable[..., Any], purpose: str) -> None:
         self.py_func = function
         self._purpose = purpose
-        self._bound: dict[tuple[Any, ...], Callable[..., Any]] = {}
+        self._dispatchers: dict[tuple[Any, ...], Any] = {}
+        self._bound: dict[tuple[Any, ...], Boundary] = {}
         self._lock = threading.Lock()
 
-    def bind(self, title: str, rules: tuple[Any, ...] = ()) -> Callable[..., Any]:
+    def bind(
+        self, title: str, rules: tuple[Any, ...] = (), known: frozenset[tuple[str, Any]] = frozenset()
+    ) -> Callable[..., Any]:
         """The kernel for one game. Its first call compiles it or loads it from the disk cache.
 
         `rules` tells that game from others: it has the game's state class, or rules that have no library.
+        `known` has the game's lengths and layouts, by the names that the kernel's declarations use.
         """
-        if in_python():
-            return self._python
-        if rules not in self._bound:
-            from game_core.jit.native.kernels import dispatcher
-
+        if (key := (rules, known, in_python())) not in self._bound:
             with self._lock:
-                if rules not in self._bound:
-                    self._bound[rules] = dispatcher(self.py_func, rules, f"{title} for {self._purpose}")
-        return self._bound[rules]
+                self._bound[key] = self._boundary(title, rules, dict(known))
+        return self._bound[key]
 
-    @functools.cached_property
-    def _python(self) -> Callable[..., Any]:
-        return as_kernel(self.py_func)
+    def _boundary(self, title: str, rules: tuple[Any, ...], known: dict[str, Any]) -> Boundary:
+        if in_python():
+            return Boundary(self.py_func, as_kernel(self.py_func), known)
+        from game_core.jit.native.kernels import dispatcher, entry_point
+
+        if rules not in self._dispatchers:
+            self._dispatchers[rules] = dispatcher(self.py_func, rules, f"{title} for {self._purpose}")
+        run = self._dispatchers[rules]
+        return Boundary(self.py_func, run, known, functools.partial(entry_point, run))
 
 
 def pinned(bound: Any, *args: Any) -> Callable[[], Any]:
-    """A bound kernel's call on these very arrays, without numba's search for their types each time."""
-    if inspect.isfunction(bound):
-        return functools.partial(bound, *args)
-    signature = tuple(map(bound.typeof_pyval, args))
-    bound.compile(signature)
-    return functools.partial(bound.overloads[signature].entry_point, *args)
+    """A bound kernel's call on these very arrays, without checking them each time."""
+    return cast(Boundary, bound).pinned(*args)
 
 
 def rule(function: F) -> F:

@@ -31,6 +31,8 @@ class Field:
     constant: bool = False
 
 
+# NumPy compares two layouts quickly only if they are one object.
+LAYOUTS: dict[np.dtype[Any], np.dtype[Any]] = {}
 CONSTANT_FIELDS: set[tuple[np.dtype[Any], str]] = set()  # Each with the layout of its record.
 
 
@@ -57,7 +59,8 @@ class Record:
             for name, value in vars(base).items()
             if isinstance(value, Field)
         }
-        cls.dtype = np.dtype([(name, f.dtype, f.shape) for name, f in fields.items()], align=True)
+        layout = np.dtype([(name, f.dtype, f.shape) for name, f in fields.items()], align=True)
+        cls.dtype = LAYOUTS.setdefault(layout, layout)
         CONSTANT_FIELDS.update((cls.dtype, name) for name, f in fields.items() if f.constant)
 
     @classmethod

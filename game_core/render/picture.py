@@ -154,7 +154,7 @@ class Picture:
         look = f'font-family="{_FONT}" style="max-width:100%;height:auto" role="img"'
         head = f'<svg xmlns="http://www.w3.org/2000/svg" {size} {look}>'
         body = self.elements() if elements is None else elements
-        return "\n".join([head, f"<title>{_xml(self.title)}</title>", *body, "</svg>"])
+        return "\n".join([head, f"<title>{escape(self.title)}</title>", *body, "</svg>"])
 
     def _repr_svg_(self) -> str:
         return self.svg()
@@ -186,10 +186,6 @@ class Picture:
         return write_files(file.parent, {file.name: data.getvalue() or self.svg()})[0]
 
 
-def _xml(text: str) -> str:
-    return escape(text.replace("\ufffe", "").replace("\uffff", ""))
-
-
 def _element(shape: _Shape) -> str:
     numbers = [f"{round(number, 1):g}" for number in shape.numbers]
     paint = f' fill="{shape.fill or "none"}"'
@@ -197,7 +193,7 @@ def _element(shape: _Shape) -> str:
     if shape.kind == "text":
         weight = ' font-weight="bold"' * bool(shape.style)
         start = f'x="{numbers[0]}" y="{numbers[1]}"'
-        return f'<text {start} font-size="{shape.size:g}"{weight}{paint}>{_xml(shape.text)}</text>'
+        return f'<text {start} font-size="{shape.size:g}"{weight}{paint}>{escape(shape.text)}</text>'
     if shape.kind == "polygon":
         return f'<polygon points="{" ".join(numbers)}"{paint}/>'
     names = ("x", "y", "width", "height", "rx") if shape.kind == "rect" else ("x1", "y1", "x2", "y2")

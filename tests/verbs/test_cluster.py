@@ -1,13 +1,9 @@
-"""A real Dask scheduler and worker processes, on loopback."""
+"""Runs on Dask give the local result, on workers that have the same code."""
 
-import json
-import os
 import shutil
 import socket
-import subprocess
-import sys
 import threading
-import time
+from contextlib import closing
 from importlib.metadata import version
 from pathlib import Path
 
@@ -16,52 +12,15 @@ import pytest
 import wildlab
 from game_core import InputError
 from tests.beginners import balance
+from tests.verbs.clusters import Cluster, wait_for
 from tests.verbs.test_runs import contents
 from wildlab import simulate
-
-LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 120
-    while not (found := condition()):
-        assert time.monotonic() < deadline, "the cluster did not get there"
-        time.sleep(0.02)
-    return found
-
-
-class Cluster:
-    def __init__(self, folder):
-        self.folder, self.processes = folder, []
-        self.scheduler = self.start("scheduler", "--port", "0", "--scheduler-file", folder / "scheduler.json")
-        file = folder / "scheduler.json"
-        self.address = json.loads(wait_for(lambda: file.exists() and file.read_text().strip()))["address"]
-
-    def start(self, *arguments, **environment):
-        log = self.folder / f"{len(self.processes)}.log"
-        command = [sys.executable, "-m", "dask", *arguments, *LOOPBACK]
-        with log.open("w") as file:
-            process = subprocess.Popen(
-                command, cwd=self.folder, env=os.environ | environment, stdout=file, stderr=file
-            )
-        process.log = log
-        self.processes.append(process)
-        return process
-
-    def worker(self, threads=1, **environment):
-        flags = ["--no-nanny", "--nthreads", str(threads), "--local-directory", self.folder]
-        process = self.start("worker", self.address, *flags, **environment)
-        wait_for(lambda: "Registered to" in process.log.read_text())
-        return process
 
 
 @pytest.fixture
 def cluster(tmp_path):
-    made = Cluster(tmp_path)
-    yield made
-    for process in made.processes:
-        process.kill()
-        process.wait()
+    with closing(Cluster(tmp_path)) as made:
+        yield made
 
 
 def test_with_a_worker_killed_midway_the_result_is_the_local_one(cluster, tmp_path):

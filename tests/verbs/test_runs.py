@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import time
+import warnings
 from pathlib import Path
 
 import duckdb
@@ -213,3 +214,20 @@ def test_precision_stops_at_the_same_game_however_it_is_played(tmp_path):
     results = [simulate("biowild", threads=n, out=out, **options) for n, out in ((1, None), (3, tmp_path))]
     assert results[0].to_dict() == results[1].to_dict()
     assert 0.0047 < (results[0].items["ci_high"] - results[0].items["win_rate"]).max() <= 0.005
+
+
+def test_a_query_sees_the_callers_variables(tmp_path):
+    simulate("biowild", games=200, out=tmp_path)
+    run, longest = open_run(tmp_path), 70
+    assert run.items(where="decisions > @longest").equals(run.items(where=f"decisions > {longest}"))
+
+
+def test_a_file_system_without_flock_holds_a_run_for_one_process(tmp_path, monkeypatch):
+    def unsupported(*args):
+        raise OSError(errno.ENOSYS, "Function not implemented")
+
+    monkeypatch.setattr("fcntl.flock", unsupported)
+    with warnings.catch_warnings(action="ignore"):
+        assert simulate("biowild", games=20, out=tmp_path).games == 20
+        with claimed(tmp_path, "manifest.json"), pytest.raises(InputError, match="another process"):
+            simulate("biowild", games=20, out=tmp_path)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+import torch
 from filelock import FileLock
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
@@ -293,3 +294,46 @@ def test_a_response_that_loses_bounds_the_edge_at_zero(run_cli):
 def test_exploit_refuses_what_it_cannot_do(run_cli, flags, cause):
     refused = run_cli("exploit", "biowild", *flags)
     assert refused.code == 2 and cause in refused.err
+
+
+@pytest.fixture
+def held_open(monkeypatch):
+    """By name, how many more times a file cannot be replaced, as on Windows while a program has it open."""
+    refusals, replace = {}, Path.replace
+
+    def refusing(source, target):
+        refusals[target.name] = refusals.get(target.name, 0) - 1
+        if refusals[target.name] >= 0:
+            raise PermissionError(13, "Access is denied")
+        return replace(source, target)
+
+    monkeypatch.setattr(Path, "replace", refusing)
+    return refusals
+
+
+def test_a_curve_that_is_open_in_excel_stops_nothing_and_is_written_later(run, tmp_path, held_open):
+    held_open.update({"curve.csv": 10**6, "checkpoint.safetensors": 2})
+    with pytest.warns(UserWarning, match=r"curve\.csv is open in another program"):
+        assert train("biowild", out=tmp_path, **QUICK).policy.digest == run.policy.digest
+    held_open.clear()
+    with pytest.warns(UserWarning, match="finished"):
+        train("biowild", out=tmp_path, **QUICK)
+    assert pd.read_csv(tmp_path / "curve.csv")["win_rate"].tolist() == run.curve["win_rate"].tolist()
+
+
+def test_a_checkpoint_that_stays_open_is_named(tmp_path, held_open):
+    held_open["checkpoint.safetensors"] = 10**6
+    with pytest.raises(InputError, match=r"checkpoint\.safetensors: .* open in another program.* resumes"):
+        train("biowild", out=tmp_path, **QUICK)
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_training_neither_follows_nor_changes_a_notebooks_torch_settings(run, tmp_path, threads):
+    torch.set_default_dtype(torch.float64)
+    try:
+        with torch.no_grad() if threads == 1 else torch.inference_mode():
+            trained = train("biowild", out=tmp_path, threads=threads, **QUICK)
+            assert not torch.is_grad_enabled() and torch.get_default_dtype() == torch.float64
+    finally:
+        torch.set_default_dtype(torch.float32)
+    assert trained.policy.digest == run.policy.digest

@@ -17,6 +17,9 @@ from game_core.batch.turns import Turn, notes_on
 from game_core.compat import stands_in_for_users
 from game_core.errors import InputError, printable, quoted, unknown
 from game_core.game import Setup
+from wildlab.agents import sources
+
+_IMPORTED: dict[str, str | None] = {}
 
 
 @contextmanager
@@ -36,10 +39,26 @@ def _blamed(name: str, doing: str) -> Iterator[None]:
         place = "".join(f" ({frame.filename}, line {frame.lineno})" for frame in last)
         if isinstance(error, SyntaxError) and error.filename:
             error.msg, place = f"{error.msg} in {error.filename}", ""
-        missing = f". {_searched(error.name)}" if isinstance(error, ModuleNotFoundError) else ""
+        missing = f". {folders_searched(error.name)}" if isinstance(error, ModuleNotFoundError) else ""
         raise InputError(
             f"the agent {name} failed {doing}: {type(error).__name__}: {error}{place}{missing}"
         ) from error
+
+
+@contextmanager
+def _following_edits() -> Iterator[None]:
+    """Python imports a module once. Those that loading an agent brought in are loaded again after an edit."""
+    if any(
+        sources.source_digest(name) != digest for name, digest in _IMPORTED.items() if name in sys.modules
+    ):
+        sources.forget(_IMPORTED)
+        _IMPORTED.clear()
+    before = set(sys.modules)
+    try:
+        yield
+    finally:
+        new = set(sources.reloadable()) - before
+        _IMPORTED.update({name: sources.source_digest(name) for name in new})
 
 
 class UserAgent:
@@ -48,8 +67,9 @@ class UserAgent:
     def __init__(self, name: str) -> None:
         self.name = name
         where, _, path = name.rpartition(":")
-        with _blamed(name, "to load"):
+        with _blamed(name, "to load"), _following_edits():
             module = _module(name, where, path)
+            self.module = module.__name__
             try:
                 found = reduce(getattr, path.split("."), module)
             except AttributeError:
@@ -119,10 +139,10 @@ def _module(name: str, where: str, wanted: str) -> ModuleType:
         if not f"{where}.".startswith(f"{error.name}.") and not stands_in_for_users(where):
             raise
         _require_not_hidden(name, where, None)
-        raise InputError(absent + _searched(where)) from None
+        raise InputError(absent + folders_searched(where)) from None
     _require_not_hidden(name, where, module)
     if stands_in_for_users(where) and not hasattr(module, wanted.partition(".")[0]):
-        raise InputError(absent + _searched(where))
+        raise InputError(absent + folders_searched(where))
     return module
 
 
@@ -142,7 +162,7 @@ def _require_not_hidden(name: str, where: str, found: ModuleType | None) -> None
         )
 
 
-def _searched(module: str | None) -> str:
+def folders_searched(module: str | None) -> str:
     """Those of its package, if that was found, and then Python's path."""
     package = sys.modules.get((module or "").rpartition(".")[0])
     folders = map(os.path.abspath, [*getattr(package, "__path__", ()), *sys.path])

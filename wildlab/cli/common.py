@@ -33,7 +33,7 @@ Json = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else
 def flag(name: str, text: str | None = None) -> Any:
     """A shared option as typer's annotation, with its own help or with `text`."""
     about = FIELDS[name].metadata
-    option = typer.Option(f"--{name}", metavar=about["metavar"], help=text or about["help"])
+    option = typer.Option(f"--{name}".replace("_", "-"), metavar=about["metavar"], help=text or about["help"])
     kind = about["kind"] | None
     return Annotated[kind, option]
 

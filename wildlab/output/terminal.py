@@ -13,7 +13,7 @@ from rich.console import Console, RenderableType
 from rich.table import Column, Table
 from rich.text import Text
 
-from game_core.errors import printable
+from game_core.errors import encodable, output_encoding, printable
 from wildlab.output.figures import interval
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ RATE_HEADINGS = ("Games", "Win rate", "95% interval")
 
 
 def text(value: object, style: str = "") -> Text:
-    return Text(printable(str(value)), style)
+    return Text(encodable(printable(str(value))), style)
 
 
 def table(title: str, left: Sequence[str], right: Sequence[str], rows: Iterable[Sequence[object]]) -> Table:
@@ -79,10 +79,17 @@ def reading_table(frame: pd.DataFrame) -> Table:
     return result
 
 
+class _Page(io.StringIO):
+    @property
+    def encoding(self) -> str:  # type: ignore[override]
+        return output_encoding()
+
+
 def as_text(parts: Iterable[RenderableType]) -> str:
-    page = io.StringIO()
+    """For standard output. Where that is not Unicode, rich rules its tables in ASCII."""
+    page = _Page()
     Console(file=page, width=PIPE_WIDTH, force_jupyter=False, color_system=None).print(*parts, sep="\n")
-    return "\n".join(line.rstrip() for line in page.getvalue().splitlines())
+    return encodable("\n".join(line.rstrip() for line in page.getvalue().splitlines()))
 
 
 def show(*parts: RenderableType) -> None:

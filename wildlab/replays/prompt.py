@@ -10,7 +10,7 @@ from typing import Any
 
 from game_core.content.fields import folded
 from game_core.content.files import as_path
-from game_core.errors import InputError, closest, printable, quoted
+from game_core.errors import InputError, closest, encodable, printable, quoted
 from game_core.game import FilePath, Game, Setup, game_of
 from wildlab.agents.lineup import Agents
 from wildlab.replays.record import Replay, Step, read_replay
@@ -59,7 +59,7 @@ def play(
 
 
 def _say(*lines: str) -> None:
-    print(*(printable(line) for text in lines for line in text.split("\n")), sep="\n")
+    print(*(encodable(printable(line)) for text in lines for line in text.split("\n")), sep="\n")
 
 
 class Sitting:

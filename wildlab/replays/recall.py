@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import tomli_w
 
-from game_core.content.files import as_path, own_files, read_toml, write_files
+from game_core.content.files import as_path, own_files, read_bytes, read_toml, write_files
 from game_core.errors import InputError, quoted, unknown, whole_number
 from game_core.game import FilePath, Setup, load_game
 from game_core.players import AUTOMA
@@ -65,7 +65,7 @@ def replay(
         return replay(path / kept_game(number), at=at, agents=agents)
     row, labels, notes = _row(run, number, {name: str(value) for name, value in (at or {}).items()})
     with own_files(path if command["verb"] == "tune" else path / "content"):
-        setup, seed = _setup(path, command, labels), command["seed"]
+        setup, seed = _setup(run, labels), command["seed"]
     if command["verb"] == "tune":
         seed = fresh_seed(seed, "confirmation")
     try:
@@ -134,7 +134,8 @@ def _row(
     )
 
 
-def _setup(folder: Path, command: Mapping[str, Any], labels: Mapping[str, str]) -> Setup:
+def _setup(run: StoredRun, labels: Mapping[str, str]) -> Setup:
+    folder, command = run.folder, run.manifest["command"]
     game, content = load_game(command["game"]), folder / "content"
     if not content.is_dir() and "settings" in command:  # The game has no files.
         swept = {name: value for name, value in labels.items() if name not in ("agents", "version")}
@@ -145,7 +146,8 @@ def _setup(folder: Path, command: Mapping[str, Any], labels: Mapping[str, str]) 
         return game.setup(content=folder if labels.get("version") == "after" else content)
     # A sweep keeps the content of its first point, whose settings say who sat at that one.
     options = {name: value for name, value in labels.items() if name != "agents"}
-    files = {file.name: file.read_text("utf-8-sig") for file in content.iterdir()}
+    kept = (folder / name for name in run.manifest["results"])
+    files: dict[str, str | bytes] = {file.name: read_bytes(file) for file in kept if file.parent == content}
     if "agents" in labels and SETTINGS_FILE in files:
         stored = read_toml(content / SETTINGS_FILE, [], SETTINGS_FORMAT)
         files[SETTINGS_FILE] = tomli_w.dumps({k: v for k, v in stored.items() if k not in game.seating})

@@ -15,7 +15,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from game_core.chance import MAX_SEED
 from game_core.content.files import as_path, format_problem, own_files, write_files
-from game_core.errors import InputError, printable, quoted, whole_number
+from game_core.errors import InputError, encodable, printable, quoted, whole_number
 from game_core.events import EVERYONE, MAX_SEATS
 from game_core.game import Event, FilePath, Setup, load_game
 from game_core.match import Match
@@ -95,7 +95,7 @@ class Replay:
 
     def __repr__(self) -> str:
         result = self.result or "Unfinished."
-        return f"<Replay of {self.setup.game.title}, {len(self.steps) - 1} choices. {result}>"
+        return encodable(f"<Replay of {self.setup.game.title}, {len(self.steps) - 1} choices. {result}>")
 
     def begin(self) -> Match:
         """The opening position. It becomes the first step, if there is none yet."""
@@ -106,6 +106,8 @@ class Replay:
         return match
 
     def add(self, match: Match, action: int) -> Step:
+        if len(self.steps) >= MAX_CHOICES:
+            raise InputError(f"the game is longer than a replay's limit of {MAX_CHOICES:,} choices")
         self.steps.append(take(match, action))
         self.conclude(match)
         return self.steps[-1]
@@ -216,20 +218,28 @@ def read_replay(path: Path) -> Replay:
     except ValidationError as error:
         fault = error.errors()[0]
         raise InputError(f"{path}, {quoted('.'.join(map(str, fault['loc'])))}: {fault['msg']}") from None
+    if stored.steps[0].action >= 0:
+        raise InputError(f"{path}, 'steps.0.action': the first step is the set-up, and has no action")
     setup = _setup(path, stored)
     if len(stored.players) != setup.seats or stored.rotation >= setup.seats:
         raise InputError(f"{path}: its players and rotation do not fit its {setup.seats} seats")
     replay = Replay(
         setup, stored.players, stored.seed, stored.deal, stored.rotation, stored.steps, stored.result
     )
-    _compare(replay)
+    try:
+        _compare(replay)
+    except InputError as error:
+        raise InputError(*(f"{path}: {problem}" for problem in error.problems)) from None
     return replay
 
 
 def _setup(path: Path, stored: _File) -> Setup:
     with tempfile.TemporaryDirectory() as folder, own_files(folder):
         try:
-            write_files(folder, stored.content)
+            # Half of a surrogate pair makes a file that is no UTF-8, and that its reader refuses.
+            write_files(
+                folder, {name: text.encode(errors="surrogatepass") for name, text in stored.content.items()}
+            )
             setup = load_game(stored.game).setup(
                 **({"content": folder} if stored.content else stored.settings)
             )

@@ -1,19 +1,20 @@
 """A chunk of a run: how its game k is seated and dealt, and what its games leave behind."""
 
 from collections import Counter
-from typing import Any
+from typing import Annotated, Any, TypeAlias
 
 import numpy as np
 
 from game_core.chance import AGENT_LANE, start
 from game_core.contract import Outcome, begin, outcome, seat_of_player
+from game_core.errors import InputError
 from game_core.events import MAX_KINDS, MAX_SEATS, Log
 from game_core.game import Setup
-from game_core.jit import Array, Ints, Record, field, inline_rule, row, scratch
+from game_core.jit import SEATS, Array, Ints, Record, field, inline_rule, reads, row, scratch, writes
 from game_core.players import Seats
 from wildlab.agents.lineup import Lineup
 from wildlab.stats.sums import Sums, padded
-from wildlab.stats.tally import WHOLE, Moments, Tally, add_game, end_cluster
+from wildlab.stats.tally import MAX_POINTS, WHOLE, Moments, Tally, add_game, end_cluster
 
 MOMENTS = Moments.dtype.names or ()
 
@@ -25,6 +26,14 @@ class ChunkPlan(Record):
     agent_lane: int = field(np.int64)
     cooperative: bool = field(np.bool_)
     player: Ints = field(np.int8, MAX_SEATS)
+
+
+# A chunk's arrays, as kernels take them.
+Plans: TypeAlias = Annotated[Array, reads(ChunkPlan, 1)]
+Tallies: TypeAlias = Annotated[Array, writes(Tally, 1)]
+Results: TypeAlias = Annotated[Array, writes(np.int32, 2, "games", SEATS)]
+Decisions: TypeAlias = Annotated[Array, writes(np.int32, "games")]
+Held: TypeAlias = Annotated[Array, writes(np.uint8, "games", SEATS, None, optional=True)]
 
 
 @inline_rule
@@ -118,6 +127,14 @@ class Chunk:
             for score, games in zip(*np.unique(points, return_counts=True), strict=True):
                 sums[f"points {player} {score}"] = int(games)
         return sums
+
+
+def require_countable(*tallies: Array) -> None:
+    if any((tally["largest"] > MAX_POINTS).any() for tally in tallies):
+        raise InputError(
+            f"the points of one deal passed the limit of {MAX_POINTS:,}. "
+            "Look in the content for abilities that set each other off"
+        )
 
 
 def moments(values: Any) -> dict[str, int]:

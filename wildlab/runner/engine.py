@@ -5,8 +5,12 @@ from __future__ import annotations
 import functools
 from collections.abc import Callable, Mapping
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+import numpy as np
+
+from game_core.errors import InputError
+from wildlab.agents.identity import ADVICE, Identity, identity_of, trusted
 from wildlab.runner.jobs import Job, Pace
 from wildlab.runner.threads import Workers, pieces
 from wildlab.stats.sums import Piece, add_sums
@@ -23,10 +27,17 @@ def next_look(pace: Pace, done: int) -> int:
     return min((deals // step + 1) * step * pace.group, (done // pace.chunk + 1) * pace.chunk)
 
 
+def _in_doubt(identity: Identity, kept: Piece, confirmed: bool) -> bool:
+    """An agent that looks unchanged may yet read a file, so one chunk is played again even then."""
+    same = identity.digest is not None and kept.identity == identity.digest
+    return not (trusted() or (same and (identity.declared or confirmed)))
+
+
 @dataclass
 class Engine:
     workers: Workers
     store: Store | None = None
+    _explained: bool = field(default=False, init=False)
 
     def run(
         self,
@@ -40,6 +51,7 @@ class Engine:
         """The sums of `games` games, or of as few as `needed` asks for, given the sums so far."""
         pace, store, total, wanted = job.pace(self.workers.threads), self.store, Piece(), games
         look, prepare = 0, functools.cache(lambda: self.workers.prepare(job))
+        identity, confirmed = identity_of(pace.agents) if store else None, False
         if not (store and pace.learns):  # Experts need not learn for a job that is all kept.
             prepare()
         on_progress(0, games)
@@ -63,6 +75,10 @@ class Engine:
 
         while True:
             if store and (kept := store.load(name, total.games // pace.chunk)):
+                if identity and _in_doubt(identity, kept, confirmed):
+                    prepare()
+                    self._confirm(store, job, identity, kept, total.games, cut)
+                    confirmed = True
                 if finished(kept):
                     return total
                 continue
@@ -75,10 +91,32 @@ class Engine:
                     if store:
                         chunk.add(piece)
                         if over or total.games % pace.chunk == 0:
+                            chunk.identity = identity.digest if identity else None
                             store.save(name, (total.games - 1) // pace.chunk, chunk)
                             chunk = Piece()
                     if over:
                         return total
+
+    def _confirm(
+        self, store: Store, job: Job, identity: Identity, kept: Piece, first: int, cut: Callable[[int], int]
+    ) -> None:
+        """Play a stored chunk again. Its folder is left as it is if the games come out otherwise."""
+        if (identity.digest is None or kept.identity != identity.digest) and not self._explained:
+            self._explained = True
+            store.note(
+                f"It cannot be told whether {identity.names} is still the agent that played "
+                f"{store.folder}, so its games are played again and compared."
+            )
+        again = Piece()
+        with closing(pieces(self.workers, job, first, first + kept.games, False, cut)) as played:
+            for piece in played:
+                again.add(piece)
+        shared = (again.sums.keys() & kept.sums.keys()) - {"events"}  # Releases differ in their events.
+        if not all(np.array_equal(again.sums[name], kept.sums[name]) for name in shared):
+            raise InputError(
+                f"{store.folder} holds another run: {identity.names} now plays its games otherwise. An "
+                f"agent's weights or code have changed, or its chance is not from turn.seeds. {ADVICE}"
+            )
 
     def finish(self, files: Callable[[], Mapping[str, str | bytes]]) -> None:
         if self.store:

@@ -2,13 +2,27 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Annotated
 
-from game_core.events import NOTHING
+from game_core.contract import Contents, StateLayout
+from game_core.events import NOTHING, Log
 from game_core.game import Setup
-from game_core.jit import Array, kernel, row, scratch
+from game_core.jit import SEATS, Array, kernel, row, scratch, writes
 from game_core.players import Player, Players, Seats, play_compiled, take_seats
 from wildlab.agents.lineup import Lineup
-from wildlab.runner.chunks import Chunk, Totals, count_game, games_per_deal, seat_players
+from wildlab.runner.chunks import (
+    Chunk,
+    Decisions,
+    Held,
+    Plans,
+    Results,
+    Tallies,
+    Totals,
+    count_game,
+    games_per_deal,
+    require_countable,
+    seat_players,
+)
 from wildlab.runner.engine import Engine
 from wildlab.runner.jobs import Pace
 from wildlab.runner.lockstep import games_at_once, play_in_step, searches
@@ -24,14 +38,14 @@ _BATCHES_A_CHUNK = 8
 
 @kernel("simulation")
 def play_games(
-    states: Array,
-    contents: Array,
-    plans: Array,
-    logs: Array,
-    tallies: Array,
-    results: Array,
-    decisions: Array,
-    held: Array,
+    states: StateLayout,
+    contents: Contents,
+    plans: Plans,
+    logs: Annotated[Array, writes(Log, SEATS)],
+    tallies: Tallies,
+    results: Results,
+    decisions: Decisions,
+    held: Held,
 ) -> None:
     content, plan, tally = row(contents, 0), row(plans, 0), row(tallies, 0)
     state, seats, players = scratch(row(states, 0)), scratch(Seats), scratch(Players)
@@ -52,6 +66,7 @@ def played(chunk: Chunk, referee: Array | None = None) -> Chunk:
     else:
         given = setup.game.state.zeros(), setup.content, chunk.plans, chunk.logs
         setup.game.bind(play_games)(*given, *chunk.outputs)
+        require_countable(chunk.tallies)
     return chunk
 
 
@@ -62,12 +77,14 @@ def pace_of(setup: Setup, lineups: Sequence[Lineup], group: int, threads: int) -
         return -(-games // group) * group
 
     slow, learns = [lineup for lineup in lineups if lineup.in_python], any(own.experts for own in lineups)
+    agents = tuple(agent for lineup in lineups for agent in lineup.agents if agent is not None)
     if not slow:
-        return Pace(group, whole(max(_CHUNK_GAMES // len(lineups), 4096)), 0, _FEWEST_DEALS * group, learns)
+        chunk = whole(max(_CHUNK_GAMES // len(lineups), 4096))
+        return Pace(group, chunk, 0, _FEWEST_DEALS * group, learns, agents)
     at_once = whole(min(games_at_once(setup, lineup, threads) for lineup in slow))
     searching = any(any(searches(lineup)) for lineup in slow)
     chunk = whole(_SEARCHED_CHUNK_GAMES) if searching else _BATCHES_A_CHUNK * at_once
-    return Pace(group, chunk, at_once, at_once, learns)
+    return Pace(group, chunk, at_once, at_once, learns, agents)
 
 
 @dataclass(frozen=True)

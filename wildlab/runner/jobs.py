@@ -1,8 +1,13 @@
 """Work that can be cut into pieces of any size, played anywhere, and added up in any order."""
 
-from typing import NamedTuple, Protocol
+from collections.abc import Callable
+from contextvars import ContextVar
+from typing import Any, NamedTuple, Protocol
 
 from wildlab.stats.sums import Piece
+
+# Called whenever an agent in Python is about to be asked. It may raise, to give up the piece.
+BETWEEN_MOVES: ContextVar[Callable[[], None]] = ContextVar("between_moves", default=lambda: None)
 
 
 class Pace(NamedTuple):
@@ -13,6 +18,7 @@ class Pace(NamedTuple):
     at_once: int  # With agents in Python, the size of a piece. Otherwise 0: any size, on any thread.
     fewest: int  # A smaller piece is mostly overhead.
     learns: bool = False  # It has experts, which learn when it first plays, even no game.
+    agents: tuple[Any, ...] = ()  # Those that are objects, and not compiled players.
 
 
 class Job(Protocol):

@@ -4,8 +4,9 @@ Game k has the same deal, seats and streams as in `games.play_games`. A log need
 so the games are first played without one, and then replayed one by one from the actions that Python gave.
 """
 
+import functools
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
@@ -14,18 +15,51 @@ from game_core.batch.slots import Slot, wait_for_python
 from game_core.batch.stepping import Order
 from game_core.batch.turns import ask
 from game_core.chance import next_bits
-from game_core.contract import Choices, Outcome, apply, outcome, player_in_seat
+from game_core.contract import (
+    Choices,
+    Contents,
+    Outcome,
+    apply,
+    outcome,
+    player_in_seat,
+)
 from game_core.events import Log
 from game_core.expertise import Thought
 from game_core.game import Setup
-from game_core.jit import Array, absent, inline_rule, kernel, optional_row, present, row, rule, scratch
+from game_core.jit import (
+    SEATS,
+    SOME,
+    Array,
+    absent,
+    inline_rule,
+    kernel,
+    optional_row,
+    present,
+    reads,
+    row,
+    rule,
+    scratch,
+    writes,
+)
+from game_core.network import Network
 from game_core.players import Player, Seats, choose
 from wildlab.agents.expert import Expert
 from wildlab.agents.expert.bench import benched
 from wildlab.agents.expert.choosing import Bench, expert_action, member_for
 from wildlab.agents.lineup import Lineup
 from wildlab.agents.search import Search
-from wildlab.runner.chunks import Chunk, count_game, seat_players
+from wildlab.runner.chunks import (
+    Chunk,
+    Decisions,
+    Held,
+    Plans,
+    Results,
+    Tallies,
+    count_game,
+    require_countable,
+    seat_players,
+)
+from wildlab.runner.jobs import BETWEEN_MOVES
 from wildlab.runner.referee import Referee, corrected
 from wildlab.runner.watcher import Cells, Course, Watcher, watch
 from wildlab.stats.tally import end_cluster
@@ -109,23 +143,23 @@ def no_expert(state: Any, content: Any, network: Any, thought: Thought, choices:
 
 @kernel("agents in Python and the balance lab")
 def play_on(
-    states: Array,
-    slots: Array,
-    seatings: Array,
-    contents: Array,
-    plans: Array,
-    referees: Array,
-    trials: Array,
-    tallies: Array,
-    results: Array,
-    decisions: Array,
-    held: Array,
-    logs: Array,
-    watchers: Array,
-    cells: Array,
-    courses: Array,
-    orders: Array,
-    trace: Array,
+    states: Annotated[Array, writes("state", "places")],
+    slots: Annotated[Array, writes(Slot, "places")],
+    seatings: Annotated[Array, writes(Seats, "places")],
+    contents: Contents,
+    plans: Plans,
+    referees: Annotated[Array, writes(Referee, "referees")],
+    trials: Annotated[Array, writes(Log, "referees")],
+    tallies: Tallies,
+    results: Results,
+    decisions: Decisions,
+    held: Held,
+    logs: Annotated[Array, writes(Log, SEATS, optional=True)],
+    watchers: Annotated[Array, reads(Watcher, 1, optional=True)],
+    cells: Annotated[Array, writes(Cells, None)],
+    courses: Annotated[Array, writes(Course, "games", optional=True)],
+    orders: Annotated[Array, reads(np.int16, None, "games")],
+    trace: Annotated[Array, writes(np.int16, None)],
 ) -> None:
     given = states, slots, seatings, contents, plans, referees, trials
     books = tallies, results, decisions, held, logs, watchers, cells, courses
@@ -134,9 +168,29 @@ def play_on(
 
 @kernel("games with experts")
 def play_with_experts(
-    given: Any, books: Any, orders: Array, trace: Array, networks: Array, benches: Array
+    networks: Annotated[Array, reads(Network, SOME)],
+    benches: Annotated[Array, reads(Bench, 1)],
+    states: Annotated[Array, writes("state", "places")],
+    slots: Annotated[Array, writes(Slot, "places")],
+    seatings: Annotated[Array, writes(Seats, "places")],
+    contents: Contents,
+    plans: Plans,
+    referees: Annotated[Array, writes(Referee, "referees")],
+    trials: Annotated[Array, writes(Log, "referees")],
+    tallies: Tallies,
+    results: Results,
+    decisions: Decisions,
+    held: Held,
+    logs: Annotated[Array, writes(Log, SEATS, optional=True)],
+    watchers: Annotated[Array, reads(Watcher, 1, optional=True)],
+    cells: Annotated[Array, writes(Cells, None)],
+    courses: Annotated[Array, writes(Course, "games", optional=True)],
+    orders: Annotated[Array, reads(np.int16, None, "games")],
+    trace: Annotated[Array, writes(np.int16, None)],
 ) -> None:
     """A kernel of its own, so that other games do not wait for the expert to compile."""
+    given = states, slots, seatings, contents, plans, referees, trials
+    books = tallies, results, decisions, held, logs, watchers, cells, courses
     carry_out(given, books, orders, trace, networks, row(benches, 0), expert_action)
 
 
@@ -156,8 +210,7 @@ def _kernel_for(setup: Setup, lineup: Lineup) -> Callable[..., Any]:
     """It takes the arguments of `play_on`."""
     if not lineup.experts:
         return setup.game.bind(play_on)
-    run, experts = setup.game.bind(play_with_experts), benched(setup, lineup.agents)
-    return lambda *arrays: run(arrays[:7], arrays[7:-2], *arrays[-2:], *experts)
+    return functools.partial(setup.game.bind(play_with_experts), *benched(setup, lineup.agents))
 
 
 def play_in_step(
@@ -189,6 +242,7 @@ def play_in_step(
         history.append(np.full(size, Order.SKIP, np.int16))
         for key, (name, agent) in agents.items():
             if agent is not None and len(games := np.flatnonzero(slots["waiting"] & plays[key][players])):
+                BETWEEN_MOVES.get()()
                 history[-1][games] = ask(
                     f"the agent {name}", agent, Positions(setup, states), slots, games, place
                 )
@@ -197,4 +251,5 @@ def play_in_step(
     )
     chunk.logs["recording"] = watcher is not None
     run(states, slots, seatings, *given, chunk.logs, *watching, np.array(history), trace)
+    require_countable(chunk.tallies, watching[1])
     return Watched(*watching[1:])

@@ -28,6 +28,7 @@ MAX_GAMES = 10**12
 FINEST_PRECISION = 0.00001
 ORIGIN = "origin"
 _PROBED_GAMES = 16
+_LONGEST_WAIT = 7 * 24 * 3600
 
 
 def fresh_seed(seed: int, purpose: str) -> int:
@@ -130,10 +131,11 @@ class Venue:
     scheduler: str | None = None
     progress: bool = False
     note: Callable[[str], None] = Options.note
+    worker_wait: int | None = None
 
     @classmethod
     def of(cls, options: Options) -> "Venue":
-        return cls(options.out, options.scheduler, options.progress, options.note)
+        return cls(options.out, options.scheduler, options.progress, options.note, options.worker_wait)
 
     @contextmanager
     def opened(self, command: Command, run: Run) -> Iterator[Engine]:
@@ -143,7 +145,9 @@ class Venue:
             if self.scheduler is not None:
                 from wildlab.runner.cluster import connected
 
-                workers = stack.enter_context(connected(self.scheduler, command.game, run.threads))
+                wait = self.worker_wait
+                wait = None if wait is None else whole_number("worker_wait", wait, 1, _LONGEST_WAIT)
+                workers = stack.enter_context(connected(self.scheduler, command.game, run.threads, wait))
             if folder is None:
                 yield Engine(workers)
             else:

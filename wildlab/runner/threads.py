@@ -75,7 +75,7 @@ def pieces(
     cut: Callable[[int], int] | None = None,
 ) -> Generator[Piece]:
     """Games `first` to `end` - 1. `cut` gives the furthest that a piece may reach from a game."""
-    group, _, at_once, fewest, _ = job.pace(workers.threads)
+    group, _, at_once, fewest, *_ = job.pace(workers.threads)
     pending: deque[Callable[[], Timed]] = deque()
     size = at_once or fewest
     try:

@@ -46,6 +46,7 @@ class Cells(Record):
     last_game: Ints = field(np.int64, MAX_CELLS)
     touched: Ints = field(np.int16, MAX_CELLS)
     touched_count: int = field(np.int64)
+    largest: int = field(np.int64)
 
 
 class Course(Record):

@@ -34,6 +34,7 @@ class Piece:
     games: int = 0
     sums: Sums = field(default_factory=dict)
     rows: list[pa.Table] = field(default_factory=list)
+    identity: str | None = None  # Of the user's own agents that played a stored chunk.
 
     def add(self, other: Piece) -> None:
         self.games += other.games

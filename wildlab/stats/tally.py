@@ -14,6 +14,7 @@ from game_core.events import MAX_ITEMS, MAX_SEATS, Log
 from game_core.jit import Ints, Record, Table, clear, field, inline_rule, rule, scratch
 
 WHOLE = 27720  # A whole win. Every share among up to 12 winners is a whole number of these.
+MAX_POINTS = 10**7  # Of a cluster, so that the squares of a chunk's clusters add up within 64 bits.
 
 
 class Measure(IntEnum):
@@ -59,6 +60,7 @@ class Tally(Record):
     last_game: Ints = field(np.int64, Measure.END)
     touched: Ints = field(np.int16, Measure.END)
     touched_count: int = field(np.int64)
+    largest: int = field(np.int64)  # Of the clusters' points and margins, without its sign.
 
 
 class Results(Record):
@@ -107,6 +109,7 @@ def end_cluster(tally: Tally) -> None:
     for index in range(tally.touched_count):
         sums, cluster = tally.sums[tally.touched[index]], tally.cluster[tally.touched[index]]
         count, share, lead, points = cluster.count, cluster.share, cluster.margin, cluster.points
+        tally.largest = max(tally.largest, abs(lead), abs(points))
         sums.clusters += 1
         sums.count += count
         sums.count_squared += count * count

@@ -3,8 +3,11 @@
 import gzip
 import hashlib
 import json
+import re
 import zlib
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -13,9 +16,14 @@ from wildlab.storage.manifest import FolderFormat
 
 RUN_FORMAT = 1
 RUN = FolderFormat(
-    "a run of simulate, balance, compare or tune", RUN_FORMAT, {"command": dict, "results": dict}
+    "a run of simulate, balance, compare or tune",
+    RUN_FORMAT,
+    {"command": dict, "results": dict, "run": str, "finished": bool, "notice": str}
+    | {"command.verb": str, "command.game": str, "command.agents": str, "command.seed": int},
 )
 GAMES, CHUNKS = "games", "chunks"
+_CHUNK_FILE = re.compile(r"([\w-]+-[0-9]{8,})\.(?:json\.gz|parquet)")
+_MOST_BYTES = 2**28  # Of a ledger.
 
 
 def digest(data: bytes) -> str:
@@ -26,16 +34,28 @@ def chunk_name(job: str, index: int) -> str:
     return f"{job}-{index:08d}"
 
 
+def chunks_in(folder: Path) -> set[str]:
+    """The names in a run's `chunks` or `games`, less strays such as a file manager's copies."""
+    return {found[1] for path in folder.glob("*") if (found := _CHUNK_FILE.fullmatch(path.name))}
+
+
+def ledger_text(ledger: Mapping[str, Any]) -> bytes:
+    return json.dumps(ledger, sort_keys=True, separators=(",", ":")).encode()
+
+
 def read_chunk(folder: Path, name: str) -> tuple[Piece, bytes | None] | None:
     """A chunk's sums and its Parquet file, if it has one. None if either is missing or damaged."""
     try:
-        ledger = json.loads(gzip.decompress((folder / CHUNKS / f"{name}.json.gz").read_bytes()))
+        with gzip.open(folder / CHUNKS / f"{name}.json.gz") as file:
+            ledger = dict(json.loads(file.read(_MOST_BYTES)))
+        if (check := ledger.pop("check", None)) and check != digest(ledger_text(ledger)):
+            return None
         rows = (folder / GAMES / f"{name}.parquet").read_bytes() if ledger["rows"] else None
         if ledger["chunk"] != name or (rows is not None and digest(rows) != ledger["rows"]):
             return None
         if ledger["run"] != RUN.read(folder)["run"]:
             return None
         sums = {key: np.array(v, np.int64) if isinstance(v, list) else v for key, v in ledger["sums"].items()}
-        return Piece(ledger["games"], sums), rows
-    except (OSError, EOFError, ValueError, KeyError, TypeError, OverflowError, zlib.error):
+        return Piece(ledger["games"], sums, identity=ledger.get("agents")), rows
+    except (OSError, EOFError, ValueError, KeyError, TypeError, OverflowError, RecursionError, zlib.error):
         return None

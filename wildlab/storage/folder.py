@@ -3,8 +3,9 @@
 import os
 import signal
 import threading
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+import time
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,9 @@ from game_core.errors import InputError, quoted
 
 _LOCK = ".lock"
 _PARTIAL = ".partial"
+_RETRIES = (0, 0.05, 0.2, 0.5, 1)  # Seconds before each try.
+# What file managers leave in any folder that is looked at.
+_LITTER = ("thumbs.db", "ehthumbs.db", "desktop.ini", "icon\r", "__macosx")
 
 
 @contextmanager
@@ -24,13 +28,17 @@ def writing(folder: Path) -> Iterator[None]:
         raise InputError(f"{folder}: cannot be written: {error.strerror or error}") from None
 
 
+def is_litter(path: Path) -> bool:
+    return path.name.startswith((".", "~$")) or path.name.casefold() in _LITTER
+
+
 @contextmanager
 def claimed(folder: Path, mark: str) -> Iterator[None]:
     """Hold a folder that is new, empty, or has the file `mark`. The system lets go if the process dies."""
     lock = FileLock(folder / _LOCK, timeout=0)
     with writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
-        present = sorted(path.name for path in folder.iterdir() if not path.name.startswith("."))
+        present = sorted(path.name for path in folder.iterdir() if not is_litter(path))
         if present and mark not in present:
             raise InputError(
                 f"{folder} already holds other files, such as {present[0]}. Choose another folder"
@@ -39,6 +47,10 @@ def claimed(folder: Path, mark: str) -> Iterator[None]:
             lock.acquire()
         except Timeout:
             raise InputError(f"{folder}: another process is writing this run") from None
+        except NotImplementedError:
+            raise InputError(
+                f"{folder}: its file system has no locks. Upgrade filelock to 3.24 or later"
+            ) from None
     try:
         yield
     finally:
@@ -65,8 +77,9 @@ def patient_interrupt() -> Iterator[Callable[[], bool]]:
         signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
-def replace_files(folder: Path, files: Mapping[str, bytes]) -> None:
-    partial = folder / _PARTIAL
+def replace_files(folder: Path, files: Mapping[str, bytes], optional: Collection[str] = ()) -> list[str]:
+    """Returns the `optional` files that another program holds open, which are left as they are."""
+    partial, skipped = folder / _PARTIAL, []
     with writing(folder):
         try:
             for name, content in files.items():
@@ -74,9 +87,33 @@ def replace_files(folder: Path, files: Mapping[str, bytes]) -> None:
                     file.write(content)
                     file.flush()
                     os.fsync(file.fileno())
-                partial.replace(folder / name)
+                if _replaced(partial, folder / name, _RETRIES[:2] if name in optional else _RETRIES):
+                    continue
+                if name in optional:
+                    skipped.append(name)
+                elif not _holds(folder / name, content):
+                    raise InputError(
+                        f"{folder / name}: cannot be written: it is open in another program, or protected"
+                    )
         finally:
             partial.unlink(missing_ok=True)
+    return skipped
+
+
+def _replaced(partial: Path, path: Path, pauses: Sequence[float]) -> bool:
+    """Windows refuses to replace an open file. A virus scanner lets go of one soon, and Excel does not."""
+    for pause in pauses:
+        time.sleep(pause)
+        with suppress(PermissionError):
+            partial.replace(path)
+            return True
+    return False
+
+
+def _holds(path: Path, content: bytes) -> bool:
+    with suppress(OSError):
+        return path.read_bytes() == content
+    return False
 
 
 def require_same(folder: Path, stored: Mapping[str, Any], wanted: Mapping[str, Any]) -> None:

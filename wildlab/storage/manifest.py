@@ -23,7 +23,7 @@ def read_json(path: Path, trouble: str, megabytes: int = 1) -> Any:
 class FolderFormat(NamedTuple):
     holds: str
     version: int
-    parts: Mapping[str, type]  # What its manifest must have.
+    parts: Mapping[str, type]  # What its manifest must have. `a.b` comes after `a`.
 
     def read(self, folder: Path) -> dict[str, Any]:
         path = folder / MANIFEST
@@ -32,7 +32,9 @@ class FolderFormat(NamedTuple):
         if problem := format_problem(table.get("format", 1), self.version):
             raise InputError(f"{path}: {problem}")
         for key, kind in self.parts.items():
-            if key not in table or not isinstance(table[key], kind):
+            outer, _, inner = key.rpartition(".")
+            holder = table[outer] if outer else table
+            if inner not in holder or not isinstance(holder[inner], kind):
                 raise InputError(
                     f"{folder} holds something other than {self.holds}: "
                     f"{quoted(key)} is missing or damaged in its {MANIFEST}"

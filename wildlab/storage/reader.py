@@ -1,6 +1,7 @@
 """`open_run`: reading a run's folder, in memory that does not grow with its games."""
 
 import json
+import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
@@ -16,19 +17,22 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from game_core.content.files import as_path
-from game_core.errors import InputError, quoted, unknown, whole_number
+from game_core.errors import InputError, encodable, quoted, unknown, whole_number
 from game_core.game import FilePath
 from wildlab.stats import intervals
-from wildlab.storage.chunks import CHUNKS, GAMES, RUN, read_chunk
+from wildlab.storage.chunks import CHUNKS, GAMES, RUN, chunks_in, read_chunk
 from wildlab.storage.manifest import MANIFEST
 
 _SUMS = ["count", "share", "games", "deals"]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class StoredRun:
     folder: Path
     manifest: dict[str, Any]
+
+    def __repr__(self) -> str:
+        return encodable(f"StoredRun(folder={self.folder!r}, manifest={self.manifest!r})")
 
     @property
     def summary(self) -> dict[str, Any]:
@@ -56,8 +60,10 @@ class StoredRun:
     def items(self, where: str | None = None) -> pd.DataFrame:
         """Each item's win rate, over the games that a pandas query picks, such as `"decisions > 70"`."""
         total: pd.DataFrame | None = None
+        caller = sys._getframe(1)  # For `@name`. pandas would look in the frame that calls it.
+        variables = {**caller.f_globals, **caller.f_locals}
         for table in self._tables(coded=True):
-            picked = table.filter(_picked(table, where)) if where else table
+            picked = table.filter(_picked(table, where, variables)) if where else table
             for more in starmap(_item_sums, _by_label(picked)) if len(picked) else ():
                 total = more if total is None else total.add(more, fill_value=0)
         sums = pd.DataFrame(columns=["name", *_SUMS]) if total is None else total.sort_index().reset_index()
@@ -72,7 +78,7 @@ class StoredRun:
 
     def _tables(self, coded: bool = False, picked: Any = None) -> Iterator[pa.Table]:
         """A last chunk that was cut off before its ledger is left out. `coded` items are dictionaries."""
-        ledgers, files = ({p.name.partition(".")[0] for p in self._files(part)} for part in (CHUNKS, GAMES))
+        ledgers, files = (chunks_in(self.folder / part) for part in (CHUNKS, GAMES))
         for name in sorted(ledgers | files if self.manifest["finished"] else ledgers):
             if (chunk := read_chunk(self.folder, name)) is None:
                 raise InputError(f"{self.folder}: the chunk {name} is damaged. The same command replays it")
@@ -83,14 +89,11 @@ class StoredRun:
                 coded_names = [name for name in names if coded and name.startswith("items_")]
                 yield pq.ParquetFile(pa.BufferReader(chunk[1]), read_dictionary=coded_names).read()
 
-    def _files(self, part: str) -> Iterator[Path]:
-        return (self.folder / part).glob("[!.]*-*")
 
-
-def _picked(table: pa.Table, where: str) -> Any:
+def _picked(table: pa.Table, where: str, variables: dict[str, Any]) -> Any:
     scalars = table.select([name for name in table.column_names if not name.startswith("items_")])
     try:
-        picked = np.asarray(scalars.to_pandas().eval(where))
+        picked = np.asarray(scalars.to_pandas().eval(where, local_dict=variables, global_dict={}))
     except Exception as error:  # pandas raises all sorts.
         raise InputError(
             f"where={quoted(where)}: {error}. Columns: {', '.join(scalars.column_names)}"

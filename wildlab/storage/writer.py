@@ -17,7 +17,17 @@ from game_core.content.files import encoded
 from game_core.errors import InputError
 from game_core.game import Game, Setup
 from wildlab.stats.sums import Piece, Sums
-from wildlab.storage.chunks import CHUNKS, GAMES, RUN, RUN_FORMAT, chunk_name, digest, read_chunk
+from wildlab.storage.chunks import (
+    CHUNKS,
+    GAMES,
+    RUN,
+    RUN_FORMAT,
+    chunk_name,
+    chunks_in,
+    digest,
+    ledger_text,
+    read_chunk,
+)
 from wildlab.storage.folder import claimed, replace_files, require_same, writing
 from wildlab.storage.manifest import MANIFEST
 
@@ -49,10 +59,8 @@ def plain(sums: Sums) -> dict[str, Any]:
 
 class Store:
     def __init__(self, folder: Path, manifest: dict[str, Any], note: Callable[[str], None]) -> None:
-        self.folder, self.manifest, self._note = folder, manifest, note
-        self._present = {
-            path.name.partition(".")[0] for part in (CHUNKS, GAMES) for path in (folder / part).glob("*-*")
-        }
+        self.folder, self.manifest, self.note = folder, manifest, note
+        self._present = chunks_in(folder / CHUNKS) | chunks_in(folder / GAMES)
 
     def next_kept(self, job: str, index: int) -> int | None:
         later = (name.rpartition("-") for name in self._present if name > chunk_name(job, index))
@@ -64,20 +72,23 @@ class Store:
             return None
         if chunk := read_chunk(self.folder, name):
             return chunk[0]
-        self._note(f"{self.folder}: the chunk {name} is damaged or incomplete, and is played again.")
+        self.note(f"{self.folder}: the chunk {name} is damaged or incomplete, and is played again.")
         return None
 
     def save(self, job: str, index: int, chunk: Piece) -> None:
         """The ledger goes last, and vouches for the rows."""
         name, files = chunk_name(job, index), {}
         ledger = {"run": self.manifest["run"], "chunk": name, "games": chunk.games, "rows": None}
+        if chunk.identity:
+            ledger["agents"] = chunk.identity
         if chunk.rows:
             from wildlab.storage.parquet import parquet
 
             files[f"{GAMES}/{name}.parquet"] = rows = parquet(chunk.rows)
             ledger["rows"] = digest(rows)
-        text = json.dumps(ledger | {"sums": plain(chunk.sums)}, sort_keys=True, separators=(",", ":"))
-        self.write(files | {f"{CHUNKS}/{name}.json.gz": gzip.compress(text.encode(), 1, mtime=0)})
+        ledger["sums"] = plain(chunk.sums)
+        text = ledger_text(ledger | {"check": digest(ledger_text(ledger))})
+        self.write(files | {f"{CHUNKS}/{name}.json.gz": gzip.compress(text, 1, mtime=0)})
 
     def write(self, files: Mapping[str, bytes]) -> None:
         try:
@@ -104,7 +115,7 @@ class Store:
                         p for n in count(1) if not (p := path.with_name(f"{path.name}.{n}")).exists()
                     )
                     path.rename(aside)
-                    self._note(f"{path} had been changed, and is kept as {aside.name}.")
+                    self.note(f"{path} had been changed, and is kept as {aside.name}.")
         self.write(data)
         self.write_manifest(results=self.manifest["results"] | digests, **changes)
 

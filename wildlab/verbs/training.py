@@ -18,6 +18,7 @@ from game_core.content.files import as_path, encoded, format_problem
 from game_core.errors import InputError
 from game_core.game import FilePath, Game, Setup
 from game_core.players import automa_of
+from wildlab.agents.identity import ADVICE, identity_of, trusted
 from wildlab.agents.lineup import Entrant
 from wildlab.agents.policy.agent import Policy, manifest_for
 from wildlab.options import Options, verb
@@ -35,6 +36,8 @@ from wildlab.verbs.plan import SELF, TrainingPlan, against, plan_training
 CHECKPOINT_FORMAT = 1
 CHECKPOINT_FILE = "checkpoint.safetensors"
 CHECKPOINT_SECONDS = 15.0
+_CURVE, _PLOT = "curve.csv", "curve.png"
+_BEHIND = ".curve-behind"  # It marks a folder in which one of those two could not be replaced.
 _POINTS = 20  # Of a learning curve.
 _MEASURING = 0.01  # The games of a point, as a share of the games learned from since the last.
 _FEWEST_GAMES = 200
@@ -143,7 +146,7 @@ class _Trainer:
     def __init__(self, plan: TrainingPlan, folder: Path, tell: Callable[[str], None]) -> None:
         from wildlab.agents.training.ppo import Learner
 
-        self.plan, self.folder = plan, folder
+        self.plan, self.folder, self._tell, self._locked = plan, folder, tell, set[str]()
         setup = plan.setup
         identity = {"game": setup.game.name, "settings": dict(setup.settings), "content_digest": setup.digest}
         self.command = json.loads(json.dumps(identity | plan.description()))
@@ -153,8 +156,11 @@ class _Trainer:
         self.learner = Learner(setup, opponent, plan.config, plan.seed, plan.vary, plan.device, start)
         self.seconds, self.points, self._drawn = 0.0, 0, time.monotonic()
         self.curve: list[dict[str, Any]] = []
+        self._identity = identity_of([opponent])
+        self._opening: dict[str, Any] = {}  # A user's opponent as the run began, and its first games.
         if stored:
             arrays, facts = stored
+            self._require_same_opponent(facts)
             self.learner.restore(arrays, facts["learner"])
             self.seconds, self.points, self.curve = facts["seconds"], facts["points"], facts["curve"]
             if self.points > _POINTS:
@@ -165,6 +171,23 @@ class _Trainer:
             self._measure()
             self._save(first=True)
 
+    def _require_same_opponent(self, facts: Mapping[str, Any]) -> None:
+        """Its code and data must be as they were, and it must play the curve's first games as it did."""
+        identity, then = self._identity, facts.get("opponent", {})
+        if identity and not trusted():
+            if then and (identity.digest is None or identity.digest not in (then["first"], then["last"])):
+                cause = "has changed" if identity.digest else "cannot be examined, and has no digest"
+                raise InputError(f"{self.folder} may hold another run: {identity.names} {cause}. {ADVICE}")
+            if not (then and identity.declared):
+                self._measure()
+                same = self._opening["games"] == then["games"] if then else self.curve[0] == facts["curve"][0]
+                if not same:
+                    raise InputError(
+                        f"{self.folder} holds another run: {identity.names} now plays otherwise. Its weights "
+                        f"or code have changed, or its chance is not from turn.seeds. {ADVICE}"
+                    )
+        self._opening = then or self._opening
+
     def _mend(self) -> str:
         """A policy that can be read is left as it is, whoever has changed it."""
         try:
@@ -172,6 +195,8 @@ class _Trainer:
         except InputError:
             self._save()
             return " Its policy could not be read, and has been restored from the checkpoint."
+        if (self.folder / _BEHIND).exists():
+            self._write(self._curve_files(drawn=True))
         return "" if same else " Its policy has since been replaced by another."
 
     def _stored(self) -> tuple[dict[str, Any], Any] | None:
@@ -250,6 +275,8 @@ class _Trainer:
             table = plan.unseated if automa_of(rival.agent) else plan.setup
             setup, lineup = against(table, Entrant("the learner", policy), rival)
             sums = play(setup, lineup, games, seed, plan.threads, lambda done: None).of(Measure.PLAYER)
+            if self._identity and not self.curve:
+                self._opening = {"first": self._identity.digest, "games": sums}
             rate = intervals.win_rate(sums)
             self.curve.append(
                 {"steps": learner.steps, "games_learned": learner.games, "seconds": round(self.seconds, 1)}
@@ -289,10 +316,34 @@ class _Trainer:
         arrays, counts = self.learner.state()
         facts = {"format": CHECKPOINT_FORMAT, "command": self.command, "learner": counts}
         facts |= {"seconds": self.seconds, "points": self.points, "curve": self.curve}
+        if self._opening and (now := identity_of([self.learner.opponent])):
+            facts["opponent"] = self._opening | {"last": now.digest}
+        drawn = self.points > _POINTS or self._drawn < time.monotonic() - _DRAWING_SECONDS
+        checkpoint = {CHECKPOINT_FILE: tensor_bytes(arrays, facts)}
+        files = self._policy().files() | self._curve_files(drawn)
+        self._write(checkpoint | files if first else files | checkpoint)
+
+    def _curve_files(self, drawn: bool) -> dict[str, bytes]:
         setup, frame = self.plan.setup, self._frame()
-        checkpoint, files = {CHECKPOINT_FILE: tensor_bytes(arrays, facts)}, self._policy().files()
-        files["curve.csv"] = encoded("curve.csv", frame_csv(frame.assign(stand_ins=bool(setup.stand_ins))))
-        if self.points > _POINTS or self._drawn < time.monotonic() - _DRAWING_SECONDS:
-            files["curve.png"] = curve_png(frame, f"PPO on {setup.game.title}", setup.stand_in_notice)
+        files = {_CURVE: encoded(_CURVE, frame_csv(frame.assign(stand_ins=bool(setup.stand_ins))))}
+        if drawn:
+            files[_PLOT] = curve_png(frame, f"PPO on {setup.game.title}", setup.stand_in_notice)
             self._drawn = time.monotonic()
-        replace_files(self.folder, checkpoint | files if first else files | checkpoint)
+        return files
+
+    def _write(self, files: Mapping[str, bytes]) -> None:
+        try:
+            locked = set(replace_files(self.folder, files, optional=(_CURVE, _PLOT)))
+        except InputError as error:
+            raise InputError(f"{error}. Once it can be, the same command resumes the training") from None
+        for name in sorted(locked - self._locked):
+            self._tell(
+                f"{self.folder / name} is open in another program, and is left out of date. "
+                "Once it is closed, the next save or the same command writes it."
+            )
+        self._locked |= locked
+        with writing(self.folder):
+            if locked:
+                (self.folder / _BEHIND).touch()
+            elif _PLOT in files:
+                (self.folder / _BEHIND).unlink(missing_ok=True)

@@ -6,6 +6,7 @@ from typing import Any, cast
 
 import numba
 
+from game_core.jit.boundary import Declared
 from game_core.jit.native import rules  # noqa: F401  It registers the primitives.
 from game_core.jit.native.cache import DiskCache
 from game_core.jit.native.fingerprint import fingerprint
@@ -24,3 +25,17 @@ def dispatcher(source: Callable[..., Any], game: object, description: str) -> Ca
     require_hooks(compiled, "_cache")
     compiled._cache = DiskCache(source.__name__, digest, description)
     return cast(Callable[..., Any], compiled)
+
+
+def entry_point(compiled: Any, kinds: tuple[Any, ...]) -> Callable[..., Any]:
+    """Its machine code, which trusts its arguments to be declared arrays and numbers of these kinds."""
+    signature = tuple(map(_numba_type, kinds))
+    compiled.compile(signature)
+    return cast(Callable[..., Any], compiled.overloads[signature].entry_point)
+
+
+def _numba_type(kind: Any) -> Any:
+    if not isinstance(kind, Declared):
+        return numba.typeof(kind())
+    element, order = numba.from_dtype(kind.kind), "A" if kind.strided else "C"
+    return numba.types.Array(element, len(kind.shape), order, readonly=not kind.written)

@@ -169,6 +169,7 @@ class Expert:
             networks = aligned(Network, self.members)
             for number, learnt in enumerate(self.learnt(setup)):
                 learnt.write(networks[number : number + 1])
+            networks.flags.writeable = False
             return networks
 
         return self._remembered(self._networks, setup, built)

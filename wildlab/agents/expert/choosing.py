@@ -1,14 +1,27 @@
 """An expert's choices in compiled code: for the rows of a turn, and for the runner's games."""
 
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 
 from game_core.chance import Stream, seek
-from game_core.contract import Choices, list_choices
+from game_core.contract import Choices, Contents, Counter, States, list_choices
 from game_core.events import MAX_SEATS
 from game_core.expertise import Thought, weigh
-from game_core.jit import Array, Flags, Ints, Record, field, inline_rule, kernel, row, scratch
+from game_core.jit import (
+    SOME,
+    Array,
+    Flags,
+    Ints,
+    Record,
+    field,
+    inline_rule,
+    kernel,
+    reads,
+    row,
+    scratch,
+    writes,
+)
 from game_core.jit.hardware import claim
 from game_core.network import Network, sampled
 from wildlab.stats.blocks import BLOCKS
@@ -42,14 +55,14 @@ def expert_action(state: Any, content: Any, network: Network, thought: Thought, 
 
 @kernel("the expert's choices")
 def decide(
-    states: Array,
-    contents: Array,
-    networks: Array,
-    seeds: Array,
+    states: States,
+    contents: Contents,
+    networks: Annotated[Array, reads(Network, SOME)],
+    seeds: Annotated[Array, reads(np.uint64, "games")],
     deep: bool,
-    taken: Array,
-    actions: Array,
-    probabilities: Array,
+    taken: Counter,
+    actions: Annotated[Array, writes(np.int64, "games")],
+    probabilities: Annotated[Array, writes(np.float64, "games", "actions", optional=True)],
 ) -> None:
     """Threads share the counter `taken`. `probabilities` may be empty."""
     content, choices, thought = row(contents, 0), scratch(Choices), scratch(Thought)

@@ -1,17 +1,42 @@
 """The kernels of learning: games of practice on any number of threads, and then one step of RMSprop."""
 
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 
 from game_core.chance import AGENT_LANE, Stream, below, start
-from game_core.contract import Choices, Outcome, apply, begin, list_choices, margin, outcome
+from game_core.contract import (
+    Choices,
+    Contents,
+    Counter,
+    Outcome,
+    StateLayout,
+    apply,
+    begin,
+    list_choices,
+    margin,
+    outcome,
+)
 from game_core.events import NOBODY, Log
 from game_core.expertise import Commitment, Lesson, rehearse
-from game_core.jit import Array, Record, absent, clear, copy, field, kernel, row, rule, scratch
+from game_core.jit import (
+    SOME,
+    Array,
+    Record,
+    absent,
+    clear,
+    copy,
+    field,
+    kernel,
+    reads,
+    row,
+    rule,
+    scratch,
+    writes,
+)
 from game_core.jit.hardware import claim
 from game_core.jit.vectors import WIDTH, load, root, store
-from game_core.network import GRAIN
+from game_core.network import GRAIN, Gradient, Network
 
 _GAUGE_GAMES = 512
 _MOST_DEALS = 1024  # That are tried for one in which a seat holds a commitment's items.
@@ -60,14 +85,14 @@ def deal_to_holder(
 
 @kernel("the expert's practice")
 def practise(
-    states: Array,
-    contents: Array,
-    networks: Array,
-    rivals: Array,
-    sessions: Array,
-    taken: Array,
-    logs: Array,
-    gradients: Array,
+    states: StateLayout,
+    contents: Contents,
+    networks: Annotated[Array, reads(Network, 1)],
+    rivals: Annotated[Array, reads(Network, 1)],
+    sessions: Annotated[Array, reads(Session, 1)],
+    taken: Counter,
+    logs: Annotated[Array, writes(Log, 1)],
+    gradients: Annotated[Array, writes(Gradient, 1)],
 ) -> int:
     """Returns the work done. Threads share the counter `taken`, and each has its own of the last two."""
     content, session = row(contents, 0), row(sessions, 0)
@@ -90,7 +115,12 @@ def practise(
 
 @kernel("the expert's learning")
 def descend(
-    networks: Array, gradients: Array, squares: Array, rates: Array, ages: Array, rate: float
+    networks: Annotated[Array, writes(Network, 1)],
+    gradients: Annotated[Array, writes(Gradient, SOME)],
+    squares: Annotated[Array, writes(Network, 1)],
+    rates: Annotated[Array, reads(np.float64, "rows")],
+    ages: Annotated[Array, writes(np.float64, "rows")],
+    rate: float,
 ) -> None:
     """Move the rows that have a gradient, and clear it. `ages` corrects the mean squares for their start."""
     network, gradient, square = row(networks, 0), row(gradients, 0), row(squares, 0)
@@ -115,7 +145,7 @@ def descend(
 
 
 @kernel("gauging a game")
-def gauge(states: Array, contents: Array, cooperative: bool) -> float:
+def gauge(states: Annotated[Array, writes("state", 1)], contents: Contents, cooperative: bool) -> float:
     """The usual size of a margin when every move is made at random."""
     state, content = row(states, 0), row(contents, 0)
     choices, stream, result, margins = scratch(Choices), scratch(Stream), scratch(Outcome), 0

@@ -2,13 +2,13 @@
 
 import math
 from dataclasses import dataclass, fields
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
 from game_core.chance import mix
-from game_core.contract import Choices, offer
-from game_core.jit import Array, kernel, rule, scratch
+from game_core.contract import MAX_ACTIONS, Choices, Counter, offer
+from game_core.jit import SOME, Array, kernel, reads, rule, scratch, writes
 from game_core.jit.hardware import claim
 from game_core.threads import together
 
@@ -37,7 +37,7 @@ class Network:
         return {part.name: getattr(self, part.name) for part in fields(self)}
 
     def fits(self, inputs: int, actions: int) -> bool:
-        """Whether the arrays agree with each other and with these sizes. The kernel checks nothing."""
+        """Whether the arrays agree with each other and with these sizes."""
         if self.biases.ndim != 2 or not self.biases.size:
             return False
         layers, width = self.biases.shape
@@ -58,7 +58,14 @@ class Network:
         return result
 
     def _run(self, observations: Array, masks: Array, seeds: Array, table: Array, threads: int) -> Decisions:
-        rows = len(masks)
+        rows, actions = np.shape(masks)
+        if (len(self.hidden) + 1, actions + 1) != (
+            len(self.biases),
+            len(self.heads),
+        ) or actions > MAX_ACTIONS:
+            raise ValueError(f"the network's layers do not fit each other and {actions} actions")
+        observations, masks = np.asarray(observations, np.float32), np.asarray(masks, np.int8)
+        seeds = np.asarray(seeds, np.uint64)
         result = Decisions(np.zeros(rows, np.int64), np.zeros(rows, np.float32), np.zeros(rows, np.float32))
         weights = self.centre, self.first, self.hidden, self.biases, self.heads, self.head_biases
         run, taken, size = forward.bind("Wildlab"), np.zeros(1, np.int64), max(self.first.shape)
@@ -101,22 +108,22 @@ def head(weights: Array, inputs: Array, index: Array, live: int) -> float:
 
 @kernel("trained policies")
 def forward(
-    centre: Array,
-    first: Array,
-    hidden: Array,
-    biases: Array,
-    heads: Array,
-    head_biases: Array,
-    observations: Array,
-    masks: Array,
-    seeds: Array,
-    actions: Array,
-    log_probabilities: Array,
-    values: Array,
-    table: Array,
-    room: Array,
-    index: Array,
-    taken: Array,
+    centre: Annotated[Array, reads(np.float32, "inputs")],
+    first: Annotated[Array, reads(np.float32, "inputs", "width")],
+    hidden: Annotated[Array, reads(np.float32, "further layers", "width", "width")],
+    biases: Annotated[Array, reads(np.float32, SOME, "width")],
+    heads: Annotated[Array, reads(np.float32, "outputs", "width")],
+    head_biases: Annotated[Array, reads(np.float32, "outputs")],
+    observations: Annotated[Array, reads(np.float32, "rows", "inputs")],
+    masks: Annotated[Array, reads(np.int8, "rows", "actions")],
+    seeds: Annotated[Array, reads(np.uint64, "rows")],
+    actions: Annotated[Array, writes(np.int64, "rows")],
+    log_probabilities: Annotated[Array, writes(np.float32, "rows")],
+    values: Annotated[Array, writes(np.float32, "rows")],
+    table: Annotated[Array, writes(np.float64, "rows", "actions", optional=True)],
+    room: Annotated[Array, writes(np.float32, 2, "room")],
+    index: Annotated[Array, writes(np.int64, "room")],
+    taken: Counter,
 ) -> None:
     """`table` gets every probability, unless it is empty. Threads share `taken`, a counter from 0."""
     choices = scratch(Choices)

@@ -5,14 +5,18 @@ done since the root. Values are in units of about one standard deviation of a ga
 """
 
 import math
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 
 from game_core.chance import REDEAL_LANE, Stream, below, mix, seek, start
 from game_core.contract import (
     Choices,
+    Contents,
+    Counter,
+    ObservationLayout,
     Outcome,
+    States,
     advise,
     apply,
     begin,
@@ -35,9 +39,11 @@ from game_core.jit import (
     inline_rule,
     kernel,
     overlay,
+    reads,
     row,
     rule,
     scratch,
+    writes,
 )
 from game_core.jit.hardware import claim
 
@@ -349,16 +355,16 @@ def gauge(
 
 @kernel("search")
 def search(
-    states: Array,
-    contents: Array,
-    layouts: Array,
-    plans: Array,
-    seeds: Array,
-    actions: Array,
-    taken: Array,
-    seen: Array,
-    keys: Array,
-    nodes: Array,
+    states: States,
+    contents: Contents,
+    layouts: ObservationLayout,
+    plans: Annotated[Array, writes(SearchPlan, 1)],
+    seeds: Annotated[Array, reads(np.uint64, "games")],
+    actions: Annotated[Array, writes(np.int64, "games")],
+    taken: Counter,
+    seen: Annotated[Array, writes(np.uint64, 1, "observed words")],
+    keys: Annotated[Array, writes(np.uint64, "nodes")],
+    nodes: Annotated[Array, writes(SearchNode, "nodes")],
 ) -> bool:
     """Search some rows, and tell whether more may be left. A plan that is not yet gauged is only gauged.
 

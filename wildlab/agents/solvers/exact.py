@@ -279,7 +279,9 @@ class _Walk:
             given = self.seat, frontier.states, parents, actions, moves
             made = game.bind(expand)(*fixed, *given, children.states, children.nodes, returns, histories)
             if made == EVENTS_LOST:
-                raise RuntimeError(f"one move had over {MAX_EVENTS} events or over {MAX_SCRIPT} draws")
+                raise InputError(
+                    f"one move passed the limit of {MAX_EVENTS:,} events or {MAX_SCRIPT:,} draws"
+                )
             if made < rows:
                 return children.take(slice(made)), returns, int(histories.sum())
             if rows == room:

@@ -4,14 +4,40 @@ States are rows of 64-bit words here, so that they can be hashed, and copied wit
 """
 
 import math
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 
 from game_core.chance import AGENT_LANE, Stream, below, mix, start
-from game_core.contract import Choices, Outcome, apply, begin, list_choices, observe, outcome
+from game_core.contract import (
+    Choices,
+    Contents,
+    ObservationLayout,
+    Outcome,
+    StateLayout,
+    apply,
+    begin,
+    list_choices,
+    observe,
+    outcome,
+)
 from game_core.events import MAX_EVENTS, MAX_SCRIPT, Log
-from game_core.jit import Array, Record, clear, copy, field, inline_rule, kernel, overlay, row, rule, scratch
+from game_core.jit import (
+    SOME,
+    Array,
+    Record,
+    clear,
+    copy,
+    field,
+    inline_rule,
+    kernel,
+    overlay,
+    reads,
+    row,
+    rule,
+    scratch,
+    writes,
+)
 
 DEAL = -1  # In place of an action: start the game.
 EVENTS_LOST = -1
@@ -84,20 +110,20 @@ def remember(log: Log, seat: int, recall: Any) -> Any:
 
 @kernel("solving")
 def expand(
-    contents: Array,
-    state_layout: Array,
-    observation_layout: Array,
-    logs: Array,
-    observed: Array,
+    contents: Contents,
+    state_layout: StateLayout,
+    observation_layout: ObservationLayout,
+    logs: Annotated[Array, writes(Log, 1)],
+    observed: Annotated[Array, writes(np.uint64, 1, "observed words")],
     responder: int,
-    states: Array,
-    parents: Array,
-    actions: Array,
-    moves: Array,
-    children: Array,
-    nodes: Array,
-    returns: Array,
-    histories: Array,
+    states: Annotated[Array, reads(np.uint64, SOME, "state words")],
+    parents: Annotated[Array, reads(np.int64, "moves")],
+    actions: Annotated[Array, reads(np.int64, "moves")],
+    moves: Annotated[Array, reads(HistoryNode, "moves")],
+    children: Annotated[Array, writes(np.uint64, "children", "state words")],
+    nodes: Annotated[Array, writes(HistoryNode, "children")],
+    returns: Annotated[Array, writes(np.float64, "moves")],
+    histories: Annotated[Array, writes(np.float64, "moves")],
 ) -> int:
     """Take `actions[i]` in `states[parents[i]]`, whose node is `moves[i]`, with every outcome of chance.
 
@@ -147,7 +173,13 @@ def expand(
 
 
 @kernel("sizing its tree")
-def probe(states: Array, contents: Array, logs: Array, first: int, sizes: Array) -> None:
+def probe(
+    states: Annotated[Array, writes("state", 1)],
+    contents: Contents,
+    logs: Annotated[Array, writes(Log, 1)],
+    first: int,
+    sizes: Annotated[Array, writes(np.float64, None)],
+) -> None:
     """Knuth's estimate, as a logarithm: each step of a random game stands for all that it might have been."""
     state, content, log = row(states, 0), row(contents, 0), row(logs, 0)
     choices, stream = scratch(Choices), scratch(Stream)

@@ -6,7 +6,7 @@ each, so a seed gives the same weights on any number of them.
 
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import fields
 from itertools import repeat
 from typing import Any, NamedTuple, TypeAlias
@@ -63,9 +63,23 @@ def workers(threads: int) -> Iterator[Map]:
         torch.set_num_threads(before)
 
 
+@contextmanager
+def _torch_defaults() -> Iterator[None]:
+    """A notebook may have changed these for good. A user's opponent plays outside, under the user's."""
+    dtype = torch.get_default_dtype()
+    device = nullcontext() if torch.get_default_device().type == "cpu" else torch.device("cpu")
+    torch.set_default_dtype(torch.float32)
+    try:
+        with torch.inference_mode(False), torch.enable_grad(), torch.autocast("cpu", enabled=False), device:
+            yield
+    finally:
+        torch.set_default_dtype(dtype)
+
+
 class Learner:
     """`opponent` None means self-play. `vary` is how far the content's numbers are moved."""
 
+    @_torch_defaults()
     def __init__(
         self,
         setup: Setup,
@@ -120,6 +134,7 @@ class Learner:
             "pull": self.magnet.pull,
         }
 
+    @_torch_defaults()
     def restore(self, arrays: Mapping[str, Array], counts: Mapping[str, Any]) -> None:
         def tensors(group: str) -> dict[str, Tensor]:
             names = (name.partition("/") for name in arrays)
@@ -157,8 +172,14 @@ class Learner:
         games = max(round(self.config.batch / self.steps_a_game / TABLES), 1)
         each = spread_over if self._blind else map
         tables = list(each(self._play, repeat(network), range(TABLES), repeat(games)))
+        return self._update(tables, games, progress, spread_over)
+
+    @_torch_defaults()
+    def _update(
+        self, tables: list[Samples], games: int, progress: float, spread_over: Map
+    ) -> dict[str, float]:
         samples = Samples(*(torch.cat(column).to(self.device) for column in zip(*tables, strict=True)))
-        del tables
+        tables.clear()
         if self.iterations % REVIVAL_ITERATIONS == REVIVAL_ITERATIONS - 1:
             rows = samples.observations[:: max(len(samples.actions) // _REVIVAL_ROWS, 1)]
             self.model.revive(rows, self._random(5, self.iterations))

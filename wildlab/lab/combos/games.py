@@ -2,17 +2,42 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 
 from game_core.chance import AGENT_LANE, Stream, below, next_bits, start
-from game_core.contract import Choices, Outcome, apply, begin, margin, outcome
+from game_core.contract import (
+    Choices,
+    Contents,
+    Counter,
+    Outcome,
+    StateLayout,
+    apply,
+    begin,
+    margin,
+    outcome,
+)
 from game_core.events import MAX_SEATS, NOBODY, Log
 from game_core.expertise import MAX_COMMITTED, Commitment, Thought
 from game_core.game import Setup
-from game_core.jit import Array, Record, Table, absent, copy, field, kernel, row, rule, scratch
+from game_core.jit import (
+    SOME,
+    Array,
+    Record,
+    Table,
+    absent,
+    copy,
+    field,
+    kernel,
+    reads,
+    row,
+    rule,
+    scratch,
+    writes,
+)
 from game_core.jit.hardware import claim
+from game_core.network import Network
 from game_core.threads import together
 from wildlab.agents.expert import Expert
 from wildlab.agents.expert.choosing import expert_action, member_for
@@ -60,16 +85,16 @@ def draw_plan(log: Log, seat: int, options: int, stream: Stream, plan: Commitmen
 
 @kernel("the search for combos")
 def play_planned(
-    states: Array,
-    contents: Array,
-    networks: Array,
-    trials: Array,
-    taken: Array,
-    results: Array,
-    plans: Array,
-    against: Array,
-    trace: Array,
-    logs: Array,
+    states: StateLayout,
+    contents: Contents,
+    networks: Annotated[Array, reads(Network, SOME)],
+    trials: Annotated[Array, reads(Trial, 1)],
+    taken: Counter,
+    results: Annotated[Array, writes(Played, "games")],
+    plans: Annotated[Array, writes(Commitment, None)],
+    against: Annotated[Array, writes(np.uint8, "games", None)],
+    trace: Annotated[Array, writes(np.int16, None)],
+    logs: Annotated[Array, writes(Log, 1)],
 ) -> bool:
     """Play some games, and tell whether more may be left. Threads share `taken`, and each has its own log.
 

@@ -1,0 +1,176 @@
+"""Inputs that once ended in a traceback, a hang or a false message."""
+
+import io
+import json
+import sys
+import tomllib
+from pathlib import Path
+
+import openpyxl
+import pytest
+import tomli_w
+
+import wildlab
+from game_core import InputError, load_game
+from tests.beginners import balance, compare
+from tests.verbs.test_runs import contents
+
+REPLAY = Path(__file__).parents[1] / "fixtures" / "replays-v1" / "biowild.json"
+GAMES = ["biowild", "dei", "fateforge"]
+pytestmark = pytest.mark.filterwarnings("ignore:.*holds this run")
+
+
+def problems(call, *args, **options):
+    with pytest.raises(InputError) as caught:
+        call(*args, **options)
+    return caught.value.problems
+
+
+@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("a" + ".a" * 40_000 + " = 1", "line 1 has a name that is nested past the limit of 16"),
+        ("\n[" + "'a b' . " * 2000 + "a]", "line 2 has a name that is nested past the limit of 16"),
+        ("a = { " + '"a\\"".' * 2000 + "a = 1 }", "line 1 has a name that is nested past the limit of 16"),
+        ("a = " + "[" * 17 + "]" * 17, "'a': it is nested past the limit of 16"),
+        ("a = " + "[" * 5000 + "]" * 5000, "too deeply nested"),
+        ("a = 0x" + "f" * 5000, "'a': a number is past the limit of 64 bits"),
+        ("format = [0b" + "1" * 20_000 + "]", "'format': a number is past the limit of 64 bits"),
+    ],
+    ids=lambda value: value[:12],
+)
+def test_toml_past_a_limit_is_refused(game, text, cause, tmp_path):
+    (tmp_path / "settings.toml").write_text(text)
+    (problem,) = problems(load_game(game).setup, content=tmp_path)
+    assert problem.startswith(str(tmp_path / "settings.toml")) and cause in problem
+
+
+def test_a_value_too_large_to_print_is_refused_all_the_same():
+    assert (
+        "hands cannot be a value too large to show" in problems(wildlab.check, "biowild", hands=16**5000)[0]
+    )
+
+
+@pytest.mark.parametrize("game", GAMES[1:])
+def test_one_fault_in_a_file_or_an_entry_brings_no_other(game, tmp_path):
+    def faults(name, text):
+        (tmp_path / name).write_text(text, "utf-8")
+        found = problems(load_game(game).setup, content=tmp_path)
+        (tmp_path / name).unlink()
+        return found
+
+    for name, text in load_game(game).setup().content_files().items():
+        assert len(found := faults(name, text + '\nname = "unclosed\n')) == 1, found
+        table = tomllib.loads(text)
+        for entries in (value for value in table.values() if isinstance(value, list)):
+            for entry in entries[:: max(len(entries) // 4, 1)]:
+                entry["misspelt"] = 1
+                assert len(found := faults(name, tomli_w.dumps(table))) == 1, found
+                del entry["misspelt"]
+
+
+def looping_faction(folder, gain):
+    """A card takes an action for each Resource held, and each action sets off 30 abilities."""
+    ability = "after place: " + ", ".join([f"must gain {gain}"] * 8)
+    card = "must gain 30 technology, must gain 30 technology, then must place at leader per resource"
+    faction = {
+        "name": "Loop",
+        "skills": [{"name": "Hoard", "abilities": ["no pad limit", "after place: must lose scrapper here"]}]
+        + [{"name": f"s{n}", "abilities": [ability] * 3} for n in range(10)],
+        "cards": [{"name": "Go", "effects": card, "copies": 6}],
+    }
+    (folder / "pack-factions.toml").write_text(tomli_w.dumps({"partial": True, "faction": [faction]}))
+    return load_game("dei").setup(content=folder, factions="Loop")
+
+
+def test_a_dei_game_with_too_many_events_to_tell_is_simulated_and_its_replay_refused(tmp_path):
+    setup = looping_faction(tmp_path, "1 supply")
+    wildlab.simulate(setup, games=2, out=tmp_path / "run")
+    with pytest.raises(InputError, match="the limit for a game that is told is 8,192"):
+        wildlab.replay(tmp_path / "run", 0)
+
+
+@pytest.mark.parametrize("agents", ["heuristic", ["heuristic", lambda turn: turn.masks.argmax(axis=1)]])
+def test_dei_points_too_large_to_square_are_refused(tmp_path, agents):
+    setup = looping_faction(tmp_path, "30 supplies per resource")
+    with pytest.raises(InputError, match="the points of one deal passed the limit of 10,000,000"):
+        wildlab.simulate(setup, games=6, agents=agents)
+
+
+@pytest.mark.parametrize(
+    ("edit", "cause"),
+    [
+        (lambda table: table["steps"][0].update(action=5), "'steps.0.action': the first step is the set-up"),
+        (
+            lambda table: table["content"].update({"deck.csv": "\ud800"}),
+            "deck.csv: line 1 is not valid utf-8",
+        ),
+    ],
+)
+def test_an_edited_replay_is_refused_with_the_place(run_cli, edit, cause):
+    edit(table := json.loads(REPLAY.read_bytes()))
+    Path("game.json").write_text(json.dumps(table))
+    run = run_cli("replay", "game.json", "--out", "x.html")
+    assert run.code == 2 and "game.json" in run.err and cause in run.err
+
+
+def test_a_name_that_xml_bars_leaves_a_workbook_that_opens():
+    setup = load_game("biowild").setup(deck="six")
+    setup = setup.with_card(setup.deck[0].name, name="Odd\ufffe\uffff")
+    book = openpyxl.load_workbook(
+        io.BytesIO(balance(setup, games=20, skip="stronger,rulings").files()["tables.xlsx"])
+    )
+    assert "Odd\\ufffe\\uffff" in [cell.value for line in book["items"] for cell in line]
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_stray_files_in_a_run_are_ignored(game, tmp_path):
+    def litter(*folders):
+        for folder in folders:
+            for name in ("Thumbs.db", ".DS_Store", "desktop.ini", "._games-00000000.parquet"):
+                (folder / name).write_bytes(b"\xd0\xcf\x11\xe0\xff")
+
+    def run():
+        return wildlab.sweep(game, {"agents": ["random", "heuristic"]}, games=4, out=tmp_path)
+
+    litter(tmp_path)
+    frame, story = run(), wildlab.replay(tmp_path, 1).text()
+    litter(tmp_path / "content", tmp_path / "chunks", tmp_path / "games")
+    (tmp_path / "content" / "old").mkdir()
+    for stray in ("chunks/point000-00000000 - Copy.json.gz", "games/Copy of point000-00000000.parquet"):
+        (tmp_path / stray).touch()
+    before = contents(tmp_path)
+    assert (
+        wildlab.replay(tmp_path, 1).text() == story and sum(map(len, wildlab.open_run(tmp_path).rows())) == 8
+    )
+    assert run().equals(frame) and contents(tmp_path) == before
+
+
+@pytest.fixture(scope="module")
+def results(tmp_path_factory):
+    """One of each type, with a name that no old encoding has."""
+    folder, setup = tmp_path_factory.mktemp("results"), load_game("biowild").setup(deck="four")
+    edited = setup.with_card(setup.deck[0].name, name="龍")
+    agents, config = {"龍": "random", "b": "heuristic"}, {"width": 8, "batch": 256}
+    return [
+        wildlab.simulate(edited, games=8, agents=agents, out=folder / "run"),
+        wildlab.tournament(edited, agents=agents, games=8),
+        balance(edited, games=20, skip="stronger,rulings"),
+        compare("biowild", setup, edited, games=8),
+        wildlab.tune(edited, agents="heuristic", games=20, budget=200),
+        wildlab.train(edited, steps=100, games=8, config=config, out=folder / "龍"),
+        wildlab.exploit(edited, "random", method="exact"),
+        wildlab.replay(folder / "run", 0, agents=agents),
+        wildlab.open_run(folder / "run"),
+        edited,
+    ]
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "cp437", "ascii"])
+def test_every_result_prints_in_an_old_encoding(results, encoding, monkeypatch):
+    page = io.TextIOWrapper(io.BytesIO(), encoding)
+    monkeypatch.setattr(sys, "stdout", page)
+    print(*results, sep="\n", flush=True)
+    text = page.buffer.getvalue().decode(encoding)
+    assert "\\u9f8d" in text and "Win rate" in text and "\\u2500" not in text

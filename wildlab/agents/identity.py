@@ -1,0 +1,147 @@
+"""Whether a user's agent is the one that played a stored run. docs/runs.md has the rules."""
+
+import functools
+import hashlib
+import os
+from collections.abc import Iterable, Iterator
+from types import CodeType, FunctionType, ModuleType
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from game_core.batch.turns import as_array, name_of
+from game_core.game import Setup
+from wildlab.agents.expert import Expert
+from wildlab.agents.plugins import UserAgent
+from wildlab.agents.policy import Policy
+from wildlab.agents.search import Search
+from wildlab.agents.sources import is_users
+
+TRUST = "WILDLAB_TRUST_AGENTS"
+ADVICE = f"Choose another folder or, if you know that nothing has changed, set {TRUST}=1"
+
+
+class Identity(NamedTuple):
+    names: str
+    digest: str | None  # None if some part of an agent cannot be examined.
+    declared: bool  # Each agent gave its own digest, and so vouches for all that its play depends on.
+
+
+def trusted() -> bool:
+    return os.environ.get(TRUST, "").strip() not in ("", "0")
+
+
+def is_built_in(agent: object) -> bool:
+    """A run's command says all about these: a policy by its weights, and a search by its name."""
+    if type(agent) is Search:
+        return agent.name == Search(agent.simulations, playouts=agent.playouts).name
+    return agent is None or type(agent) in (str, Expert, Policy)
+
+
+def identity_of(agents: Iterable[object]) -> Identity | None:
+    """None if all are built in."""
+    own = list({id(agent): agent for agent in agents if not is_built_in(agent)}.values())
+    if not own:
+        return None
+    inner = [agent.agent if isinstance(agent, UserAgent) else agent for agent in own]
+    declared = [_declared(agent) for agent in inner]
+    digests = [mark or _examined(agent) for mark, agent in zip(declared, inner, strict=True)]
+    digest = hashlib.sha256(repr(digests).encode()).hexdigest()[:16] if all(digests) else None
+    return Identity(", ".join(dict.fromkeys(map(name_of, own))), digest, all(declared))
+
+
+def _declared(agent: object) -> str | None:
+    """The digest that a subclass inherits from `Policy` says nothing of the subclass."""
+    if type(agent) is not Policy and getattr(type(agent), "digest", None) is Policy.digest:
+        return None
+    digest = getattr(agent, "digest", None)
+    return repr(digest) if isinstance(digest, str | bytes | int) else None
+
+
+def _examined(agent: object) -> str | None:
+    try:
+        return _digest(agent)
+    except Exception:  # Objects refuse to be taken apart in any way that they like.
+        return None
+
+
+def _digest(value: object) -> str:
+    digest = hashlib.sha256()
+    for part in _parts(value, (), {}):
+        digest.update((part if isinstance(part, bytes) else ascii(part).encode()) + b"\0")
+    return digest.hexdigest()
+
+
+def _parts(value: Any, names: tuple[str, ...], seen: dict[object, Any]) -> Iterator[object]:
+    """All the user's code and all the data that a value reaches. `names` are those that its user mentions.
+
+    Unlike a pickle, this has the code of functions, and is the same in every process.
+    """
+    if value is None or type(value) in (bool, int, float, complex, str, bytes, type(...)):
+        yield type(value).__name__
+        yield value
+        return
+    key = id(value), names if isinstance(value, ModuleType) else ()
+    if key in seen:
+        yield seen[key][0]
+        return
+    if not isinstance(value, tuple | frozenset | CodeType):  # Python shares equal ones, or not, at will.
+        seen[key] = len(seen), value  # It is held, so that no other value gets its id.
+    if isinstance(value, FunctionType):
+        names = tuple(_names(value.__code__))
+    inside = _inside(value, names)
+    yield type(value).__qualname__, len(inside)
+    for part in inside:
+        yield from _parts(part, names if isinstance(value, FunctionType | ModuleType) else (), seen)
+
+
+def _inside(value: Any, names: tuple[str, ...]) -> list[Any]:
+    if type(value) in (list, tuple):
+        return list(value)
+    if type(value) is dict:
+        return list(value.items())
+    if type(value) in (set, frozenset):
+        return sorted(map(_digest, value))
+    if isinstance(value, np.ndarray):
+        return [str(value.dtype), value.shape, value.tolist() if value.dtype.hasobject else value.tobytes()]
+    if isinstance(value, Setup):
+        return [value.digest]
+    if isinstance(value, CodeType):
+        return [value.co_code, value.co_names, value.co_consts]
+    if isinstance(value, ModuleType):
+        return _mentioned(vars(value), names) if is_users(value.__name__) else [value.__name__]
+    if isinstance(value, FunctionType):
+        enclosed = [cell.cell_contents for cell in value.__closure__ or ()]
+        if not is_users(value.__globals__.get("__name__")):
+            return [value.__qualname__, *enclosed]
+        own = value.__code__, value.__defaults__, value.__kwdefaults__, vars(value)
+        return [*own, *enclosed, *_mentioned(value.__globals__, names)]
+    if isinstance(value, type):
+        members = vars(value).items() if is_users(value.__module__) else ()
+        own_members = [(k, v) for k, v in members if isinstance(v, FunctionType) or not _is_pythons(k)]
+        return [value.__qualname__, *own_members, *value.__bases__ * bool(members)]
+    if isinstance(value, property | functools.cached_property):
+        return [value.fget if isinstance(value, property) else value.func]
+    if type(value).__module__.startswith("torch") and hasattr(value, "detach"):
+        return [as_array(value.detach().double())]
+    if callable(value) or isinstance(value, classmethod):
+        for wrapped in ("py_func", "__wrapped__"):
+            if isinstance(function := getattr(value, wrapped, None), FunctionType):
+                return [function, getattr(value, "__self__", None)]
+    recipe = value.__reduce_ex__(4)
+    return [recipe] if isinstance(recipe, str) else [*recipe[:3], *(list(p or ()) for p in recipe[3:5])]
+
+
+def _is_pythons(member: str) -> bool:
+    return member.startswith(("__", "_abc_"))
+
+
+def _mentioned(variables: dict[str, Any], names: tuple[str, ...]) -> list[Any]:
+    return [variables[name] for name in names if name in variables and not _is_pythons(name)]
+
+
+def _names(code: CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _names(constant)
