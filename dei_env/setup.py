@@ -48,8 +48,12 @@ def load(*, content: FilePath | None = None, encoding: str | None = None, **sett
     if found.keys() - {SETTINGS_FILE}:
         _whole_pack(box)
         notes += _unknown_moments(box)
-    players = (chosen.seats or _implied_seats(chosen)) - len(chosen.automas)
-    return DEI(box, chosen, [None] * players + list(chosen.automas), notes)
+
+    def make(own: Settings) -> DEI:
+        players = (own.seats or _implied_seats(own)) - len(own.automas)
+        return DEI(box, own, [None] * players + list(own.automas), notes)
+
+    return chosen.applied(make, found.get(SETTINGS_FILE), settings)
 
 
 def _whole_pack(box: Box) -> Packing:

@@ -38,7 +38,11 @@ def load(*, content: FilePath | None = None, encoding: str | None = None, **sett
     with faults, text_encoding(encoding):
         chosen = Settings.read(found.get(SETTINGS_FILE), settings, notes)
     faults.raise_any()
-    return Fateforge(Packing(box), chosen, chosen.seats or implied_seats(box, chosen), notes)
+
+    def make(own: Settings) -> Fateforge:
+        return Fateforge(Packing(box), own, own.seats or implied_seats(box, own), notes)
+
+    return chosen.applied(make, found.get(SETTINGS_FILE), settings)
 
 
 class Fateforge(Setup):

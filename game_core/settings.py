@@ -2,21 +2,22 @@
 
 import json
 import textwrap
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from game_core.content.fields import folded
 from game_core.content.files import read_toml
-from game_core.errors import InputError, quoted, unknown
+from game_core.errors import Faults, InputError, quoted, unknown
 from game_core.sources import Entry, Source
 
 SETTINGS_FILE = "settings.toml"
 SETTINGS_FORMAT = 1
 _MOST_FAULTS = 20  # So that a huge file is refused quickly.
+T = TypeVar("T")
 
 
 class BaseSettings(BaseModel):
@@ -64,6 +65,20 @@ class BaseSettings(BaseModel):
         if problems:
             raise InputError(*problems)
         return cls.model_validate(values)
+
+    def applied(self, make: Callable[[Self], T], file: Path | None, given: Mapping[str, Any]) -> T:
+        """`make` checks these settings against the content. Faults that the file brings are named as its."""
+        try:
+            return make(self)
+        except InputError as error:
+            if file is None:
+                raise
+            without = Faults()
+            with without:
+                make(self.read(None, given, []))
+            raise InputError(
+                *(p if p in without.problems else f"{file}: {p}" for p in error.problems)
+            ) from None
 
     def changed(self, given: Mapping[str, Any]) -> Self:
         new = self.read(None, given, [])

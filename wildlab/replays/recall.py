@@ -1,5 +1,6 @@
 """`replay`: a replay file, or any game of a stored run played once more."""
 
+import os
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Any
 import numpy as np
 import tomli_w
 
+from game_core.chance import MAX_SEED
 from game_core.content.files import as_path, own_files, read_bytes, read_toml, write_files
 from game_core.errors import InputError, quoted, unknown, whole_number
 from game_core.game import FilePath, Setup, load_game
@@ -19,6 +21,7 @@ from wildlab.replays.record import MAX_CHOICES, Replay, read_replay
 from wildlab.runner.chunks import Chunk, games_per_deal
 from wildlab.runner.lockstep import play_in_step
 from wildlab.runner.runs import ORIGIN, fresh_seed
+from wildlab.stats.blocks import BLOCKS
 from wildlab.storage.reader import StoredRun, open_run
 
 REPLAYS = "replays"
@@ -60,12 +63,26 @@ def replay(
     run = open_run(path)
     if game is None:
         raise InputError(f"{path} is a run. Give the number of one of its games, from 0")
-    command, number = run.manifest["command"], whole_number("the game's number", game, 0, 2**62)
-    if command["verb"] == "balance" and not run.game(number) and (path / kept_game(number)).is_file():
+    number = whole_number("the game's number", game, 0, 2**62)
+    if (
+        run.manifest["command"]["verb"] == "balance"
+        and not run.game(number)
+        and (path / kept_game(number)).is_file()
+    ):
         return replay(path / kept_game(number), at=at, agents=agents)
-    row, labels, notes = _row(run, number, {name: str(value) for name, value in (at or {}).items()})
+    try:
+        return _played_again(run, number, {name: str(value) for name, value in (at or {}).items()}, agents)
+    except InputError as error:
+        raise InputError(
+            *(p if p.startswith(str(path)) else f"{path}: {p}" for p in error.problems)
+        ) from None
+
+
+def _played_again(run: StoredRun, number: int, at: Mapping[str, str], agents: Agents | None) -> Replay:
+    path, command = run.folder, run.manifest["command"]
+    row, labels, notes = _row(run, number, at)
     with own_files(path if command["verb"] == "tune" else path / "content"):
-        setup, seed = _setup(run, labels), command["seed"]
+        setup, seed = _setup(run, labels), whole_number("its seed", command["seed"], 0, MAX_SEED)
     if command["verb"] == "tune":
         seed = fresh_seed(seed, "confirmation")
     try:
@@ -79,7 +96,7 @@ def replay(
     found = recorded(setup, lineup, seed, number)
     *_, last = found.positions()
     now = len(found.steps) - 1, [last.points[(p + found.rotation) % setup.seats] for p in range(setup.seats)]
-    then = row["decisions"], [row[f"points_{player}"] for player in range(setup.seats)]
+    then = row["decisions"], [row.get(f"points_{player}") for player in range(setup.seats)]
     if now != then:
         notes.append(
             "This is not the game as the run played it: the rules or the agents have changed. "
@@ -100,7 +117,8 @@ def _with_experts_as_run(
 
     if not lineup.experts:
         return setup, lineup
-    lineup = lineup.with_experts(lambda expert: expert.changed(members=command.get("experts", 1)))
+    members = whole_number("its number of experts", command.get("experts", 1), 1, BLOCKS)
+    lineup = lineup.with_experts(lambda expert: expert.changed(members=members))
     if command["verb"] == "tune":
         return setup, lineup.with_experts(Expert.afresh)
     first = stored("content/before") if command["verb"] == "compare" else setup
@@ -137,23 +155,28 @@ def _row(
 def _setup(run: StoredRun, labels: Mapping[str, str]) -> Setup:
     folder, command = run.folder, run.manifest["command"]
     game, content = load_game(command["game"]), folder / "content"
-    if not content.is_dir() and "settings" in command:  # The game has no files.
+    kept = [file for name in run.manifest["results"] if content in (file := folder / name).parents]
+    if missing := [file for file in kept if not os.path.isfile(file)]:
+        raise InputError(f"{missing[0]} is missing. The run's own command writes it again")
+    if not content.is_dir() and isinstance(command.get("settings"), dict):  # The game has no files.
         swept = {name: value for name, value in labels.items() if name not in ("agents", "version")}
         return game.setup(**command["settings"] | swept)
     if command["verb"] == "compare":
-        return game.setup(content=content / labels["version"])
+        return game.setup(content=content / labels.get("version", ""))
     if command["verb"] != "sweep":
         return game.setup(content=folder if labels.get("version") == "after" else content)
     # A sweep keeps the content of its first point, whose settings say who sat at that one.
     options = {name: value for name, value in labels.items() if name != "agents"}
-    kept = (folder / name for name in run.manifest["results"])
-    files: dict[str, str | bytes] = {file.name: read_bytes(file) for file in kept if file.parent == content}
+    files: dict[str, str | bytes] = {file.name: read_bytes(file) for file in kept}
     if "agents" in labels and SETTINGS_FILE in files:
         stored = read_toml(content / SETTINGS_FILE, [], SETTINGS_FORMAT)
         files[SETTINGS_FILE] = tomli_w.dumps({k: v for k, v in stored.items() if k not in game.seating})
     with tempfile.TemporaryDirectory() as copy, own_files(copy):
         write_files(copy, files)
-        return game.setup(**{"content": copy} | options)
+        try:
+            return game.setup(**{"content": copy} | options)
+        except InputError as error:
+            raise InputError(*(problem.replace(copy, str(content)) for problem in error.problems)) from None
 
 
 def _names(agents: str, setup: Setup) -> list[str]:
