@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Iterator
 from importlib.util import find_spec
 
-from benchmarks import biowild, dei, expert, fateforge, lab, release, skill
+from benchmarks import biowild, boundary, dei, expert, fateforge, lab, release, skill
 from benchmarks.processes import help_time
 from benchmarks.report import Row, report
 from benchmarks.timing import Schedule
@@ -38,6 +38,7 @@ SECTIONS: dict[str, Callable[[Schedule], Iterator[Row]]] = {
     "fateforge.games": fateforge.games,
     "fateforge.memory": fateforge.memory,
     "fateforge.start": fateforge.start,
+    "boundary.checks": boundary.checks,
     "release.speed": release.speed,
     "release.compiling": release.compiling,
     "wildlab.help": lambda _: help_time(),
@@ -62,7 +63,9 @@ def main() -> None:
             parser.error(f"unknown section {choice!r}; choose from {', '.join(SECTIONS)}")
     if args.rounds < 1 or not args.seconds > 0:
         parser.error("--rounds and --seconds must be above 0")
-    alone = all(choice.startswith(("release", "expert")) or choice.endswith("decks") for choice in choices)
+    alone = all(
+        choice.startswith(("release", "expert", "boundary")) or choice.endswith("decks") for choice in choices
+    )
     if not alone and not all(map(find_spec, ("pyspiel", "pgx", "rlcard", "sb3_contrib", "cmaes"))):
         parser.error('the peers are not installed: pip install -c constraints.txt -e ".[peers]"')
 

@@ -46,6 +46,18 @@ def step(env_id: str, size: int) -> tuple[float, int]:
     return seconds, _STEPS * size
 
 
+def single(env_id: str) -> tuple[float, int]:
+    """Whole episodes with their resets, always on the first legal action."""
+    env, steps = gymnasium.make(env_id), 0
+    started = perf_counter()
+    for seed in range(_STEPS):
+        (_, info), over = env.reset(seed=seed), False
+        while not over:
+            _, _, over, _, info = env.step(info["action_mask"].argmax())
+            steps += 1
+    return perf_counter() - started, steps
+
+
 def first_uses(game: str) -> tuple[float, float]:
     """For an empty cache: the time of the first simulation, and of the first replay, search and batch."""
     with tempfile.TemporaryDirectory() as folder:
@@ -61,7 +73,7 @@ def first_uses(game: str) -> tuple[float, float]:
 
 
 def main() -> None:
-    jobs: dict[str, Any] = {"simulate": simulate, "step": step, "first_uses": first_uses}
+    jobs: dict[str, Any] = {"simulate": simulate, "step": step, "single": single, "first_uses": first_uses}
     for line in sys.stdin:
         name, *arguments = json.loads(line)
         print(json.dumps(jobs[name](*arguments)), flush=True)

@@ -27,6 +27,7 @@ _JOBS = {
     "BioWild, mcts:50 games/s": ("simulate", "biowild", "mcts:50,heuristic", 4),
     "BioWild, ppo games/s": ("simulate", "biowild", "ppo,heuristic", 512),
     "BioWild, vector steps/s": ("step", "biowild_env:BioWild-v0", 4096),
+    "BioWild, single environment steps/s": ("single", "biowild_env:BioWild-v0"),
     "D.E.I., random games/s": ("simulate", "dei", "random", 4000),
     "D.E.I., heuristic games/s against the Fauns": ("simulate", "dei", "heuristic,automa:fauns", 600),
     "D.E.I., mcts:10 games/s": ("simulate", "dei", "mcts:10,heuristic", 1),

@@ -53,8 +53,8 @@ from dei_env.settings import MODULES
 from dei_env.state import ALL_FACTIONS
 from dei_env.vocabulary import Primitive
 from game_core.content.entries import KEEP_SHIPPED, Entries, Named
-from game_core.content.fields import check_count, tidy
-from game_core.errors import Faults, InputError, quoted, unknown
+from game_core.content.fields import check_count, look_up, tidy
+from game_core.errors import Faults, InputError, quoted
 from game_core.game import Source
 from game_core.jit import count
 
@@ -337,9 +337,7 @@ class BoostPack:
     ) -> None:
         record = self._content.goals[self._goals]
         self._goals += 1
-        if goal.figure and goal.figure.casefold() not in figures:
-            raise InputError(unknown("figure", goal.figure, figures))
-        record.figure = figures.get(goal.figure.casefold(), NONE)
+        record.figure = look_up("figure", goal.figure.casefold(), figures) if goal.figure else NONE
         if goal.figure:
             self._content.figures[record.figure].goals |= 1 << number
         effects = parse_effects(goal.effects, context._replace(placed=bool(goal.figure)))

@@ -1,10 +1,10 @@
 """Many games in flight: the checks and bookkeeping that the batch and the environments share."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import reduce
 from operator import or_
-from typing import Any, NamedTuple, Self, TypeAlias
+from typing import Any, NamedTuple, Self, TypeAlias, cast
 
 import numpy as np
 
@@ -16,7 +16,8 @@ from game_core.errors import InputError, one_of, unknown, whole_number
 from game_core.events import NOBODY, Log
 from game_core.game import Setup
 from game_core.jit import Array, row
-from game_core.jit.boundary import owned
+from game_core.jit.boundary import Boundary, owned
+from game_core.jit.mode import in_python
 from game_core.jit.records import carried_over
 from game_core.players import Player, Seats, agent_names, automa_of, player_of
 from game_core.render.picture import INK, Box, Chip, Picture
@@ -27,6 +28,7 @@ Outputs: TypeAlias = tuple[Array, Array, Array, Array]  # The arrays of a `Step`
 
 MAX_GAMES = 2**20
 _GAMES_FOR_A_THREAD = 512
+_NEW_ARRAYS = 5  # The last of `advance`: its outputs, and its counter.
 NO_CHOICE = f"{MAX_DEALS} games in a row ended before the caller had a choice to make"
 
 
@@ -80,8 +82,21 @@ def as_seed(seed: object) -> int:
     return int(np.random.SeedSequence(number).generate_state(1, np.uint64)[0])
 
 
+class _Pin(NamedTuple):
+    """The arguments of `advance` as they were last checked."""
+
+    states: Array
+    logs: Array
+    plain: bool  # Whether the rules ran as Python.
+    orders: Array
+    renewed: Callable[[], tuple[Callable[[], int], list[Array]]]
+
+
 class CompiledDriver:
     """With a compiled opponent the caller holds one seat of each game; without one, all of them."""
+
+    _pin: _Pin | None = None
+    _measured: Array | None = None  # The content for which `_stepped_bytes` holds.
 
     def __init__(
         self,
@@ -135,8 +150,9 @@ class CompiledDriver:
 
     def __getstate__(self) -> dict[str, Any]:
         attributes = vars(self) | {"states": self.states}
-        del attributes["_store"]
-        return attributes
+        return {
+            name: value for name, value in attributes.items() if name not in ("_store", "_pin", "_measured")
+        }
 
     def __setstate__(self, attributes: dict[str, Any]) -> None:
         """A pickle's arrays may be read-only, shared with the original, or in an earlier layout."""
@@ -156,7 +172,7 @@ class CompiledDriver:
     def take(self, games: Array) -> Self:
         """An independent driver of the games listed."""
         twin = object.__new__(type(self))
-        vars(twin).update(vars(self))
+        vars(twin).update(vars(self), _pin=None)
         twin.size = len(games)
         for name in ("states", "slots", "books", "masks"):
             setattr(twin, name, getattr(self, name)[games])
@@ -244,29 +260,41 @@ class CompiledDriver:
 
     def arguments(self, orders: Array, outputs: Outputs) -> tuple[Array, ...]:
         """For `advance`."""
-        stepped_bytes = self.setup.stepped_bytes(self.content)
-        states = self._store.for_stepping(stepped_bytes)
-        self.seating["stepped_bytes"] = stepped_bytes if stepped_bytes < states.itemsize else 0
+        return self._arguments(self._stepped_states(), orders, outputs)
+
+    def _stepped_states(self) -> Array:
+        if self._measured is not self.content:
+            self._measured, self._stepped_bytes = self.content, self.setup.stepped_bytes(self.content)
+            whole = self._stepped_bytes >= self.setup.game.state.dtype.itemsize
+            self.seating["stepped_bytes"], self._pin = 0 if whole else self._stepped_bytes, None
+        return self._store.for_stepping(self._stepped_bytes)
+
+    def _arguments(self, states: Array, orders: Array, outputs: Outputs) -> tuple[Array, ...]:
         held = states, self.content, self.logs, self.slots, self.books, self.seating, self.layout
         return *held, orders, self.masks, *outputs, np.zeros(1, np.int64)
 
     def run(self, orders: Array) -> Step:
         """Carry out the orders, and the opponents' replies. The rows of skipped games are undefined."""
-        outputs = self.new_outputs()
         try:
-            flags = self._play(orders, outputs)
+            return self._advanced(orders)
         except BaseException:
             self.started = False  # Some games are left where the caller cannot move.
             raise
-        return Step(*outputs, flags)
 
-    def _play(self, orders: Array, outputs: Outputs) -> int:
-        kernel, args = self.setup.game.bind(advance), self.arguments(orders, outputs)
+    def _advanced(self, orders: Array) -> Step:
+        """This is every step's path, so the arrays are checked only when one has been replaced."""
+        states, pin = self._stepped_states(), self._pin
+        if not (pin and pin.states is states and pin.logs is self.logs and pin.plain == in_python()):
+            own, bound = np.zeros(self.size, np.int64), cast(Boundary, self.setup.game.bind(advance))
+            renewed = bound.renewing(_NEW_ARRAYS, *self._arguments(states, own, self.new_outputs()))
+            pin = self._pin = _Pin(states, self.logs, in_python(), own, renewed)
+        call, (observations, rewards, points, masks, taken) = pin.renewed()
+        pin.orders[:], taken[0] = orders, 0
+        return Step(observations, rewards, points, masks, self._on_threads(call))
+
+    def _on_threads(self, call: Callable[[], int]) -> int:
         threads = min(self.threads, self.size // _GAMES_FOR_A_THREAD)
-        if threads <= 1:
-            flags: int = kernel(*args)
-        else:
-            flags = reduce(or_, together(lambda: kernel(*args), threads))
+        flags = call() if threads <= 1 else reduce(or_, together(call, threads))
         if flags & Flag.NO_CHOICE.value:
             raise InputError(NO_CHOICE)
         return flags

@@ -4,12 +4,13 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from game_core.batch.compiled import NO_CHOICE, CompiledDriver, Outputs, Positions
-from game_core.batch.stepping import MAX_DEALS, Flag, Order
+from game_core.batch.compiled import NO_CHOICE, CompiledDriver, Positions, Step
+from game_core.batch.stepping import MAX_DEALS, Flag, Order, advance
 from game_core.batch.turns import Agent, ask, is_agent, name_of
 from game_core.errors import InputError
 from game_core.game import Setup
 from game_core.jit import Array
+from game_core.jit.compiler import pinned
 from game_core.players import Player
 
 Opponent: TypeAlias = str | Agent
@@ -28,11 +29,16 @@ class Driver(CompiledDriver):
         self.agent = opponent
         return Player.PYTHON
 
-    def _play(self, orders: Array, outputs: Outputs) -> int:
+    def _advanced(self, orders: Array) -> Step:
         """Then the agent moves, until no game waits for it."""
-        flags = last = super()._play(orders, outputs)
         if self.agent is None:
-            return flags
+            return super()._advanced(orders)
+        outputs = self.new_outputs()
+
+        def play(orders: Array) -> int:
+            return self._on_threads(pinned(self.setup.game.bind(advance), *self.arguments(orders, outputs)))
+
+        flags = last = play(orders)
         who, first_games = f"the opponent {name_of(self.agent)}", self.slots["game"].copy()
         while last & Flag.OPPONENT_TO_MOVE:
             if (self.slots["game"] - first_games).max() >= MAX_DEALS:
@@ -40,6 +46,6 @@ class Driver(CompiledDriver):
             games, orders = np.flatnonzero(self.slots["waiting"]), np.full(self.size, Order.SKIP, np.int64)
             positions, shown = Positions(self.setup, self.states), (outputs[0], self.masks)
             orders[games] = ask(who, self.agent, positions, self.slots, games, self._place, shown)
-            last = super()._play(orders, outputs)
+            last = play(orders)
             flags |= last
-        return flags
+        return Step(*outputs, flags)

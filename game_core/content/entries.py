@@ -6,10 +6,11 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Generic, Self, TypeVar
+from typing import Annotated, Any, Generic, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
+from game_core.content.fields import Lower
 from game_core.content.files import own_files, read_text, read_toml
 from game_core.errors import Faults, InputError, closest, is_control, quoted, unknown
 from game_core.sources import Source
@@ -74,12 +75,7 @@ class Part(BaseModel):
 
 class Named(Part):
     name: str = Field(min_length=1, max_length=60)
-    source: Source = Source.USER
-
-    @field_validator("source", mode="before")
-    @classmethod
-    def _any_case(cls, value: Any) -> Any:
-        return value.strip().casefold() if isinstance(value, str) else value
+    source: Annotated[Source, Lower] = Source.USER
 
     def labelled(self, shipped: "Named | None") -> Self:
         """An entry keeps a shipped one's label in whatever file it stands. Once changed, it is the user's."""

@@ -11,6 +11,7 @@ from pydantic import BeforeValidator, Field
 from game_core.errors import Faults, InputError, unknown
 
 T = TypeVar("T")
+_MOST_NAMES = 256
 
 
 def folded(text: str) -> str:
@@ -19,7 +20,7 @@ def folded(text: str) -> str:
 
 
 def _lower(value: Any) -> Any:
-    return value.strip().casefold() if isinstance(value, str) else value
+    return folded(value).removesuffix(".") if isinstance(value, str) else value
 
 
 def _several(value: Any) -> Any:
@@ -35,6 +36,8 @@ def _listed(value: Any) -> Any:
     items = value.split(",") if isinstance(value, str) else value
     if not isinstance(items, list | tuple):
         raise ValueError("it should be a list, or one text with commas")
+    if len(items) > _MOST_NAMES:
+        raise ValueError(f"it lists {len(items):,} names, and the limit is {_MOST_NAMES}")
     tidied = [" ".join(item.casefold().split()) if isinstance(item, str) else item for item in items]
     return tuple(item for item in tidied if item != "")
 
@@ -81,7 +84,13 @@ def look_up(what: str, text: str, table: Mapping[str, T], short: Mapping[str, st
         for name in (form, short.get(form, form)):
             if name in table:
                 return table[name]
+    if len(alike := [name for name in table if _untypeset(name) == _untypeset(text)]) == 1:
+        return table[alike[0]]
     raise InputError(unknown(what, text, table))
+
+
+def _untypeset(text: str) -> str:
+    return folded(text).replace("’", "'")
 
 
 def _letters(name: str) -> str:

@@ -135,7 +135,9 @@ def read_toml(path: Path, notes: list[str], version: int) -> dict[str, Any]:
         try:
             table = tomllib.loads(text)
         except tomllib.TOMLDecodeError:
-            table = tomllib.loads(text.translate(_TYPESET))
+            if (straightened := text.translate(_TYPESET)) == text:
+                raise
+            table = tomllib.loads(straightened)
     except tomllib.TOMLDecodeError as error:
         place = re.search(r"at line (\d+)", str(error))
         line = text.split("\n")[int(place[1]) - 1 if place else -1].strip()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import datetime
+import io
 import os
 import re
 import warnings
@@ -113,8 +114,15 @@ def _pages(file: BinaryIO) -> list[Page] | None:
     )
     if not (is_ods or WORKBOOK_PART in parts):
         return None
-    _check_size(sum(size for name, size in parts.items() if not re.search("/media/|^Pictures/", name)))
-    return ods_pages(file, archive) if is_ods else xlsx_pages(file, archive)
+    cells = [name for name in parts if not re.search("/media/|^Pictures/", name)]
+    _check_size(sum(parts[name] for name in cells))
+    if is_ods:
+        return ods_pages(file, archive)
+    # Without its pictures, so that nothing is read that was not counted.
+    with zipfile.ZipFile(plain := io.BytesIO(), "w") as copy:
+        for name, data in (dict.fromkeys(parts, b"") | {name: archive.read(name) for name in cells}).items():
+            copy.writestr(name, data)
+    return xlsx_pages(plain, archive)
 
 
 def _check_size(size: int) -> None:

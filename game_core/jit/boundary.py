@@ -6,7 +6,7 @@ A kernel declares each array in its annotation, as in `Annotated[Array, writes(n
 import functools
 import inspect
 from collections.abc import Callable, Mapping, Sequence
-from itertools import compress
+from itertools import compress, starmap
 from operator import attrgetter
 from typing import Any, NamedTuple, TypeAlias, cast
 
@@ -114,6 +114,20 @@ class Boundary:
             return functools.partial(self._admitted(args), *args)
         except _Scattered:
             return functools.partial(self, *args)
+
+    def renewing(self, count: int, *args: Any) -> Callable[[], tuple[Callable[[], Any], list[Array]]]:
+        """Like `pinned`, for calls whose last `count` arrays are new each time, and not yet filled in.
+
+        The function that it returns makes those in the form of these, and gives the call with them.
+        """
+        code, held = self._admitted(args), args[:-count]
+        forms = [(array.shape, array.dtype) for array in args[-count:]]
+
+        def renewed() -> tuple[Callable[[], Any], list[Array]]:
+            arrays = list(starmap(np.empty, forms))
+            return functools.partial(code, *held, *arrays), arrays
+
+        return renewed
 
     def _admitted(self, args: Sequence[Any]) -> Callable[..., Any]:
         if self.undeclared:

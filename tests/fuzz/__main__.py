@@ -9,40 +9,30 @@ import sys
 import tempfile
 import time
 import traceback
-from collections import Counter
+from collections import Counter, defaultdict
+from functools import partial
 from itertools import count
 from pathlib import Path
-
-from hypothesis import HealthCheck, Phase, given, seed, settings
 
 from game_core.jit.mode import BOUNDS_CHECKED
 from tests.fuzz.checks import PLAYED, READ, REFUSED, check
 from tests.fuzz.inputs import KINDS
+from tests.fuzz.rounds import fuzz
 
-A_ROUND, PLAYED_A_ROUND = 25, 3  # Cases of each kind.
+A_ROUND, PLAYED_A_ROUND = 60, 3  # Cases of each kind.
 HANG_SECONDS = 900  # A game's first case compiles it.
 
 
 class Fuzzer:
     def __init__(self):
-        self.folder, self.counts, self.faults = Path(tempfile.mkdtemp(prefix="fuzz")), Counter(), set()
+        self.folder, self.counts, self.faults = (
+            Path(tempfile.mkdtemp(prefix="fuzz")),
+            defaultdict(Counter),
+            set(),
+        )
 
     def round(self, kind, number):
-        played = count()
-
-        @seed(number)
-        @settings(
-            max_examples=A_ROUND,
-            deadline=None,
-            database=None,
-            phases=[Phase.generate],
-            suppress_health_check=list(HealthCheck),
-        )
-        @given(KINDS[kind])
-        def attempt(case):
-            self.counts[kind, self.attempt(kind, case, lambda: next(played) < PLAYED_A_ROUND)] += 1
-
-        attempt()
+        self.counts[kind] += fuzz(kind, number, A_ROUND, PLAYED_A_ROUND, partial(self.attempt, kind))
 
     def attempt(self, kind, case, deep):
         last = self.folder / "last.pickle"  # For a crash or a hang.
@@ -77,7 +67,7 @@ def main(minutes, first="0", *kinds):
     for kind in kinds:
         print(
             f"{kind:20}",
-            *(f"{fuzzer.counts[kind, end]:6,} {end}" for end in (REFUSED, READ, PLAYED, "failed")),
+            *(f"{fuzzer.counts[kind][end]:6,} {end}" for end in (REFUSED, READ, PLAYED, "failed")),
         )
     return bool(fuzzer.faults)
 

@@ -4,9 +4,11 @@ import io
 import json
 import sys
 import tomllib
+import zipfile
 from pathlib import Path
 
 import openpyxl
+import pandas as pd
 import pytest
 import tomli_w
 
@@ -14,6 +16,7 @@ import wildlab
 from game_core import InputError, load_game
 from tests.beginners import balance, compare
 from tests.verbs.test_runs import contents
+from wildlab.output.frames import workbook
 
 REPLAY = Path(__file__).parents[1] / "fixtures" / "replays-v1" / "biowild.json"
 GAMES = ["biowild", "dei", "fateforge"]
@@ -174,3 +177,91 @@ def test_every_result_prints_in_an_old_encoding(results, encoding, monkeypatch):
     print(*results, sep="\n", flush=True)
     text = page.buffer.getvalue().decode(encoding)
     assert "\\u9f8d" in text and "Win rate" in text and "\\u2500" not in text
+
+
+@pytest.mark.parametrize(
+    ("game", "setting"), [("dei", 'factions = "nobody"'), ("dei", 'map = "x"'), ("fateforge", 'scene = "x"')]
+)
+def test_a_setting_that_the_content_lacks_is_put_down_to_its_file_only_if_it_is_there(
+    game, setting, tmp_path
+):
+    file, (name, value) = tmp_path / "settings.toml", *tomllib.loads(setting).items()
+    file.write_text(setting)
+    (problem,) = problems(load_game(game).setup, content=tmp_path)
+    file.write_text("seats = 2")
+    assert [problem] == [
+        f"{file}: {p}" for p in problems(load_game(game).setup, content=tmp_path, **{name: value})
+    ]
+
+
+def test_a_list_of_a_thousand_names_is_one_fault_in_dei():
+    (problem,) = problems(load_game("dei").setup, factions=",".join(map(str, range(1000))))
+    assert "it lists 1,000 names, and the limit is 256" in problem
+
+
+@pytest.mark.parametrize(
+    ("steps", "cause"),
+    [([[]] * 100_001, "the limit is 100,000"), ([[0] * 2**22], "limit of 4,000,000 values")],
+    ids=["steps", "values"],
+)
+def test_a_replay_past_a_limit_is_refused(steps, cause, tmp_path):
+    (tmp_path / "game.json").write_text(json.dumps({"steps": steps}))
+    assert cause in problems(wildlab.replay, tmp_path / "game.json")[0]
+
+
+def test_a_workbook_is_held_to_its_limits_whatever_its_parts_are_called(tmp_path):
+    def refusal(edit):
+        with zipfile.ZipFile(io.BytesIO(workbook({"Cards": pd.DataFrame({"name": ["Owl"]})}))) as book:
+            edit(parts := {name: book.read(name).decode() for name in book.namelist()})
+        with zipfile.ZipFile(tmp_path / "deck.xlsx", "w", zipfile.ZIP_DEFLATED) as book:
+            for name, text in parts.items():
+                book.writestr(name, text)
+        return problems(wildlab.check, "biowild", deck=tmp_path / "deck.xlsx")[0]
+
+    def as_picture(parts, links="xl/_rels/workbook.xml.rels"):
+        parts["xl/media/1.png"] = parts.pop("xl/worksheets/sheet1.xml")
+        parts[links] = parts[links].replace("worksheets/sheet1.xml", "media/1.png")
+
+    def many(parts, name="xl/workbook.xml"):
+        parts[name] = parts[name].replace("</sheets>", '<sheet name="x"/>' * 1000 + "</sheets>")
+
+    assert "damaged" in refusal(as_picture) and "1,001 sheets, and the limit is 1,000" in refusal(many)
+
+
+@pytest.mark.parametrize("name", ["content/settings.toml", "content/deck.csv"])
+def test_a_sweeps_damaged_or_missing_content_is_named_in_its_own_folder(name, tmp_path):
+    wildlab.sweep("biowild", {"hands": [1, 2]}, deck="six", games=2, out=tmp_path)
+    for damage in (lambda file: file.write_bytes(b"\0x"), Path.unlink):
+        damage(tmp_path / name)
+        assert problems(wildlab.replay, tmp_path, 0)[0].startswith(str(tmp_path / name))
+
+
+@pytest.mark.parametrize(
+    "command", ["replay {}", "compare biowild {} six", "simulate biowild --agents policy:{}"]
+)
+def test_a_path_that_the_system_refuses_is_an_error_with_its_cause(run_cli, command):
+    run = run_cli(*command.format("x" * 300).split())
+    assert run.code == 2 and "xxx" in run.err and "too long" in run.err
+
+
+@pytest.mark.parametrize(
+    ("game", "name", "clean", "typed"),
+    [
+        ("dei", "pack-factions.toml", 'figure = "Kar\'Ra"', 'figure = "Kar’Ra"'),
+        ("dei", "advantages.toml", 'colour = "red"', 'colour = "\uff52\uff45\uff44"'),
+        ("dei", "drones.toml", '"reported"', '"Reported."'),
+        ("fateforge", "spells.toml", '"imperial"', '"Imperial."'),
+    ],
+)
+def test_typeset_words_read_as_plain_ones(game, name, clean, typed, tmp_path):
+    options = {"factions": "Psionics"} if game == "dei" else {}
+    setup = load_game(game).setup(**options)
+    text = setup.content_files()[name]
+    assert clean in text
+    (tmp_path / name).write_text(text.replace(clean, typed), "utf-8")
+    assert load_game(game).setup(content=tmp_path, **options).packed_content() == setup.packed_content()
+
+
+def test_an_agents_file_may_end_in_capitals(tmp_path):
+    (tmp_path / "MINE.PY").write_text("def bot(turn): return turn.masks.argmax(axis=1)")
+    assert wildlab.simulate("biowild", games=2, agents=[f"{tmp_path}/MINE.PY:bot"]).games == 2

@@ -9,6 +9,7 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from functools import reduce
+from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -124,7 +125,7 @@ def _module(name: str, where: str, wanted: str) -> ModuleType:
     importlib.invalidate_caches()
     if is_file:
         key = f"wildlab_agent_{os.fsencode(path).hex()}"
-        spec = importlib.util.spec_from_file_location(key, path)
+        spec = importlib.util.spec_from_file_location(key, path, loader=SourceFileLoader(key, str(path)))
         assert spec and spec.loader
         sys.modules[key] = module = importlib.util.module_from_spec(spec)
         spec.loader.exec_module(module)

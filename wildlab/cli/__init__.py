@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from game_core.errors import InputError
+from game_core.errors import InputError, printable
 from wildlab.cli import content, lab, learning, playing, watching
 from wildlab.cli.verb import GameCommand
 
@@ -64,4 +64,10 @@ def main() -> None:
     except InputError as error:
         for problem in error.problems:
             print(f"Error: {problem}", file=sys.stderr)
+        sys.exit(2)
+    except OSError as error:
+        if error.filename is None:
+            raise
+        # A path that cannot even be looked at: too long, or in a folder that is barred.
+        print(f"Error: {printable(str(error.filename))}: {error.strerror}", file=sys.stderr)
         sys.exit(2)

@@ -26,6 +26,7 @@ REPLAY_FORMAT = 1
 MAX_MEGABYTES = 32
 MAX_CHOICES = 100_000
 HUMAN = "human"
+_MOST_FILES = 256
 
 
 class Step(BaseModel):
@@ -34,7 +35,8 @@ class Step(BaseModel):
     seat: int = -1
     action: int = -1
     choice: str = ""
-    told: list[tuple[str, int]]  # Each event's sentence, and the set of the seats that saw it.
+    # Each event's sentence, and the set of the seats that saw it.
+    told: list[tuple[str, int]] = Field(fail_fast=True)
     check: str  # Of the position that it led to.
 
     def lines(self, viewer: int | None) -> list[str]:
@@ -55,9 +57,9 @@ class _File(BaseModel):
     deal: int = Field(ge=0, le=2**62)
     rotation: int = Field(ge=0, lt=MAX_SEATS)
     result: str
-    content: dict[Annotated[str, Field(pattern=r"^\w[\w .-]{0,80}$")], str] = Field(max_length=256)
+    content: dict[Annotated[str, Field(pattern=r"^\w[\w .-]{0,80}$")], str] = Field(max_length=_MOST_FILES)
     settings: dict[str, Any] = {}  # Only of a game that has no files to hold them.
-    steps: list[Step] = Field(min_length=1, max_length=MAX_CHOICES)
+    steps: list[Step] = Field(min_length=1, max_length=MAX_CHOICES, fail_fast=True)
 
 
 def _check(match: Match) -> str:
@@ -213,6 +215,9 @@ def read_replay(path: Path) -> Replay:
         raise InputError(f"{path}: it is no replay file. For a game of a run, give the run's folder")
     if problem := format_problem(table.get("format", 1), REPLAY_FORMAT):
         raise InputError(f"{path}: {problem}")
+    for key, most in {"steps": MAX_CHOICES, "content": _MOST_FILES}.items():
+        if isinstance(table.get(key), list | dict) and len(table[key]) > most:
+            raise InputError(f"{path}, '{key}': there are {len(table[key]):,}, and the limit is {most:,}")
     try:
         stored = _File.model_validate(table)
     except ValidationError as error:

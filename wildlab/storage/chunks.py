@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from game_core.content.files import read_bytes
 from wildlab.stats.sums import Piece
 from wildlab.storage.manifest import FolderFormat
 
@@ -23,7 +24,7 @@ RUN = FolderFormat(
 )
 GAMES, CHUNKS = "games", "chunks"
 _CHUNK_FILE = re.compile(r"([\w-]+-[0-9]{8,})\.(?:json\.gz|parquet)")
-_MOST_BYTES = 2**28  # Of a ledger.
+_LEDGER_BYTES, _ROWS_MEGABYTES = 2**26, 200  # A larger file is no chunk's.
 
 
 def digest(data: bytes) -> str:
@@ -47,10 +48,10 @@ def read_chunk(folder: Path, name: str) -> tuple[Piece, bytes | None] | None:
     """A chunk's sums and its Parquet file, if it has one. None if either is missing or damaged."""
     try:
         with gzip.open(folder / CHUNKS / f"{name}.json.gz") as file:
-            ledger = dict(json.loads(file.read(_MOST_BYTES)))
+            ledger = dict(json.loads(file.read(_LEDGER_BYTES)))
         if (check := ledger.pop("check", None)) and check != digest(ledger_text(ledger)):
             return None
-        rows = (folder / GAMES / f"{name}.parquet").read_bytes() if ledger["rows"] else None
+        rows = read_bytes(folder / GAMES / f"{name}.parquet", _ROWS_MEGABYTES) if ledger["rows"] else None
         if ledger["chunk"] != name or (rows is not None and digest(rows) != ledger["rows"]):
             return None
         if ledger["run"] != RUN.read(folder)["run"]:

@@ -9,11 +9,14 @@ from game_core.content.files import format_problem, read_bytes
 from game_core.errors import InputError, quoted
 
 MANIFEST = "manifest.json"
+MAX_VALUES = 4_000_000  # Each takes far more memory than text.
 
 
 def read_json(path: Path, trouble: str, megabytes: int = 1) -> Any:
     """`trouble` says what it means if the file is no JSON."""
     data = read_bytes(path, megabytes)
+    if sum(map(data.count, b",[{")) > MAX_VALUES:
+        raise InputError(f"{path}: it holds more than the limit of {MAX_VALUES:,} values")
     try:
         return json.loads(data)
     except (ValueError, RecursionError) as error:

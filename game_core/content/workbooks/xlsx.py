@@ -7,9 +7,12 @@ from typing import Any, BinaryIO
 from xml.etree.ElementTree import iterparse
 
 from game_core.content.workbooks.page import MAX_COLUMNS, Cells, Page
+from game_core.errors import InputError
 
 WORKBOOK_PART = "xl/workbook.xml"
+MAX_SHEETS = 1000
 
+_SHEET = re.compile(rb"<(?:\w+:)?sheet\s")
 # A script that cannot calculate asks the spreadsheet to. openpyxl reports this flag even where it is absent.
 _TO_CALCULATE = re.compile(rb"""fullCalcOnLoad\s*=\s*["'](1|true)""")
 
@@ -17,8 +20,10 @@ _TO_CALCULATE = re.compile(rb"""fullCalcOnLoad\s*=\s*["'](1|true)""")
 def xlsx_pages(file: BinaryIO, archive: zipfile.ZipFile) -> list[Page]:
     from openpyxl import load_workbook
 
-    book = load_workbook(file, read_only=True, data_only=True)
-    scripted = bool(_TO_CALCULATE.search(archive.read(WORKBOOK_PART)))
+    contents = archive.read(WORKBOOK_PART)
+    if (sheets := len(_SHEET.findall(contents))) > MAX_SHEETS:
+        raise InputError(f"it has {sheets:,} sheets, and the limit is {MAX_SHEETS:,}")
+    book, scripted = load_workbook(file, read_only=True, data_only=True), bool(_TO_CALCULATE.search(contents))
     return [
         Page(sheet.title, sheet.sheet_state == "visible", functools.partial(_cells, book, sheet, scripted))
         for sheet in book.worksheets
