@@ -107,6 +107,8 @@ def check_map(board: schema.Map) -> None:
     problems += [
         f"Region {quoted(r.name)}: {problem}" for r in board.regions for problem in _repeated_outposts(r)
     ]
+    if graph.problems:  # What rests on the links cannot be judged until they are mended.
+        raise InputError(*problems)
     for one, other in graph.elevators:
         if count((1 << one | 1 << other) & graph.ground) != 1 or not graph.adjacent[one] >> other & 1:
             ends = f"{quoted(graph.names[one])} and {quoted(graph.names[other])}"

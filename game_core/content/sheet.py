@@ -1,5 +1,6 @@
 """The rows that were read from a table, and their faults."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -20,6 +21,8 @@ class Sheet:
     unclear: int = 0
     # The further sheets of a table that has several: what is added to the numbers of each one's rows.
     further: dict[int, str] = field(default_factory=dict)
+    # For a row that has fewer cells than its neighbours, the message that stands for all its faults.
+    short: dict[int, str] = field(default_factory=dict)
 
     def _origin(self, row: int) -> tuple[str, int]:
         offset = max((offset for offset in self.further if offset < row), default=0)
@@ -55,7 +58,10 @@ class Sheet:
         return low
 
     def raise_problems(self) -> None:
-        messages = [message for _, message in sorted(self.problems, key=lambda problem: problem[0])]
+        faults = Counter(row for row, _ in self.problems)
+        shifted = {row: message for row, message in self.short.items() if faults[row] > 1}
+        problems = [*shifted.items(), *((row, text) for row, text in self.problems if row not in shifted)]
+        messages = [message for _, message in sorted(problems, key=lambda problem: problem[0])]
         if len(messages) > MAX_PROBLEMS:
             messages[MAX_PROBLEMS:] = [f"{self.path}: and {len(messages) - MAX_PROBLEMS} more faults"]
         if messages:

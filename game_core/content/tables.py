@@ -168,6 +168,8 @@ class _Table:
         commented: list[str] = []
         struck: list[str] = []
         unheaded: set[int] = set()
+        width = len(self.columns)
+        even = 2 * sum(len(line) == width for line in self.body.values()) > len(self.body)
         for number, line in self.body.items():
             cells = [
                 clean(cell, lines=name in self.layout.multiline)
@@ -202,6 +204,11 @@ class _Table:
             unheaded.update(place for place, (c, cell) in pairs if cell and not (c.heading or c.name))
             if any(name and (number, place) in self.grid.struck for place, name in enumerate(self.names, 1)):
                 struck.append(str(number))
+            if self.separator and even and len(cells) < width:
+                self.sheet.short[self.offset + number] = (
+                    f"{self.sheet.place(self.offset + number)}: the row has {len(cells)} cells and the "
+                    f"header {width}, so its values are in the wrong columns. Put back the missing cell"
+                )
             self._enter(number, values)
         if commented:
             advice = "If one is a name, put an apostrophe before it"

@@ -16,6 +16,7 @@ from tests.beginners import balance
 from tests.verbs.test_runs import contents
 from tests.verbs.test_train import QUICK
 from wildlab import Policy, Search, exploit, load_game, simulate, train
+from wildlab.agents import sources
 from wildlab.agents.identity import TRUST, identity_of
 from wildlab.runner import lockstep
 
@@ -218,3 +219,24 @@ def test_training_goes_on_only_against_the_same_opponent(verb, kind, tmp_path, m
         run()
     monkeypatch.setenv(TRUST, "1")
     assert run().to_dict() == first and contents(tmp_path / "r") == files
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "def act(turn): import reached; return reached.V",
+        "def act(turn): from reached import V; return V",
+        "import reached\ndef act(turn): return getattr(reached, 'V')",
+        "import reached\ndef act(turn, settings=reached): return settings.V",
+        "from reached import V\ndef act(turn): return globals()['V']",
+    ],
+)
+def test_a_helper_module_counts_however_it_is_reached(body, tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    digests = []
+    for value in (0, 0, 1):
+        (tmp_path / "reached.py").write_text(f"V = {value}\n")
+        exec(body, scope := {"__name__": "mine"})
+        digests.append(identity_of([scope["act"]]).digest)
+        sources.forget(["reached"])
+    assert None is not digests[0] == digests[1] != digests[2]

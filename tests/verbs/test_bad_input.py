@@ -265,3 +265,23 @@ def test_typeset_words_read_as_plain_ones(game, name, clean, typed, tmp_path):
 def test_an_agents_file_may_end_in_capitals(tmp_path):
     (tmp_path / "MINE.PY").write_text("def bot(turn): return turn.masks.argmax(axis=1)")
     assert wildlab.simulate("biowild", games=2, agents=[f"{tmp_path}/MINE.PY:bot"]).games == 2
+
+
+def test_a_row_that_lost_a_cell_is_one_fault(tmp_path):
+    lines = load_game("biowild").setup().files()["deck.csv"].split("\n")
+    lines[1] = lines[1].replace(",4,", ",", 1)
+    (tmp_path / "deck.csv").write_text("\n".join(lines))
+    (problem,) = problems(wildlab.check, "biowild", content=tmp_path)
+    assert "row 2: the row has 11 cells and the header 12" in problem
+
+
+def test_a_misspelt_dei_region_is_a_fault_only_where_it_is_named(tmp_path):
+    text = load_game("dei").setup().files()["maps.toml"]
+    (tmp_path / "maps.toml").write_text(text.replace('name = "Square"', 'name = "Sqare"'), "utf-8")
+    assert all("unknown Region 'Square'" in p for p in problems(wildlab.check, "dei", content=tmp_path))
+
+
+def test_play_asks_again_after_bytes_that_are_no_text(run_cli, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"\xe9\nquit\n"), "utf-8"))
+    run = run_cli("play", "biowild", "--deck", "six", "--seed", 1)
+    assert run.code == 0 and "\ufffd" in run.out

@@ -1,5 +1,6 @@
 """Users' agents on Dask, and clusters that are slow, stuck or unlike the client. None may hang or mislead."""
 
+import ctypes
 import importlib
 import os
 import signal
@@ -86,7 +87,13 @@ def test_a_worker_that_lacks_a_module_or_has_another_copy_is_refused(shared, wor
         InputError, match=r"on a worker, an agent needs the module 'remote_bot'.*Folders searched"
     ):
         points(agents=agents, scheduler=shared.address)
-    (shared.folder / "remote_bot.py").write_text(BOT)
+    lazy = BOT.replace("from remote_helper import POWER", "").replace(
+        "return", "from remote_helper import POWER; return"
+    )
+    for folder in (tmp_path, shared.folder):
+        (folder / "remote_bot.py").write_text(lazy)
+    sources.forget(["remote_bot", "remote_helper"])
+    agents = ["remote_bot:Bot", "random"]
     (shared.folder / "remote_helper.py").write_text("POWER = 3.0\n")
     with pytest.raises(InputError, match="the module remote_helper has other code on a worker"):
         points(agents=agents, scheduler=shared.address)
@@ -101,7 +108,9 @@ def test_an_agents_own_error_is_raised_as_it_is(shared, kind):
         points(agents=[act, "random"], scheduler=shared.address)
 
 
-def test_a_search_has_the_workers_threads_and_not_the_clients(shared):
+def test_a_search_has_the_workers_threads_and_not_the_clients(shared, monkeypatch):
+    monkeypatch.setenv("WILDLAB_TRUST_AGENTS", "1")
+
     class Counting(Search):
         def act(self, turn):
             assert self.threads == 4
@@ -191,7 +200,7 @@ def test_a_stopped_worker_is_left_out(shared, tmp_path, monkeypatch, caplog, mid
 
 
 def test_a_worker_that_is_paused_for_its_memory_is_named_as_the_cause(cluster, monkeypatch):
-    monkeypatch.setattr(running, "_TROUBLED_SECONDS", 1)
+    monkeypatch.setattr(running, "_PAUSED_SECONDS", 1)
     cluster.worker(1, "--memory-limit", "150MB")
     with pytest.raises(InputError, match=r"no worker.* is paused, as it is near its memory limit"):
         simulate("biowild", games=10**7, scheduler=cluster.address, worker_wait=2)
@@ -234,3 +243,30 @@ def test_a_plain_address_is_refused_where_dask_requires_encryption(shared, run_c
     with dask.config.set({"distributed.comm.require-encryption": True}):
         run = run_cli("simulate", "biowild", "--scheduler", shared.address, "--worker-wait", 5)
     assert run.code == 2 and "tls://" in run.err
+
+
+@pytest.mark.long
+def test_an_agent_that_holds_the_gil_is_not_moved_between_workers_for_ever(cluster, monkeypatch, caplog):
+    def act(turn):
+        if turn.new_game.all():
+            ctypes.PyDLL(None).sleep(3)
+        return turn.masks.argmax(axis=1)
+
+    monkeypatch.setattr(roster, "SILENT_SECONDS", 1.5)
+    cluster.worker(), cluster.worker()
+    agents = [act, act]
+    there = simulate("biowild", games=1, agents=agents, scheduler=cluster.address)
+    assert there.games == 1 and "has not answered" in caplog.text
+
+
+def test_weights_that_were_loaded_into_a_module_here_are_not_silently_left_behind(shared, working_in):
+    working_in(shared.folder)
+    Path("remote_bot.py").write_text(BOT + "\nimport os\nPROCESS = os.getpid()\nBot.process = PROCESS\n")
+    Path("remote_helper.py").write_text("POWER = 1.0\n")
+    bot = importlib.import_module("remote_bot")
+    assert points(agents=[bot.Bot(), "random"], scheduler=shared.address) == points(
+        agents=[bot.Bot(), "random"]
+    )
+    bot.POWER = -1.0
+    with pytest.raises(InputError, match="Bot plays otherwise on a worker than here"):
+        points(agents=[bot.Bot(), "random"], scheduler=shared.address)

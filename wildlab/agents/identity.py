@@ -1,5 +1,6 @@
 """Whether a user's agent is the one that played a stored run. docs/runs.md has the rules."""
 
+import dis
 import functools
 import hashlib
 import os
@@ -15,7 +16,7 @@ from wildlab.agents.expert import Expert
 from wildlab.agents.plugins import UserAgent
 from wildlab.agents.policy import Policy
 from wildlab.agents.search import Search
-from wildlab.agents.sources import is_users
+from wildlab.agents.sources import is_users, is_users_to_import
 
 TRUST = "WILDLAB_TRUST_AGENTS"
 ADVICE = f"Choose another folder or, if you know that nothing has changed, set {TRUST}=1"
@@ -67,35 +68,31 @@ def _examined(agent: object) -> str | None:
 
 def _digest(value: object) -> str:
     digest = hashlib.sha256()
-    for part in _parts(value, (), {}):
+    for part in _parts(value, {}):
         digest.update((part if isinstance(part, bytes) else ascii(part).encode()) + b"\0")
     return digest.hexdigest()
 
 
-def _parts(value: Any, names: tuple[str, ...], seen: dict[object, Any]) -> Iterator[object]:
-    """All the user's code and all the data that a value reaches. `names` are those that its user mentions.
+def _parts(value: Any, seen: dict[int, Any]) -> Iterator[object]:
+    """All the user's code and all the data that a value reaches.
 
     Unlike a pickle, this has the code of functions, and is the same in every process.
     """
     if value is None or type(value) in (bool, int, float, complex, str, bytes, type(...)):
         yield type(value).__name__
         yield value
-        return
-    key = id(value), names if isinstance(value, ModuleType) else ()
-    if key in seen:
-        yield seen[key][0]
-        return
-    if not isinstance(value, tuple | frozenset | CodeType):  # Python shares equal ones, or not, at will.
-        seen[key] = len(seen), value  # It is held, so that no other value gets its id.
-    if isinstance(value, FunctionType):
-        names = tuple(_names(value.__code__))
-    inside = _inside(value, names)
-    yield type(value).__qualname__, len(inside)
-    for part in inside:
-        yield from _parts(part, names if isinstance(value, FunctionType | ModuleType) else (), seen)
+    elif id(value) in seen:
+        yield seen[id(value)][0]
+    else:
+        if not isinstance(value, tuple | frozenset | CodeType):  # Python shares equal ones, or not, at will.
+            seen[id(value)] = len(seen), value  # It is held, so that no other value gets its id.
+        inside = _inside(value)
+        yield type(value).__qualname__, len(inside)
+        for part in inside:
+            yield from _parts(part, seen)
 
 
-def _inside(value: Any, names: tuple[str, ...]) -> list[Any]:
+def _inside(value: Any) -> list[Any]:
     if type(value) in (list, tuple):
         return list(value)
     if type(value) is dict:
@@ -109,15 +106,15 @@ def _inside(value: Any, names: tuple[str, ...]) -> list[Any]:
     if isinstance(value, CodeType):
         return [value.co_code, value.co_names, value.co_consts]
     if isinstance(value, ModuleType):
-        return _mentioned(vars(value), names) if is_users(value.__name__) else [value.__name__]
+        return _variables(vars(value)) if is_users(value.__name__) else [value.__name__]
     if isinstance(value, FunctionType):
         enclosed = [cell.cell_contents for cell in value.__closure__ or ()]
         if not is_users(value.__globals__.get("__name__")):
             return [value.__qualname__, *enclosed]
         own = value.__code__, value.__defaults__, value.__kwdefaults__, vars(value)
-        return [*own, *enclosed, *_mentioned(value.__globals__, names)]
+        return [*own, *enclosed, *_reached(value.__code__, value.__globals__)]
     if isinstance(value, type):
-        members = vars(value).items() if is_users(value.__module__) else ()
+        members = sorted(vars(value).items()) if is_users(value.__module__) else ()
         own_members = [(k, v) for k, v in members if isinstance(v, FunctionType) or not _is_pythons(k)]
         return [value.__qualname__, *own_members, *value.__bases__ * bool(members)]
     if isinstance(value, property | functools.cached_property):
@@ -136,12 +133,19 @@ def _is_pythons(member: str) -> bool:
     return member.startswith(("__", "_abc_"))
 
 
-def _mentioned(variables: dict[str, Any], names: tuple[str, ...]) -> list[Any]:
-    return [variables[name] for name in names if name in variables and not _is_pythons(name)]
+def _variables(scope: dict[str, Any]) -> list[Any]:
+    return [(name, value) for name, value in list(scope.items()) if not _is_pythons(name)]
 
 
-def _names(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
+def _reached(code: CodeType, scope: dict[str, Any]) -> Iterator[Any]:
+    """The globals that some code names, and the user's modules that it imports as it runs."""
+    if "globals" in code.co_names:
+        yield _variables(scope)
+    yield from (scope[name] for name in code.co_names if name in scope and not _is_pythons(name))
+    steps = [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
+    for level, names, step in zip(steps, steps[1:], steps[2:], strict=False):
+        if step.opname == "IMPORT_NAME" and (level.argval or is_users_to_import(step.argval)):
+            yield __import__(step.argval, scope, None, names.argval, level.argval)
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _names(constant)
+            yield from _reached(constant, scope)

@@ -2,7 +2,7 @@
 
 import functools
 import hashlib
-import importlib
+import importlib.util
 import site
 import sys
 import sysconfig
@@ -41,7 +41,18 @@ def is_users(module: str | None) -> bool:
     package = _package(module or "__main__")
     if package in TOOLKIT or package in sys.stdlib_module_names:
         return False
-    return package == "__main__" or not (file := _file_of(module or "")) or not _is_library(file)
+    folders = getattr(sys.modules.get(package), "__dict__", {}).get("__path__", ())
+    place = _file_of(module or "") or next(iter(folders), "")
+    return package == "__main__" or not place or not _is_library(place)
+
+
+def is_users_to_import(module: str) -> bool:
+    """`is_users`, for one that need not be loaded yet. This loads nothing."""
+    if (package := _package(module)) in sys.modules or package in sys.stdlib_module_names:
+        return is_users(package)
+    spec = importlib.util.find_spec(package)
+    places = [spec.origin] if spec and spec.origin else spec.submodule_search_locations if spec else None
+    return any(not _is_library(place) for place in places or ())
 
 
 def source_digest(module: str) -> str | None:

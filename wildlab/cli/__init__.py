@@ -59,6 +59,8 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             # A card's name may not fit the terminal's encoding.
             stream.reconfigure(errors="backslashreplace")
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(errors="replace")
     try:
         app(prog_name="wildlab")
     except InputError as error:

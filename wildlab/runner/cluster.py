@@ -15,16 +15,18 @@ from typing import Any
 
 from game_core.errors import InputError, quoted
 from game_core.game import Game
+from wildlab.agents.identity import TRUST, Identity, identity_of, trusted
 from wildlab.agents.sources import TOOLKIT
 from wildlab.runner.jobs import Job
 from wildlab.runner.remote import Parcel, own_identity, packed, play_piece
-from wildlab.runner.roster import Roster, logger
+from wildlab.runner.roster import PAUSED, Roster, logger
 from wildlab.runner.threads import Timed
+from wildlab.stats.sums import Piece, same_sums
 
 CONNECT_SECONDS = 4
 FIRST_WORKER_SECONDS = 10
 IDLE_SECONDS = 60  # How long a run outlives its last worker.
-_TROUBLED_SECONDS = 20  # The same, if its workers are there but paused or silent.
+_PAUSED_SECONDS = 20  # The same, if Dask has paused one, which seldom mends by itself.
 _NOTICE_SECONDS = 20  # Then a wait is reported, and again each time that it has doubled.
 _POLL_SECONDS = 1
 
@@ -34,6 +36,7 @@ class _Task:
     first: int
     end: int
     rows: bool
+    allowed: frozenset[str] | None = None  # The workers that it is confined to, if it is.
     played: Any = None  # Dask's future.
     fetched: Future[Timed] = field(default_factory=Future)
 
@@ -61,9 +64,11 @@ class Cluster:
         self._packages = *TOOLKIT, game.state.__module__.partition(".")[0]
         self._roster, self._run = Roster(client, address, self._packages), uuid.uuid4().hex
         self._parcel: Parcel | None = None
+        self._identity: Identity | None = None
+        self._confirmed: set[str] = set()
         self._sent: Any = None
         self._pending: list[_Task] = []
-        self._allowed: frozenset[str] | None = None  # The workers that tasks are confined to, if they are.
+        self._allowed: frozenset[str] | None = None  # For new tasks.
         self._looked = 0.0
 
     def check_workers(self) -> None:
@@ -75,7 +80,7 @@ class Cluster:
         while roster.unchecked or not roster.usable:
             waited = time.monotonic() - started
             if not roster.usable and waited > patience:
-                raise InputError(f"the scheduler {self._address} has no worker{self._remedy()}")
+                raise InputError(self._unmanned(f"the scheduler {self._address} has no worker"))
             if not roster.usable and waited > notice:
                 logger.warning("Waiting up to %g seconds for a worker of %s.", patience, self._address)
                 notice *= 4
@@ -83,10 +88,11 @@ class Cluster:
             roster.refresh()
         demand.release()
 
-    def _remedy(self) -> str:
+    def _unmanned(self, message: str) -> str:
+        """The message, with its cause or its remedy."""
         for worker, trouble in self._roster.troubles.items():
-            return f" that can play: {worker} {trouble}"
-        return f". Start one with: dask worker {self._address}, or wait longer with --worker-wait SECONDS"
+            return f"{message}, but for {worker}, which {trouble}"
+        return f"{message}. Start one with 'dask worker {self._address}', or give a longer --worker-wait"
 
     def _look(self) -> None:
         """Dask would leave a task with a silent worker for minutes, and with a paused one for ever."""
@@ -94,19 +100,20 @@ class Cluster:
             return
         self._roster.refresh()
         self._looked = time.monotonic()
-        usable, troubled, before = self._roster.usable, self._roster.troubles.keys(), self._allowed
-        stuck = bool(troubled) if before is None else bool(before & troubled or not before & usable)
-        if usable and (stuck or (before is not None and usable - before)):
-            self._allowed = usable if troubled else None
-        if usable and stuck:
-            self._sent = None
-            for task in self._pending:
-                if not task.fetched.done():
-                    self._send(task)
+        if not (usable := self._roster.usable):
+            return
+        troubled = self._roster.troubles.keys()
+        if (allowed := usable if troubled else None) != self._allowed:
+            self._allowed, self._sent = allowed, None
+        for task in self._pending:
+            its = task.allowed or usable | troubled
+            if not task.fetched.done() and (its & troubled or not its & usable):
+                self._send(task)
 
     def prepare(self, job: Job) -> None:
         if job.pace(1).learns:
             job.play(0, 0, False)  # Here, once. The workers get what was learnt.
+        self._identity = identity_of(job.pace(1).agents)
         self._parcel = packed(job, self._run)
 
     def width(self, job: Job) -> int:
@@ -116,12 +123,13 @@ class Cluster:
     def submit(self, job: Job, first: int, end: int, rows: bool) -> Callable[[], Timed]:
         self._pending.append(task := _Task(first, end, rows))
         self._send(task)
-        return functools.partial(self._result, task)
+        return functools.partial(self._result, job, task)
 
     def _send(self, task: _Task) -> None:
         if self._client.status != "running":
             raise self._roster.lost()
         task.release()
+        task.allowed = self._allowed
         options = {"pure": False, "workers": self._allowed and sorted(self._allowed)}
         if self._sent is None:
             # The result of a task, unlike scattered data, is made again when its worker dies.
@@ -130,16 +138,16 @@ class Cluster:
         task.played = self._client.submit(play_piece, self._sent, *arguments, **options)
         task.fetched = self._roster.start(_download(task.played))
 
-    def _result(self, task: _Task) -> Timed:
+    def _result(self, job: Job, task: _Task) -> Timed:
         started = manned = time.monotonic()
         notice = _NOTICE_SECONDS
         while not wait([task.fetched], _POLL_SECONDS).done and not task.fetched.done():
             self._look()
-            now, patience = time.monotonic(), _TROUBLED_SECONDS if self._roster.troubles else IDLE_SECONDS
-            patience = max(patience, round(self._worker_wait or 0))
+            now, paused = time.monotonic(), PAUSED in self._roster.troubles.values()
+            patience = max(_PAUSED_SECONDS if paused else IDLE_SECONDS, round(self._worker_wait or 0))
             manned = now if self._roster.usable else manned
             if now > manned + patience:
-                raise self._roster.lost(f"has had no worker for {patience} seconds{self._remedy()}")
+                raise self._roster.lost(self._unmanned(f"has had no worker for {patience} seconds"))
             if now > started + notice:
                 doing = "a worker" if not self._roster.usable else "their results"
                 doing = "the download of their results" if task.played.status == "finished" else doing
@@ -151,7 +159,26 @@ class Cluster:
             raise self._failure(task)
         if task.fetched.cancelled() or task.fetched.exception():
             raise self._roster.lost()
+        self._confirm(job, task, task.fetched.result()[0])
         return task.fetched.result()
+
+    def _confirm(self, job: Job, task: _Task, piece: Piece) -> None:
+        """A module's variables do not travel. Where the worker's differ from ours, its games must not."""
+        own = self._identity
+        if not own or own.digest == piece.identity or own.names in self._confirmed or trusted():
+            return
+        self._confirmed.add(own.names)
+        logger.warning("%s has other data on a worker than here, so some games are compared here.", own.names)
+        here = job.play(task.first, task.end, False).sums
+        if same_sums(here, piece.sums):
+            return
+        if same_sums(here, job.play(task.first, task.end, False).sums):
+            raise InputError(
+                f"{own.names} plays otherwise on a worker than here. A worker has its own copy of each "
+                "module's variables and data files: keep weights in the agent's attributes, and pass the "
+                f"object. To use the worker's all the same, set {TRUST}=1"
+            )
+        logger.warning("%s does not repeat its games, so they cannot be compared.", own.names)
 
     def _failure(self, task: _Task) -> BaseException:
         """An agent's own error is raised as it would be here."""
@@ -159,7 +186,9 @@ class Cluster:
 
         error: BaseException = task.played.exception()
         if isinstance(error, KilledWorker):
-            return self._roster.lost("lost every worker that it gave one piece to")
+            return self._roster.lost(
+                "saw each worker die on the same games. An agent may be crashing, or out of memory"
+            )
         if not isinstance(error, InputError):
             self._roster.refresh()  # A new worker may lack Wildlab.
             while self._roster.unchecked:

@@ -7,13 +7,11 @@ from collections.abc import Callable, Mapping
 from contextlib import closing
 from dataclasses import dataclass, field
 
-import numpy as np
-
 from game_core.errors import InputError
 from wildlab.agents.identity import ADVICE, Identity, identity_of, trusted
 from wildlab.runner.jobs import Job, Pace
 from wildlab.runner.threads import Workers, pieces
-from wildlab.stats.sums import Piece, add_sums
+from wildlab.stats.sums import Piece, add_sums, same_sums
 from wildlab.storage.writer import Store
 
 _FIRST_LOOK = 512  # Deals.
@@ -111,8 +109,7 @@ class Engine:
         with closing(pieces(self.workers, job, first, first + kept.games, False, cut)) as played:
             for piece in played:
                 again.add(piece)
-        shared = (again.sums.keys() & kept.sums.keys()) - {"events"}  # Releases differ in their events.
-        if not all(np.array_equal(again.sums[name], kept.sums[name]) for name in shared):
+        if not same_sums(again.sums, kept.sums):
             raise InputError(
                 f"{store.folder} holds another run: {identity.names} now plays its games otherwise. An "
                 f"agent's weights or code have changed, or its chance is not from turn.seeds. {ADVICE}"

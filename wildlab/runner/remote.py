@@ -15,7 +15,7 @@ from typing import NamedTuple
 from game_core.errors import InputError
 from wildlab.agents import sources
 from wildlab.agents.expert import Expert
-from wildlab.agents.identity import is_built_in
+from wildlab.agents.identity import identity_of, is_built_in
 from wildlab.agents.plugins import UserAgent, folders_searched
 from wildlab.agents.policy import Policy
 from wildlab.agents.search import Search
@@ -72,6 +72,7 @@ class Parcel(NamedTuple):
 
 
 def packed(job: Job, run: str) -> Parcel:
+    """Take its agents' identity first: that loads the modules which they import only as they play."""
     import cloudpickle
 
     try:
@@ -94,7 +95,8 @@ def _begun(run: str, sender: str, modules: tuple[str, ...]) -> threading.Lock:
 
 
 @functools.lru_cache(maxsize=4)
-def _unpacked(parcel: Parcel, threads: int) -> Job:
+def _unpacked(parcel: Parcel, threads: int) -> tuple[Job, str | None]:
+    """With the digest of its agents as they are here."""
     if parcel.modules is not None and os.getcwd() not in sys.path:
         sys.path.append(os.getcwd())
     try:
@@ -108,13 +110,14 @@ def _unpacked(parcel: Parcel, threads: int) -> Job:
         ) from None
     except Exception as error:  # The user's modules run as they load.
         raise InputError(f"on a worker, an agent failed to load: {type(error).__name__}: {error}") from None
+    identity = identity_of(job.pace(1).agents)
     for name, digest in parcel.modules or ():
         if name in sys.modules and sources.source_digest(name) != digest:
             raise InputError(f"the module {name} has other code on a worker than here. Copy it there again")
     for agent in job.pace(1).agents:
         if isinstance(agent, Search | Policy | Expert):
             agent.threads = threads
-    return job
+    return job, identity.digest if identity else None
 
 
 class _Dropped(Exception):
@@ -153,10 +156,12 @@ def play_piece(
             turns = None
             if parcel.modules is not None:
                 turns = _begun(parcel.run, parcel.process, tuple(dict(parcel.modules)))
-            job = _unpacked(parcel, worker.state.nthreads)
+            job, digest = _unpacked(parcel, worker.state.nthreads)
         with _holding(_COMPILING, look):
             job.play(0, 0, False)  # Once, and off the clock.
         with _holding(turns, look):
-            return timed(job, first, end, rows)
+            piece, seconds = timed(job, first, end, rows)
+        piece.identity = digest
+        return piece, seconds
     finally:
         BETWEEN_MOVES.reset(token)

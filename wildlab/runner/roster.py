@@ -17,8 +17,8 @@ T = TypeVar("T")
 
 SILENT_SECONDS = 8  # A worker's heart beats twice a second, and every 5 seconds in a large cluster.
 SCHEDULER_SECONDS = 60
-PAUSED = "is paused, as it is near its memory limit. Give it more with --memory-limit"
-SILENT = f"has not answered for {SILENT_SECONDS} seconds"
+PAUSED = "is paused, as it is near its memory limit. Restart it with a higher --memory-limit"
+SILENT = f"has not answered for {SILENT_SECONDS} seconds or more"
 logger = logging.getLogger("wildlab")
 
 
@@ -36,6 +36,7 @@ class Roster:
     def __init__(self, client: Any, address: str, packages: tuple[str, ...]) -> None:
         self._client, self._address, self._packages = client, address, packages
         self._workers: dict[str, _Worker] = {}
+        self._silence: float = SILENT_SECONDS
 
     def start(self, work: Coroutine[Any, Any, T]) -> Future[T]:
         """On the client's own loop, where no timeout of ours cancels it."""
@@ -91,8 +92,11 @@ class Roster:
             if worker.checked.done():
                 worker.checked.result()
             if about["last_seen"] != worker.heartbeat:
+                if worker.trouble == SILENT and worker.checked.done():
+                    # An agent that holds the GIL silences any worker. Its games must not be moved for ever.
+                    self._silence = max(self._silence, 2 * (now - worker.heard))
                 worker.heartbeat, worker.heard = about["last_seen"], now
-            silent = now - (worker.heard if worker.checked.done() else worker.joined) > SILENT_SECONDS
+            silent = now - (worker.heard if worker.checked.done() else worker.joined) > self._silence
             trouble = SILENT if silent else PAUSED if about["status"] == "paused" else ""
             if trouble and trouble != worker.trouble:
                 logger.warning("The worker %s %s. It gets no games meanwhile.", address, trouble)

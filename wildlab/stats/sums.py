@@ -29,12 +29,19 @@ def add_sums(total: Sums, more: Sums) -> None:
             total[name] = value.astype(object)
 
 
+def same_sums(one: Sums, other: Sums) -> bool:
+    """Releases differ in their kinds of event, so those do not count."""
+    return all(np.array_equal(one[name], other[name]) for name in (one.keys() & other.keys()) - {"events"})
+
+
 @dataclass
 class Piece:
     games: int = 0
     sums: Sums = field(default_factory=dict)
     rows: list[pa.Table] = field(default_factory=list)
-    identity: str | None = None  # Of the user's own agents that played a stored chunk.
+    identity: str | None = (
+        None  # Of the user's own agents that played it, if it was stored or played elsewhere.
+    )
 
     def add(self, other: Piece) -> None:
         self.games += other.games

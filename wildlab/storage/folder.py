@@ -129,6 +129,7 @@ def require_same(folder: Path, stored: Mapping[str, Any], wanted: Mapping[str, A
     there, here = flat(stored), flat(wanted)
     differences = [
         f"its {key.removesuffix('_digest').replace('_', ' ')} differs"
+        + ", or an agent's own digest does" * (key == "agent_code_digest")
         if key.endswith("_digest")
         else f"{key} is {shown(there.get(key))} there and {shown(here.get(key))} here"
         for key in there | here
