@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 import sys
 from typing import NamedTuple
 
@@ -45,6 +46,14 @@ def run_cli(monkeypatch, capsys, tmp_path):
         return Run(stopped.value.code, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def interruptible():
+    """Ctrl-C raises KeyboardInterrupt, even in a background job, which starts by ignoring it."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
 
 
 @pytest.fixture(scope="module")

@@ -121,6 +121,7 @@ def test_a_search_has_the_workers_threads_and_not_the_clients(shared, monkeypatc
     )
 
 
+@pytest.mark.usefixtures("interruptible")
 def test_the_pieces_of_an_interrupted_run_stop_and_free_the_worker(shared, tmp_path):
     moves = str(tmp_path / "moves")
 

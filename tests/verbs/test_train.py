@@ -158,10 +158,9 @@ def test_a_full_disk_leaves_the_last_checkpoint_whole(run, tmp_path, monkeypatch
     assert train("biowild", out=tmp_path, **QUICK).policy.digest == run.policy.digest
 
 
+@pytest.mark.usefixtures("interruptible")
 @pytest.mark.parametrize(("presses", "saved"), [(1, True), (2, False)])
-def test_ctrl_c_saves_the_iteration_unless_it_is_pressed_again(run_cli, monkeypatch, request, presses, saved):
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
-    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
+def test_ctrl_c_saves_the_iteration_unless_it_is_pressed_again(run_cli, monkeypatch, presses, saved):
     iterate = Learner.iterate
 
     def interrupted(*given):
