@@ -61,6 +61,7 @@ MAX_MOMENTS = 32
 MAX_OPTIONS = 27
 MAX_PROGRAMS = 1024
 MAX_POOL = 1024  # Abilities of all kinds.
+MAX_SUPPLIES = 2**31 - 1  # A score stops here, past what a run accepts, and does not wrap round.
 
 NOWHERE = -1
 NONE = -1

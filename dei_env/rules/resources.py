@@ -1,6 +1,6 @@
 """The effects that ask nothing: gaining Supplies, Resources and Candy Boosts."""
 
-from dei_env.constants import BOOSTS, NONE
+from dei_env.constants import BOOSTS, MAX_SUPPLIES, NONE
 from dei_env.events import EventKind
 from dei_env.rules.board.regions import gain_resource, pad_room
 from dei_env.rules.measures import measure
@@ -15,7 +15,7 @@ from game_core.jit import Ints, inline_rule, rule
 def score(
     state: State, log: Log, kind: int, seat: int, supplies: int, item: int = NOTHING, detail: int = 0
 ) -> None:
-    state.players[seat].supplies += supplies
+    state.players[seat].supplies = min(state.players[seat].supplies + supplies, MAX_SUPPLIES)
     report(log, kind, seat, item, supplies, detail)
 
 

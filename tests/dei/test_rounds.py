@@ -189,3 +189,8 @@ def test_a_tie_in_resources_too_is_a_shared_win(tmp_path):
     table = with_supplies(seated(tmp_path, seats=3), (8, 10, 9)).give(0, 0, 2).give(2, 2)
     assert winners(table) == [0, 2] and table.match.points == [10, 10, 10]
     assert table.match.rewards[0] == table.match.rewards[2]
+
+
+def test_a_score_stops_at_the_largest_number_and_does_not_wrap_round(tmp_path):
+    table = with_supplies(seated(tmp_path, cards=["gain 30 supplies"]), [2**31 - 10])
+    assert table.play().do("effect 0 of the card").supplies(0) == 2**31 - 1

@@ -7,6 +7,7 @@ import tomllib
 import zipfile
 from pathlib import Path
 
+import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
@@ -16,7 +17,13 @@ import wildlab
 from game_core import InputError, load_game
 from tests.beginners import balance, compare
 from tests.verbs.test_runs import contents
+from wildlab.agents.lineup import line_up
 from wildlab.output.frames import workbook
+from wildlab.runner.chunks import Chunk, Totals
+from wildlab.runner.games import played
+from wildlab.stats.jackknife import by_block
+from wildlab.stats.tally import Measure
+from wildlab.storage.chunks import read_chunk
 
 REPLAY = Path(__file__).parents[1] / "fixtures" / "replays-v1" / "biowild.json"
 GAMES = ["biowild", "dei", "fateforge"]
@@ -96,9 +103,34 @@ def test_a_dei_game_with_too_many_events_to_tell_is_simulated_and_its_replay_ref
 
 @pytest.mark.parametrize("agents", ["heuristic", ["heuristic", lambda turn: turn.masks.argmax(axis=1)]])
 def test_dei_points_too_large_to_square_are_refused(tmp_path, agents):
-    setup = looping_faction(tmp_path, "30 supplies per resource")
-    with pytest.raises(InputError, match="the points of one deal passed the limit of 10,000,000"):
+    ability = "after move: " + ", ".join(["must gain 30 supplies per resource"] * 8)
+    card = "must gain 30 technology, must gain 30 technology per resource, then must move per resource"
+    faction = {
+        "name": "Loop",
+        "skills": [{"name": "Hoard", "abilities": ["no pad limit", "leader ignores majority"]}]
+        + [{"name": f"s{n}", "abilities": [ability] * 3} for n in range(11)],
+        "cards": [{"name": "Go", "effects": card + ", must activate Simon" * 5, "copies": 6}],
+    }
+    drone = {"name": "Simon", "effects": "must move per resource"}
+    for name, table in {"pack-factions": {"faction": [faction]}, "drones": {"drone": [drone]}}.items():
+        (tmp_path / f"{name}.toml").write_text(tomli_w.dumps({"partial": True} | table))
+    setup = load_game("dei").setup(content=tmp_path, factions="Loop")
+    with pytest.raises(InputError, match="the points of one deal passed the limit of 2,000,000,000"):
         wildlab.simulate(setup, games=6, agents=agents)
+
+
+def test_squares_that_add_up_past_64_bits_are_exact_and_are_stored(tmp_path):
+    setup, out = looping_faction(tmp_path, "30 supplies per resource"), tmp_path / "run"
+    result = wildlab.simulate(setup, games=1200, out=out, threads=2)
+    chunk = played(Chunk(*line_up(setup, "heuristic"), 0, 0, 1200))
+    stored = Totals(read_chunk(out, "games-00000000")[0].sums).of(Measure.PLAYER)
+    for name, values in {"points": chunk.points, "margin": chunk.margins()}.items():
+        assert stored[f"{name}_squared"] == sum(value**2 for value in values[:, 0].tolist()) > 2**63
+    assert result.to_dict() == wildlab.simulate(setup, games=1200, threads=1).to_dict()
+
+
+def test_the_labs_sums_by_block_are_exact_past_64_bits():
+    assert by_block(np.full(1000, 4 * 10**18), 0, 2).sum() == 4 * 10**21
 
 
 @pytest.mark.parametrize(

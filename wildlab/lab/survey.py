@@ -14,13 +14,13 @@ from game_core.metrics import Facet, Metrics
 from wildlab.agents.lineup import Lineup
 from wildlab.lab.standings import Standings, rotations
 from wildlab.lab.trials import Arm, Versions
-from wildlab.runner.chunks import MOMENTS, Chunk, games_per_deal, moments
+from wildlab.runner.chunks import Chunk, games_per_deal, moments
 from wildlab.runner.lockstep import play_in_step
 from wildlab.runner.watcher import first_cells, shape_of, watcher_of
 from wildlab.stats.blocks import BLOCKS, member_of
 from wildlab.stats.jackknife import by_block
 from wildlab.stats.sums import Piece
-from wildlab.stats.tally import WHOLE
+from wildlab.stats.tally import WHOLE, whole_sums
 
 
 @dataclass(frozen=True)
@@ -35,8 +35,7 @@ class Survey(Versions):
         if cells["overflow"].any():
             raise InputError(f"a game had more than {MAX_EVENTS:,} events, which is the balance lab's limit")
         piece = self.piece([chunk], rows)
-        counted = np.ascontiguousarray(cells["sums"][:, : self.cells])
-        by_member = counted.view(np.int64).reshape(len(cells), self.cells, len(MOMENTS))
+        by_member = whole_sums(cells, self.cells)
         members = member_of(np.arange(first, end) // self.group, len(cells))
         matchups = np.array([self._matchups(chunk, members == member) for member in range(len(cells))])
         for name, sums in (("cells", by_member), ("matchups", matchups)):

@@ -117,7 +117,8 @@ class Losses:
     def __init__(self, sums: Sums) -> None:
         self._losses, self._pairs = replicates(sums, "losses"), replicates(sums, "pairs")
         self._levels, self._panel = replicates(sums, "levels"), panel_of(sums)
-        self.spread = max(float(np.sqrt(sums["squared margins"].sum() / sums["games"].sum())), 1.0)
+        squares = sums["squared margins"].astype(float).sum()
+        self.spread = max(float(np.sqrt(squares / sums["games"].sum())), 1.0)
         self.games = self._losses[0, :, Part.GAMES].astype(np.int64)
 
     def _means(self, sums: Array, part: Part) -> Array:

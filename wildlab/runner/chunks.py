@@ -14,9 +14,7 @@ from game_core.jit import SEATS, Array, Ints, Record, field, inline_rule, reads,
 from game_core.players import Seats
 from wildlab.agents.lineup import Lineup
 from wildlab.stats.sums import Sums, padded
-from wildlab.stats.tally import MAX_POINTS, WHOLE, Moments, Tally, add_game, end_cluster
-
-MOMENTS = Moments.dtype.names or ()
+from wildlab.stats.tally import MAX_POINTS, MOMENTS, WHOLE, Measure, Tally, add_game, end_cluster, whole_sums
 
 
 class ChunkPlan(Record):
@@ -120,9 +118,9 @@ class Chunk:
             "uses": self.logs["uses"].sum(axis=0)[: len(self.setup.items)],
             "events": events[:, :kinds],
         }
-        measures = self.tallies["sums"][0]
-        for measure in np.flatnonzero(measures["count"]):
-            sums[f"measure {measure}"] = np.array(measures[measure].item())
+        (measures,) = whole_sums(self.tallies, Measure.END)
+        for measure in np.flatnonzero(measures[:, MOMENTS.index("count")]):
+            sums[f"measure {measure}"] = measures[measure].copy()
         for player, points in enumerate(self.points.T):
             for score, games in zip(*np.unique(points, return_counts=True), strict=True):
                 sums[f"points {player} {score}"] = int(games)

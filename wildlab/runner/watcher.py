@@ -11,7 +11,7 @@ from game_core.events import MAX_EVENTS, MAX_ITEMS, MAX_KINDS, MAX_SEATS, NOBODY
 from game_core.game import Game
 from game_core.jit import Array, Ints, Record, Table, clear, field, inline_rule, row, rule, scratch
 from game_core.metrics import Facet, Reads
-from wildlab.stats.tally import WHOLE, Moments, Result, add
+from wildlab.stats.tally import WHOLE, Carries, Moments, Result, add
 
 MAX_FACETS = 16
 MAX_CELLS = 16384
@@ -42,6 +42,7 @@ class Cells(Record):
     overflow: bool = field(np.bool_)
     games: int = field(np.int64)
     sums: Table[Moments] = field(Moments, MAX_CELLS)
+    carries: Table[Carries] = field(Carries, MAX_CELLS)
     cluster: Table[Result] = field(Result, MAX_CELLS)
     last_game: Ints = field(np.int64, MAX_CELLS)
     touched: Ints = field(np.int16, MAX_CELLS)

@@ -25,7 +25,9 @@ def by_block(values: Array, first: int, group: int) -> Array:
     laps = -(-(before + len(values)) // period)
     padded = np.zeros((laps * period, *shape), values.dtype)
     padded[before : before + len(values)] = values
-    sums: Array = padded.reshape(laps, BLOCKS, group, *shape).sum(axis=(0, 2), dtype=np.int64)
+    large = values.dtype == np.int64 and int(abs(values).max(initial=0)) * laps * group >= 2**63
+    whole = object if large else np.int64
+    sums: Array = padded.reshape(laps, BLOCKS, group, *shape).sum(axis=(0, 2), dtype=whole)
     return sums
 
 

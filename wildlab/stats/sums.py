@@ -19,14 +19,24 @@ def padded(values: Any, shape: tuple[int, ...]) -> Any:
     return np.pad(values, [(0, max(size - own, 0)) for own, size in zip(values.shape, shape, strict=True)])
 
 
-def add_sums(total: Sums, more: Sums) -> None:
+def _with_room(value: Any) -> Any:
     """An array that nears overflow goes over to Python's own integers."""
+    near = isinstance(value, np.ndarray) and value.dtype != object and abs(value).max(initial=0) >= 2**62
+    return value.astype(object) if near else value
+
+
+def whole_array(values: list[Any]) -> Any:
+    try:
+        return np.array(values, np.int64)
+    except OverflowError:
+        return np.array(values, object)
+
+
+def add_sums(total: Sums, more: Sums) -> None:
     for name, value in more.items():
         if name == "events" and name in total:  # A stored chunk may be from before some kinds of event.
             total[name], value = padded(total[name], value.shape), padded(value, total[name].shape)
-        total[name] = value = total.get(name, 0) + value
-        if isinstance(value, np.ndarray) and value.dtype != object and abs(value).max(initial=0) > 2**62:
-            total[name] = value.astype(object)
+        total[name] = _with_room(total.get(name, 0) + _with_room(value))
 
 
 def same_sums(one: Sums, other: Sums) -> bool:
@@ -39,9 +49,7 @@ class Piece:
     games: int = 0
     sums: Sums = field(default_factory=dict)
     rows: list[pa.Table] = field(default_factory=list)
-    identity: str | None = (
-        None  # Of the user's own agents that played it, if it was stored or played elsewhere.
-    )
+    identity: str | None = None  # Of the user's own agents, if it was stored or played elsewhere.
 
     def add(self, other: Piece) -> None:
         self.games += other.games

@@ -11,10 +11,11 @@ import numpy as np
 
 from game_core.contract import Outcome, margin
 from game_core.events import MAX_ITEMS, MAX_SEATS, Log
-from game_core.jit import Ints, Record, Table, clear, field, inline_rule, rule, scratch
+from game_core.jit import Array, Ints, Record, Table, clear, field, inline_rule, rule, scratch
 
 WHOLE = 27720  # A whole win. Every share among up to 12 winners is a whole number of these.
-MAX_POINTS = 10**7  # Of a cluster, so that the squares of a chunk's clusters add up within 64 bits.
+MAX_POINTS = 2 * 10**9  # Of a cluster, so that its square fits in `CARRY`.
+CARRY = 2**62  # A sum of squares is kept below this, and counts how often it got there.
 
 
 class Measure(IntEnum):
@@ -52,9 +53,18 @@ class Moments(Record):
     points_by_count: int = field(np.int64)
 
 
+MOMENTS = Moments.dtype.names or ()
+
+
+class Carries(Record):
+    margin_squared: int = field(np.int32)
+    points_squared: int = field(np.int32)
+
+
 class Tally(Record):
     games: int = field(np.int64)
     sums: Table[Moments] = field(Moments, Measure.END)
+    carries: Table[Carries] = field(Carries, Measure.END)
     # The cluster in progress, and the measures that it has touched.
     cluster: Table[Result] = field(Result, Measure.END)
     last_game: Ints = field(np.int64, Measure.END)
@@ -110,6 +120,8 @@ def end_cluster(tally: Tally) -> None:
         sums, cluster = tally.sums[tally.touched[index]], tally.cluster[tally.touched[index]]
         count, share, lead, points = cluster.count, cluster.share, cluster.margin, cluster.points
         tally.largest = max(tally.largest, abs(lead), abs(points))
+        if tally.largest > MAX_POINTS:  # The games will be refused.
+            lead = points = 0
         sums.clusters += 1
         sums.count += count
         sums.count_squared += count * count
@@ -122,5 +134,23 @@ def end_cluster(tally: Tally) -> None:
         sums.points += points
         sums.points_squared += points * points
         sums.points_by_count += points * count
+        if sums.margin_squared >= CARRY:
+            sums.margin_squared -= CARRY
+            tally.carries[tally.touched[index]].margin_squared += 1
+        if sums.points_squared >= CARRY:
+            sums.points_squared -= CARRY
+            tally.carries[tally.touched[index]].points_squared += 1
         clear(cluster)
     tally.touched_count = 0
+
+
+def whole_sums(tallies: Array, measures: int) -> Array:
+    """By tally, measure and moment. They are Python's own integers if adding the tallies could overflow."""
+    sums = np.ascontiguousarray(tallies["sums"][:, :measures]).view(np.int64)
+    sums, carries = sums.reshape(len(tallies), measures, len(MOMENTS)), tallies["carries"][:, :measures]
+    names = Carries.dtype.names or ()
+    if any(carries[name].any() for name in names) or sums.max(initial=0) > CARRY // len(tallies):
+        sums = sums.astype(object)
+        for name in names:
+            sums[..., MOMENTS.index(name)] += carries[name].astype(object) * CARRY
+    return sums

@@ -9,10 +9,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from game_core.content.files import read_bytes
-from wildlab.stats.sums import Piece
+from wildlab.stats.sums import Piece, whole_array
 from wildlab.storage.manifest import FolderFormat
 
 RUN_FORMAT = 1
@@ -56,7 +54,7 @@ def read_chunk(folder: Path, name: str) -> tuple[Piece, bytes | None] | None:
             return None
         if ledger["run"] != RUN.read(folder)["run"]:
             return None
-        sums = {key: np.array(v, np.int64) if isinstance(v, list) else v for key, v in ledger["sums"].items()}
+        sums = {key: whole_array(v) if isinstance(v, list) else v for key, v in ledger["sums"].items()}
         return Piece(ledger["games"], sums, identity=ledger.get("agents")), rows
     except (OSError, EOFError, ValueError, KeyError, TypeError, OverflowError, RecursionError, zlib.error):
         return None
