@@ -278,6 +278,9 @@ class Pick(IntEnum):
     OPTION = FROM_SUPPLY + 1  # + its number
 
 
+EXCHANGED_FROM_SUPPLY = int(Pick.OPTION)  # As the answer to what a Collect takes.
+
+
 class Group(IntEnum):
     """Block 3."""
 

@@ -105,3 +105,4 @@ class EventKind(IntEnum):
     SCORE_RETRIBUTION = 87
     DRONE_PLACED = 88
     FOLLOWS = 89  # An Automa begins an order. amount: the order. detail: the target + 16 × the Automa.
+    SCORE_HANDICAP = 90

@@ -5,7 +5,7 @@ from dei_env.events import EventKind
 from dei_env.heuristic import advice
 from dei_env.render import narration
 from dei_env.rules import scoring
-from dei_env.settings import AUTOMAS, Settings
+from dei_env.settings import AUTOMAS, REVISION, Settings
 from dei_env.state import State
 from game_core.contract import Rules
 from game_core.game import Game
@@ -33,6 +33,7 @@ GAME = Game(
     scores=narration.SCORES,
     featured=("faction", "Market card"),
     chosen=("Market card", "Mission", "Drone"),
+    revision=REVISION,
     variants=(
         {"seats": 3, "modules": "weather", "automas": "chrono", "map": "Crossroads"},
         {"seats": 4, "modules": "weather", "automas": "fauns", "weather_strikes": "phase"},

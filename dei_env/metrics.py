@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
-from typing import Any, Protocol
+from typing import Any, Protocol, get_args
 
 from dei_env.constants import SEATS
 from dei_env.content.encode import AUTOMA_NAMES, FIRST_PLAYER_SCRAPPERS
@@ -10,6 +10,7 @@ from dei_env.content.phrases import Lasting, parse_ability
 from dei_env.content.schema import AutomaDeck
 from dei_env.content.validate import Box
 from dei_env.events import EventKind
+from dei_env.settings import Settings
 from game_core.game import Entry, Setup
 from game_core.metrics import Ability, Alternative, Axis, Facet, Metrics, Reads, Restriction, item_axis
 
@@ -90,16 +91,21 @@ def _alternatives(setup: _Measured) -> Iterator[Alternative]:
         ("Buys in a phase", "one_buy_a_phase", True),
         ("Automa Majority", "automa_needs_majority", automas),
         ("Weather and Automas", "weather_binds_automa", automas and weather),
+        ("The Automa's Citadel", "automa_holds_citadel", automas and "citadel" in setup.modules),
         ("Vending Machine's Boosts", "boosts_are_held", "equipment" in setup.modules),
     ):
         if applies:
             yield Alternative(ruling, {name: not now[name]})
-    if "chrono" in setup.automas:
-        units = "move" if now["minority_units"] == "board" else "board"
-        yield Alternative("Free by Minority", {"minority_units": units})
-    if weather:
-        timing = "phase" if now["weather_strikes"] == "round" else "round"
-        yield Alternative("Weather timing", {"weather_strikes": timing})
+    for ruling, name, applies in (
+        ("Free by Minority", "minority_units", "chrono" in setup.automas),
+        ("Weather timing", "weather_strikes", weather),
+        ("Automa mission timing", "automa_mission", automas),
+        ("Lairs", "fauns_enlist", "fauns" in setup.automas),
+        ("Fauns without Technology", "fauns_unpaid_climb", "fauns" in setup.automas),
+    ):
+        for reading in get_args(Settings.model_fields[name].annotation) if applies else ():
+            if reading != now[name]:
+                yield Alternative(ruling, {name: reading})
     even = [FIRST_PLAYER_SCRAPPERS] * (SEATS - 1)
     later = [count + (now["later_scrappers"] == even) for count in even]
     yield Alternative("Later seats", {"later_scrappers": ",".join(map(str, later))})

@@ -214,7 +214,7 @@ def observe_player(state: State, content: Content, seat: int, side: int, seen: O
     seen.factions[
         side, min(player.faction, MAX_FACTIONS - 1) if player.automa == NONE else MAX_FACTIONS + player.automa
     ] = 1
-    seen.pads[side, 0] = scaled(player.supplies, 20)
+    seen.pads[side, 0] = scaled(max(player.supplies, 0), 20)
     seen.pads[side, 1] = scaled(player.card_supplies, 20)
     seen.pads[side, 2] = scaled(player.bought, 5)
     seen.pads[side, 3] = player.reserve / 15

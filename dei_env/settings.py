@@ -18,6 +18,12 @@ EITHER = {
 }
 AUTOMAS = ("fauns", "chrono")
 DIFFICULTIES = ("easy", "normal", "hard")
+MAX_HANDICAP = 200
+REVISION = 2  # Of the rules. docs/dei.md says what each changed.
+# By revision: what its rules did where there is now a setting, if that is not the default.
+EARLIER = {1: {"fauns_enlist": "outpost", "fauns_unpaid_climb": "detour", "automa_holds_citadel": False}}
+# A table without an Automa does not list these, and so keeps the digest that revision 1 gave it.
+OF_AUTOMAS = {"automa_mission", "fauns_enlist", "fauns_unpaid_climb", "automa_holds_citadel", "handicap"}
 RANDOM = "random"
 BASE = "base"
 
@@ -65,6 +71,33 @@ class Settings(BaseSettings):
     )
     boosts_are_held: bool = Field(
         default=True, description="Whether a Candy Boost from the Vending Machine waits for the next phase."
+    )
+
+    automa_mission: Literal["round", "turn"] = Field(
+        default="round",
+        description="Whether an Automa's mission step comes once all seats have had phase 3 (round), "
+        "or at the end of its own turn in that phase (turn).",
+    )
+    fauns_enlist: Literal["lair", "outpost"] = Field(
+        default="lair",
+        description="Whether the Fauns Automa's coloured Enlist goes to its Lair on an Outpost of that "
+        "colour (lair), or to any such Outpost (outpost).",
+    )
+    fauns_unpaid_climb: Literal["stay", "detour"] = Field(
+        default="stay",
+        description="Without a Technology, whether the Fauns Automa gives up a Move that would lead to a "
+        "Roof (stay), or chooses as if there were no Roofs (detour).",
+    )
+    automa_holds_citadel: bool = Field(
+        default=True,
+        description="Whether an Automa holds and Loots the Citadel unless a player has three of its walls.",
+    )
+    handicap: int = Field(
+        default=0,
+        ge=-MAX_HANDICAP,
+        le=MAX_HANDICAP,
+        description="Against an Automa, the Supplies that each player starts with. "
+        "If it is negative, each Automa starts with that many instead.",
     )
 
     @property

@@ -10,6 +10,7 @@ from dei_env.constants import MAX_DRONES, SEATS
 from dei_env.content import schema, tunables
 from dei_env.content.encode import AUTOMA_NAMES, Packing, Seat
 from dei_env.content.validate import FILES, Box, read_box
+from dei_env.events import EventKind
 from dei_env.metrics import metrics
 from dei_env.render import narration
 from dei_env.render.choices import Choices
@@ -17,8 +18,8 @@ from dei_env.render.picture import Illustration
 from dei_env.render.text import Drawing
 from dei_env.rules.invariants import describe_flaws, first_flaws
 from dei_env.rules.rulings import rulings
-from dei_env.settings import ALL, BASE, MODULES, RANDOM, Settings
-from dei_env.state import State
+from dei_env.settings import ALL, BASE, EARLIER, MODULES, OF_AUTOMAS, RANDOM, REVISION, Settings
+from dei_env.state import Content, State
 from game_core.content.fields import folded, spelt
 from game_core.content.files import find_files, text_encoding
 from game_core.errors import Faults, InputError, quoted, unknown
@@ -98,7 +99,8 @@ class DEI(Setup):
                 faults.add(f"two entries of the kind '{kind}' are in play as {quoted(name)}. Rename one")
         faults.raise_any()
         self._played = self._as_played(names)
-        self.settings = self._played.model_dump(mode="json") | {"seats": self.seats}
+        unlisted = set() if any(automas) else OF_AUTOMAS
+        self.settings = self._played.model_dump(mode="json", exclude=unlisted) | {"seats": self.seats}
         self.asymmetric = bool(self.settings["factions"])
         seated = [box.faction_names[number] for seat in seats for number in seat.factions]
         self.rules = rulings(settings, settings.possible_modules, seated)
@@ -109,8 +111,9 @@ class DEI(Setup):
         for board in self.box.maps:
             if self.map is None and board.source is Source.USER:
                 yield f"The map {quoted(board.name)} is not in play. Name it in the setting map to use it."
-        if "difficulty" in self._settings.model_fields_set and not any(self.automas):
-            yield "No Automa is seated, so difficulty changes no game. Add an agent such as automa:fauns."
+        for name in sorted(self._settings.model_fields_set & {"difficulty", *OF_AUTOMAS}):
+            if not any(self.automas):
+                yield f"No Automa is seated, so {name} changes no game. Add an agent such as automa:fauns."
 
     def _as_played(self, factions: Sequence[str]) -> Settings:
         """The settings that give this game without a word about agents, with names as the box has them."""
@@ -201,6 +204,37 @@ class DEI(Setup):
 
     def build(self) -> Array:
         return self._records
+
+    def __setstate__(self, attributes: dict[str, Any]) -> None:
+        """One that was pickled under revision 1 is made anew, with the settings that it was played under."""
+        if attributes["_records"].dtype == Content.dtype:
+            super().__setstate__(attributes)
+            return
+        old = attributes["_settings"]
+        settings = Settings(**{name: getattr(old, name) for name in old.model_fields_set})
+        anew = DEI(attributes["box"], settings, attributes["automas"], attributes["_file_notes"]).as_of(1)
+        vars(self).update(vars(anew), origin=attributes.get("origin"))
+
+    def unpacked(self, state: bytes) -> Array:
+        return super().unpacked(state.ljust(State.dtype.itemsize, b"\0"))
+
+    def packed_content(self) -> bytes:
+        return super().packed_content()[: Content.dtype.fields["handicap"][1]]  # type: ignore[index]
+
+    def as_of(self, revision: int) -> "DEI":
+        earlier = EARLIER.get(revision) if any(self.automas) else None
+        return self.with_settings(**earlier) if earlier else self
+
+    @property
+    def revised(self) -> int:
+        """Revision 2 left the base game alone, unless its content uses the pack's phrases."""
+        edited = any(item.source is Source.USER for item in self.items)
+        plain = not (any(self.automas) or self.content["pack"][0] or "weather" in self.modules or edited)
+        return 1 if plain else REVISION
+
+    def event_kinds(self) -> list[EventKind]:
+        handicap = self.content["handicap"][0]
+        return [kind for kind in EventKind if handicap or kind is not EventKind.SCORE_HANDICAP]
 
     @cached_property
     def _title(self) -> str:

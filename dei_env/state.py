@@ -311,6 +311,12 @@ class Content(BaseContent):
     penalties: Table[Powers] = field(Powers, MAX_PILE)
     abilities: Table[Ability] = field(Ability, MAX_POOL)
     programs: Table[Program] = field(Program, MAX_PROGRAMS)
+    # OpenSpiel's files name a game by the bytes above, so new fields go here.
+    handicap: int = field(np.int64)  # Each player's starting Supplies, or if negative each Automa's.
+    mission_in_turn: bool = field(np.bool_)  # An Automa's mission step ends its own turn, not the phase.
+    fauns_enlist_at_lairs: bool = field(np.bool_)
+    automa_holds_citadel: bool = field(np.bool_)  # And one is at the table.
+    fauns_avoid_roofs: bool = field(np.bool_)  # While they have no Technology.
 
 
 class Player(Record):
@@ -385,11 +391,23 @@ class Frame(Record):
     # All of these start as NONE.
     here: int = field(np.int8)
     to: int = field(np.int8)
-    whose: int = field(np.int8)
+    whose: int = field(np.int8)  # For effects: the rival whose Unit was Moved, by `primitive`.
     unit: int = field(np.int8)  # As an answer of block 3.
     figure: int = field(np.int8)
     origin: int = field(np.int8)  # Where the Drone or figure set out from.
     what: int = field(np.int8)
+
+
+class AutomaTurn(Record):
+    """How far an Automa has got, so that it can wait while rivals answer what it builds."""
+
+    cards_played: int = field(np.int8)
+    card: int = field(np.int8)
+    orders_left: int = field(np.int8)
+    # A Reserve Move whose Construction is placed, and whose group has yet to go.
+    paved: bool = field(np.bool_)
+    source: int = field(np.int8)
+    to: int = field(np.int8)
 
 
 class State(BaseState):
@@ -437,3 +455,6 @@ class State(BaseState):
     players: Table[Player] = field(Player, SEATS)
     board: Board = field(Board)
     recycled: Ints = field(np.int8, ALL_CARDS)  # By card: 1 + the seat whose Recycle Bin it is in, or BOXED.
+    # OpenSpiel's files hold the bytes above, so new fields go here.
+    ahab_symbols: Ints = field(np.int64, SEATS)  # As a program's, of the cards of his played in this round.
+    automa_turn: AutomaTurn = field(AutomaTurn)

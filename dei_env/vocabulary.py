@@ -125,6 +125,9 @@ class Style(IntEnum):
     WAIVED = 1 << 16  # A penalty that its holder may decline.
     LOAN = 1 << 17  # The figure at hand serves the seat until these effects are over.
     BEGUN = 1 << 18
+    OFF_CARD = 1 << 19  # From a Candy Boost, an ability or a mission: Gusty Wind does not bar it.
+    LADEN = 1 << 20  # The carrier is a Unit itself, or has already taken some along.
+    IN_PLACE = 1 << 21  # From a skill that replaced an action which would have fired any ability.
 
 
 ARGUMENT = 24  # The bit of a style at which its argument starts.
@@ -348,5 +351,6 @@ def _perks(first: Perk, last: Perk) -> int:
 
 BOARD_PERKS = _perks(Perk.SIGNALS, Perk.LONE_CLIMB)
 LINK_PERKS = _perks(Perk.RIVAL_LINKS, Perk.REFUGES_LINKED)
+ENLIST_LIMITS = _perks(Perk.ENLISTS_ONLY_AT_LEADER, Perk.ENLISTS_ONLY_AT_LEADER_LAIR)
 ENLIST_PERKS = _perks(Perk.ENLISTS_ONLY_AT_LEADER, Perk.LEADER_ENLISTS)
 COLLECT_PERKS = _perks(Perk.SUBJUGATES, Perk.LEADER_EXCHANGES) | 1 << Perk.COLLECTS_ALL

@@ -166,6 +166,7 @@ class Question(IntEnum):
     WHO_ACTS = auto()
     ACT = auto()
     AIM = auto()
+    BLOCK = auto()  # Whether a pet spends its blocks on an attack that they would stop.
 
 
 WORD = 64

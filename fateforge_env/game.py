@@ -39,6 +39,7 @@ GAME = Game(
         "enemy": "enemies",
         "die": "dice",
     },
+    revision=2,  # docs/fateforge.md says what each changed.
     variants=(
         {"seats": 4, "campaign": "The Long Hunt"},
         {

@@ -45,7 +45,7 @@ _ACROSS = 12  # Moves, for a walk that cannot be made.
 
 
 class Observation(BaseObservation):
-    question: Floats = block(len(Question))
+    question: Floats = block(Question.BLOCK)  # That one has no flag, and shows in `effect`.
     viewer: Floats = block(SEATS)
     actor: Floats = block(CHARACTERS)
     effect: Floats = block(len(Gift), high=LIMIT)
@@ -143,7 +143,11 @@ def observe_zones(state: State, content: Content, who: int, seen: Observation) -
 def observe(state: State, content: Content, seat: int, seen: Observation) -> None:
     """The blocks about one character are about the one who acts, or else the first on the map."""
     acting = not state.finished and state.question not in (Question.ORDER, Question.WHO_ACTS)
-    seen.question[state.question], seen.viewer[seat], seen.actor[state.actor] = 1, 1, acting
+    seen.viewer[seat], seen.actor[state.actor] = 1, acting
+    if state.question == Question.BLOCK:
+        seen.effect[Gift.BLOCK] = state.enemy_phase.damage
+    else:
+        seen.question[state.question] = 1
     if state.question == Question.AIM:
         effect = state.pending.effects[state.step]
         seen.effect[effect.gift] = effect.amount

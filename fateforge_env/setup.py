@@ -86,6 +86,9 @@ class Fateforge(Setup):
     def build(self) -> Array:
         return self._packing.packed().records(self._settings, self.party)
 
+    def unpacked(self, state: bytes) -> Array:
+        return super().unpacked(state.ljust(State.dtype.itemsize, b"\0"))
+
     def render(self, state: State, seat: int | None) -> str:
         """Nothing is hidden from any seat."""
         return text.Drawing(self, state).text()

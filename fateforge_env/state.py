@@ -68,7 +68,7 @@ class Power(Record):
     energy: int = field(np.int8)
     range: int = field(np.int8)
     traits: int = field(np.int8)
-    die: int = field(np.int8)  # In place of the last of the hero's.
+    die: int = field(np.int8)  # In place of the last of the hero's that no other weapon has replaced.
     effects: Program = field(Program)
     each_round: Program = field(Program)
     on_panic: Program = field(Program)
@@ -213,6 +213,24 @@ class Enemy(Record):
     blocks: int = field(np.int8)
 
 
+class EnemyPhase(Record):
+    """What is left of Enemy Turns, which stop when a pet may block. Each part waits for those below it."""
+
+    waiting: int = field(np.int32)  # The enemies whose turn is still to come.
+    burns: bool = field(np.bool_)  # The spell token has yet to strike.
+    enemy: int = field(np.int8)
+    band: int = field(np.int8)
+    actions_left: int = field(np.int8)
+    shots_left: int = field(np.int8)
+    spared: int = field(np.int16)  # The characters that those shots pass over.
+    school: int = field(np.int8)
+    spell: int = field(np.int8)
+    spell_zone: int = field(np.int8)
+    effects_left: int = field(np.int8)
+    victims: int = field(np.int16)  # Of an attack on a whole zone.
+    damage: int = field(np.int8)  # Of that attack, or of the one that a pet is asked about.
+
+
 class State(BaseState):
     dice: Stream = field(Stream)  # Apart from `chance`, so that no choice or pet shifts a later round's roll.
     later_dice: Stream = field(Stream)  # Nor a later scene's.
@@ -262,6 +280,8 @@ class State(BaseState):
     enemies_in: Ints = field(np.int32, ZONES)
     friends_in: Ints = field(np.int16, ZONES)
     food: Ints = field(np.int8, ZONES)
+    # OpenSpiel's files hold the bytes above, so new fields go here.
+    enemy_phase: EnemyPhase = field(EnemyPhase)
 
 
 @inline_rule

@@ -123,6 +123,8 @@ class Game:
     seating: Sequence[str] = ()
     # What the agent `expert` needs. Without it the game has none.
     expertise: Expertise | None = None
+    # Raise it when a corrected rule changes play. Runs and replays record it.
+    revision: int = 1
     _connected: tuple[Any, ...] = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -245,6 +247,15 @@ class Setup(ABC):
         """The content record as first released. With `digest`, it names this setup in OpenSpiel's files."""
         # Field by field, since the padding between them may hold anything.
         return carried_over(self.content, np.zeros(1, self.content.dtype)).tobytes()
+
+    @property
+    def revised(self) -> int:
+        """The last revision of the rules that changed how this setup plays."""
+        return self.game.revision
+
+    def as_of(self, revision: int) -> Setup:
+        """The same, with any setting that has come since as it was in effect under that revision."""
+        return self
 
     def content_files(self) -> dict[str, str]:
         """`files`, without what `seated` has added to the settings."""

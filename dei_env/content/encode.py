@@ -39,6 +39,8 @@ class Packing(Writer):
         automas = [seat.automa for seat in seats]
         self._seats(seats)
         self._settings(settings)
+        self.content.handicap = settings.handicap * any(automas)
+        self.content.automa_holds_citadel = settings.automa_holds_citadel and any(automas)
         for index, faction in enumerate(box.factions):
             self._faction(self.content.factions[index], faction, box.factions.shipped)
         self.content.base_factions = len(box.factions)
@@ -83,6 +85,9 @@ class Packing(Writer):
         content.one_buy_a_phase = settings.one_buy_a_phase
         content.automa_needs_majority = settings.automa_needs_majority
         content.boosts_are_held = settings.boosts_are_held
+        content.mission_in_turn = settings.automa_mission == "turn"
+        content.fauns_enlist_at_lairs = settings.fauns_enlist == "lair"
+        content.fauns_avoid_roofs = settings.fauns_unpaid_climb == "detour"
 
     def _faction(self, record: Any, faction: schema.Faction, shipped: Mapping[str, schema.Faction]) -> None:
         text = "; ".join([f"Leader: {faction.leader}"] * bool(faction.leader) + faction.abilities)

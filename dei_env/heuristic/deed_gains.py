@@ -17,8 +17,7 @@ from dei_env.rules.abilities import point_at_bearer
 from dei_env.rules.board.links import around
 from dei_env.rules.board.places import scope_of
 from dei_env.rules.board.regions import all_outposts, all_regions, has, pad_room, stock, stocked, symbols_of
-from dei_env.rules.board.routes import mobile, whole_group
-from dei_env.rules.expansion.displacing import SUPPLIES_FOR_LOOT, group_of, party_of
+from dei_env.rules.expansion.displacing import SUPPLIES_FOR_LOOT, fugitives, group_of, party_of
 from dei_env.rules.expansion.missions import IN_HAND, goal_named
 from dei_env.rules.expansion.retribution import penalty_named
 from dei_env.rules.expansion.signals import hacked_card, signal_at
@@ -57,11 +56,10 @@ def change_gain(
 @rule
 def displacing_gain(state: State, content: Content, outlook: Outlook, frame: Frame) -> float:
     primitive, seat, here, to = frame.primitive, outlook.seat, frame.here, frame.to
-    player, gain = state.players[seat], 0.0
+    gain = 0.0
     if primitive == Primitive.FLEE:
-        return party_gain(
-            state, content, outlook, here, to, whole_group(player, here), mobile(state, content, seat, here)
-        )
+        group, party = fugitives(state, content, frame)
+        return party_gain(state, content, outlook, here, to, group, party)
     if primitive == Primitive.BANISH:
         return (
             change_gain(state, content, outlook, frame.whose, here, -1)

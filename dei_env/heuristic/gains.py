@@ -1,6 +1,15 @@
 """What the heuristic expects from Enlists, Collects, Builds, Buys, Kills and gains, in Supplies."""
 
-from dei_env.constants import EXCHANGED, NOWHERE, Colour, Construction, Module, Resource
+from dei_env.constants import (
+    EXCHANGED,
+    EXCHANGED_FROM_SUPPLY,
+    NOWHERE,
+    Colour,
+    Construction,
+    Module,
+    Pick,
+    Resource,
+)
 from dei_env.heuristic import weights
 from dei_env.heuristic.evaluate import Outlook, spot_at, stake, stake_now, threatened
 from dei_env.rules.board.links import free_ends, linked, refuges
@@ -31,8 +40,9 @@ def enlist_gain(state: State, outlook: Outlook, region: int) -> float:
 
 @inline_rule
 def resource_gain(outlook: Outlook, what: int) -> float:
-    """Any answer that is no Resource of the Region stands for a Technology."""
-    return outlook.resource[Resource.ENERGY if what in (Resource.ENERGY, EXCHANGED) else Resource.TECHNOLOGY]
+    """Any other answer than those that give an Energy Cell stands for a Technology."""
+    energy = what in (Resource.ENERGY, EXCHANGED, EXCHANGED_FROM_SUPPLY - Pick.RESOURCE)
+    return outlook.resource[Resource.ENERGY if energy else Resource.TECHNOLOGY]
 
 
 @inline_rule
@@ -44,7 +54,8 @@ def collect_gain(state: State, outlook: Outlook, style: int, region: int) -> flo
         style & Style.COLOUR == Colour.LOGISTIC
     )
     kinds = int(technology) << Resource.TECHNOLOGY | int(energy) << Resource.ENERGY
-    best = outlook.best_resource[max(kinds, 1)] * (1 + subjugates(state.players[outlook.seat], style))
+    doubled = subjugates(state.players[outlook.seat]) and not style & Style.DRONE  # Or is a bare taking.
+    best = outlook.best_resource[max(kinds, 1)] * (1 + doubled)
     return best + 0.1 * threatened(board, outlook, region) - 0.03 * stock(board, region)
 
 

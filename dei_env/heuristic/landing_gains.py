@@ -16,12 +16,12 @@ from dei_env.heuristic.gains import (
 )
 from dei_env.heuristic.move_gains import odd_route_gain
 from dei_env.rules.board.places import scope_of
-from dei_env.rules.board.regions import has, pad_room, rival_strength, seat_after, stock, stocked
+from dei_env.rules.board.regions import has, pad_room, rival_strength, seat_after, stock, stocked, supremacy
 from dei_env.rules.board.routes import movable
-from dei_env.rules.legal import drone_reach
+from dei_env.rules.legal import drone_reach, enlist_regions, subjugates
 from dei_env.rules.stack import blank, point
 from dei_env.state import Content, Effect, Frame, State
-from dei_env.vocabulary import ARGUMENT, FIRST_DEED, Primitive, Style, Where
+from dei_env.vocabulary import ARGUMENT, ENLIST_LIMITS, FIRST_DEED, Primitive, Style, Where
 from game_core.jit import Record, field, inline_rule, members, rule, scratch
 
 
@@ -33,6 +33,9 @@ class Payload(Record):
     sequel: int = field(np.int64)  # The effects with one of the pack's places.
     enlisted: int = field(np.int64)
     collected: int = field(np.int64)
+    # Where the faction's own limits let it have those.
+    enlisting: int = field(np.int64)
+    collecting: int = field(np.int64)
     others: int = field(np.int64)  # The rest of the program's effects.
     telling: int = field(np.int64)  # All landings outside these Regions are worth the same.
 
@@ -112,6 +115,9 @@ def load_drone(state: State, content: Content, outlook: Outlook, drone: int, pay
             others |= 1 << index
             telling |= player.present if effect.primitive == Primitive.AIRLIFT else outlook.rivals
     payload.enlisted, payload.collected, payload.others = enlisted, collected, others
+    bound = player.traits & ENLIST_LIMITS
+    payload.enlisting = enlist_regions(state, content, outlook.seat, 0) if bound else -1
+    payload.collecting = supremacy(state, content, outlook.seat) if subjugates(player) else -1
     payload.telling = -1 if enlisted or payload.sequel else telling | stocked(state.board) * (collected > 0)
 
 
@@ -131,9 +137,9 @@ def landing_gain(state: State, content: Content, outlook: Outlook, payload: Payl
                 gain += victim_gain(state, outlook, seat_after(content, outlook.seat, steps), 1 << region)
     if payload.sequel:
         gain += sequel_gain(state, content, outlook, payload.program, payload.sequel, region, payload.origin)
-    if payload.enlisted:
+    if payload.enlisted and has(payload.enlisting, region):
         gain += payload.enlisted * outlook.unit + strength_gain(state, outlook, region, payload.enlisted)
-    if payload.collected:
+    if payload.collected and has(payload.collecting, region):
         collected = min(payload.collected, stock(state.board, region))
         energy = min(collected, state.board.resources[region, Resource.ENERGY])
         gain += (

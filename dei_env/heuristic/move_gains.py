@@ -130,7 +130,7 @@ def odd_route_gain(
     """With these figures, and with none of the later ones, one of them or all."""
     best, later = (
         best_escort(state, content, outlook, style, source, to, party),
-        joiners(state, content, outlook.seat, source, party),
+        joiners(state, content, outlook.seat, source, party, style),
     )
     for figure in members(later):
         best = max(best, best_escort(state, content, outlook, style, source, to, party | 1 << figure))

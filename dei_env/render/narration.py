@@ -55,6 +55,7 @@ SCORES = {
     EventKind.SCORE_MERCENARY: "Mercenaries",
     EventKind.SCORE_GROWTH: "Growth",
     EventKind.SCORE_RETRIBUTION: "the Retribution track",
+    EventKind.SCORE_HANDICAP: "the handicap",
 }
 _SENTENCES: dict[int, str] = {
     **{kind: f"scores {{amount}} for {what}" for kind, what in SCORES.items()},

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from dei_env.constants import BLOCK, BLOCK_OF, NONE, Group, Outpost, Pick, Play, Task
+from dei_env.constants import BLOCK, BLOCK_OF, EXCHANGED_FROM_SUPPLY, NONE, Group, Outpost, Pick, Play, Task
 from dei_env.vocabulary import Primitive
 from game_core.content.fields import words
 from game_core.game import Entry
@@ -94,6 +94,12 @@ class Question:
         content, frame = self._content, self.frame
         if block == BLOCK_OF[Task.UNIT] and choice >= Group.FIGURE:
             return self._of(content.figures[choice - Group.FIGURE].powers)
+        collecting = frame.task == Task.COLLECT_WHAT or (frame.task, frame.primitive) == (
+            Task.OPTION,
+            Primitive.CONTROL_COLLECT,
+        )
+        if collecting and choice == EXCHANGED_FROM_SUPPLY:
+            return "Technology from the supply, as an Energy Cell"
         if frame.task == Task.TURN and Play.AHAB <= choice < Play.LOOT:
             return self._of(content.ahab_cards[self._state.ahab_row[choice - Play.AHAB]])
         if frame.task == Task.CARD and frame.primitive == Primitive.SHED_PENALTY:

@@ -69,7 +69,8 @@ def fire_ability(state: State, content: Content, log: Log, index: int, cause: Fr
     if not may_chain(state) or under_way(state, seat, index) if ability.always else cause.quiet:
         return
     frame = push_program(state, content, seat, ability.program, cause.here, True)
-    frame.what, frame.card, frame.unit = index, cause.card, cause.unit
+    frame.what, frame.card, frame.unit, frame.style = index, cause.card, cause.unit, Style.OFF_CARD
+    frame.primitive, frame.whose = cause.primitive, cause.whose
     frame.scope |= cause.scope * ability.always
     point_at_bearer(state, frame, ability.bearer)
     placed = ability.where == Where.ANYWHERE or scope_of(state, content, frame, ability.where) & frame.scope

@@ -13,6 +13,7 @@ from dei_env.rules.expansion.walking import Walk, answer_deed, next_way, set_out
 from dei_env.rules.legal import build_sites, collectable, drone_reach, resources_in
 from dei_env.rules.markets import buyable, has_room
 from dei_env.rules.playing import program_of, push_card
+from dei_env.rules.reactions import finish
 from dei_env.rules.resolve import (
     airlift,
     complete_build,
@@ -21,7 +22,6 @@ from dei_env.rules.resolve import (
     complete_enlist,
     complete_flight,
     complete_move,
-    finish,
 )
 from dei_env.rules.scoring import score_mission
 from dei_env.rules.stack import ask, blank, push, seek, turn_frame
@@ -148,7 +148,7 @@ def spend_boost(state: State, content: Content, log: Log, seat: int, face: int) 
     turn_frame(state).what += 1
     report(log, EventKind.SPEND_BOOST, seat, NOTHING, 1, face)
     source = blank(scratch(Frame), seat)
-    source.style = Style.BOOST
+    source.style = Style.BOOST | Style.OFF_CARD
     start_effect(state, content, log, source, content.boost_effects[face])
 
 

@@ -4,6 +4,7 @@ from dei_env.constants import BOOSTS, BOOSTS_EACH, NONE, Construction, Pick, Pla
 from dei_env.rules.abilities import begin_ability, fire, may_chain, point_at_bearer
 from dei_env.rules.board.regions import has, opposed
 from dei_env.rules.board.routes import destinations, movable
+from dei_env.rules.expansion.displacing import prepare_second_move
 from dei_env.rules.expansion.figures import can_act
 from dei_env.rules.expansion.walking import deed_possible, prepare_deed
 from dei_env.rules.legal import build_sites, first_options, regions_for, style_for
@@ -51,14 +52,22 @@ def boost_options(state: State, seat: int) -> int:
 
 
 @inline_rule
+def moves_a_rival(source: Frame, effect: Effect) -> bool:
+    """Whether this is a further Move of the same Unit, and that Unit is a rival's."""
+    return effect.style & Style.SAME != 0 and source.whose != NONE
+
+
+@inline_rule
 def possible_now(state: State, content: Content, source: Frame, effect: Effect) -> bool:
     """Whether an effect itself can be had. It stops at the first way that it finds."""
     seat, regions = source.seat, regions_for(state, content, source, effect)
     if effect.primitive in (Primitive.ENLIST, Primitive.COLLECT):
         return regions != 0
     if effect.primitive == Primitive.MOVE:
+        if moves_a_rival(source, effect):
+            return prepare_second_move(state, content, scratch(Frame), source) != 0
         rivals, style = opposed(state, content, seat), style_for(source, effect)
-        for start in members(movable(state, content, seat, regions)):
+        for start in members(movable(state, content, seat, regions, style)):
             if destinations(state, content, seat, style, start, rivals):
                 return True
         return False
@@ -85,18 +94,19 @@ def replaceable(state: State, source: Frame, effect: Effect) -> bool:
 
 
 @rule
-def skill_frame(state: State, content: Content, frame: Frame, seat: int, index: int) -> Frame:
-    """Make the frame of the effects of one of a seat's skills."""
+def skill_frame(state: State, content: Content, frame: Frame, seat: int, index: int, style: int = 0) -> Frame:
+    """Make the frame of the effects of one of a seat's skills. `style` is the replaced action's."""
     ability = content.abilities[state.players[seat].abilities[index]]
     blank(frame, seat)
-    frame.task, frame.what, frame.style, frame.quiet = Task.EFFECTS, index, Style.SKILL, True
+    frame.task, frame.what, frame.quiet = Task.EFFECTS, index, True
+    frame.style = Style.SKILL | style & Style.OFF_CARD
     frame.program, frame.left = ability.program, (1 << content.programs[ability.program].length) - 1
     point_at_bearer(state, frame, ability.bearer)
     return frame
 
 
 @rule
-def usable_skills(state: State, content: Content, seat: int, primitive: int) -> int:
+def usable_skills(state: State, content: Content, seat: int, primitive: int, style: int = 0) -> int:
     """The places, among a seat's abilities, of the skills that it could take instead of an action."""
     player, places = state.players[seat], 0
     for index in range(player.ability_count if may_chain(state) else 0):
@@ -107,9 +117,9 @@ def usable_skills(state: State, content: Content, seat: int, primitive: int) -> 
             ability.once and has(player.spent, index)
         ):
             continue
-        if ability.bearer != NONE and not can_act(state, content, seat, ability.bearer):
+        if ability.bearer != NONE and not can_act(state, content, seat, ability.bearer, style):
             continue
-        frame = skill_frame(state, content, scratch(Frame), seat, index)
+        frame = skill_frame(state, content, scratch(Frame), seat, index, style)
         for position in members(frame.left * holds(state, content, seat, ability.condition)):
             effect = content.programs[frame.program].effects[position]
             if not effect.needs and possible(state, content, frame, effect):
@@ -124,7 +134,7 @@ def available(state: State, content: Content, source: Frame, effect: Effect) -> 
         return True
     return (
         replaceable(state, source, effect)
-        and usable_skills(state, content, source.seat, effect.primitive) != 0
+        and usable_skills(state, content, source.seat, effect.primitive, source.style) != 0
     )
 
 
@@ -189,6 +199,8 @@ def start_effect(state: State, content: Content, log: Log, source: Frame, effect
     regions = regions_for(state, content, source, effect)
     if primitive >= FIRST_DEED:
         prepare_deed(push(state, 0, seat, 0), source, effect, regions)
+    elif moves_a_rival(source, effect):
+        prepare_second_move(state, content, push(state, 0, seat, 0), source)
     elif primitive in (Primitive.KILL_EACH, Primitive.KILL_EVERYONE):
         kill_each(state, content, source, regions, primitive == Primitive.KILL_EVERYONE)
     else:
@@ -204,8 +216,9 @@ def start_effect(state: State, content: Content, log: Log, source: Frame, effect
 @rule
 def skill_options(state: State, content: Content, frame: Frame) -> int:
     """The frame of the action itself lies just under this one."""
-    player, found = state.players[frame.seat], ITSELF * (state.stack[state.depth - 2].options != 0)
-    for index in members(usable_skills(state, content, frame.seat, frame.amount)):
+    player, action = state.players[frame.seat], state.stack[state.depth - 2]
+    found = ITSELF * (action.options != 0)
+    for index in members(usable_skills(state, content, frame.seat, frame.amount, action.style)):
         found |= ITSELF << content.abilities[player.abilities[index]].option
     return found
 
@@ -232,7 +245,8 @@ def take_skill(state: State, content: Content, log: Log, frame: Frame, choice: i
         return
     state.firings += 1
     boosted, quiet = top(state).style & Style.BOOST, top(state).quiet
-    skill = skill_frame(state, content, top(state), seat, index)
+    skill = skill_frame(state, content, top(state), seat, index, top(state).style)
+    skill.style |= Style.IN_PLACE * (not quiet)
     if boosted and skill.figure != NONE:
         fire(state, content, log, seat, Trigger.AFTER_BOOST, skill.here, quiet)
     else:

@@ -3,7 +3,6 @@
 from dei_env.constants import (
     BLOCK,
     BLOCK_OF,
-    CARDS_A_PHASE,
     NEUTRAL,
     NONE,
     NOWHERE,
@@ -20,8 +19,8 @@ from dei_env.constants import (
 from dei_env.events import EventKind
 from dei_env.rules.abilities import fire, reveal_advantages
 from dei_env.rules.actions import take, turn_options
-from dei_env.rules.automas.chrono import chrono_act, chrono_mission, shuffle_needs
-from dei_env.rules.automas.fauns import fauns_act, fauns_mission
+from dei_env.rules.automas.chrono import shuffle_needs
+from dei_env.rules.automas.turn import automa_loots, mission_step, play_automa_cards
 from dei_env.rules.board.regions import has, in_play, is_special, pick, with_scrappers
 from dei_env.rules.effects import effect_options, skill_options
 from dei_env.rules.expansion.citadel import show_ahab_cards
@@ -77,27 +76,6 @@ def start_turn(state: State, content: Content, log: Log, seat: int) -> None:
 
 
 @rule
-def play_automa_card(state: State, content: Content, log: Log, seat: int) -> None:
-    """The orders of a card are carried out from left to right. An empty deck is shuffled anew."""
-    player = state.players[seat]
-    deck = content.automas[player.automa]
-    player.automa_deck = player.automa_deck or (1 << deck.length) - 1
-    drawn = pick(state, log, player.automa_deck)
-    player.automa_deck ^= 1 << drawn
-    card = deck.cards[drawn]
-    report(log, EventKind.AUTOMA_CARD, seat, card.item)
-    for index in range(card.length):
-        order, target = card.order[index], card.target[index]
-        report(log, EventKind.FOLLOWS, seat, NOTHING, order, target + 16 * player.automa)
-        if player.automa == Automa.FAUNS:
-            done = fauns_act(state, content, log, seat, order, target)
-        else:
-            done = chrono_act(state, content, log, seat, order, target)
-        if not done:
-            report(log, EventKind.CANNOT, seat, NOTHING, order, target)
-
-
-@rule
 def fire_end_of_phase(state: State, content: Content, log: Log, seat: int) -> None:
     """What is pushed last comes first: every phase's abilities, and then this one's."""
     if state.phase == MISSION_PHASE:
@@ -112,6 +90,10 @@ def end_turn(state: State, content: Content, log: Log, seat: int) -> None:
     """A Denunciation is the last thing in a turn."""
     player = state.players[seat]
     if player.automa != NONE:
+        if content.automa_holds_citadel and in_play(state, Module.CITADEL):
+            automa_loots(state, content, log, seat)
+        if state.phase == MISSION_PHASE and content.mission_in_turn:
+            mission_step(state, content, log, seat)
         return
     if in_play(state, Module.RETRIBUTION) and has(player.majority, content.big_ben):
         push_deed(state, seat, Primitive.DENOUNCE, 0)
@@ -131,12 +113,8 @@ def end_phase(state: State, content: Content, log: Log) -> None:
     """
     if in_play(state, Module.CITADEL):
         push_deed(state, state.priority[0], Primitive.ALARM, 0)
-    for turn in range(content.seats if state.phase == MISSION_PHASE else 0):
-        seat = state.priority[turn]
-        if state.players[seat].automa == Automa.FAUNS:
-            fauns_mission(state, content, log, seat)
-        elif state.players[seat].automa == Automa.CHRONO:
-            chrono_mission(state, log, seat)
+    for turn in range(content.seats if state.phase == MISSION_PHASE and not content.mission_in_turn else 0):
+        mission_step(state, content, log, state.priority[turn])
     if state.phase == MISSION_PHASE or content.weather_every_phase:
         weather_strikes(state, content, log)
 
@@ -197,9 +175,8 @@ def next_step(state: State, content: Content, log: Log) -> None:
     elif step == Step.PLAY_CARDS:
         if state.players[seat].automa == NONE:
             push(state, Task.TURN, seat, 0)
-        else:
-            for _ in range(CARDS_A_PHASE):
-                play_automa_card(state, content, log, seat)
+        elif not play_automa_cards(state, content, log, seat):
+            state.step = Step.PLAY_CARDS
     elif step == Step.END_ABILITIES:
         fire_end_of_phase(state, content, log, seat)
     elif step == Step.END_TURN:

@@ -22,6 +22,7 @@ from dei_env.constants import (
     SCRAPPERS,
     SIGNALS,
     SLOTS,
+    Automa,
     Construction,
     Lodged,
     Outpost,
@@ -173,7 +174,8 @@ def board_flaws(state: State, content: Content, seat: int) -> int:
 @rule
 def pad_flaws(state: State, seat: int) -> int:
     player, board = state.players[seat], state.board
-    flaws = int(count(player.lairs) > LAIRS) << Flaw.OVERBUILT | int(player.supplies < 0) << Flaw.SUPPLIES
+    flaws = int(count(player.lairs) > LAIRS) << Flaw.OVERBUILT
+    flaws |= int(player.supplies < 0 and player.automa != Automa.CHRONO) << Flaw.SUPPLIES
     for perk in range(PERKS):
         flaws |= int(has(player.traits, perk) != (player.perks[perk] > 0)) << Flaw.PERKS
     ends = 2 * count(board.constructions[seat, Construction.REFUGE])

@@ -3,6 +3,7 @@
 from dei_env.constants import (
     CONSTRUCTIONS_EACH,
     EXCHANGED,
+    EXCHANGED_FROM_SUPPLY,
     NONE,
     NOWHERE,
     RESOURCES,
@@ -11,6 +12,7 @@ from dei_env.constants import (
     Group,
     Pick,
     Resource,
+    Role,
     Weather,
 )
 from dei_env.rules.board.links import anyones, drone_range, free_ends, own_or_neutral, refuges, within
@@ -27,6 +29,7 @@ from dei_env.rules.board.regions import (
     stocked,
     supremacy,
     weather_is,
+    wind_allows,
     with_scrappers,
 )
 from dei_env.rules.board.routes import move_sources
@@ -35,6 +38,7 @@ from dei_env.state import Content, Effect, Frame, Player, State
 from dei_env.vocabulary import (
     ARGUMENT,
     COLLECT_PERKS,
+    ENLIST_LIMITS,
     ENLIST_PERKS,
     FIRST_DEED,
     ITS_DRONE,
@@ -43,14 +47,14 @@ from dei_env.vocabulary import (
     Style,
     Where,
 )
-from game_core.jit import inline_rule, members, rule
+from game_core.jit import inline_rule, lowest, members, rule
 
 
 @rule
 def odd_enlist_regions(state: State, content: Content, seat: int, style: int, regions: int) -> int:
     """What a seat's perks and an effect's style make of the usual Regions."""
     player = state.players[seat]
-    leaders = leader_regions(player) & able(state, content, seat)
+    leaders = leader_regions(player) & able(state, content, seat, style)
     if has(player.traits, Perk.ENLISTS_ONLY_AT_LEADER_LAIR):
         return leaders & player.lairs
     if has(player.traits, Perk.ENLISTS_ONLY_AT_LEADER):
@@ -64,7 +68,7 @@ def odd_enlist_regions(state: State, content: Content, seat: int, style: int, re
 def enlist_regions(state: State, content: Content, seat: int, style: int) -> int:
     regions, colour = refuges(state, content, seat), style & Style.COLOUR
     if colour == Colour.TACTIC:
-        regions |= state.players[seat].present & able(state, content, seat)
+        regions |= state.players[seat].present & able(state, content, seat, style)
     elif colour == Colour.LOGISTIC and not weather_is(state, content, seat, Weather.BLACK_ICE):
         regions |= state.board.constructions[seat, Construction.ELEVATOR]
         regions |= state.board.constructions[seat, Construction.BRIDGE]
@@ -76,9 +80,9 @@ def enlist_regions(state: State, content: Content, seat: int, style: int) -> int
 
 
 @inline_rule
-def subjugates(player: Player, style: int) -> bool:
-    """A Drone's Collects are its own, and not the faction's."""
-    return has(player.traits, Perk.SUBJUGATES) and not style & Style.DRONE
+def subjugates(player: Player, style: int = 0) -> bool:
+    """It holds for every Collect action, whatever its style: a Drone's too."""
+    return has(player.traits, Perk.SUBJUGATES)
 
 
 @inline_rule
@@ -91,9 +95,7 @@ def detectable(state: State, seat: int) -> int:
 def plunderable(state: State, content: Content, seat: int, style: int, rival: int) -> int:
     """The bare Regions in which a Collect may take from this rival's pad."""
     player, victim = state.players[seat], state.players[rival]
-    if rival == seat or not (
-        subjugates(player, style) and has(player.traits, Perk.PLUNDERS) and held(victim)
-    ):
+    if rival == seat or not (subjugates(player) and has(player.traits, Perk.PLUNDERS) and held(victim)):
         return 0
     return player.majority & victim.present & ~stocked(state.board)
 
@@ -102,7 +104,7 @@ def plunderable(state: State, content: Content, seat: int, style: int, rival: in
 def odd_collect_regions(state: State, content: Content, seat: int, style: int, regions: int) -> int:
     if style & Style.ELEVATORS and not weather_is(state, content, seat, Weather.BLACK_ICE):
         regions |= own_or_neutral(state.board, seat, Construction.ELEVATOR)
-    if subjugates(state.players[seat], style):
+    if subjugates(state.players[seat]):
         regions &= supremacy(state, content, seat)
     yielding = stocked(state.board) | detectable(state, seat)
     for rival in range(content.seats):
@@ -115,7 +117,7 @@ def collect_regions(state: State, content: Content, seat: int, style: int, regio
     """`regions` are those that need no Majority."""
     player, colour = state.players[seat], style & Style.COLOUR
     held_regions = player.majority | player.present * (colour == Colour.TACTIC)
-    regions |= held_regions & able(state, content, seat)
+    regions |= held_regions & able(state, content, seat, style)
     if colour == Colour.MACHINERY:
         regions |= drone_regions(state, content)
     if player.traits & COLLECT_PERKS or style & Style.ELEVATORS:
@@ -133,17 +135,23 @@ def resources_in(state: State, region: int, exchanges: bool = False) -> int:
     return found << Pick.RESOURCE
 
 
+@inline_rule
+def may_exchange(player: Player, style: int, region: int) -> bool:
+    """Whether a Collect may turn the Technology that it takes into an Energy Cell, wherever that is from."""
+    by_perk = has(player.traits, Perk.LEADER_EXCHANGES) and has(leader_regions(player), region)
+    return by_perk or style & Style.COLOUR == Colour.LOGISTIC
+
+
 @rule
 def collectable(state: State, content: Content, seat: int, style: int, region: int) -> int:
     """What a Collect may take in a Region, or the rivals from whom it may."""
     player = state.players[seat]
-    exchanges = style & Style.COLOUR == Colour.LOGISTIC
+    exchanges = may_exchange(player, style, region)
+    found = resources_in(state, region, exchanges)
     if not player.traits & COLLECT_PERKS:
-        return resources_in(state, region, exchanges)
-    exchanges |= has(player.traits, Perk.LEADER_EXCHANGES) and has(leader_regions(player), region)
-    found = (
-        resources_in(state, region, exchanges) | int(has(detectable(state, seat), region)) << Pick.FROM_SUPPLY
-    )
+        return found
+    if has(detectable(state, seat), region):
+        found |= 1 << Pick.FROM_SUPPLY | int(exchanges) << EXCHANGED_FROM_SUPPLY
     for steps in range(1, content.seats):
         bare = plunderable(state, content, seat, style, seat_after(content, seat, steps))
         found |= int(has(bare, region)) << Pick.RIVAL + steps
@@ -195,25 +203,32 @@ def style_for(source: Frame, effect: Effect) -> int:
 
 
 @inline_rule
+def enlist_is_bound(content: Content, player: Player, source: Frame) -> bool:
+    """Whether a faction's limit on where it Enlists outranks an effect's place: any but its companion's."""
+    own = source.style & Style.FIGURE != 0 and has(content.roles[Role.COMPANION], source.figure)
+    return player.traits & ENLIST_LIMITS != 0 and not own
+
+
+@inline_rule
 def regions_for(state: State, content: Content, source: Frame, effect: Effect) -> int:
     """The Regions in which an effect may be carried out."""
     seat, primitive = source.seat, effect.primitive
-    player = state.players[seat]
-    regions = granted(state, content, seat, effect.where)
+    player, style = state.players[seat], effect.style | source.style
+    regions = granted(state, content, seat, effect.where, style)
     if primitive == Primitive.ENLIST:
-        regions = regions | enlist_regions(state, content, seat, effect.style) if player.reserve else 0
+        regions *= not enlist_is_bound(content, player, source)
+        regions = regions | enlist_regions(state, content, seat, style) if player.reserve else 0
     elif primitive == Primitive.COLLECT:
-        style = effect.style | source.style
         regions = collect_regions(state, content, seat, style, regions) if pad_room(player) > 0 else 0
     elif primitive == Primitive.BUILD:
-        regions |= player.majority & able(state, content, seat)
+        regions |= player.majority & able(state, content, seat, style)
         regions *= not has(player.traits, Perk.NO_BUILDING)
     elif primitive == Primitive.ACTIVATE or primitive >= FIRST_DEED:
         regions = all_regions(state.board)
     elif primitive in (Primitive.KILL, Primitive.KILL_EACH) and effect.where == Where.UNDER_MAJORITY:
         regions = all_regions(state.board)  # Majority is enough, with no Unit that can act.
     else:
-        regions |= player.present & able(state, content, seat)
+        regions |= player.present & able(state, content, seat, style)
         regions *= not (effect.style & Style.CARRIED and source.here == NOWHERE)
     return regions & scope_of(state, content, source, effect.where)
 
@@ -241,8 +256,9 @@ def first_options(state: State, content: Content, source: Frame, effect: Effect,
     elif primitive == Primitive.ACTIVATE:
         found = drones_for(state, content, source, effect.amount, regions)
     elif primitive == Primitive.AIRLIFT:
-        if regions & with_scrappers(player) & able(state, content, seat):
-            found = all_regions(state.board) & ~regions
+        manned = regions & with_scrappers(player) & able(state, content, seat, source.style)
+        if manned:
+            found = all_regions(state.board) & ~regions & wind_allows(state, content, seat, lowest(manned))
     elif primitive in (Primitive.GAIN_TECHNOLOGY, Primitive.GAIN_ENERGY):
         found = pad_room(player) > 0
     else:

@@ -32,11 +32,15 @@ from dei_env.state import Condition, Content, Player, State
 from dei_env.vocabulary import Compare, Measure, Primitive
 from game_core.jit import count, inline_rule, members, rule
 
+WALLS_TO_STORM = 3
+
 
 @rule
 def controls_citadel(state: State, content: Content, seat: int) -> bool:
-    """Control goes with Majority in more wall Regions than any other seat has it in."""
+    """It takes Majority in more wall Regions than any other seat has, and against an Automa in three."""
     own = count(state.players[seat].majority & content.wall_regions)
+    if content.automa_holds_citadel and own < WALLS_TO_STORM:
+        return False
     for rival in range(content.seats):
         if rival != seat and count(state.players[rival].majority & content.wall_regions) >= own:
             return False
@@ -108,7 +112,8 @@ def measure_signals(player: Player, what: int) -> int:
 
 
 @rule
-def measure_cards(content: Content, player: Player, what: int) -> int:
+def measure_cards(content: Content, player: Player, what: int, symbols: int = 0) -> int:
+    """`symbols` are those of the cards that it has played in this round from elsewhere than its hand."""
     total = player.drone_cards * (what == Measure.DRONE_CARD)
     if what == Measure.INFORMANT_CARD:
         for place in members(player.hand | player.face_up):
@@ -117,7 +122,6 @@ def measure_cards(content: Content, player: Player, what: int) -> int:
         for place in members(player.face_up):
             total += content.cards[player.cards[place]].companion
     elif what == Measure.LIKE_SYMBOL:
-        symbols = 0
         for place in members(player.face_up):
             symbols += content.programs[content.cards[player.cards[place]].program].symbols
         for primitive in range(Primitive.KILL + 1):
@@ -187,7 +191,7 @@ def measure(state: State, content: Content, seat: int, what: int, here: int = NO
     elif what < Measure.DRONE_CARD:
         total = measure_signals(player, what)
     elif what < Measure.SCARCER_RESOURCE:
-        total = measure_cards(content, player, what)
+        total = measure_cards(content, player, what, state.ahab_symbols[seat])
     else:
         total = measure_pad(state, content, seat, what)
     return total

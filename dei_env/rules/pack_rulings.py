@@ -25,10 +25,26 @@ PACK_RULES: dict[str, tuple[tuple[str, Source, str], ...]] = {
         (
             "Forced moves",
             INFERRED,
-            "They ignore Majority unless they say so. Machines stay, even where a text says 'all Units'.",
+            "They ignore Majority unless they say so, and take Machines too, though never by Elevator.",
+        ),
+        (
+            "What a forced move sets off",
+            INFERRED,
+            "Only Fear's is a Move action. After any that its owner makes, a Leader may hire and a figure's "
+            "own skill answers.",
+        ),
+        (
+            "Moving a rival's Unit",
+            INFERRED,
+            "Mind Control and Evacuation are the mover's Move actions, and fire the mover's abilities.",
         ),
         ("Skills instead", INFERRED, "One replaces any Enlist, but no Move that is tied to a given Unit."),
-        ("A Drone's Enlist", INFERRED, "It is the Drone's own, so Alpha and Envoy of Gaia do not bind it."),
+        (
+            "A Drone's Enlist",
+            INFERRED,
+            "It is the player's Enlist action, so Alpha and Envoy of Gaia bind it.",
+        ),
+        ("Automas and Mercenaries", STAND_IN, "An Automa hires none, wherever its Leader is driven."),
         ("The Automa's Lairs", INFERRED, "Unlike a player's, they are no Constructions."),
         ("End of a phase", INFERRED, "For a player's abilities, it is the end of that player's own turn."),
         ("Boosts for an Automa", STAND_IN, "It takes none where a rival's skill would give it one."),
@@ -62,7 +78,17 @@ PACK_RULES: dict[str, tuple[tuple[str, Source, str], ...]] = {
         (
             "Mind Control's rules",
             INFERRED,
-            "Its Collect needs only Majority, and fires no skill of the Unit's.",
+            "Its Collect needs the Unit's Majority. The Psionics' own Collect effects apply, not the Unit's.",
+        ),
+        (
+            "Fear in a Snowstorm",
+            INFERRED,
+            "It is one Move action, and so each rival picks one Unit to flee.",
+        ),
+        (
+            "Fear and the Snow Hunter",
+            INFERRED,
+            "Madness and Max flee with the rest, who then go to the Ground if any is adjacent.",
         ),
         ("Kit B's opponent", INFERRED, "It is the one with the fewest Resources."),
         ("Psionic Impulse's cards", INFERRED, "Those on a pad are the ones played face up in this round."),
@@ -99,9 +125,19 @@ PACK_RULES: dict[str, tuple[tuple[str, Source, str], ...]] = {
         (
             "Altar's actions",
             INFERRED,
-            "It may Collect too. A Move or a Collect needs Majority, an Enlist none.",
+            "It may Collect too. A Move or a Collect needs Majority.",
         ),
-        ("Fauns' Advantages", INFERRED, "They have Growth instead. Its track takes no purple cube."),
+        (
+            "Altar's Enlist",
+            INFERRED,
+            "It needs no Majority, as no Enlist does, and no Lair: the Altar's own text names the Region.",
+        ),
+        (
+            "Growth's limit",
+            INFERRED,
+            "Three of a colour, purple too. Past that, Sacrifice of an Outpost pays and removes none.",
+        ),
+        ("Fauns' Advantages", INFERRED, "They have Growth instead. A purple Outpost leaves no cube."),
         ("Free Life's Mission", INFERRED, "It is not completed, so it uses no column and ignores any Order."),
         ("Sacrifice of Souls' Kills", INFERRED, "One on each rival, who chooses among those Regions."),
         ("Fauns' pieces", STAND_IN, "Eight Lairs. The Altar and the first Lair enter with Lilith."),
@@ -110,7 +146,17 @@ PACK_RULES: dict[str, tuple[tuple[str, Source, str], ...]] = {
         (
             "Subjugation and Drones",
             INFERRED,
-            "A Drone's Collect needs no Supremacy, and yields nothing more.",
+            "A Drone's Collect is the player's Collect action: it needs Supremacy, and yields a second.",
+        ),
+        (
+            "Barracks as Refuges",
+            INFERRED,
+            "They count wherever Refuges are counted, so they meet the condition of Ahab's early No. 1.",
+        ),
+        (
+            "A short Denunciation",
+            INFERRED,
+            "With fewer Units at Big Ben than the rank, all retreat, and the whole rank is scored.",
         ),
         ("Motivation's yield", INFERRED, "A Resource taken from a rival also brings Subjugation's second."),
         ("Tolls", INFERRED, "None is due if the Move had a way that needed no rival's Construction."),
@@ -150,9 +196,13 @@ PACK_RULES: dict[str, tuple[tuple[str, Source, str], ...]] = {
             PUBLISHED,
             "One takes a Scrapper's place, counts 2, and ignores Majority and Elevators.",
         ),
-        ("Machines' moves", INFERRED, "Only its card moves one, and may do so on the play that places it."),
+        (
+            "Machines' moves",
+            INFERRED,
+            "No Move of its owner's takes one. Its card may, on the play that places it.",
+        ),
         ("Machines' ways", INFERRED, "Eal crosses Bridges, Ripli Grounds and Bridges, Slizen any border."),
-        ("Passengers", INFERRED, "Slizen and Yeager carry no Machine, though their texts say any Units."),
+        ("Passengers", INFERRED, "Slizen takes any Units but Madness and Max, and in a Snowstorm none."),
         ("Collects at Elevators", INFERRED, "Card No. 5 needs neither a Unit nor Majority there."),
         ("Industrial Market", STAND_IN, "It stands in the black Market's place, for the Automas too."),
     ),
@@ -177,7 +227,7 @@ PACK_RULES: dict[str, tuple[tuple[str, Source, str], ...]] = {
         (
             "Identical symbols",
             INFERRED,
-            "Actions of one kind, in any colour, among one's own plain face-up effects.",
+            "Actions of a kind, in any colour, among the plain effects of the cards one played, Ahab's too.",
         ),
         ("Snow Hunter's Moves", INFERRED, "Only a card's Move will do, and not a Candy Boost's."),
         ("Mercenaries' start", STAND_IN, "Each on a random Ground without a Refuge."),
@@ -216,6 +266,11 @@ PACK_RULES: dict[str, tuple[tuple[str, Source, str], ...]] = {
             "It goes with Majority in more wall Regions than any other seat.",
         ),
         (
+            "The Automa's Citadel",
+            STAND_IN,
+            "Against an Automa, control takes three walls. Until then, each Automa Loots 3 a phase.",
+        ),
+        (
             "Citadel layout",
             STAND_IN,
             "Its walls are four central Grounds. Yeager and Ahab start on opposite ones.",
@@ -230,7 +285,7 @@ PACK_RULES: dict[str, tuple[tuple[str, Source, str], ...]] = {
         (
             "Yeager's passengers",
             INFERRED,
-            "Any Units that could Move, from its start and one Region between.",
+            "From its start and one Region between. Madness and Max ride alone, as all do in a Snowstorm.",
         ),
     ),
     "retribution": (

@@ -33,7 +33,7 @@ from dei_env.rules.board.regions import all_outposts, enlist, has, in_play, only
 from dei_env.rules.expansion.missions import redraw_orders
 from dei_env.rules.markets import refill_markets, take_card
 from dei_env.rules.modules import deal_starters, draw_modules, set_up_modules, sift_market
-from dei_env.rules.resources import gain_boosts
+from dei_env.rules.resources import gain_boosts, score
 from dei_env.state import Content, Player, State
 from dei_env.vocabulary import Perk, Primitive
 from game_core.events import NOBODY, NOTHING, Log, report
@@ -221,8 +221,12 @@ def set_up(state: State, content: Content, log: Log) -> None:
     deal_advantages(state, content, log, NOBODY)
     deal_starters(state, content, log)
     for seat in range(content.seats):
-        if state.players[seat].automa != NONE:
+        automa = state.players[seat].automa != NONE
+        if automa:
             place_bases(state, content, log, seat)
+        head_start = -content.handicap if automa else content.handicap
+        if head_start > 0:
+            score(state, log, EventKind.SCORE_HANDICAP, seat, head_start)
 
 
 @rule

@@ -1,6 +1,7 @@
 """The last step of each of the base game's actions, and what it sets off."""
 
 from dei_env.constants import (
+    EXCHANGED,
     NEUTRAL,
     NONE,
     NOWHERE,
@@ -15,24 +16,21 @@ from dei_env.constants import (
     Weather,
 )
 from dei_env.events import EventKind
-from dei_env.rules.abilities import fire, fire_for_rivals
+from dei_env.rules.abilities import fire_for_rivals
 from dei_env.rules.board.links import build, other_level, tunnels, under_bridge, uses_all, walks
 from dei_env.rules.board.regions import (
     collect,
     credit,
     enlist,
-    figures_in,
     has,
     land_drone,
     leader_regions,
     move,
     move_party,
-    pad_room,
     pair,
     recount_all,
     seat_after,
     shift,
-    stock,
     weather_is,
     with_scrappers,
 )
@@ -40,64 +38,22 @@ from dei_env.rules.board.routes import (
     LONE_SCRAPPER,
     coloured_paths,
     common_paths,
+    group_crossings,
     is_led,
     is_odd,
-    lone_unit,
     majority_with,
     odd_groups,
 )
-from dei_env.rules.expansion.displacing import offer_hire
-from dei_env.rules.expansion.resources import clear_out
-from dei_env.rules.legal import subjugates
+from dei_env.rules.collecting import perform_collect
+from dei_env.rules.legal import may_exchange
 from dei_env.rules.markets import buy
-from dei_env.rules.resources import pay, receive, score
-from dei_env.rules.stack import ask, push_program
+from dei_env.rules.reactions import after_move, after_shift, finish, react
+from dei_env.rules.stack import ask, push_program, top
 from dei_env.rules.tolls import pay_for_link, pay_toll
 from dei_env.state import Content, Frame, State
-from dei_env.vocabulary import COLLECT_PERKS, ENLIST_PERKS, PARTY, Manner, Perk, Style, Trigger
+from dei_env.vocabulary import COLLECT_PERKS, ENLIST_PERKS, Manner, Perk, Style, Trigger
 from game_core.events import NOTHING, Log, report
-from game_core.jit import copy, inline_rule, lowest, rule, scratch
-
-
-@rule
-def react(
-    state: State,
-    content: Content,
-    log: Log,
-    frame: Frame,
-    trigger: int,
-    region: int,
-    manner: int,
-    subject: int,
-) -> None:
-    seat, quiet, boosted, began = frame.seat, frame.quiet, frame.style & Style.BOOST, frame.here
-    if frame.style & Style.FIGURE:
-        manner |= 1 << PARTY + frame.figure
-    also = frame.to if manner & Manner.BRIDGE else NOWHERE
-    if trigger == Trigger.AFTER_ENLIST:
-        fire(state, content, log, seat, Trigger.AFTER_PLACE, region, quiet, 0, NOWHERE, LONE_SCRAPPER)
-    fire(state, content, log, seat, trigger, region, quiet, manner, also, subject)
-    if boosted:
-        fire(state, content, log, seat, Trigger.AFTER_BOOST, region, quiet, 0, began)
-
-
-@inline_rule
-def finish(
-    state: State,
-    content: Content,
-    log: Log,
-    frame: Frame,
-    trigger: int,
-    region: int,
-    manner: int = 0,
-    subject: int = NONE,
-) -> None:
-    """An action is over, and may fire its player's abilities."""
-    state.depth -= 1
-    if state.players[frame.seat].listening & (
-        1 << trigger | 1 << Trigger.AFTER_PLACE | 1 << Trigger.AFTER_BOOST
-    ):
-        react(state, content, log, frame, trigger, region, manner, subject)
+from game_core.jit import copy, inline_rule, lowest, members, rule, scratch
 
 
 @rule
@@ -157,30 +113,40 @@ def account_for_route(state: State, content: Content, log: Log, frame: Frame, gr
 
 
 @rule
+def end_carrying(state: State, content: Content, party: int) -> None:
+    """The carrier now has company. With a figure that goes alone, it takes nobody else."""
+    carrier = top(state)
+    carrier.style |= Style.LADEN
+    for index in members(carrier.left if party & content.bearers[Perk.PROWLS] else 0):
+        if content.programs[carrier.program].effects[index].style & Style.CARRIED:
+            carrier.left ^= 1 << index
+
+
+@rule
 def complete_odd_move(state: State, content: Content, log: Log, frame: Frame, group: int) -> None:
     seat, source, to, party, style = frame.seat, frame.here, frame.to, frame.party, frame.style
     player, board, quiet = state.players[seat], state.board, frame.quiet
-    led, lone = is_led(content, group >= Group.WITH_LEADER, party), lone_unit(group, party)
+    led = is_led(content, group >= Group.WITH_LEADER, party)
     if not style & Style.CARRIED:
         account_for_route(state, content, log, frame, group)
-        if led and has(player.traits, Perk.LEADER_UNDISPUTED):
+        if led and has(player.traits, Perk.LEADER_UNDISPUTED) and state.priority[state.turn] == seat:
             player.undisputed = True
             credit(state, log, seat, Perk.LEADER_UNDISPUTED)
     move_party(state, content, log, seat, source, to, group, party)
     if player.undisputed:
         recount_all(state, content, seat, leader_regions(player))
-    if party & content.bearers[Perk.PROWLS]:
-        state.stack[state.depth - 2].style &= ~Style.CARD  # A card moves it only once.
+    state.depth -= 1
     if style & Style.CARRIED:
-        state.depth -= 1
-    else:
-        manner = Manner.ONE_UNIT * (lone != NONE) | Manner.LEADER * led | party << PARTY
-        finish(state, content, log, frame, Trigger.AFTER_MOVE, to, manner, lone)
-    if led:
-        offer_hire(state, content, seat, to)
-    bridges = board.joined_by[seat, source] | board.joined_by[NEUTRAL, source]
-    if style & Style.SCAVENGING and has(board.roofs, source) and has(bridges & board.roofs, to):
-        push_program(state, content, seat, content.scavenging, under_bridge(board, source, to), quiet)
+        end_carrying(state, content, party)
+        after_shift(state, content, log, seat, to, group, party)
+        return
+    if party & content.bearers[Perk.PROWLS]:
+        top(state).style &= ~Style.CARD  # A card moves it only once.
+    after_move(state, content, log, frame, group, party)
+    if style & Style.SCAVENGING and has(board.roofs, source):
+        bridges = (board.joined_by[seat, source] | board.joined_by[NEUTRAL, source]) & board.roofs
+        if has(bridges & group_crossings(state, content, seat, source, led, group), to):
+            push_program(state, content, seat, content.scavenging, under_bridge(board, source, to), quiet)
 
 
 @inline_rule
@@ -193,56 +159,24 @@ def complete_move(state: State, content: Content, log: Log, frame: Frame, choice
         complete_odd_move(state, content, log, frame, choice)
     else:
         move(state, content, log, seat, frame.here, to, choice)
-        lone, led = lone_unit(choice, 0), choice >= Group.WITH_LEADER
-        finish(
-            state,
-            content,
-            log,
-            frame,
-            Trigger.AFTER_MOVE,
-            to,
-            Manner.ONE_UNIT * (lone != NONE) | Manner.LEADER * led,
-            lone,
-        )
-        if led:
-            offer_hire(state, content, seat, to)
+        state.depth -= 1
+        after_move(state, content, log, frame, choice, 0)
 
 
 @rule
 def complete_odd_collect(state: State, content: Content, log: Log, frame: Frame, choice: int) -> None:
-    seat, region, what = frame.seat, frame.here, choice - Pick.RESOURCE
-    player = state.players[seat]
-    if choice < Pick.RESOURCE:
-        frame.whose = seat_after(content, seat, choice - Pick.RIVAL)
-        pad = state.players[frame.whose].resources
-        frame.options = (
-            int(pad[Resource.TECHNOLOGY] > 0) | int(pad[Resource.ENERGY] > 0) << 1
-        ) << Pick.RESOURCE
+    """To take from a rival's pad, the rival is named first."""
+    if choice >= Pick.RESOURCE:
+        state.depth -= 1
+        perform_collect(state, content, log, frame, choice)
         return
-    if choice == Pick.FROM_SUPPLY:
-        what = Resource.TECHNOLOGY
-        receive(state, log, seat, what, 1)
-    elif frame.whose != NONE:
-        pay(state, log, frame.whose, what)
-        receive(state, log, seat, what, 1)
-    else:
-        collect(state, log, seat, region, what)
-    if subjugates(player, frame.style):
-        receive(state, log, seat, min(what, Resource.ENERGY), 1)
-        credit(state, log, seat, Perk.SUBJUGATES)
-    rest = 0
-    if figures_in(state, player.figures & content.bearers[Perk.COLLECTS_ALL], region):
-        rest = min(stock(state.board, region), pad_room(player))
-        credit(state, log, seat, Perk.COLLECTS_ALL)
-    state.collected = 1 + rest
-    if frame.style & Style.PAID and has(state.board.constructions[seat, Construction.REFUGE], region):
-        score(state, log, EventKind.SCORE_EFFECT, seat, state.collected)
-    chooses = rest < stock(state.board, region)
-    if rest and not chooses:
-        clear_out(state, log, seat, region)
-    finish(state, content, log, frame, Trigger.AFTER_COLLECT, region)
-    if rest and chooses:
-        clear_out(state, log, seat, region)
+    frame.whose = seat_after(content, frame.seat, choice - Pick.RIVAL)
+    pad = state.players[frame.whose].resources
+    found = int(pad[Resource.TECHNOLOGY] > 0) | int(pad[Resource.ENERGY] > 0) << Resource.ENERGY
+    exchanges = (
+        may_exchange(state.players[frame.seat], frame.style, frame.here) and pad[Resource.TECHNOLOGY] > 0
+    )
+    frame.options = (found | int(exchanges) << EXCHANGED) << Pick.RESOURCE
 
 
 @inline_rule
@@ -281,11 +215,12 @@ def complete_buy(state: State, content: Content, log: Log, frame: Frame, slot: i
 def complete_flight(state: State, content: Content, log: Log, frame: Frame, region: int) -> None:
     """The Drone's own effects come before any ability that its flight fires."""
     seat, drone, quiet, origin = frame.seat, content.drones[frame.what], frame.quiet, state.drone[frame.what]
+    style = Style.DRONE | frame.style & Style.OFF_CARD
     report(log, EventKind.DRONE, seat, drone.item, 0, region)
     land_drone(state, content, log, frame.what, region)
     finish(state, content, log, frame, Trigger.AFTER_DRONE, region)
     effects = push_program(state, content, seat, drone.program, region, quiet)
-    effects.origin, effects.style = origin, Style.DRONE
+    effects.origin, effects.style = origin, style
 
 
 @rule

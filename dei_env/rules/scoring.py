@@ -1,16 +1,28 @@
 """Missions, and the final count."""
 
-from dei_env.constants import MAX_COLOURS, MISSIONS_A_ROUND, NONE, PAD, ROUNDS, Automa, Module, Resource, Role
+from dei_env.constants import (
+    MAX_COLOURS,
+    MISSIONS_A_ROUND,
+    NONE,
+    PAD,
+    ROUNDS,
+    Automa,
+    Module,
+    Outpost,
+    Resource,
+    Role,
+)
 from dei_env.events import EventKind
 from dei_env.rules.board.regions import has, held, in_play
 from dei_env.rules.measures import holds, measure
-from dei_env.rules.resources import score, total_of
+from dei_env.rules.resources import score
 from dei_env.state import Content, State
 from dei_env.vocabulary import Measure, Perk
 from game_core.contract import Outcome
 from game_core.events import NOTHING, Log, report
 from game_core.jit import count, inline_rule, members, rule
 
+GROWTH_COLOURS = Outpost.YELLOW + 1  # The Growth track has no place for the Equipment Market's cubes.
 SUPPLIES_FOR_OUTPOST = 2
 SUPPLIES_FOR_ADVANTAGE = 3
 SUPPLIES_FOR_SACRIFICES = (0, 5, 15, 30)  # By how many Outposts of one colour the Fauns Automa has taken.
@@ -90,7 +102,9 @@ def count_pack(state: State, content: Content, log: Log, seat: int) -> None:
     for figure in members(player.figures & content.roles[Role.MERCENARY]):
         score(state, log, EventKind.SCORE_MERCENARY, seat, content.figures[figure].supplies)
     if has(player.traits, Perk.CUBE_SUPPLIES):
-        cubes = total_of(player.sacrificed)
+        cubes = 0
+        for colour in range(GROWTH_COLOURS):
+            cubes += player.sacrificed[colour]
         score(state, log, EventKind.SCORE_GROWTH, seat, player.perks[Perk.CUBE_SUPPLIES] * cubes)
     if in_play(state, Module.RETRIBUTION):
         score(state, log, EventKind.SCORE_RETRIBUTION, seat, player.retribution)
@@ -124,8 +138,8 @@ def standing(state: State, seat: int) -> int:
 @rule
 def outcome(state: State, content: Content, result: Outcome) -> None:
     """The win is divided among the seats with the best standing."""
-    best = winners = 0
-    for seat in range(content.seats):
+    best, winners = standing(state, 0), 0
+    for seat in range(1, content.seats):
         best = max(best, standing(state, seat))
     for seat in range(content.seats):
         winners += standing(state, seat) == best

@@ -11,7 +11,7 @@ _DISPLACING = (Task.WHOSE, Task.SOURCE, Task.UNIT, Task.TARGET)
 _ASKS = {
     **dict.fromkeys(range(Primitive.CONTROL_MOVE, Primitive.RETREAT + 1), _DISPLACING),
     Primitive.HOWL: (Task.SOURCE, Task.TARGET),
-    Primitive.FLEE: (Task.TARGET,),
+    Primitive.FLEE: (Task.TARGET, Task.UNIT),
     Primitive.BANISH: (Task.SOURCE, Task.WHOSE),
     Primitive.SIGNAL: (Task.TARGET,),
     Primitive.SHIFT_SIGNAL: (Task.SOURCE, Task.OPTION, Task.TARGET),

@@ -131,8 +131,6 @@ def _basket(box: Box, hero: schema.Hero, typed: Sequence[str]) -> list[str]:
     for skill in skills:
         if skill.upgrades and skill.upgrades.casefold() not in by_name(skills):
             faults.add(f"{quoted(skill.name)} is bought on top of {quoted(skill.upgrades)}. Add that")
-    if len(weapons := [card.name for card in box.equipment if card.name in names and card.die]) > 1:
-        faults.add(f"a hero has one weapon, and {' and '.join(weapons)} each replace its die")
     if (on_skills := sum(skill.gold for skill in skills)) > SKILL_GOLD:
         faults.add(f"the skills cost {on_skills} gold, and at most {SKILL_GOLD} may go on skills")
     if (total := sum(FOOD_GOLD if name == FOOD else wares[name].gold for name in set(names))) > GOLD:
@@ -151,7 +149,6 @@ def baskets(box: Box, hero: schema.Hero, taken: Collection[str] = ()) -> Iterato
             ware not in basket
             and sum(each.gold for each in bought) <= GOLD
             and sum(each.gold for each in bought if isinstance(each, schema.Skill)) <= SKILL_GOLD
-            and sum(isinstance(each, schema.Equipment) and bool(each.die) for each in bought) <= 1
             and (getattr(ware, "upgrades", "") or ware.name).casefold() in by_name(bought)
         )
 

@@ -365,12 +365,14 @@ def order_score(state: State, content: Content, who: int) -> float:
 @rule
 def advise(state: State, content: Content, choices: Choices) -> None:
     plan, who, question = scratch(Plan), state.actor, state.question
-    if question not in (Question.ORDER, Question.WHO_ACTS) and has(state.on_map, who):
+    if question not in (Question.ORDER, Question.WHO_ACTS, Question.BLOCK) and has(state.on_map, who):
         make_plan(state, content, who, plan)
     for index in range(choices.count):
         action, score = choices.action[index], 0.0
         if question in (Question.ORDER, Question.WHO_ACTS):
             score = order_score(state, content, action - Act.CHARACTER)
+        elif question == Question.BLOCK:
+            score = FREE * (action != Act.DONE)
         elif question == Question.AIM:
             target = action - (Act.ENEMY if action >= Act.ENEMY else Act.CHARACTER)
             score = 6 * gift_worth(state, content, plan, who, state.pending.effects[state.step], target)

@@ -31,6 +31,7 @@ _QUESTIONS = {
     Question.WHO_ACTS: "choose who acts first",
     Question.ACT: "act with {actor}",
     Question.AIM: "choose a target for {actor}'s {effect}",
+    Question.BLOCK: "say whether {actor} blocks an attack of {damage}",
 }
 
 
@@ -171,6 +172,8 @@ class Drawing:
         """A legal action, in the names of this position."""
         zones, question = self.scene.zones, self.state.question
         dash = "Dash: " * (question == Question.PREPARE)
+        if question == Question.BLOCK:
+            return "lose a morale token" if action == Act.DONE else "block it"
         if action < Act.OPEN:
             return f"{dash}go to {zones[action].name}"
         if action < Act.CHARACTER:
@@ -201,5 +204,7 @@ class Drawing:
         if state.finished:
             return "The heroes have won." if state.won else "The heroes have lost."
         effect = words(Gift(state.pending.effects[state.step].gift)) if state.question == Question.AIM else ""
-        asked = _QUESTIONS[state.question].format(actor=self.character(state.actor), effect=effect)
+        asked = _QUESTIONS[state.question].format(
+            actor=self.character(state.actor), effect=effect, damage=state.enemy_phase.damage
+        )
         return f"Seat {state.to_move} is to {asked}."

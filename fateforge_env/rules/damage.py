@@ -1,6 +1,6 @@
 """Attacks on heroes, pets and henchmen: blocks, morale, KO and panic."""
 
-from fateforge_env.constants import SEATS, Status
+from fateforge_env.constants import SEATS, Question, Status
 from fateforge_env.events import EventKind
 from fateforge_env.rules.effects import resolve, tell
 from fateforge_env.rules.rulings import Rule
@@ -24,14 +24,10 @@ def panic(state: State, content: Content, log: Log, pet: int) -> None:
     lift(state, pet, Status.DOWN)
 
 
-@inline_rule
-def hit_pet(state: State, content: Content, log: Log, pet: int, amount: int) -> None:
+@rule
+def shake(state: State, content: Content, log: Log, pet: int) -> None:
+    """An attack that is not wholly blocked costs one morale token, and no block."""
     character = state.characters[pet]
-    if character.blocks >= amount:
-        character.blocks -= amount
-        used(log, Rule.PET_BLOCKS)
-        tell(state, log, EventKind.BLOCKED, pet, amount)
-        return
     if character.blocks:
         used(log, Rule.SPARED_BLOCKS)
     character.health -= 1
@@ -39,6 +35,22 @@ def hit_pet(state: State, content: Content, log: Log, pet: int, amount: int) -> 
     tell(state, log, EventKind.SHAKEN, pet, 1)
     if not character.health:
         panic(state, content, log, pet)
+
+
+@inline_rule
+def block(state: State, log: Log, pet: int, amount: int) -> None:
+    state.characters[pet].blocks -= amount
+    used(log, Rule.PET_BLOCKS)
+    tell(state, log, EventKind.BLOCKED, pet, amount)
+
+
+@inline_rule
+def hit_pet(state: State, content: Content, log: Log, pet: int, amount: int) -> None:
+    """Its warden is asked if its blocks would stop the attack. Only Enemy Turns attack a pet."""
+    if state.characters[pet].blocks >= amount:
+        state.question, state.actor, state.enemy_phase.damage = Question.BLOCK, pet, amount
+    else:
+        shake(state, content, log, pet)
 
 
 @rule

@@ -12,11 +12,20 @@ from fateforge_env.constants import (
     Aura,
     Deed,
     Objective,
+    Question,
 )
 from fateforge_env.events import EventKind
 from fateforge_env.rules.damage import attack
 from fateforge_env.rules.rulings import Rule
-from fateforge_env.rules.spells import cast, drain, hit_everyone, lay_trap, strengthen
+from fateforge_env.rules.spells import (
+    cast,
+    drain,
+    hit_everyone,
+    hit_next_victim,
+    lay_trap,
+    strengthen,
+    take_spell_effect,
+)
 from fateforge_env.rules.zones import around, aura_zones, exposed, in_range, open_to, place_of, put_enemy
 from fateforge_env.state import Content, Effect, State, has, is_pet, kind_of, scene_of
 from game_core.chance import pick
@@ -47,9 +56,9 @@ def zones_for(state: State, content: Content, enemy: int) -> int:
 
 @rule
 def closest(state: State, content: Content, enemy: int) -> tuple[int, int]:
-    """The distance to the nearest of those that count, and who they are. Nobody, if no way is open."""
+    """The distance to the closest heroes, or pets if they count, and who they are. None if no way is open."""
     zones, ring, distance = zones_for(state, content, enemy), 1 << state.enemies[enemy].zone, 0
-    counted = -1 if content.pets_are_closest else ~PET_SET
+    counted = HERO_SET | PET_SET * content.pets_are_closest
     while ring:
         found = onward = 0
         for zone in members(ring):
@@ -105,29 +114,34 @@ def strike(state: State, content: Content, log: Log, enemy: int, candidates: int
     return who
 
 
-@rule
+@inline_rule
 def shoot(state: State, content: Content, log: Log, enemy: int, effect: Effect) -> None:
-    """At the closest in another zone. A Multi-shot has two different targets, and finds those in cover."""
-    scene, here, several = scene_of(state, content), state.enemies[enemy].zone, effect.gift == Deed.MULTI_SHOT
-    spared = 0 if several else state.covered
+    """Begin a shot. A Multi-shot has two different targets, and finds those in cover."""
+    phase, several = state.enemy_phase, effect.gift == Deed.MULTI_SHOT
+    phase.shots_left, phase.spared = (MULTI_SHOT_TARGETS, 0) if several else (1, state.covered)
     if several:
         used(log, Rule.TWO_SHOTS)
-    for zone in members(scene.barricaded[here]):
+    for zone in members(scene_of(state, content).barricaded[state.enemies[enemy].zone]):
         if state.friends_in[zone]:
             used(log, Rule.BARRICADES)
-    for _ in range(MULTI_SHOT_TARGETS if several else 1):
-        for reach in range(1, kind_of(state, content, enemy).range + 1):
-            seen = 0
-            for zone in members(
-                in_range(state, zones_for(state, content, enemy), scene.barricaded, here, reach)
-            ):
-                seen |= exposed(state, zone)
-            if seen & ~spared & state.covered or (seen & spared and not several):
-                used(log, Rule.MULTI_SHOT if several else Rule.COVER)
-            if seen & ~spared:
-                spared |= 1 << strike(state, content, log, enemy, seen & ~spared, effect.amount)
-                break
-        if not has(state.alive, enemy):  # A panic has defeated it.
+
+
+@rule
+def take_shot(state: State, content: Content, log: Log) -> None:
+    """At the closest in another zone."""
+    phase, scene = state.enemy_phase, scene_of(state, content)
+    enemy, spared, kind = phase.enemy, phase.spared, kind_of(state, content, phase.enemy)
+    effect = kind.bands[phase.band].effects[kind.bands[phase.band].length - phase.actions_left - 1]
+    several, zones = effect.gift == Deed.MULTI_SHOT, zones_for(state, content, enemy)
+    phase.shots_left -= 1
+    for reach in range(1, kind.range + 1 if has(state.alive, enemy) else 0):  # A panic may have defeated it.
+        seen = 0
+        for zone in members(in_range(state, zones, scene.barricaded, state.enemies[enemy].zone, reach)):
+            seen |= exposed(state, zone)
+        if seen & ~spared & state.covered or (seen & spared and not several):
+            used(log, Rule.MULTI_SHOT if several else Rule.COVER)
+        if seen & ~spared:
+            phase.spared |= 1 << strike(state, content, log, enemy, seen & ~spared, effect.amount)
             return
 
 
@@ -173,7 +187,7 @@ def carry_out(state: State, content: Content, log: Log, enemy: int, effect: Effe
 
 @inline_rule
 def take_turn(state: State, content: Content, log: Log, enemy: int) -> None:
-    """The band is settled as the turn begins."""
+    """Begin an enemy's turn, by settling its band."""
     kind = kind_of(state, content, enemy)
     distance, nearest = closest(state, content, enemy)
     if not nearest:
@@ -183,26 +197,54 @@ def take_turn(state: State, content: Content, log: Log, enemy: int) -> None:
     used(log, Rule.FAR_BAND if band == BANDS - 1 else Rule.BANDS)
     if not nearest & ~PET_SET:
         used(log, Rule.CLOSEST_PETS)
-    if not nearest & ~HENCHMAN_SET:
+    if state.on_map & HENCHMAN_SET:
         used(log, Rule.CLOSEST_HENCHMEN)
     if scene_of(state, content).warrens and not kind.white:
         used(log, Rule.WARREN_RANGE)
         used(log, Rule.WARREN_SIDES)
     report(log, EventKind.ENEMY_TURN, NOBODY, kind.item, band, enemy)
-    for step in range(kind.bands[band].length):
-        effect = kind.bands[band].effects[step]
-        if step == 0 and effect.gift == Deed.MOVE:  # Nothing has moved since `closest` was asked.
-            advance(state, content, log, enemy, distance, nearest)
-        elif has(state.alive, enemy):
-            carry_out(state, content, log, enemy, effect)
+    phase, actions = state.enemy_phase, kind.bands[band]
+    phase.enemy, phase.band, phase.actions_left = enemy, band, actions.length
+    if (
+        actions.length and actions.effects[0].gift == Deed.MOVE
+    ):  # Nothing has moved since `closest` was asked.
+        phase.actions_left -= 1
+        advance(state, content, log, enemy, distance, nearest)
 
 
 @rule
+def go_on_with_enemies(state: State, content: Content, log: Log) -> None:
+    """Until Enemy Turns are over, or a pet may block."""
+    phase = state.enemy_phase
+    while state.question != Question.BLOCK:
+        if phase.victims:
+            hit_next_victim(state, content, log)
+        elif phase.effects_left:
+            take_spell_effect(state, content, log)
+        elif phase.shots_left:
+            take_shot(state, content, log)
+        elif phase.actions_left:
+            actions = kind_of(state, content, phase.enemy).bands[phase.band]
+            phase.actions_left -= 1
+            if has(state.alive, phase.enemy):
+                carry_out(
+                    state, content, log, phase.enemy, actions.effects[actions.length - phase.actions_left - 1]
+                )
+        elif phase.waiting:
+            enemy = lowest(phase.waiting)
+            phase.waiting ^= 1 << enemy
+            if has(state.alive, enemy) and state.on_map & HERO_SET:
+                take_turn(state, content, log, enemy)
+        elif phase.burns:
+            state.stunned, phase.burns = 0, False
+            if state.aura == Aura.BURNING:
+                hit_everyone(state, content, log, state.aura_zone, 1)
+        else:
+            return
+
+
+@inline_rule
 def enemy_turns(state: State, content: Content, log: Log) -> None:
     """In the scene's order. A stunned enemy misses one turn, and then a burning spell token strikes."""
-    for enemy in members(state.alive & ~state.stunned):
-        if has(state.alive, enemy) and state.on_map & HERO_SET:
-            take_turn(state, content, log, enemy)
-    state.stunned = 0
-    if state.aura == Aura.BURNING:
-        hit_everyone(state, content, log, state.aura_zone, 1)
+    state.enemy_phase.waiting, state.enemy_phase.burns = state.alive & ~state.stunned, True
+    go_on_with_enemies(state, content, log)

@@ -15,8 +15,9 @@ from fateforge_env.constants import (
     Question,
 )
 from fateforge_env.events import EventKind, Loss
+from fateforge_env.rules.damage import block, shake
 from fateforge_env.rules.effects import targets, tell
-from fateforge_env.rules.enemies import enemy_turns
+from fateforge_env.rules.enemies import enemy_turns, go_on_with_enemies
 from fateforge_env.rules.reset import begin_round, gather_party, lay_out
 from fateforge_env.rules.rulings import Rule
 from fateforge_env.rules.scoring import lacking, objectives_met, report_points, steps_made
@@ -86,6 +87,24 @@ def waiting(state: State) -> int:
 
 
 @inline_rule
+def after_enemies(state: State, content: Content, log: Log) -> None:
+    if state.question != Question.BLOCK and not is_decided(state, content):
+        state.round += 1
+        start_round(state, content, log)
+
+
+@rule
+def meet_attack(state: State, content: Content, log: Log, blocks: bool) -> None:
+    state.question = Question.WHO_ACTS
+    if blocks:
+        block(state, log, state.actor, state.enemy_phase.damage)
+    else:
+        shake(state, content, log, state.actor)
+    go_on_with_enemies(state, content, log)
+    after_enemies(state, content, log)
+
+
+@inline_rule
 def next_turn(state: State, content: Content, log: Log) -> int:
     """Returns Loss.TIME if that was the scene's last, and otherwise NONE."""
     state.question = Question.WHO_ACTS
@@ -96,9 +115,7 @@ def next_turn(state: State, content: Content, log: Log) -> int:
     if state.round + 1 == scene_of(state, content).rounds:
         return Loss.TIME
     enemy_turns(state, content, log)
-    if not is_decided(state, content):
-        state.round += 1
-        start_round(state, content, log)
+    after_enemies(state, content, log)
     return NONE
 
 
@@ -123,6 +140,8 @@ def answer(state: State, content: Content, log: Log, action: int) -> None:
     elif question == Question.ORDER:
         take_place(state, log, action - Act.CHARACTER)
         state.turn, over = 0, not party(state) & ~state.ordered
+    elif question == Question.BLOCK:
+        meet_attack(state, content, log, action != Act.DONE)
     elif action != Act.DONE:
         if question == Question.PREPARE:
             prepare(state, content, log, who, action)
@@ -137,7 +156,7 @@ def answer(state: State, content: Content, log: Log, action: int) -> None:
         state.question = Question.ORDER
     if over:
         loss = next_turn(state, content, log)
-    if loss != NONE or is_decided(state, content):
+    if loss != NONE or (is_decided(state, content) and state.question != Question.BLOCK):
         end_scene(state, content, log, loss if loss != NONE else verdict(state, content))
 
 
@@ -159,6 +178,8 @@ def ask(state: State, content: Content) -> None:
             found = targets(state, content, who, effect)
             state.options[0] = found << Act.CHARACTER if effect.gift < Gift.STRIKE else 0
             state.options[1] = found if effect.gift >= Gift.STRIKE else 0
+        elif question == Question.BLOCK:
+            state.options[0] |= 1 << Act.CHARACTER + who
         elif has(state.on_map, who):
             list_acts(state, content, who)
     state.to_move = seat if seat != NOBODY else lowest(state.on_map)

@@ -14,6 +14,7 @@ from fateforge_env.constants import (
     ZONES,
     Aura,
     Objective,
+    Question,
     Status,
 )
 from game_core.jit import count, members
@@ -46,4 +47,5 @@ def check_invariants(state: Any, content: Any) -> None:
     assert state.progress[Objective.RUNES] == count(scene.runes & ~state.tokens), "a rune is made or lost"
     assert state.aura == Aura.NONE or state.alive >> state.caster & 1, "the spell token outlasts its leader"
     assert state.round < scene.rounds, "the scene is past its last round"
-    assert state.finished or state.on_map & HERO_SET, "the scene goes on without heroes"
+    asking_a_pet = state.question == Question.BLOCK
+    assert state.finished or state.on_map & HERO_SET or asking_a_pet, "the scene goes on without heroes"

@@ -51,7 +51,6 @@ class Purse(Record):
     # Sets of slots.
     on_offer: int = field(np.int32)
     barred: int = field(np.int32)
-    weapons: int = field(np.int32)
     within: Ints = field(np.int32, GOLD + 1)  # By gold: what costs no more than that.
     unlocks: Ints = field(np.int32, POWERS)  # By skill: its level II.
 
@@ -83,7 +82,10 @@ def equip(content: Content, log: Log, character: Character, slot: int) -> None:
     character.range += power.range
     character.traits |= power.traits
     if power.die != NONE:
-        character.dice[DICE - 1] = power.die
+        weapons = 0
+        for other in members(character.owned):
+            weapons += power_of(content, character, other).die != NONE
+        character.dice[max(DICE - weapons, 0)] = power.die
         used(log, Rule.WEAPONS)
     if power.health | power.energy | power.range | power.traits or power.die != NONE:
         used(log, power.item)
@@ -91,7 +93,7 @@ def equip(content: Content, log: Log, character: Character, slot: int) -> None:
 
 @rule
 def buy(state: State, content: Content, log: Log, purse: Purse, seat: int, slot: int) -> None:
-    """A hero has one weapon, and a level II skill only on top of its level I."""
+    """A level II skill comes only on top of its level I."""
     hero = state.characters[seat]
     purse.barred |= 1 << slot
     if slot == FOOD_SLOT:
@@ -104,7 +106,6 @@ def buy(state: State, content: Content, log: Log, purse: Purse, seat: int, slot:
     purse.gold -= power.gold
     purse.for_skills -= power.gold * (slot < MAX_SKILLS)
     purse.on_offer |= purse.unlocks[slot]
-    purse.barred |= purse.weapons * (power.die != NONE)
     used(log, Rule.EQUIPMENT if slot >= MAX_SKILLS else Rule.SKILL_GOLD)
     if power.upgrades != NONE:
         used(log, Rule.SKILL_LEVELS)
@@ -121,7 +122,6 @@ def read_prices(content: Content, hero: Character, purse: Purse) -> None:
     for slot in members(purse.on_offer ^ 1 << FOOD_SLOT):
         power = power_of(content, hero, slot)
         purse.within[power.gold] |= 1 << slot
-        purse.weapons |= int(power.die != NONE) << slot
         if power.upgrades != NONE:
             purse.on_offer ^= 1 << slot
             purse.unlocks[power.upgrades] |= 1 << slot

@@ -19,7 +19,7 @@ from fateforge_env.rules.zones import around, open_to, place_of
 from fateforge_env.state import Content, Effect, State, has, is_pet, kind_of, scene_of
 from game_core.chance import draw, pick
 from game_core.events import NOBODY, NOTHING, Log, report, used
-from game_core.jit import count, inline_rule, members, rule
+from game_core.jit import count, inline_rule, lowest, members, rule
 
 
 @inline_rule
@@ -60,14 +60,21 @@ def drain(state: State, log: Log, zone: int, amount: int) -> None:
             tell(state, log, EventKind.DRAINED, who, lost)
 
 
-@rule
+@inline_rule
 def hit_everyone(state: State, content: Content, log: Log, zone: int, amount: int) -> None:
-    """Pets are hit too, beside their heroes or not."""
-    for who in members(state.friends_in[zone]):
-        if has(state.on_map, who):
-            if is_pet(who):
-                used(log, Rule.EFFECTS_ON_PETS)
-            attack(state, content, log, who, amount)
+    """Begin an attack on a whole zone. Pets are hit too, beside their heroes or not."""
+    state.enemy_phase.victims, state.enemy_phase.damage = state.friends_in[zone], amount
+
+
+@rule
+def hit_next_victim(state: State, content: Content, log: Log) -> None:
+    phase = state.enemy_phase
+    who = lowest(phase.victims)
+    phase.victims ^= 1 << who
+    if has(state.on_map, who):
+        if is_pet(who):
+            used(log, Rule.EFFECTS_ON_PETS)
+        attack(state, content, log, who, phase.damage)
 
 
 @rule
@@ -99,7 +106,9 @@ def aimed_zones(state: State, content: Content, caster: int, aim: int) -> int:
 
 @rule
 def cast(state: State, content: Content, log: Log, caster: int, school: int) -> None:
-    spell = content.spells[school, draw(state.chance, log, content.spell_count[school])]
+    """Draw a spell and aim it. Its effects follow one by one."""
+    number, phase = draw(state.chance, log, content.spell_count[school]), state.enemy_phase
+    spell = content.spells[school, number]
     zones = aimed_zones(state, content, caster, spell.aim)
     used(log, Rule.SPELLS)
     used(log, Rule.SPELLS_RETURN)
@@ -114,14 +123,26 @@ def cast(state: State, content: Content, log: Log, caster: int, school: int) -> 
         used(log, Rule.SPELL_TOKEN)
         used(log, Rule.ONE_TOKEN)
         report(log, EventKind.TOKEN, NOBODY, spell.item, spell.aura, place_of(state, zone))
-    for step in range(spell.effects.length):
-        effect = spell.effects.effects[step]
-        if effect.gift == Deed.HIT:
-            hit_everyone(state, content, log, zone, effect.amount)
-        elif effect.gift == Deed.DRAIN:
-            drain(state, log, zone, effect.amount)
-        elif effect.gift == Deed.LAY_TRAP:
-            lay_trap(state, log, zone)
-        else:
-            for enemy in members(state.enemies_in[zone]):
-                strengthen(state, content, log, enemy, effect)
+    phase.school, phase.spell, phase.spell_zone, phase.effects_left = (
+        school,
+        number,
+        zone,
+        spell.effects.length,
+    )
+
+
+@rule
+def take_spell_effect(state: State, content: Content, log: Log) -> None:
+    phase = state.enemy_phase
+    program, zone = content.spells[phase.school, phase.spell].effects, phase.spell_zone
+    effect = program.effects[program.length - phase.effects_left]
+    phase.effects_left -= 1
+    if effect.gift == Deed.HIT:
+        hit_everyone(state, content, log, zone, effect.amount)
+    elif effect.gift == Deed.DRAIN:
+        drain(state, log, zone, effect.amount)
+    elif effect.gift == Deed.LAY_TRAP:
+        lay_trap(state, log, zone)
+    else:
+        for enemy in members(state.enemies_in[zone]):
+            strengthen(state, content, log, enemy, effect)

@@ -222,8 +222,12 @@ NAMES = {
     },
     "biowild_env.lens": {"lens": "metrics"},
     "biowild_env.terms": {"Happened": "biowild_env.events:EventKind"},
+    "dei_env.completing": {name: f"dei_env.rules.reactions:{name}" for name in ("react", "finish")},
+    "dei_env.deeds.displacing": {"offer_hire": "dei_env.rules.reactions:offer_hire"},
+    "dei_env.deeds.sites": {"GROWTH_COLOURS": "dei_env.rules.scoring:GROWTH_COLOURS"},
     "dei_env.happenings": {"Happened": "EventKind"},
     "dei_env.lens": {"lens": "metrics"},
+    "dei_env.rules": {"play_automa_card": "dei_env.rules.automas.turn:play_automa_card"},
     "experiments.biowild_study": {
         "Handicap": "experiments._retired:Handicap",
         "HANDICAPS": "experiments._retired:HANDICAPS",

@@ -13,6 +13,7 @@ import tomli_w
 from dei_env.constants import NONE, NOWHERE, REGIONS, SCRAPPERS, Construction, Step, Task, Weather
 from dei_env.events import EventKind
 from dei_env.rules import abilities, flow
+from dei_env.rules.automas.turn import play_automa_card
 from dei_env.rules.board import links
 from dei_env.rules.board.regions import recount
 from dei_env.rules.expansion import figures, signals
@@ -33,7 +34,7 @@ def poke(states, contents, logs, job, seat, kind, region, to):
     elif job == RUN:
         flow.run(state, content, log, NONE)
     elif job == AUTOMA_CARD:
-        flow.play_automa_card(state, content, log, seat)
+        play_automa_card(state, content, log, seat)
     elif job == ENROL:
         figures.enrol(state, content, log, seat, kind, region)
     elif job == LODGE:

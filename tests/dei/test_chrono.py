@@ -427,17 +427,42 @@ def test_its_own_bridge_needs_no_reserve_move(cult):
 
 
 @pytest.mark.parametrize(
-    ("before", "supplies", "left"),
-    [((3, 3), 5, 4), ((2, 3), 5, 5), ((3, 2), 5, 4), ((3, 3), 0, 0)],
-    ids=["all placed", "one Elevator left", "only a Bridge left", "no Supply to lose"],
+    ("before", "supplies", "left", "goal"),
+    [((3, 3), 5, 4, "right"), ((2, 3), 5, 5, "right"), ((3, 2), 5, 5, "yard"), ((3, 3), 0, -1, "right")],
+    ids=["all placed", "one Elevator left", "only a Bridge left", "no Supply yet"],
 )
-def test_a_reserve_move_without_a_piece_costs_a_supply_and_places_nothing(cult, before, supplies, left):
+def test_a_reserve_move_costs_a_supply_only_once_every_link_is_out(cult, before, supplies, left, goal):
     table = cult("move red", YARD).units(AUTOMA, yard=2)
     player = table.state.players[AUTOMA]
     player.built[1:], player.supplies = before, supplies
-    assert table.act().scrappers(AUTOMA) == {"right": 2}
+    assert table.act().scrappers(AUTOMA) == {goal: 2}
     assert (built(table), table.supplies(AUTOMA)) == ((3, before[1]), left)
     assert len(table.happened(EventKind.BUILD)) == 3 - before[0]
+
+
+@pytest.mark.parametrize("obstacle", ["a rival's Elevator", "black ice"])
+@pytest.mark.parametrize(("elevators", "goal"), [(3, "right"), (2, "yard")])
+def test_a_paid_reserve_move_needs_no_site_and_uses_no_link(cult, obstacle, elevators, goal):
+    table = cult("move red", YARD, modules="weather").units(AUTOMA, yard=2)
+    table.weather(obstacle) if obstacle == "black ice" else table.build(PLAYER, "elevator", "yard", "right")
+    table.state.players[AUTOMA].built[1:] = elevators, 3
+    assert table.act().scrappers(AUTOMA) == {goal: 2}
+
+
+def test_a_cult_that_ends_in_debt_loses_to_a_player_with_nothing(cult):
+    table = cult("", YARD)
+    table.state.players[AUTOMA].supplies = -2
+    table.leaders_home().end_turn(PLAYER, round=4, phase=3).score_a_mission()
+    assert (list(table.match.points), list(table.match.rewards)) == ([0, -2], [1, -1])
+
+
+@pytest.mark.parametrize(("timing", "scored"), [("round", 0), ("turn", 3)])
+def test_the_mission_step_can_end_the_cults_own_turn(cult, timing, scored):
+    table = (
+        cult("", YARD, automa_mission=timing).units(AUTOMA, right=1).needs("red", "blue", "green", "black")
+    )
+    table.state.priority[:2] = AUTOMA, PLAYER
+    assert table.leaders_home().end_turn(AUTOMA, phase=3).supplies(AUTOMA) == scored
 
 
 # The mission phase and the final count.

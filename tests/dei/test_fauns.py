@@ -219,10 +219,34 @@ def test_it_cannot_climb_without_technology(fauns):
     assert (table.scrappers(AUTOMA), table.pad(AUTOMA)) == ({"a": 3}, (0, 2))
 
 
-@pytest.mark.parametrize(("technology", "goal"), [(1, "top"), (0, "b")])
-def test_a_roof_that_it_cannot_pay_for_is_no_destination(fauns, technology, goal):
-    table = fauns("move red", {"a": "> b top", "b": "red", "top": "roof red 2e"})
+@pytest.mark.parametrize(
+    ("technology", "settings", "goal"),
+    [(1, {}, "top"), (0, {}, "a"), (0, {"fauns_unpaid_climb": "detour"}, "b")],
+)
+def test_there_is_no_move_if_the_richest_region_takes_a_climb_that_it_cannot_pay(
+    fauns, technology, settings, goal
+):
+    table = fauns("move red", {"a": "> b top", "b": "red", "top": "roof red 2e"}, **settings)
     assert table.units(AUTOMA, a=1).give(AUTOMA, technology).act().scrappers(AUTOMA) == {goal: 1}
+
+
+def test_no_smaller_group_moves_in_place_of_one_that_cannot_pay_to_climb(fauns):
+    table = fauns("move red", {"a": "> c top", "top": "roof red", "c": "> b", "b": "red"})
+    assert table.units(AUTOMA, a=2, c=1).act().scrappers(AUTOMA) == {"a": 2, "c": 1}
+    assert table.could_not()
+
+
+@pytest.mark.parametrize(("lairs", "after"), [(("b", "c"), {"b": 1}), (("c",), {})])
+def test_a_coloured_enlist_goes_to_the_lair_on_an_outpost_of_that_colour(fauns, lairs, after):
+    table = fauns("enlist red", {"a": "red > b c", "b": "red", "c": "blue"}).lairs_in(*lairs)
+    assert table.act().scrappers(AUTOMA) == after
+
+
+@pytest.mark.parametrize(("timing", "left"), [("round", {"a"}), ("turn", set())])
+def test_the_mission_step_can_come_before_a_later_seats_last_turn(fauns, timing, left):
+    table = fauns("", {"a": "red"}, automa_mission=timing).units(AUTOMA, a=1).leaders_home()
+    table.state.priority[:2] = AUTOMA, PLAYER
+    assert table.end_turn(AUTOMA, phase=3).outposts("red") == left
 
 
 @pytest.mark.parametrize(("source", "goal"), [("", ""), ("roof", ""), ("roof", "roof")])
@@ -238,7 +262,8 @@ def test_no_other_step_costs_technology(fauns, source, goal, technology):
 
 @pytest.mark.parametrize("shown", OBJECTS)
 def test_enlist_places_one_scrapper_at_the_object_shown_whoever_holds_it(fauns, shown):
-    table = fauns(f"enlist {shown}", {"a": "> " + " ".join(OBJECTS)} | OBJECTS).put(PLAYER, shown, 4).act()
+    table = fauns(f"enlist {shown}", {"a": "> " + " ".join(OBJECTS)} | OBJECTS)
+    table.lairs_in("red", "blue", "green").put(PLAYER, shown, 4).act()
     assert table.scrappers(AUTOMA) == {shown: 1}
     assert table.state.players[AUTOMA].reserve == 14
 
@@ -251,21 +276,26 @@ def test_enlist_needs_the_object_on_the_board(fauns):
 
 @pytest.mark.parametrize(("token", "goal"), list(enumerate("abc")))
 def test_enlist_chooses_among_all_regions_with_the_object_by_token(fauns, token, goal):
-    table = fauns("enlist red", {"a": "red > b c", "b": "red 3t", "c": "roof red"}).act(token)
+    table = fauns("enlist red", {"a": "red > b c", "b": "red 3t", "c": "roof red"}, fauns_enlist="outpost")
+    table.act(token)
     assert table.scrappers(AUTOMA) == {goal: 1}
     assert table.draws == [3]
 
 
 @pytest.mark.parametrize(("in_a", "after"), [(9, {"a": 9, "b": 5}), (10, {"a": 10, "b": 4})])
 def test_enlist_takes_from_the_most_free_units_only_when_the_supply_is_empty(fauns, in_a, after):
-    table = fauns("enlist red", {"a": "1t > b goal", "b": "", "goal": "red"})
+    table = fauns("enlist red", {"a": "1t > b goal", "b": "", "goal": "red"}).lairs_in("goal")
     table.units(AUTOMA, a=in_a, b=5).units(PLAYER, a=6).act()
     assert table.scrappers(AUTOMA) == after | {"goal": 1}
 
 
 @pytest.mark.parametrize(("token", "after"), [(0, {"a": 7, "b": 7}), (1, {"a": 8, "b": 6})])
 def test_enlist_breaks_a_tie_for_the_most_free_units_by_token(fauns, token, after):
-    table = fauns("enlist red", {"a": "1t > b goal", "b": "", "goal": "red"}).units(AUTOMA, a=8, b=7)
+    table = (
+        fauns("enlist red", {"a": "1t > b goal", "b": "", "goal": "red"})
+        .lairs_in("goal")
+        .units(AUTOMA, a=8, b=7)
+    )
     assert table.act(token).scrappers(AUTOMA) == after | {"goal": 1}
     assert table.draws == [2]
 

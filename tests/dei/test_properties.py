@@ -190,6 +190,8 @@ def test_a_sweep_fires_every_kind_of_event_and_uses_every_item():
         fired |= set(result.events.query("count > 0")["event"])
         for item in result.items.itertuples() if result.setup.settings["modules"] != ["all"] else ():
             uses[item.kind, item.name] += item.uses  # The next test has the pack's.
+    handicapped = simulate("dei", agents="random,automa:fauns", games=2, handicap=1)
+    fired |= set(handicapped.events.query("count > 0")["event"])
     assert fired == {kind.name.lower() for kind in EventKind}
     assert [item for item, number in uses.items() if not number] == []
 

@@ -156,7 +156,11 @@ class Fight:
         return self
 
     def _pass(self, chance=()):
-        return self.do("done" if "done" in self.options() else next(iter(self.options())), chance=chance)
+        """A pet blocks whatever it can."""
+        options = self.options()
+        return self.do(
+            next(name for name in ("block it", "done", *options) if name in options), chance=chance
+        )
 
     def begin(self):
         """End Preparation, and take the seats' own order."""

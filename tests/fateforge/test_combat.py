@@ -236,7 +236,7 @@ def test_a_henchman_acts_first_and_must_get_out_if_it_is_escorted(tmp_path):
 
 
 def test_an_escorted_henchmans_ko_loses_the_scene_at_once(tmp_path):
-    guide, enemies = {"zone": "c", "health": 1, "results": "2 moves"}, [foe("c", same_zone="hit")]
+    guide, enemies = {"zone": "c", "health": 1, "results": "2 moves"}, [foe("c", further="hit")]
     assert (
         Fight(tmp_path, LINE, henchmen=[guide], enemies=enemies, objectives={"escorted": 1})
         .end_round()

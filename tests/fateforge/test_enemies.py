@@ -230,10 +230,16 @@ def test_a_drain_takes_energy_from_the_heroes_in_its_zone(tmp_path):
     assert (fight.put(OTHER, "b").end_round()[HERO].energy, fight[OTHER].energy) == (1, 3)
 
 
-@pytest.mark.parametrize(("zone", "healths"), [("hub", (4, 3)), ("y", (5, 2))])
-def test_a_henchman_counts_as_the_closest_but_is_targeted_after_the_heroes(tmp_path, zone, healths):
-    fight = Fight(tmp_path, STAR, enemies=[foe(zone, same_zone="hit")], henchmen=[GUIDE | {"zone": zone}])
-    assert fight.end_round().healths(HERO, HENCHMAN) == healths
+def test_a_henchman_is_targeted_after_the_heroes(tmp_path):
+    fight = Fight(tmp_path, STAR, enemies=[foe("hub", same_zone="hit")], henchmen=[GUIDE | {"zone": "hub"}])
+    assert fight.end_round().healths(HERO, HENCHMAN) == (4, 3)
+
+
+@pytest.mark.parametrize("zone", ["c", "d"])
+def test_the_far_band_goes_by_the_closest_hero_however_near_a_henchman_is(tmp_path, zone):
+    enemy = foe("d", same_zone="block", adjacent="2 blocks", further="3 blocks")
+    fight = Fight(tmp_path, LINE, enemies=[enemy], henchmen=[GUIDE | {"zone": zone}])
+    assert fight.end_round().state.enemies[0].blocks == 3
 
 
 def test_an_enemy_in_its_targets_zone_does_not_move(tmp_path):

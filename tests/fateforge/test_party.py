@@ -114,7 +114,6 @@ def test_pets_are_as_given_and_a_campaign_without_them_has_none(settings, pets):
         ({"purchases": "Rogue: Shield, shield"}, "'Shield' is taken twice"),
         ({"purchases": "Rogue: Backstab II"}, "on top of 'Backstab I'"),
         ({"purchases": "Rogue: Charge I"}, "unknown skill or equipment 'charge i'"),
-        ({"purchases": "Rogue: War Axe, Hunting Spear"}, "one weapon"),
         ({"purchases": "Shield"}, "names no hero"),
         ({"purchases": "Rogue: food; rogue: Shield"}, "is there twice"),
         ({"purchases": "Rogue: food", "heroes": "Archer, Shaman", "seats": 2}, "not among the heroes"),
@@ -145,3 +144,23 @@ def test_a_hero_that_only_the_purchases_name_joins_the_party():
 def test_the_defaults_of_scene_and_campaign_can_be_written_out():
     assert load(campaign="none", scene="random").digest == load().digest
     assert load(campaign="Old Roads", scene="random").digest == load(campaign="Old Roads").digest
+
+
+def test_a_hero_may_buy_two_weapons_and_rolls_both_among_four_dice():
+    setup = load_game("fateforge").setup(purchases="Rogue: War Axe, Hunting Spear")
+    rolls = [
+        setup.items[e.item].name for e in Match(setup).events if e.kind is EventKind.ROLL and e.seat == 0
+    ]
+    assert sorted(rolls[2:4]) == ["Axe die", "Spear die"] and rolls[4:] == ["Pet die"]
+
+
+def test_a_random_shopper_too_may_take_both_weapons():
+    setup, both = load_game("fateforge").setup(), 0
+    for seed in range(60):
+        bought = {
+            setup.items[e.item].name
+            for e in Match(setup, seed).events
+            if e.kind is EventKind.BUY and not e.seat
+        }
+        both += {"War Axe", "Hunting Spear"} <= bought
+    assert both

@@ -41,8 +41,26 @@ LAB = {
 }
 TABLES = {
     "biowild": ["random,random", "heuristic,heuristic", "ppo,heuristic", "mcts:4,random"],
-    "dei": ["random,random,random", "heuristic,automa:fauns", "heuristic,automa:chrono", "mcts:2,heuristic"],
+    "dei": ["random,random,random", "heuristic,automa:fauns", "heuristic,heuristic", "mcts:2,heuristic"],
     "fateforge": ["random", "heuristic", "mcts:2"],
+}
+# Tables that no corrected rule touches. Revision 2 changed the pack, the Cult's Reserve Move, a pet's blocks,
+# henchmen and random purchases.
+UNREVISED = {
+    "dei": {},
+    "fateforge": {
+        "heroes": "Rogue, Archer",
+        "pets": "Wolf, Hawk",
+        "purchases": "Rogue: Silent Step I, Shield, food; Archer: War Axe, Bone Charm",
+        "scene": "The Ford",
+    },
+}
+# Runs and replays whose games depend on settings that came later, or on corrected rules.
+STORED = {
+    "fauns": ("dei", {"agents": "heuristic,automa:fauns", "modules": "citadel", "factions": "Farm Z"}),
+    "pack": ("dei", {"agents": "random,automa:chrono", "modules": "all", "factions": "Purebred"}),
+    "base": ("dei", {"agents": "heuristic,random"}),
+    "party": ("fateforge", {"agents": "heuristic", "pets": "Bear, Wolf", "scene": "Eagle Pass"}),
 }
 # Runs of two chunks, of which the second is then removed.
 ASKING = (
@@ -133,7 +151,9 @@ def digest(*arrays):
 
 
 def simulated(game, agents):
-    options = {"modules": "all", "factions": "random"} if game == "dei" else {}
+    options = UNREVISED.get(game, {})
+    if "automa" in agents and hasattr(load_game(game), "revision"):
+        options = options | {"fauns_enlist": "outpost", "fauns_unpaid_climb": "detour"}
     with warnings.catch_warnings(action="ignore"):
         result = experiments.simulate(game, agents=agents, games=6 if "mcts" in agents else 300, **options)
     tables = result.scores[["points", "games"]], result.events[["count", "amount"]], result.items["uses"]
@@ -157,7 +177,10 @@ def stepped_on(batch, steps=40):
 
 
 def gone_on(held):
-    return stepped_on(held) if isinstance(held, Batch) else played_on(held)
+    """Fateforge's game meets a corrected rule at its 32nd step."""
+    if isinstance(held, Batch):
+        return stepped_on(held)
+    return played_on(held, 31 if held.unwrapped.setup.game.name == "fateforge" else 40)
 
 
 def in_mid_ability():
@@ -255,10 +278,21 @@ def lab_runs(folder):
     (folder / "facts.json").write_text(json.dumps(facts) + "\n")
 
 
+def stored_games(folder):
+    """Each a run of eight games, and its first game as a replay file."""
+    for name, (game, options) in STORED.items():
+        with warnings.catch_warnings(action="ignore"):
+            experiments.simulate(game, games=8, out=folder / name, **options)
+        file = experiments.replay(folder / name, 0).to_json()
+        (folder / f"{name}.json.gz").write_bytes(gzip.compress(file.encode(), mtime=0))
+        (folder / name / ".lock").unlink(missing_ok=True)
+
+
 def main(folder):
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
     lab_runs(folder / "lab")
+    stored_games(folder / "stored")
     lines = [f"{json.dumps(module)}: {json.dumps(own)}" for module, own in names().items()]
     (folder / "names.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
     facts = interface() | {

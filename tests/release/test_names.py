@@ -28,6 +28,7 @@ WORKING_FIELDS = {
     "experiments.chunks.Seats.player",
     "experiments.chunks.Seats.stream",
     "experiments.lockstep.Slot.waits_for",
+    "fateforge_env.opening.Purse.weapons",
 }
 
 
@@ -39,7 +40,9 @@ def faults_of_call(place, function, released):
     named = [p for p in old if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
     places = [renamed.get(p.name, p.name) for p in named if p.kind is not p.KEYWORD_ONLY]
     if isinstance(function, Rule):  # Compiled code passes by position.
-        return [f"{place} takes {now}, not ({released})"] * (len(now.parameters) != len(named))
+        required = sum(p.default is p.empty for p in now.parameters.values())
+        fits = required <= sum(p.default is p.empty for p in named) and len(named) <= len(now.parameters)
+        return [f"{place} takes {now}, not ({released})"] * (not fits)
     # A command's options are matched by keyword and by flag, whatever their order.
     if list(now.parameters)[: len(places)] != places and not place.startswith("experiments.cli"):
         return [f"{place} takes {now}, not ({released})"]

@@ -123,7 +123,8 @@ def test_a_seats_story_has_nothing_that_it_did_not_see(run):
 @pytest.mark.parametrize("file", sorted((FIXTURES / "replays-v1").iterdir()), ids=lambda file: file.stem)
 def test_files_of_format_1_open_and_follow_their_course(file):
     found, stored = replay(file), json.loads(file.read_text())
-    assert found.diverges is None and len(found.steps) == len(stored["steps"]) > 10
+    corrected = file.stem == "fateforge"  # A pet is now asked before it blocks.
+    assert (found.diverges is not None) == corrected and len(found.steps) == len(stored["steps"]) > 10
     assert stored["result"] in found.text() and found.draw().svg() != found.draw(0).svg()
 
 

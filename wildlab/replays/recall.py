@@ -22,6 +22,7 @@ from wildlab.runner.chunks import Chunk, games_per_deal
 from wildlab.runner.lockstep import play_in_step
 from wildlab.runner.runs import ORIGIN, fresh_seed
 from wildlab.stats.blocks import BLOCKS
+from wildlab.storage.manifest import revision_of
 from wildlab.storage.reader import StoredRun, open_run
 
 REPLAYS = "replays"
@@ -93,15 +94,23 @@ def _played_again(run: StoredRun, number: int, at: Mapping[str, str], agents: Ag
         )
         raise InputError(*(problem + advice for problem in error.problems)) from None
     setup, lineup = _with_experts_as_run(path, command, setup, lineup)
-    found = recorded(setup, lineup, seed, number)
+    revision = revision_of(run.manifest)
+    found = recorded(setup.as_of(revision), lineup, seed, number)
     *_, last = found.positions()
     now = len(found.steps) - 1, [last.points[(p + found.rotation) % setup.seats] for p in range(setup.seats)]
     then = row["decisions"], [row.get(f"points_{player}") for player in range(setup.seats)]
+    today = setup.game.revision
+    revised = f"The run was played under revision {revision} of the rules, and this is revision {today}"
     if now != then:
+        cause = "the rules or the agents have changed" if setup.revised <= revision else revised.lower()
         notes.append(
-            "This is not the game as the run played it: the rules or the agents have changed. "
-            "Then it had {} choices and the points {}; now it has {} and {}.".format(*then, *now)
+            f"This is not the game as the run played it: {cause}. "
+            "Then it had {} choices and the points {}; now it has {} and {}. ".format(*then, *now)
+            + "A run keeps no moves, so where the two part is not known."
         )
+        found.result += f" The run's own game ended on {', '.join(map(str, then[1]))}, by player."
+    elif setup.revised > revision:
+        notes.append(f"{revised}. The game has the stored points and number of choices.")
     found.notes += notes
     return found
 

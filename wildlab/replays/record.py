@@ -51,6 +51,7 @@ class Step(BaseModel):
 
 class _File(BaseModel):
     game: str
+    revision: int = Field(default=1, ge=1, le=10**6)
     players: list[str] = Field(min_length=1, max_length=MAX_SEATS)
     automas: list[str | None] = Field(max_length=MAX_SEATS)
     seed: int = Field(ge=0, le=MAX_SEED)
@@ -94,6 +95,8 @@ class Replay:
     diverges: int | None = None
     # What happened there then and now, with the set of the seats that saw both.
     difference: tuple[str, int] = ("", 0)
+    # Of the rules that its steps followed, if today's do not repeat them.
+    revision: int | None = None
 
     def __repr__(self) -> str:
         result = self.result or "Unfinished."
@@ -182,6 +185,7 @@ class Replay:
         }
         stored = _File(
             game=self.setup.game.name,
+            revision=self.revision or self.setup.game.revision,
             players=list(self.players),
             automas=list(self.setup.automas),
             seed=self.seed,
@@ -232,7 +236,7 @@ def read_replay(path: Path) -> Replay:
         setup, stored.players, stored.seed, stored.deal, stored.rotation, stored.steps, stored.result
     )
     try:
-        _compare(replay)
+        _compare(replay, stored.revision)
     except InputError as error:
         raise InputError(*(f"{path}: {problem}" for problem in error.problems)) from None
     return replay
@@ -248,7 +252,7 @@ def _setup(path: Path, stored: _File) -> Setup:
             setup = load_game(stored.game).setup(
                 **({"content": folder} if stored.content else stored.settings)
             )
-            return setup.seated(stored.automas or [None] * len(stored.players))
+            return setup.seated(stored.automas or [None] * len(stored.players)).as_of(stored.revision)
         except TypeError as error:
             raise InputError(f"{path}: its settings do not fit {stored.game}: {error}") from None
         except InputError as error:
@@ -257,7 +261,7 @@ def _setup(path: Path, stored: _File) -> Setup:
             ) from None
 
 
-def _compare(replay: Replay) -> None:
+def _compare(replay: Replay, revision: int) -> None:
     """Play the recorded choices, and note the first after which the position is another."""
     match, end = replay.begin(), ("nothing more.", EVERYONE)
     for number, step in enumerate(replay.steps):
@@ -271,9 +275,10 @@ def _compare(replay: Replay) -> None:
             differing = ((f"Then: {a[0]} Now: {b[0]}", a[1] & b[1]) for a, b in pairs if a[0] != b[0])
             replay.difference = next(differing, replay.difference)
         where = f"choice {number}, by seat {step.seat}" if number else "the set-up"
-        replay.diverges = number
-        replay.notes.append(
-            f"The rules, or an edit of the file, have changed its course at {where}: {cause}."
-        )
+        replay.diverges, replay.revision, today = number, revision, replay.setup.game.revision
+        why = "The rules, or an edit of the file, have"
+        if revision != today:
+            why = f"It was played under revision {revision} of the rules. Those of revision {today} have"
+        replay.notes.append(f"{why} changed its course at {where}: {cause}.")
         return
     replay.conclude(match)

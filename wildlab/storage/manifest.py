@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from game_core.content.files import format_problem, read_bytes
-from game_core.errors import InputError, quoted
+from game_core.errors import InputError, quoted, whole_number
 
 MANIFEST = "manifest.json"
 MAX_VALUES = 4_000_000  # Each takes far more memory than text.
@@ -21,6 +21,11 @@ def read_json(path: Path, trouble: str, megabytes: int = 1) -> Any:
         return json.loads(data)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: {trouble}: {error}") from None
+
+
+def revision_of(stored: Mapping[str, Any]) -> int:
+    """Of the rules under which a run or a replay was played. The first release did not record it."""
+    return whole_number("its revision", stored.get("revision", 1), 1, 10**6)
 
 
 class FolderFormat(NamedTuple):

@@ -29,7 +29,7 @@ from wildlab.storage.chunks import (
     read_chunk,
 )
 from wildlab.storage.folder import claimed, replace_files, require_same, writing
-from wildlab.storage.manifest import MANIFEST
+from wildlab.storage.manifest import MANIFEST, revision_of
 
 
 class Command(NamedTuple):
@@ -123,6 +123,18 @@ class Store:
         self.write_results(files, finished=True)
 
 
+def _outdated(manifest: Mapping[str, Any], command: Command) -> bool:
+    """Whether the rules of these games have been corrected since the folder's run began."""
+    game, then = command.game, revision_of(manifest)
+    if manifest["command"].get("game") != game.name or then == game.revision:
+        return False
+    # A sweep, or a recheck of the rulings, has setups that the command does not list.
+    listed = command.verb in ("simulate", "compare", "tournament")
+    return (
+        then > game.revision or not listed or any(setup.revised > then for setup in command.setups.values())
+    )
+
+
 @contextmanager
 def opened(
     folder: Path, command: Command, played: Callable[[], str], note: Callable[[str], None]
@@ -131,8 +143,9 @@ def opened(
     with claimed(folder, MANIFEST):
         if (folder / MANIFEST).exists():
             manifest = RUN.read(folder)
-            require_same(folder, manifest["command"], described)
-            if manifest.get("play_digest") != played():
+            if not _outdated(manifest, command):
+                require_same(folder, manifest["command"], described)
+            if _outdated(manifest, command) or manifest.get("play_digest") != played():
                 raise InputError(
                     f"{folder} was played by Wildlab {manifest.get('wildlab')}, whose rules or heuristic "
                     "play these games otherwise. Read it with open_run, or choose another folder"
@@ -144,6 +157,7 @@ def opened(
             manifest = {
                 "format": RUN_FORMAT,
                 "wildlab": version("wildlab"),
+                "revision": command.game.revision,
                 "command": described,
                 "play_digest": played(),
                 "run": digest(json.dumps(described, sort_keys=True).encode())[:16],

@@ -28,13 +28,13 @@ from dei_env.rules.automas.common import (
     richest,
     showing,
 )
-from dei_env.rules.board.links import build, free_ends, linked
+from dei_env.rules.board.links import build, free_ends, link_between, linked, spans
 from dei_env.rules.board.regions import able, controlled, has, kill, pair, pick, shift, units, weather_is
 from dei_env.rules.markets import buyable, pay_for, recycle_slot
 from dei_env.rules.resources import score
-from dei_env.state import Content, State
+from dei_env.state import Content, Player, State
 from game_core.events import NOTHING, Log, report
-from game_core.jit import lowest, members, rule, scratch
+from game_core.jit import inline_rule, lowest, members, rule, scratch
 
 
 @rule
@@ -121,39 +121,60 @@ def emptiest_refuges(state: State, content: Content, seat: int) -> int:
     return extremes(needs, regions, True)
 
 
+@inline_rule
+def has_no_links_left(player: Player) -> bool:
+    return player.built[Construction.ELEVATOR] + player.built[Construction.BRIDGE] == 2 * CONSTRUCTIONS_EACH
+
+
 @rule
 def reserve_paths(state: State, content: Content, seat: int, source: int) -> int:
-    """Where a new Elevator or Bridge would lead."""
-    if weather_is(state, content, seat, Weather.BLACK_ICE):
-        return 0
-    return free_ends(state.board, Construction.ELEVATOR, source) | free_ends(
-        state.board, Construction.BRIDGE, source
-    )
+    """Where a new Elevator or Bridge would lead. With all of both out it builds none, and needs no site."""
+    player, regions = state.players[seat], 0
+    for construction in range(Construction.ELEVATOR, Construction.BRIDGE + 1):
+        if has_no_links_left(player):
+            regions |= spans(state.board, construction, source)
+        elif player.built[construction] < CONSTRUCTIONS_EACH and not weather_is(
+            state, content, seat, Weather.BLACK_ICE
+        ):
+            regions |= free_ends(state.board, construction, source)
+    return regions
 
 
 @rule
 def pave(state: State, content: Content, log: Log, seat: int, source: int, to: int) -> None:
-    """A Reserve Move places its Elevator or Bridge. With none left, it costs a Supply instead."""
-    player = state.players[seat]
-    bridge = has(state.board.roofs, source) and has(state.board.roofs, to)
-    construction = Construction.BRIDGE if bridge else Construction.ELEVATOR
-    if player.built[construction] < CONSTRUCTIONS_EACH:
-        build(state, content, log, seat, construction, source, to)
-        fire_for_rivals(state, content, log, seat, source, to, False)
+    """A Reserve Move places its Elevator or Bridge. With none left it costs a Supply, even if on credit."""
+    if has_no_links_left(state.players[seat]):
+        score(state, log, EventKind.SCORE_RESERVE_MOVE, seat, -1)
     else:
-        score(state, log, EventKind.SCORE_RESERVE_MOVE, seat, -min(player.supplies, 1))
+        build(state, content, log, seat, link_between(state.board, source, to), source, to)
+        fire_for_rivals(state, content, log, seat, source, to, False)
+
+
+@rule
+def outnumbered_groups(state: State, content: Content, seat: int, free: Tally) -> int:
+    """Count the Free Units for a Move. Returns the Regions of those that are Free by Minority."""
+    free_by_majority(state, content, seat, free)
+    if content.minority_as_fallback or not free.regions:
+        return free_by_minority(state, content, seat, free)
+    return 0
+
+
+@rule
+def cross_new_link(state: State, content: Content, log: Log, seat: int, source: int, to: int) -> bool:
+    """Rivals have answered the Construction, so the group and its Majority on arrival are counted anew."""
+    free = scratch(Tally)
+    groups = outnumbered_groups(state, content, seat, free)
+    if not (has(groups | free.regions, source) and enterable(state, content, seat, free, source, 1 << to)):
+        return False
+    move_group(state, content, log, seat, free, source, to)
+    return True
 
 
 @rule
 def chrono_move(state: State, content: Content, log: Log, seat: int, target: int) -> bool:
     """Four steps, of which the first with a group that can Move is taken."""
     free, routes = scratch(Tally), scratch(Routes)
-    free_by_majority(state, content, seat, free)
-    by_minority = (
-        free_by_minority(state, content, seat, free)
-        if content.minority_as_fallback or not free.regions
-        else 0
-    )
+    by_minority, depth, turn = outnumbered_groups(state, content, seat, free), state.depth, state.automa_turn
     for clause in range(EventKind.MOST_BY_MAJORITY, EventKind.RESERVE_FEWEST_BY_MINORITY + 1):
         reserve = clause >= EventKind.RESERVE_MOST_BY_MAJORITY
         by_majority = clause in (EventKind.MOST_BY_MAJORITY, EventKind.RESERVE_MOST_BY_MAJORITY)
@@ -172,7 +193,10 @@ def chrono_move(state: State, content: Content, log: Log, seat: int, target: int
             to = richest(state, log, routes.of[source])
             if reserve:
                 pave(state, content, log, seat, source, to)
-            move_group(state, content, log, seat, free, source, to)
+            if state.depth > depth:
+                turn.paved, turn.source, turn.to = True, source, to
+            else:
+                move_group(state, content, log, seat, free, source, to)
             return True
     return False
 

@@ -108,7 +108,7 @@ def place_scrapper(state: State, content: Content, log: Log, seat: int, region: 
     """An empty reserve is made good from its largest Free group that has a Scrapper."""
     player = state.players[seat]
     if not player.reserve:
-        sources = free.regions & with_scrappers(player)
+        sources = free.regions & with_scrappers(player) & able(state, content, seat)
         if not sources:
             return False
         source = pick(state, log, extremes(free, sources, True))

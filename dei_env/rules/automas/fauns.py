@@ -1,6 +1,6 @@
 """The Fauns Automa."""
 
-from dei_env.constants import MAX_COLOURS, NOWHERE, SLOTS, Order, Resource
+from dei_env.constants import MAX_COLOURS, NOWHERE, SLOTS, Order, Resource, Target
 from dei_env.events import EventKind
 from dei_env.rules.automas.common import (
     Routes,
@@ -36,9 +36,10 @@ def fauns_move(state: State, content: Content, log: Log, seat: int, target: int)
     """Free Units step to an adjacent Region with the object. Going up to a Roof costs a Technology."""
     player, board, free, routes = state.players[seat], state.board, scratch(Tally), scratch(Routes)
     free_by_majority(state, content, seat, free)
+    unpaid = not player.resources[Resource.TECHNOLOGY]
     for source in members(free.regions):
         regions = board.adjacent[source] & showing(state, target)
-        if has(board.ground, source) and not player.resources[Resource.TECHNOLOGY]:
+        if content.fauns_avoid_roofs and unpaid and has(board.ground, source):
             regions &= board.ground
         routes.of[source] = enterable(state, content, seat, free, source, regions)
     source = choose_group(
@@ -51,6 +52,8 @@ def fauns_move(state: State, content: Content, log: Log, seat: int, target: int)
         return False
     to = richest(state, log, routes.of[source])
     if has(board.ground, source) and has(board.roofs, to):
+        if unpaid:
+            return False
         gain_resource(state, seat, Resource.TECHNOLOGY, -1)
         report(log, EventKind.PAY_TO_CLIMB, seat, NOTHING, 1, to)
     move_group(state, content, log, seat, free, source, to)
@@ -59,12 +62,15 @@ def fauns_move(state: State, content: Content, log: Log, seat: int, target: int)
 
 @rule
 def fauns_enlist(state: State, content: Content, log: Log, seat: int, target: int) -> bool:
-    """A Scrapper appears in a Region with the object."""
-    if not showing(state, target):
+    """A Scrapper appears in a Region with the object. A colour may stand for the Lair on such an Outpost."""
+    regions = showing(state, target)
+    if content.fauns_enlist_at_lairs and target <= Target.GREEN:
+        regions &= state.lairs
+    if not regions:
         return False
     free = scratch(Tally)
     free_by_majority(state, content, seat, free)
-    return place_scrapper(state, content, log, seat, pick(state, log, showing(state, target)), free)
+    return place_scrapper(state, content, log, seat, pick(state, log, regions), free)
 
 
 @rule

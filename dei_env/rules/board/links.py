@@ -108,13 +108,19 @@ def drone_range(state: State, seat: int) -> int:
 
 
 @inline_rule
-def free_ends(board: Board, construction: int, region: int) -> int:
-    """Where a new Elevator or Bridge from this Region could lead. A Bridge spans one Ground Region."""
+def spans(board: Board, construction: int, region: int) -> int:
+    """Where an Elevator or a Bridge from this Region would lead. A Bridge spans one Ground Region."""
     if construction == Construction.ELEVATOR:
-        return other_level(board, region) & ~board.joined[region]
+        return other_level(board, region)
     if not has(board.roofs, region):
         return 0
-    return around(board, other_level(board, region)) & board.roofs & ~(board.joined[region] | 1 << region)
+    return around(board, other_level(board, region)) & board.roofs & ~(1 << region)
+
+
+@inline_rule
+def free_ends(board: Board, construction: int, region: int) -> int:
+    """Where a new one could lead: two Regions have one link."""
+    return spans(board, construction, region) & ~board.joined[region]
 
 
 @inline_rule

@@ -84,8 +84,8 @@ def scope_of(state: State, content: Content, source: Frame, where: int) -> int:
 
 
 @inline_rule
-def granted(state: State, content: Content, seat: int, where: int) -> int:
+def granted(state: State, content: Content, seat: int, where: int, style: int = 0) -> int:
     """An action at some places needs no Refuge or Majority. A Leader must be able to act."""
     if where in (Where.HERE, Where.NEARBY, Where.IN_REACH):
         return -1
-    return able(state, content, seat) if where == Where.AT_LEADER else 0
+    return able(state, content, seat, style) if where == Where.AT_LEADER else 0

@@ -17,7 +17,7 @@ from dei_env.constants import (
 )
 from dei_env.events import EventKind
 from dei_env.state import Board, Content, Player, State
-from dei_env.vocabulary import BOARD_PERKS, Perk
+from dei_env.vocabulary import BOARD_PERKS, Perk, Style
 from game_core.chance import draw
 from game_core.events import NOTHING, Log, report
 from game_core.jit import count, inline_rule, lowest, members, rule
@@ -60,9 +60,17 @@ def weather_is(state: State, content: Content, seat: int, weather: int) -> bool:
 
 
 @inline_rule
-def able(state: State, content: Content, seat: int) -> int:
-    """The Regions in which a seat's Units can act. In Gusty Wind those on Roofs cannot."""
-    return state.board.ground if weather_is(state, content, seat, Weather.GUSTY_WIND) else -1
+def able(state: State, content: Content, seat: int, style: int = 0) -> int:
+    """The Regions in which a seat's Units can act. In Gusty Wind those on Roofs take no part in a card."""
+    gusty = weather_is(state, content, seat, Weather.GUSTY_WIND)
+    return state.board.ground if gusty and not style & Style.OFF_CARD else -1
+
+
+@inline_rule
+def wind_allows(state: State, content: Content, seat: int, source: int) -> int:
+    """Where a seat's Units may be taken from a Region, by any means. In Gusty Wind none comes down."""
+    stranded = weather_is(state, content, seat, Weather.GUSTY_WIND) and has(state.board.roofs, source)
+    return state.board.roofs if stranded else -1
 
 
 @inline_rule

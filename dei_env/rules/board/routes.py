@@ -23,6 +23,7 @@ from dei_env.rules.board.regions import (
     rival_strength,
     strength_with,
     weather_is,
+    wind_allows,
 )
 from dei_env.state import Content, Player, State
 from dei_env.vocabulary import ARGUMENT, ODD_MOVES, Perk, Style
@@ -64,10 +65,15 @@ def leader_paths(state: State, seat: int, source: int) -> int:
 
 
 @inline_rule
-def mobile(state: State, content: Content, seat: int, region: int) -> int:
-    """A seat's figures in a Region that a Move can take. Machines and companions go only by their cards."""
-    figures = state.players[seat].figures & ~(content.roles[Role.MACHINE] | content.roles[Role.COMPANION])
-    return figures_in(state, figures, region)
+def unit_figures(state: State, content: Content, seat: int, region: int) -> int:
+    return figures_in(state, state.players[seat].figures & ~content.roles[Role.COMPANION], region)
+
+
+@inline_rule
+def mobile(state: State, content: Content, seat: int, region: int, style: int = 0) -> int:
+    """A seat's figures in a Region that a Move can take. A Machine goes by its card, or is carried."""
+    machines = 0 if style & Style.CARRIED else content.roles[Role.MACHINE]
+    return unit_figures(state, content, seat, region) & ~machines
 
 
 @rule
@@ -113,6 +119,23 @@ def lone_unit(group: int, party: int) -> int:
     return group if group in (LONE_SCRAPPER, LONE_LEADER) else NONE
 
 
+@inline_rule
+def bars_links(player: Player, led: bool, group: int) -> bool:
+    return not led and group != 0 and has(player.traits, Perk.LINKS_NEED_LEADER)
+
+
+@rule
+def group_crossings(state: State, content: Content, seat: int, source: int, led: bool, group: int) -> int:
+    """Where the Elevators and Bridges that this group may use lead."""
+    player, board = state.players[seat], state.board
+    if bars_links(player, led, group):
+        return 0
+    usable = crossings(state, content, seat, source)
+    if not led and has(player.traits, Perk.RIVAL_LINKS_NEED_LEADER) and not content.rival_constructions:
+        usable &= board.joined_by[seat, source] | board.joined_by[NEUTRAL, source]
+    return usable
+
+
 @rule
 def common_paths(
     state: State, content: Content, seat: int, style: int, source: int, led: bool, group: int
@@ -122,13 +145,10 @@ def common_paths(
     regions = (
         walks(board, source) | tunnels(state, seat, source) | coloured_paths(state, content, style, source)
     )
-    if led or not (group and has(player.traits, Perk.LINKS_NEED_LEADER)):
-        usable = crossings(state, content, seat, source)
-        if not led and has(player.traits, Perk.RIVAL_LINKS_NEED_LEADER) and not content.rival_constructions:
-            usable &= board.joined_by[seat, source] | board.joined_by[NEUTRAL, source]
-        regions |= usable
-        if style & Style.ELEVATORS and not weather_is(state, content, seat, Weather.BLACK_ICE):
-            regions |= network(own_or_neutral(board, seat, Construction.ELEVATOR), source)
+    regions |= group_crossings(state, content, seat, source, led, group)
+    closed = bars_links(player, led, group) or weather_is(state, content, seat, Weather.BLACK_ICE)
+    if style & Style.ELEVATORS and not closed:
+        regions |= network(own_or_neutral(board, seat, Construction.ELEVATOR), source)
     return regions | other_level(board, source) * (led and has(player.traits, Perk.LEADER_CLIMBS))
 
 
@@ -141,23 +161,24 @@ def ends_for(
     scrappers, leader = group % Group.WITH_LEADER, group >= Group.WITH_LEADER
     lone, led = lone_unit(group, party), is_led(content, leader, party)
     prowling = party & content.bearers[Perk.PROWLS] != 0
-    if not group | party or (
-        lone == NONE and (prowling or weather_is(state, content, seat, Weather.SNOWSTORM))
-    ):
+    company = lone == NONE or style & Style.LADEN != 0
+    if not group | party or (company and (prowling or weather_is(state, content, seat, Weather.SNOWSTORM))):
         return 0
     if (style & Style.LED and not led) or (style & Style.SAME and lone != argument):
         return 0
+    among &= (
+        ~(1 << source) & (state.board.ground if prowling else -1) & wind_allows(state, content, seat, source)
+    )
+    if style & Style.CARRIED:
+        return among & 1 << argument
     if (style & Style.BORNE and not has(party, argument)) or (prowling and not style & Style.CARD):
         return 0
-    among &= ~(1 << source)
-    if style & Style.CARRIED:
-        return among & 1 << argument if not prowling else 0
     regions = common_paths(state, content, seat, style, source, led, group)
     if lone == LONE_SCRAPPER:
         regions |= lone_paths(state, content, seat, style, source, player.traits)
     elif lone != NONE and party & content.bearers[Perk.LEVITATES]:
         regions |= other_level(state.board, source)
-    regions &= among & (state.board.ground if prowling else -1)
+    regions &= among
     undisputed = has(player.traits, Perk.LEADER_UNDISPUTED) and state.priority[state.turn] == seat
     heedless = led and (undisputed or has(player.traits, Perk.LEADER_IGNORES_MAJORITY))
     if prowling or heedless or style & Style.COLOUR == Colour.TACTIC:
@@ -173,7 +194,7 @@ def whole_group(player: Player, region: int) -> int:
 @rule
 def odd_destinations(state: State, content: Content, seat: int, style: int, source: int) -> int:
     """A larger group goes wherever a smaller one does, unless that is a single Unit."""
-    player, figures = state.players[seat], mobile(state, content, seat, source)
+    player, figures = state.players[seat], mobile(state, content, seat, source, style)
     group, party = whole_group(player, source), figures & ~content.bearers[Perk.PROWLS]
     regions = ends_for(state, content, seat, style, source, group, party, -1)
     if lone_unit(group, figures) != NONE and party == figures:
@@ -194,6 +215,7 @@ def destinations(state: State, content: Content, seat: int, style: int, source: 
         return odd_destinations(state, content, seat, style, source)
     player = state.players[seat]
     regions = paths(state, content, seat, style, source) | leader_paths(state, seat, source)
+    regions &= wind_allows(state, content, seat, source)
     if style & Style.COLOUR != Colour.TACTIC and regions & rivals:
         leader = leader_strength(player) * (player.leader == source)
         alone = weather_is(state, content, seat, Weather.SNOWSTORM)
@@ -204,21 +226,21 @@ def destinations(state: State, content: Content, seat: int, style: int, source: 
 
 
 @inline_rule
-def movable(state: State, content: Content, seat: int, scope: int) -> int:
-    return state.players[seat].present & able(state, content, seat) & scope
+def movable(state: State, content: Content, seat: int, scope: int, style: int = 0) -> int:
+    return state.players[seat].present & able(state, content, seat, style) & scope
 
 
 @rule
 def move_sources(state: State, content: Content, seat: int, style: int, scope: int) -> int:
     rivals, sources = opposed(state, content, seat), 0
-    for region in members(movable(state, content, seat, scope)):
+    for region in members(movable(state, content, seat, scope, style)):
         sources |= int(destinations(state, content, seat, style, region, rivals) != 0) << region
     return sources
 
 
 @inline_rule
-def joiners(state: State, content: Content, seat: int, source: int, party: int) -> int:
-    later = mobile(state, content, seat, source)
+def joiners(state: State, content: Content, seat: int, source: int, party: int, style: int = 0) -> int:
+    later = mobile(state, content, seat, source, style)
     for figure in members(party):
         later &= -2 << figure
     return later
@@ -234,7 +256,7 @@ def odd_groups(
         for scrappers in range(player.scrappers[source] + 1):
             group = scrappers + Group.WITH_LEADER * leader
             found |= int(ends_for(state, content, seat, style, source, group, party, 1 << to) != 0) << group
-    later = joiners(state, content, seat, source, party)
+    later = joiners(state, content, seat, source, party, style)
     for figure in members(later):
         joined = party | 1 << figure
         fullest = joined | later & -2 << figure & ~content.bearers[Perk.PROWLS]

@@ -2,20 +2,22 @@
 
 from dei_env.constants import AHAB_ROW, NONE, NOWHERE, ROUNDS, WALLS, Play, Role
 from dei_env.events import EventKind
-from dei_env.rules.board.regions import figures_in, move_party, pick
+from dei_env.rules.board.regions import figures_in, has, move_party, pick, wind_allows
 from dei_env.rules.board.routes import whole_group
 from dei_env.rules.expansion.figures import enrol
 from dei_env.rules.measures import holds
+from dei_env.rules.reactions import after_shift
 from dei_env.rules.stack import point, push_program, top
 from dei_env.state import Content, Frame, State
 from dei_env.vocabulary import Primitive, Style
 from game_core.events import NOBODY, NOTHING, Log, report
-from game_core.jit import lowest, rule
+from game_core.jit import clear, lowest, rule
 
 
 @rule
 def show_ahab_cards(state: State, content: Content, log: Log) -> None:
     """Each round has a new row, from the cards for its half of the game."""
+    clear(state.ahab_symbols)
     deck = content.ahab_decks[2 * state.round // ROUNDS]
     for place in range(AHAB_ROW):
         state.ahab_row[place] = pick(state, log, deck) if deck else NONE
@@ -43,6 +45,7 @@ def play_ahab_card(state: State, content: Content, log: Log, seat: int, place: i
     card, ally = content.ahab_cards[state.ahab_row[place]], lowest(content.roles[Role.ALLY])
     state.ahab_row[place] = NONE
     state.cards_played += 1
+    state.ahab_symbols[seat] += content.programs[card.program].symbols
     report(log, EventKind.AHAB_CARD, seat, card.item)
     enrol(state, content, log, seat, ally, state.figure[ally])
     effects = push_program(state, content, seat, card.program, NOWHERE, False)
@@ -65,5 +68,10 @@ def handle_citadel(state: State, content: Content, log: Log, frame: Frame) -> No
     else:
         for seat in range(content.seats):
             player = state.players[seat]
-            leaders = figures_in(state, player.figures & content.roles[Role.LEADER], here)
-            move_party(state, content, log, seat, here, onward, whole_group(player, here), leaders)
+            group, leaders = (
+                whole_group(player, here),
+                figures_in(state, player.figures & content.roles[Role.LEADER], here),
+            )
+            if has(wind_allows(state, content, seat, here), onward):
+                move_party(state, content, log, seat, here, onward, group, leaders)
+                after_shift(state, content, log, seat, onward, group, leaders)

@@ -16,6 +16,7 @@ from dei_env.rules.board.regions import (
     recount,
     recount_all,
     regions_of,
+    wind_allows,
     with_scrappers,
     withdraw,
 )
@@ -79,11 +80,11 @@ def figure_reach(state: State, content: Content, seat: int, figure: int) -> int:
 
 
 @inline_rule
-def can_act(state: State, content: Content, seat: int, figure: int) -> bool:
+def can_act(state: State, content: Content, seat: int, figure: int, style: int = 0) -> bool:
     """The Weather binds a figure that is a Unit."""
     unbound = has(content.roles[Role.COMPANION], figure)
     return has(state.players[seat].figures, figure) and (
-        unbound or has(able(state, content, seat), state.figure[figure])
+        unbound or has(able(state, content, seat, style), state.figure[figure])
     )
 
 
@@ -126,15 +127,17 @@ def figure_answers(state: State, content: Content, frame: Frame) -> int:
         gait = content.figures[figure].gait
         level = board.roofs if gait == Gait.BRIDGES else board.ground if gait == Gait.TUNNEL else -1
         return (
-            movable(state, content, seat, with_scrappers(player) & level)
+            movable(state, content, seat, with_scrappers(player) & level, frame.style)
             if state.figure[figure] == NOWHERE
             else 0
         )
-    if not can_act(state, content, seat, figure):
+    if not can_act(state, content, seat, figure, frame.style):
         return 0
-    if primitive == Primitive.OPERATE:
-        return figure_reach(state, content, seat, figure)
-    return frame.scope if primitive == Primitive.BRING else 1
+    if primitive == Primitive.RALLY:
+        return 1
+    regions = figure_reach(state, content, seat, figure) if primitive == Primitive.OPERATE else frame.scope
+    unbound = has(content.roles[Role.COMPANION], figure)
+    return regions if unbound else regions & wind_allows(state, content, seat, state.figure[figure])
 
 
 @rule
@@ -161,7 +164,12 @@ def operate(state: State, content: Content, log: Log, frame: Frame) -> None:
     point(top(state), frame.to)
     top(state).figure = figure
     effects = push_program(state, content, frame.seat, content.figures[figure].program, frame.to, frame.quiet)
-    effects.figure, effects.origin, effects.style = figure, origin, Style.FIGURE
+    effects.figure, effects.origin, effects.style = (
+        figure,
+        origin,
+        Style.FIGURE | frame.style & Style.OFF_CARD,
+    )
+    effects.style |= Style.LADEN * (not has(content.roles[Role.COMPANION], figure))
 
 
 @rule

@@ -70,7 +70,7 @@ def handle_mission(state: State, content: Content, log: Log, frame: Frame) -> No
         report(log, EventKind.GOAL, seat, goal.item)
         credit(state, log, seat, Perk.OWN_MISSIONS)
         effects = push_program(state, content, seat, goal.program, NOWHERE, True)
-        effects.style = Style.GOAL
+        effects.style = Style.GOAL | Style.OFF_CARD
         point_at_bearer(state, effects, goal.figure)
     elif frame.primitive == Primitive.COPY_MISSION:
         score(state, log, effect_kind(frame), seat, mission_supplies(state, content, seat, place, False))

@@ -1,6 +1,6 @@
-"""Deeds with Resources that are no Collect action, and so fire no ability of one."""
+"""Deeds with Resources. Only Mind Control's is a Collect action, and fires the abilities of one."""
 
-from dei_env.constants import BOOSTS, RESOURCES, Pick, Resource, Task
+from dei_env.constants import BOOSTS, NONE, Pick, Resource, Task
 from dei_env.events import EventKind
 from dei_env.rules.board.regions import (
     collect,
@@ -13,25 +13,16 @@ from dei_env.rules.board.regions import (
     with_scrappers,
 )
 from dei_env.rules.board.routes import movable
+from dei_env.rules.collecting import clear_out, perform_collect
 from dei_env.rules.expansion.displacing import compensate
-from dei_env.rules.legal import resources_in
+from dei_env.rules.legal import collectable, odd_collect_regions, resources_in
+from dei_env.rules.reactions import is_quiet
 from dei_env.rules.resources import effect_kind, keep_boost, pay, receive, score, total_of
 from dei_env.rules.stack import NO, YES, push_deed, rivals_of, top
 from dei_env.state import Content, Frame, State
 from dei_env.vocabulary import Primitive
 from game_core.events import NOTHING, Log, report
 from game_core.jit import lowest, rule
-
-
-@rule
-def clear_out(state: State, log: Log, seat: int, region: int) -> None:
-    """Take all of a Region's Resources. If the pad cannot hold them, the seat chooses which."""
-    if pad_room(state.players[seat]) < stock(state.board, region):
-        push_deed(state, seat, Primitive.TAKE, 1 << region).times = pad_room(state.players[seat])
-        return
-    for resource in range(RESOURCES):
-        for _ in range(state.board.resources[region, resource]):
-            collect(state, log, seat, region, resource)
 
 
 @rule
@@ -50,13 +41,16 @@ def resource_answers(state: State, content: Content, frame: Frame) -> int:
         return 0
     if frame.task == Task.WHOSE:
         return rivals_of(content)
+    if primitive == Primitive.CONTROL_COLLECT:
+        if frame.task == Task.OPTION:
+            return collectable(state, content, frame.seat, 0, frame.here)
+        rival = state.players[frame.whose]
+        regions = frame.scope & rival.majority & (with_scrappers(rival) | leader_regions(rival))
+        regions = odd_collect_regions(state, content, frame.seat, 0, regions)
+        return movable(state, content, frame.whose, regions, frame.style)
     if frame.task == Task.OPTION:
         return resources_in(state, frame.here)
     regions = frame.scope & stocked(state.board)
-    if primitive == Primitive.CONTROL_COLLECT:
-        rival = state.players[frame.whose]
-        units_there = with_scrappers(rival) | leader_regions(rival)
-        return movable(state, content, frame.whose, regions & rival.majority & units_there)
     return regions & ~frame.used if primitive == Primitive.OFFER else regions
 
 
@@ -80,7 +74,9 @@ def handle_resource(state: State, content: Content, log: Log, frame: Frame) -> N
         if not has(NO, frame.what):
             state.bag[frame.what - lowest(YES)] -= 1
             keep_boost(state, log, seat, frame.what - lowest(YES))
+    elif primitive == Primitive.CONTROL_COLLECT:
+        rival, frame.whose, frame.quiet = frame.whose, NONE, is_quiet(frame)
+        perform_collect(state, content, log, frame, frame.what)
+        compensate(state, log, rival)
     else:
         collect(state, log, seat, here, resource)
-        if primitive == Primitive.CONTROL_COLLECT:
-            compensate(state, log, frame.whose)

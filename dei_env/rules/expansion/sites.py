@@ -1,6 +1,6 @@
 """Deeds that put something in a Region or take it away: Scrappers, Lairs, Barracks and Constructions."""
 
-from dei_env.constants import LAIRS, NOWHERE, Construction, Outpost, Pick, Task
+from dei_env.constants import LAIRS, MAX_COLOURS, NOWHERE, Construction, Outpost, Pick, Task
 from dei_env.events import EventKind
 from dei_env.rules.abilities import fire
 from dei_env.rules.board.links import build, demolish, others_constructions, standing_in
@@ -27,7 +27,6 @@ from game_core.events import NOTHING, Log, report
 from game_core.jit import count, lowest, rule
 
 CUBES_OF_A_COLOUR = 3
-GROWTH_COLOURS = Outpost.YELLOW + 1  # The Growth track has no place for the Equipment Market's cubes.
 
 
 @rule
@@ -40,9 +39,9 @@ def add_lair(state: State, log: Log, seat: int, region: int) -> None:
 
 @rule
 def growth_answers(state: State, frame: Frame) -> int:
-    """An Outpost of a colour in which the seat controls enough, and has room for a cube."""
+    """An Outpost of a colour in which the seat controls enough, and has not yet removed three."""
     player, found = state.players[frame.seat], 0
-    for colour in range(GROWTH_COLOURS):
+    for colour in range(MAX_COLOURS):
         regions = state.board.outposts[colour] & player.majority
         if count(regions) >= frame.amount and player.sacrificed[colour] < CUBES_OF_A_COLOUR:
             found |= (

@@ -192,8 +192,8 @@ def test_resources_above_ten_count_at_the_end(purebred):
 
 def test_drone_control_applies_a_bought_drone_card_which_still_joins_the_hand(purebred):
     table = purebred(wares=[ware("Probe", "red", "activate Masamune")]).token(PUREBRED, "Drone Control")
-    buy(table).do("Drone", "lane", FIRST)
-    assert (table.pad(PUREBRED), "Probe" in table.hand(PUREBRED)) == ((1, 0), True)
+    buy(table.put(PUREBRED, "lane", 1).put(RIVAL, "lane", 1)).do("Drone", "lane", FIRST)
+    assert (table.pad(PUREBRED), "Probe" in table.hand(PUREBRED)) == ((2, 0), True)
 
 
 @pytest.mark.parametrize(("revealed", "effects"), [(True, "gain 2 supplies"), (False, "activate Masamune")])
@@ -466,9 +466,11 @@ def test_subjugation_adds_a_like_resource_from_the_common_supply(purebred, resou
     assert (table.pad(PUREBRED), table.stock("yard"), table.pad(RIVAL)) == (pad, left, (1, 1))
 
 
-def test_a_drones_collect_needs_no_supremacy_and_yields_no_second_resource(purebred):
-    table = purebred("activate Masamune").play().do("Drone", "depot", FIRST, FIRST)
-    assert (table.pad(PUREBRED), table.stock("depot")) == ((2, 0), (1, 0))
+@pytest.mark.parametrize(("rivals", "pad", "left"), [(0, 0, 3), (1, 4, 1), (9, 0, 3)])
+def test_a_drones_collect_needs_supremacy_and_yields_a_second_resource(purebred, rivals, pad, left):
+    table = purebred("activate Masamune").put(PUREBRED, "depot", 1).put(RIVAL, "depot", rivals)
+    table.play().do("Drone", "depot", *[FIRST] * (pad // 2))
+    assert (table.pad(PUREBRED), table.stock("depot"), table.question()) == ((pad, 0), (left, 0), Task.TURN)
 
 
 # Orders.
