@@ -2,10 +2,11 @@
 
 from dei_env import observation, rules, setup
 from dei_env.events import EventKind
+from dei_env.expertise import EXPERTISE
 from dei_env.heuristic import advice
 from dei_env.render import narration
 from dei_env.rules import scoring
-from dei_env.settings import AUTOMAS, REVISION, Settings
+from dei_env.settings import AUTOMAS, DIFFICULTIES, REVISION, Settings
 from dei_env.state import State
 from game_core.contract import Rules
 from game_core.game import Game
@@ -34,6 +35,8 @@ GAME = Game(
     featured=("faction", "Market card"),
     chosen=("Market card", "Mission", "Drone"),
     revision=REVISION,
+    difficulties=DIFFICULTIES,
+    expertise=EXPERTISE,
     variants=(
         {"seats": 3, "modules": "weather", "automas": "chrono", "map": "Crossroads"},
         {"seats": 4, "modules": "weather", "automas": "fauns", "weather_strikes": "phase"},

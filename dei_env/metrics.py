@@ -63,6 +63,7 @@ def metrics(setup: _Measured) -> Metrics:
         firings=Facet("firings", "", [EventKind.ABILITY, EventKind.SKILL], item_axis("item", setup, every)),
         alternatives=list(_alternatives(setup)),
         games=60_000,
+        expert_games=4000,
         searched_games=200,
     )
 

@@ -1,6 +1,6 @@
 """The options of a game, and the rulings that a user can change."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from pydantic import Field, field_validator
 
@@ -17,7 +17,8 @@ EITHER = {
     ("citadel", "yeager"): "in Citadel mode Yeager guards the walls, and is no ordinary Drone",
 }
 AUTOMAS = ("fauns", "chrono")
-DIFFICULTIES = ("easy", "normal", "hard")
+Difficulty = Literal["easy", "normal", "hard", "harder", "brutal", "nightmare"]
+DIFFICULTIES: tuple[str, ...] = get_args(Difficulty)
 MAX_HANDICAP = 200
 REVISION = 2  # Of the rules. docs/dei.md says what each changed.
 # By revision: what its rules did where there is now a setting, if that is not the default.
@@ -43,8 +44,8 @@ class Settings(BaseSettings):
     automas: Names = Field(
         default=(), description="Automas that play, after the other players: fauns, chrono."
     )
-    difficulty: Literal["easy", "normal", "hard"] = Field(
-        default="normal", description="The Automas' decks: easy, normal or hard."
+    difficulty: Difficulty = Field(
+        default="normal", description=f"The Automas' decks: {', '.join(DIFFICULTIES)}."
     )
     modules: Names = Field(
         default=(), description=f"Modules to play with: {', '.join(MODULES)}; or all, or none."

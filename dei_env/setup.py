@@ -3,8 +3,12 @@
 import hashlib
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
+from itertools import product
 from typing import Any
+
+import numpy as np
 
 from dei_env.constants import MAX_DRONES, SEATS
 from dei_env.content import schema, tunables
@@ -18,7 +22,19 @@ from dei_env.render.picture import Illustration
 from dei_env.render.text import Drawing
 from dei_env.rules.invariants import describe_flaws, first_flaws
 from dei_env.rules.rulings import rulings
-from dei_env.settings import ALL, BASE, EARLIER, MODULES, OF_AUTOMAS, RANDOM, REVISION, Settings
+from dei_env.rules.scoring import scores_if_ended
+from dei_env.settings import (
+    ALL,
+    AUTOMAS,
+    BASE,
+    DIFFICULTIES,
+    EARLIER,
+    MODULES,
+    OF_AUTOMAS,
+    RANDOM,
+    REVISION,
+    Settings,
+)
 from dei_env.state import Content, State
 from game_core.content.fields import folded, spelt
 from game_core.content.files import find_files, text_encoding
@@ -202,6 +218,29 @@ class DEI(Setup):
             )
         return DEI(self.box, self._settings, automas, self._file_notes)
 
+    def against_each_automa(self) -> list["DEI"]:
+        """This table at each difficulty; for a lone player, against either Automa."""
+        if not any(self.automas):
+            return [self]
+        seatings = (
+            [(None, name) for name in AUTOMAS]
+            if self.automas.count(None) == self.seats - 1 == 1
+            else [self.automas]
+        )
+        tables = []
+        for automas, difficulty in product(seatings, DIFFICULTIES):
+            with suppress(InputError):
+                settings = self._settings.model_copy(update={"difficulty": difficulty, "handicap": 0})
+                tables.append(DEI(self.box, settings, automas, ()))
+        return tables or [self]
+
+    def automa_title(self, name: str) -> str:
+        return AUTOMA_NAMES[name]
+
+    def instruction(self, number: Number, value: int) -> str:
+        decks = [deck for deck in self.box.automas if deck.name == number.item]
+        return tunables.instruction(decks[0], number.field, value) if decks else ""
+
     def build(self) -> Array:
         return self._records
 
@@ -243,11 +282,17 @@ class DEI(Setup):
     def _seen(self, state: State, seat: int | None) -> tuple[Any, ...]:
         return row(self.content, 0), self.items, self.map, state, seat
 
+    def scores_if_ended(self, state: State) -> list[int]:
+        """Each seat's Supplies, were the final count made now."""
+        scores = np.zeros(SEATS, np.int64)
+        self.game.bind(scores_if_ended)(as_array(state), self.content, scores)
+        return list(map(int, scores[: self.seats]))
+
     def render(self, state: State, seat: int | None) -> str:
-        return Drawing(*self._seen(state, seat)).text(self._title)
+        return Drawing(*self._seen(state, seat), self.scores_if_ended(state)).text(self._title)
 
     def draw(self, state: State, seat: int | None) -> Picture:
-        return Illustration(*self._seen(state, seat)).picture(self._title)
+        return Illustration(*self._seen(state, seat), self.scores_if_ended(state)).picture(self._title)
 
     def question(self, state: State) -> str:
         return Drawing(*self._seen(state, state.to_move)).question()
@@ -272,8 +317,13 @@ class DEI(Setup):
 
     @property
     def digest(self) -> str:
-        """Of what the files say, so that neither comments nor layout count."""
-        entries = [[entry.gist() for entry in part] for part in self.box]
+        """Of what the files say, so that neither comments nor layout count.
+
+        The stand-in decks above `hard` count only when in play: the first release had none.
+        """
+        later = [deck for deck in self.box.automas if deck.difficulty in DIFFICULTIES[3:]]
+        idle = [d for d in later if d.source is Source.STAND_IN and d.difficulty != self._settings.difficulty]
+        entries = [[entry.gist() for entry in part if not any(entry is d for d in idle)] for part in self.box]
         return hashlib.sha256(folded(repr((entries, self.settings))).encode()).hexdigest()[:16]
 
     @property

@@ -458,3 +458,5 @@ class State(BaseState):
     # OpenSpiel's files hold the bytes above, so new fields go here.
     ahab_symbols: Ints = field(np.int64, SEATS)  # As a program's, of the cards of his played in this round.
     automa_turn: AutomaTurn = field(AutomaTurn)
+    # In a copy that an agent thinks with: it counts as finished once the turn at hand is over.
+    stops_after_turn: bool = field(np.bool_)

@@ -160,6 +160,15 @@ class Status(IntEnum):
     DOWN = auto()  # KO'd, or for a pet, panicked.
 
 
+class Horizon(IntEnum):
+    """Where a position counts as finished. Only an agent's own copy stops short of the game's end."""
+
+    GAME = 0
+    SCENE = auto()
+    ROUND = auto()
+    REACHED = auto()  # The round is over, and the next one's dice are not yet rolled.
+
+
 class Question(IntEnum):
     PREPARE = 0
     ORDER = auto()

@@ -2,6 +2,7 @@
 
 from fateforge_env import observation, rules, setup
 from fateforge_env.events import EventKind
+from fateforge_env.expertise import EXPERTISE
 from fateforge_env.heuristic import advice
 from fateforge_env.render import narration
 from fateforge_env.rules import scoring
@@ -40,6 +41,7 @@ GAME = Game(
         "die": "dice",
     },
     revision=2,  # docs/fateforge.md says what each changed.
+    expertise=EXPERTISE,
     variants=(
         {"seats": 4, "campaign": "The Long Hunt"},
         {

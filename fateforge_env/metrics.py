@@ -69,5 +69,6 @@ def metrics(setup: _Measured) -> Metrics:
             if pets
         ],
         games=160_000,
+        expert_games=6000,
         searched_games=1000,
     )

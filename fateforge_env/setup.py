@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
@@ -135,6 +136,18 @@ class Fateforge(Setup):
             chosen.seats or max(self.seats, implied_seats(self.box, chosen)),
             self.notes,
         )
+
+    def in_each_scene(self) -> list["Fateforge"]:
+        """One for each scene that may be played: with a party drawn at random, or else with this one."""
+        setups = []
+        for scene in {scene.name: scene for scene in self.party.scenes}.values():
+            own = self._settings.model_copy(update={"scene": folded(scene.name), "campaign": ""})
+            drawn = own.model_copy(update={"heroes": (), "pets": (), "purchases": ""})
+            for settings in (drawn, own):
+                with suppress(InputError):
+                    setups.append(Fateforge(self._packing, settings, self.seats, ()))
+                    break
+        return setups or [self]
 
     def with_box(self, box: Box) -> "Fateforge":
         return Fateforge(Packing(box), self._settings, self.seats, self.notes)

@@ -282,6 +282,7 @@ class State(BaseState):
     food: Ints = field(np.int8, ZONES)
     # OpenSpiel's files hold the bytes above, so new fields go here.
     enemy_phase: EnemyPhase = field(EnemyPhase)
+    horizon: int = field(np.int8)
 
 
 @inline_rule

@@ -10,6 +10,7 @@ from game_core.jit import Ints, Record, Table, field, inline_rule, noinline_rule
 
 MAX_SEATS = 32
 MAX_KINDS = 256
+PENDING = 1 << 12  # As a kind: no event, but see `report_pending`.
 MAX_ITEMS = 1024
 MAX_EVENTS = 8192
 MAX_SCRIPT = 1024
@@ -97,3 +98,15 @@ def used(log: Log, item: int) -> None:
     """Count one use of an item, with no event to tell."""
     if present(log):
         log.uses[item] += 1
+
+
+@inline_rule
+def is_watched(log: Log) -> bool:
+    """Whether it is the lab's, which records games and scripts none."""
+    return present(log) and log.recording and not log.scripted
+
+
+@inline_rule
+def report_pending(log: Log, seat: int, points: int) -> None:
+    """Tell a watched log, just before a bout opens, what the final count would add to a seat's points."""
+    keep(log, PENDING, seat, NOTHING, points, 0, 0)

@@ -1,7 +1,8 @@
 """What a game gives so as to have an `expert`. Learning, caching and playing it are shared code."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from game_core.network import Gradient, Network
 
 MAX_COMMITTED = 16
 FREE = -1  # As an option of a commitment.
+UNTRIED = -1e9  # As the value of a choice.
 SHARED = -1  # As the item that a row is about.
 
 
@@ -26,11 +28,21 @@ class Commitment(Record):
     option: Ints = field(np.int8, MAX_COMMITTED)
 
 
+class Skill(NamedTuple):
+    """How far short of the expert a level plays."""
+
+    lapses: float = 0.0  # The share of its choices that it makes by habit, without looking ahead.
+    noise: float = 0.0  # By how many points it tends to misjudge a choice.
+
+
 class Thought(Record):
     """How one choice is to be made."""
 
     seed: Any = field(np.uint64)
     deep: bool = field(np.bool_)  # With more search.
+    valuing: bool = field(np.bool_)  # Score each choice by the final lead that it promises. See `odds`.
+    lapses: float = field(np.float64)  # As in `Skill`, here and next.
+    noise: float = field(np.float64)
     commitment: Commitment = field(Commitment)
 
 
@@ -39,6 +51,7 @@ class Lesson(Record):
 
     stream: Stream = field(Stream)  # For the players' own random choices.
     exploration: float = field(np.float64)  # It falls from 1 to 0 over the course of learning.
+    lapses: float = field(np.float64)  # As in `Skill`. Games with many are quick.
     rival_seats: int = field(np.int64)  # As bits. The rival plays these as it would in earnest.
     committed_seats: int = field(np.int64)
     commitment: Commitment = field(Commitment)
@@ -65,6 +78,13 @@ class Untrained(NamedTuple):
     items: Array  # For each row: the item that it is about, or SHARED.
 
 
+class Syllabus(NamedTuple):
+    """Where an expert that comes with weights adapts them to some content, and for how long."""
+
+    setups: Sequence[Any]  # It practises at each in turn.
+    length: float  # As a share of the usual work. 0 if the weights were learnt on this content.
+
+
 @dataclass(frozen=True)
 class Expertise:
     weigh: Any
@@ -76,6 +96,15 @@ class Expertise:
     # What learning may take at an effort of 1: the work, and the games for each item.
     work: int
     games: int
+    # For an expert that comes with weights: their file, and from a `Setup` its syllabus.
+    shipped: Callable[[], Path] | None = None
+    syllabus: Callable[[Any], Syllabus] | None = None
+    # Named levels below the expert's own, from the weakest up. Each is an agent.
+    levels: Sequence[tuple[str, Skill]] = ()
+    # If it can value choices: from a setup, a position and the lead promised there, the chance of a win.
+    odds: Callable[[Any, Any, float], float] | None = None
+    # Whether it is quick enough to play the lab's many games, unless other agents are named.
+    default_in_lab: bool = True
 
     def export(self, title: str, state: type[BaseState]) -> None:
         """Make these the functions that shared code reaches through a state of this type."""

@@ -125,6 +125,8 @@ class Game:
     expertise: Expertise | None = None
     # Raise it when a corrected rule changes play. Runs and replays record it.
     revision: int = 1
+    # For `solo`, from the easiest up: the values of the setting `difficulty`. It needs a `handicap` too.
+    difficulties: Sequence[str] = ()
     _connected: tuple[Any, ...] = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -268,6 +270,13 @@ class Setup(ABC):
                 f"{self.game.title} has {self.seats} seats here, but {len(automas)} agents were given"
             )
         return self
+
+    def automa_title(self, name: str) -> str:
+        return f"{name.title()} Automa"
+
+    def instruction(self, number: Number, value: int) -> str:
+        """What to do at the table so that a number has this value, if its name does not say."""
+        return ""
 
     def require_learner(self) -> None:
         """Player 0 is the caller's in an environment with an opponent."""

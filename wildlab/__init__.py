@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from wildlab.agents.search import Search
     from wildlab.lab.balancing import Balance, balance
     from wildlab.lab.comparing import Comparison, compare
+    from wildlab.lab.solo.advising import solo
+    from wildlab.lab.solo.result import Solo
     from wildlab.lab.tuning import Tuning, tune
     from wildlab.output.simulation import Simulation
     from wildlab.replays.prompt import play
@@ -45,6 +47,7 @@ __all__ = [
     "Replay",
     "Search",
     "Simulation",
+    "Solo",
     "StoredRun",
     "Tournament",
     "Training",
@@ -64,6 +67,7 @@ __all__ = [
     "replay",
     "rules",
     "simulate",
+    "solo",
     "sweep",
     "tournament",
     "train",
@@ -101,6 +105,8 @@ _HOMES = {
     "replay": "wildlab.replays.recall",
     "rules": "wildlab.verbs.content",
     "simulate": "wildlab.verbs.simulation",
+    "solo": "wildlab.lab.solo.advising",
+    "Solo": "wildlab.lab.solo.result",
     "sweep": "wildlab.verbs.sweeps",
     "tournament": "wildlab.verbs.tournaments",
     "train": "wildlab.verbs.training",

@@ -86,6 +86,7 @@ TAKEN = {
     "tune": _taking("games agents seed threads out scheduler worker_wait", agents=None),
     "tournament": _taking("agents games seed threads out", agents=REQUIRED, games=10_000),
     "train": _taking("out games seed threads", out=REQUIRED, games=10_000),
+    "solo": _taking("games precision seed threads out scheduler worker_wait"),
     "exploit": _taking("games seed threads out", games=10_000),
 }
 

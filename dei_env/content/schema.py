@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from dei_env.constants import CONSTRUCTIONS_EACH, MAX_DECK, MAX_POWERS, REGIONS, SEATS, WALLS
+from dei_env.settings import Difficulty
 from game_core.content.entries import Named, Part
 from game_core.content.fields import Effects, Lower, Phrase, Several, number
 
@@ -92,7 +93,7 @@ class Mission(Named):
 
 class AutomaDeck(Named):
     automa: Annotated[Literal["fauns", "chrono"], Lower]
-    difficulty: Annotated[Literal["easy", "normal", "hard"], Lower]
+    difficulty: Annotated[Difficulty, Lower]
     scrappers: int = number(2, 15)
     bases: int = number(0, CONSTRUCTIONS_EACH)
     garrison: int = number(0, 5)

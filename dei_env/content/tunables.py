@@ -47,6 +47,17 @@ def numbers(box: Box, decks: Iterable[schema.AutomaDeck], items: Iterable[Entry]
             yield Number(deck.name, name, getattr(deck, name), 0, high, 1, varies=False)
 
 
+def instruction(deck: schema.AutomaDeck, field: str, value: int) -> str:
+    """One of an Automa's numbers, as a step of its set-up."""
+    base = "Lair" if deck.automa == "fauns" else "Refuge"
+    scrappers = f"{value or 'no'} Scrapper{'s' * (value != 1)}"
+    return {
+        "bases": f"Start with {value} {base}{'s' * (value != 1)}" if value else f"Start without {base}s",
+        "garrison": f"Start with {scrappers} at each {base}",
+        "scrappers": f"Its Leader enters with {scrappers}",
+    }.get(field, "")
+
+
 def changed(box: Box, changes: Mapping[tuple[str, str], int]) -> Box:
     parts: dict[str, Mapping[str, Any]] = {**_PLAIN, "automas": _AUTOMA}
     for part, fields in parts.items():

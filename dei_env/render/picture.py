@@ -157,7 +157,7 @@ class Illustration(Drawing):
     def _seat_lines(self) -> Iterator[tuple[str, str, bool]]:
         for seat, player in enumerate(self.players):
             title, facts = self.standing(seat)
-            yield f"{title}: {player.supplies} Supplies", SEAT_COLOURS[seat], True
+            yield f"{title}: {facts[0]}", SEAT_COLOURS[seat], True
             yield ", ".join(facts[1:]), INK, False
             yield from ((line, INK, False) for line in self.tokens(seat))
             if player.hand:

@@ -39,8 +39,16 @@ class Drawing:
     """As `viewer` sees it, or with everything shown."""
 
     def __init__(
-        self, content: Any, items: Sequence[Entry], board: schema.Map | None, state: Any, viewer: int | None
+        self,
+        content: Any,
+        items: Sequence[Entry],
+        board: schema.Map | None,
+        state: Any,
+        viewer: int | None,
+        scores: Sequence[int] = (),
     ) -> None:
+        """`scores` are the seats', were the game to end now."""
+        self._scores = () if state.finished else scores
         self.content, self.items, self.map, self.state, self.viewer = content, items, board, state, viewer
         self.players = [state.players[seat] for seat in range(content.seats)]
 
@@ -225,7 +233,8 @@ class Drawing:
         """Who has a seat, and what is on its pad."""
         player = self.players[seat]
         return f"Seat {seat}{' (you)' * (seat == self.viewer)}, {self._faction(seat)}", [
-            f"{player.supplies} Supplies",
+            f"{player.supplies} Supplies"
+            + (f" ({self._scores[seat]} if it ended now)" if self._scores else ""),
             f"{player.resources[0]} Technology",
             f"{player.resources[1]} Energy",
             f"{player.reserve} Scrappers in reserve",

@@ -41,7 +41,9 @@ def perform_collect(state: State, content: Content, log: Log, frame: Frame, choi
         receive(state, log, seat, min(what, Resource.ENERGY), 1)
         credit(state, log, seat, Perk.SUBJUGATES)
     rest = 0
-    if figures_in(state, player.figures & content.bearers[Perk.COLLECTS_ALL], region):
+    if choice < Pick.FROM_SUPPLY and figures_in(
+        state, player.figures & content.bearers[Perk.COLLECTS_ALL], region
+    ):
         rest = min(stock(state.board, region), pad_room(player))
         credit(state, log, seat, Perk.COLLECTS_ALL)
     state.collected = 1 + rest

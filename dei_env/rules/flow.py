@@ -30,13 +30,13 @@ from dei_env.rules.expansion.signals import refresh_signals
 from dei_env.rules.expansion.walking import deed_options
 from dei_env.rules.markets import refill_markets, take_back_cards
 from dei_env.rules.reset import redraw_secrets, set_up
-from dei_env.rules.scoring import final_count, open_missions
+from dei_env.rules.scoring import final_count, open_missions, score_if_ended
 from dei_env.rules.stack import push, push_deed, top
 from dei_env.rules.weather import turn_weather, weather_strikes
 from dei_env.state import Content, Frame, State
 from dei_env.vocabulary import Perk, Primitive, Trigger
 from game_core.contract import Choices, offer
-from game_core.events import NOTHING, Log, report
+from game_core.events import NOTHING, Log, is_watched, report, report_pending
 from game_core.jit import clear, inline_rule, lowest, members, rule
 
 ADVANTAGE_PHASE = 1
@@ -61,6 +61,8 @@ def start_turn(state: State, content: Content, log: Log, seat: int) -> None:
     player = state.players[seat]
     state.cards_played = state.buys = state.firings = 0
     state.looted = False
+    for other in range(content.seats if is_watched(log) and state.turn == 0 else 0):
+        report_pending(log, other, score_if_ended(state, content, other) - state.players[other].supplies)
     report(log, EventKind.PHASE, seat, NOTHING, state.round, state.phase)
     if state.phase == 0:
         fire(state, content, log, seat, Trigger.START_OF_ROUND)
@@ -160,7 +162,9 @@ def next_phase(state: State, content: Content, log: Log) -> None:
 def next_seat(state: State, content: Content, log: Log, seat: int) -> None:
     if is_special(state.players[seat]):
         stand_down(state, content, seat)
-    if state.turn + 1 < content.seats:
+    if state.stops_after_turn:
+        state.finished = True
+    elif state.turn + 1 < content.seats:
         state.turn, state.step = state.turn + 1, Step.START_TURN
     else:
         end_phase(state, content, log)

@@ -203,10 +203,11 @@ def style_for(source: Frame, effect: Effect) -> int:
 
 
 @inline_rule
-def enlist_is_bound(content: Content, player: Player, source: Frame) -> bool:
-    """Whether a faction's limit on where it Enlists outranks an effect's place: any but its companion's."""
-    own = source.style & Style.FIGURE != 0 and has(content.roles[Role.COMPANION], source.figure)
-    return player.traits & ENLIST_LIMITS != 0 and not own
+def enlist_allowance(content: Content, player: Player, source: Frame) -> int:
+    """Where an effect's place may stand in for a Refuge. A faction's limit yields only to its companion."""
+    if source.style & Style.FIGURE and has(content.roles[Role.COMPANION], source.figure):
+        return player.majority
+    return 0 if player.traits & ENLIST_LIMITS else -1
 
 
 @inline_rule
@@ -216,7 +217,7 @@ def regions_for(state: State, content: Content, source: Frame, effect: Effect) -
     player, style = state.players[seat], effect.style | source.style
     regions = granted(state, content, seat, effect.where, style)
     if primitive == Primitive.ENLIST:
-        regions *= not enlist_is_bound(content, player, source)
+        regions &= enlist_allowance(content, player, source)
         regions = regions | enlist_regions(state, content, seat, style) if player.reserve else 0
     elif primitive == Primitive.COLLECT:
         regions = collect_regions(state, content, seat, style, regions) if pad_room(player) > 0 else 0

@@ -30,13 +30,13 @@ PACK_RULES: dict[str, tuple[tuple[str, Source, str], ...]] = {
         (
             "What a forced move sets off",
             INFERRED,
-            "Only Fear's is a Move action. After any that its owner makes, a Leader may hire and a figure's "
-            "own skill answers.",
+            "Of those that a Unit's owner makes, only Fear's is a Move action. After any of them, a Leader "
+            "may hire and a figure's own skill answers.",
         ),
         (
             "Moving a rival's Unit",
             INFERRED,
-            "Mind Control and Evacuation are the mover's Move actions, and fire the mover's abilities.",
+            "Mind Control and Evacuation are the mover's Move actions: their abilities and tolls apply.",
         ),
         ("Skills instead", INFERRED, "One replaces any Enlist, but no Move that is tied to a given Unit."),
         (
@@ -130,7 +130,7 @@ PACK_RULES: dict[str, tuple[tuple[str, Source, str], ...]] = {
         (
             "Altar's Enlist",
             INFERRED,
-            "It needs no Majority, as no Enlist does, and no Lair: the Altar's own text names the Region.",
+            "It needs Majority there, and neither Lilith nor a Lair: the Altar's text names the Region.",
         ),
         (
             "Growth's limit",
@@ -159,6 +159,8 @@ PACK_RULES: dict[str, tuple[tuple[str, Source, str], ...]] = {
             "With fewer Units at Big Ben than the rank, all retreat, and the whole rank is scored.",
         ),
         ("Motivation's yield", INFERRED, "A Resource taken from a rival also brings Subjugation's second."),
+        ("Subjugation and exchanges", INFERRED, "The second Resource is of the type that is kept."),
+        ("Inspection and Lairs", INFERRED, "A Lair is placed and not built, so it brings no Inspection."),
         ("Tolls", INFERRED, "None is due if the Move had a way that needed no rival's Construction."),
         ("Undisputed Power's end", INFERRED, "It lasts through the turn's Advantages and Mission."),
         ("Bribe's price", INFERRED, "The Technology is paid before looking into the supply."),
@@ -199,7 +201,12 @@ PACK_RULES: dict[str, tuple[tuple[str, Source, str], ...]] = {
         (
             "Machines' moves",
             INFERRED,
-            "No Move of its owner's takes one. Its card may, on the play that places it.",
+            "Of its owner's Moves, only a flight takes one. Its card may move it as soon as it is placed.",
+        ),
+        (
+            "Eal on the Ground",
+            INFERRED,
+            "Driven or carried there, it must first step up to an adjacent Roof.",
         ),
         ("Machines' ways", INFERRED, "Eal crosses Bridges, Ripli Grounds and Bridges, Slizen any border."),
         ("Passengers", INFERRED, "Slizen takes any Units but Madness and Max, and in a Snowstorm none."),
@@ -209,7 +216,11 @@ PACK_RULES: dict[str, tuple[tuple[str, Source, str], ...]] = {
     "equipment": (
         ("Equipment effects", INFERRED, "They last while the card lies face up, until the Refresh."),
         ("Leader actions", INFERRED, "All but the Banner's need their usual Refuge or Majority."),
-        ("Metal Detector's Region", INFERRED, "It need hold no Resource."),
+        (
+            "Metal Detector's Region",
+            INFERRED,
+            "It need hold no Resource, and keeps all, even from Alexandra.",
+        ),
         (
             "Equipment set-up",
             STAND_IN,

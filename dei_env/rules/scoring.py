@@ -1,11 +1,16 @@
 """Missions, and the final count."""
 
+from typing import Annotated
+
+import numpy as np
+
 from dei_env.constants import (
     MAX_COLOURS,
     MISSIONS_A_ROUND,
     NONE,
     PAD,
     ROUNDS,
+    SEATS,
     Automa,
     Module,
     Outpost,
@@ -16,11 +21,11 @@ from dei_env.events import EventKind
 from dei_env.rules.board.regions import has, held, in_play
 from dei_env.rules.measures import holds, measure
 from dei_env.rules.resources import score
-from dei_env.state import Content, State
+from dei_env.state import Content, Player, State
 from dei_env.vocabulary import Measure, Perk
-from game_core.contract import Outcome
+from game_core.contract import Contents, Outcome
 from game_core.events import NOTHING, Log, report
-from game_core.jit import count, inline_rule, members, rule
+from game_core.jit import Array, absent, count, inline_rule, kernel, members, row, rule, writes
 
 GROWTH_COLOURS = Outpost.YELLOW + 1  # The Growth track has no place for the Equipment Market's cubes.
 SUPPLIES_FOR_OUTPOST = 2
@@ -96,16 +101,34 @@ def score_mission(state: State, content: Content, log: Log, seat: int, place: in
     )
 
 
+@inline_rule
+def growth_supplies(player: Player) -> int:
+    cubes = 0
+    for colour in range(GROWTH_COLOURS):
+        cubes += player.sacrificed[colour]
+    return player.perks[Perk.CUBE_SUPPLIES] * cubes
+
+
+@inline_rule
+def resource_supplies(player: Player) -> int:
+    return player.resources[Resource.TECHNOLOGY] // 2 + player.resources[Resource.ENERGY]
+
+
+@inline_rule
+def sacrifice_supplies(player: Player) -> int:
+    supplies = 0
+    for colour in range(MAX_COLOURS):
+        supplies += SUPPLIES_FOR_SACRIFICES[min(player.sacrificed[colour], 3)]
+    return supplies
+
+
 @rule
 def count_pack(state: State, content: Content, log: Log, seat: int) -> None:
     player = state.players[seat]
     for figure in members(player.figures & content.roles[Role.MERCENARY]):
         score(state, log, EventKind.SCORE_MERCENARY, seat, content.figures[figure].supplies)
     if has(player.traits, Perk.CUBE_SUPPLIES):
-        cubes = 0
-        for colour in range(GROWTH_COLOURS):
-            cubes += player.sacrificed[colour]
-        score(state, log, EventKind.SCORE_GROWTH, seat, player.perks[Perk.CUBE_SUPPLIES] * cubes)
+        score(state, log, EventKind.SCORE_GROWTH, seat, growth_supplies(player))
     if in_play(state, Module.RETRIBUTION):
         score(state, log, EventKind.SCORE_RETRIBUTION, seat, player.retribution)
 
@@ -115,18 +138,36 @@ def final_count(state: State, content: Content, log: Log, seat: int) -> None:
     """All count Market cards and Resources. Outposts count for players, and for the Fauns once taken."""
     player = state.players[seat]
     score(state, log, EventKind.SCORE_CARDS, seat, player.card_supplies)
-    resources = player.resources[Resource.TECHNOLOGY] // 2 + player.resources[Resource.ENERGY]
-    score(state, log, EventKind.SCORE_RESOURCES, seat, resources)
+    score(state, log, EventKind.SCORE_RESOURCES, seat, resource_supplies(player))
     if player.automa == NONE:
         outposts = measure(state, content, seat, Measure.OUTPOST)
         score(state, log, EventKind.SCORE_OUTPOSTS, seat, SUPPLIES_FOR_OUTPOST * outposts)
         score(state, log, EventKind.SCORE_ADVANTAGES, seat, SUPPLIES_FOR_ADVANTAGE * count(player.revealed))
         count_pack(state, content, log, seat)
     elif player.automa == Automa.FAUNS:
-        supplies = 0
-        for colour in range(MAX_COLOURS):
-            supplies += SUPPLIES_FOR_SACRIFICES[min(player.sacrificed[colour], 3)]
-        score(state, log, EventKind.SCORE_SACRIFICES, seat, supplies)
+        score(state, log, EventKind.SCORE_SACRIFICES, seat, sacrifice_supplies(player))
+
+
+@rule
+def score_if_ended(state: State, content: Content, seat: int) -> int:
+    """A seat's Supplies, were the final count made now. All that it counts is public."""
+    player = state.players[seat]
+    supplies = player.supplies
+    if state.finished and not state.stops_after_turn:
+        return supplies
+    final_count(state, content, absent(Log), seat)
+    supplies, player.supplies = player.supplies, supplies
+    return supplies
+
+
+@kernel("the score so far")
+def scores_if_ended(
+    states: Annotated[Array, writes(State, 1)],
+    contents: Contents,
+    scores: Annotated[Array, writes(np.int64, SEATS)],
+) -> None:
+    for seat in range(row(contents, 0).seats):
+        scores[seat] = score_if_ended(row(states, 0), row(contents, 0), seat)
 
 
 @inline_rule

@@ -10,6 +10,7 @@ from fateforge_env.constants import (
     WORD,
     Act,
     Gift,
+    Horizon,
     Objective,
     Origin,
     Question,
@@ -51,7 +52,7 @@ def end_scene(state: State, content: Content, log: Log, loss: int) -> None:
     if loss == NONE:
         state.tally[Origin.VICTORIES] += 1
         report(log, EventKind.WON, NOBODY, scene_of(state, content).item)
-        if state.chapter + 1 < content.chapters:
+        if state.chapter + 1 < content.chapters and state.horizon == Horizon.GAME:
             state.chapter += 1
             lay_out(state, content, log, content.story[state.chapter])
             start_round(state, content, log)
@@ -90,7 +91,10 @@ def waiting(state: State) -> int:
 def after_enemies(state: State, content: Content, log: Log) -> None:
     if state.question != Question.BLOCK and not is_decided(state, content):
         state.round += 1
-        start_round(state, content, log)
+        if state.horizon == Horizon.ROUND:
+            state.finished, state.horizon = True, Horizon.REACHED
+        else:
+            start_round(state, content, log)
 
 
 @rule

@@ -172,7 +172,7 @@ _TEXTS = {
         "Silent Step": "It gives cover: until the next round, enemies cannot shoot the hero.",
         "Action bands": "An enemy takes the actions for its distance to the closest hero.",
         "Pets as the closest": "A pet that could be targeted counts for that distance.",
-        "Idle enemies": "One with no open way to anybody does nothing.",
+        "Idle enemies": "One with no open way to a hero, or to a pet that counts, does nothing.",
         "Pets' spared blocks": "A pet whose blocks cannot stop the whole attack keeps them.",
         "Drawn spells": "A spell goes back into its deck.",
         "One spell token": "A second leader who needs it takes it from the first.",

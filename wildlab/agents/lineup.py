@@ -12,7 +12,7 @@ from game_core.errors import Faults, InputError, quoted, unknown
 from game_core.game import Game, Setup
 from game_core.players import AUTOMA, Player, agent_names, automa_of, player_of
 from wildlab.agents.expert import Expert
-from wildlab.agents.expert.agent import require_expertise
+from wildlab.agents.expert.agent import levels_of, require_expertise
 from wildlab.agents.expert.names import KINDS, expert_named
 from wildlab.agents.search import Search
 
@@ -91,7 +91,7 @@ def agent_named(game: Game, name: str, threads: int | None = None) -> str | Agen
     kind = kind.casefold()
     if name.casefold() in agent_names(game):
         return name.casefold()
-    if kind.strip() in KINDS:
+    if kind.strip() in (*KINDS, *levels_of(game)):
         require_expertise(game)
         return expert_named(game, name, threads)
     if kind == "mcts":
@@ -111,7 +111,7 @@ def agent_named(game: Game, name: str, threads: int | None = None) -> str | Agen
     if os.path.isfile(os.path.join(name, "manifest.json")):
         raise InputError(f"{quoted(name)} is a folder. To play its policy, write policy:{name}")
     forms = [form for form in FORMS if game.expertise or form not in KINDS]
-    raise InputError(unknown("agent", name, [*agent_names(game), *forms]))
+    raise InputError(unknown("agent", name, [*agent_names(game), *list(levels_of(game))[:-1], *forms]))
 
 
 def entrants(game: Game, agents: Agents, threads: int | None = None) -> list[Entrant]:

@@ -33,6 +33,7 @@ for _verb in (
     lab.balance,
     lab.compare,
     lab.tune,
+    playing.solo,
     watching.play,
 ):
     app.command(cls=GameCommand)(_verb)

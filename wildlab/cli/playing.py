@@ -1,4 +1,4 @@
-"""The verbs `simulate` and `tournament`."""
+"""The verbs `simulate`, `tournament` and `solo`."""
 
 from dataclasses import replace
 from typing import Annotated
@@ -28,7 +28,7 @@ def simulate(
 ) -> None:
     """Play many games, and give win rates by agent, seat and item."""
     from wildlab.output import terminal
-    from wildlab.output.simulation import sweep_table
+    from wildlab.output.simulation import sweep_origins, sweep_table
     from wildlab.verbs import simulation
     from wildlab.verbs.sweeps import sweep, sweep_summary
 
@@ -40,7 +40,8 @@ def simulate(
     if as_json:
         print_json(sweep_summary(frame))
     else:
-        terminal.show(sweep_table(frame), terminal.text(frame.attrs["notice"], "yellow"))
+        origins = [sweep_origins(frame)] if frame.attrs["origins"] else []
+        terminal.show(*origins, sweep_table(frame), terminal.text(frame.attrs["notice"], "yellow"))
 
 
 def _grid(sweeps: list[str]) -> dict[str, list[str]]:
@@ -63,3 +64,42 @@ def tournament(game: GameName, *, options: Options, as_json: Json = False) -> No
 
     shown = replace(options, on_result=lambda result: print_result(result, as_json))
     tournaments.tournament.run(game, options=shown)
+
+
+@command(
+    games="How many games each cell of the table has.",
+    precision="In place of --games: how well each win rate is to be known. By default 0.03.",
+    out="Keep the run here, with its plot in report.html; or resume it.",
+)
+def solo(
+    game: GameName,
+    *,
+    options: Options,
+    automa: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Only this one. By default, each.")
+    ] = None,
+    level: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="The level to advise, from beginner to expert. By default casual."),
+    ] = None,
+    record: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="TEXT",
+            help="Your own results, as in '3 of 10 at normal against the Fauns'. May be repeated.",
+        ),
+    ] = None,
+    plot: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Write the plot: .png, .svg or .pdf.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Find the Automa difficulty that gives you a fair game."""
+    from wildlab.lab.solo import advising
+    from wildlab.output.pictures import picture_path, save_picture
+
+    file = None if plot is None else picture_path(plot)
+    result = advising.solo.run(game, options=options, automa=automa, level=level, record=record or None)
+    print_result(result, as_json)
+    if file:
+        save_picture(result.plot(), file)

@@ -68,10 +68,20 @@ def replay(
         list[str] | None,
         typer.Option(metavar="FILE", help="Write a page (.html), a replay file (.json) or the text (.txt)."),
     ] = None,
+    mistakes: Annotated[
+        bool | None,
+        typer.Option(
+            "--mistakes/--no-mistakes",
+            help="Mark the seat's three costliest choices, by the expert's estimate. "
+            "By default, in a person's finished game, if the expert can.",
+        ),
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Tell a recorded game, or make a page to step through it."""
     from wildlab.replays import recall
+    from wildlab.replays.coach import can_coach
+    from wildlab.replays.record import HUMAN
 
     named = (
         what[0].casefold()
@@ -85,6 +95,9 @@ def replay(
     found = recall.replay(source, *map(int, rest), at=labels, agents=agents)
     if named not in ("", found.setup.game.name):
         raise InputError(f"{source} is of {found.setup.game.title}, not of {named}")
+    reviewed = found.result and HUMAN in found.players and can_coach(found.setup.game) and not as_json
+    if mistakes or (mistakes is None and reviewed):
+        found.mistakes(seat)
     written = [f"Wrote {printable(os.fspath(found.save(file, seat)))}" for file in out or ()]
     if written or as_json:
         print_notes(found.notes)

@@ -26,6 +26,10 @@ SYNERGY, IDLE, SKILL, COMBO = "synergy", "idle ability", "skill", "combo"
 _SKILL_TOLERANCES = 2
 
 
+LOPSIDED = "lopsided"
+_FAIR_GAME = 0.05  # How far from its share an Automa may win.
+
+
 class Example(NamedTuple):
     """Which players' games show a claim."""
 
@@ -143,12 +147,29 @@ def survey_claims(survey: Surveyed, tolerance: float) -> Iterator[Claim]:
             partial(_edge_words, f"Seat {seat}", "its share"),
             Example(seat=seat),
         )
+    yield from _lopsidedness(survey, tolerance)
     for facet in survey.metrics.facets:
         if facet.fair:
             yield from _fairness(survey, facet, tolerance)
         if facet.options:
             yield from _unused_options(survey, facet)
     yield from _unused_abilities(survey)
+
+
+def _lopsidedness(survey: Surveyed, tolerance: float) -> Iterator[Claim]:
+    """Whether an Automa gives the players a fair game."""
+    setup, figures = survey.setup, survey.standings.edge(survey.standings.players)
+
+    def words(title: str, estimate: Estimate) -> str:
+        edge = _edge_words(f"The game is lopsided: the {title}", "its share", estimate)
+        rate = f"That is {estimate.value + 1 / setup.seats:.0%} of the games."
+        return f"{edge} {rate}" + " `wildlab solo` finds a fair difficulty." * bool(setup.game.difficulties)
+
+    for player, automa in enumerate(setup.automas):
+        if automa:
+            title, games = setup.automa_title(automa), int(figures.games[player])
+            about = LOPSIDED, title, DEALT, RATE, games, partial(figures.estimate, player)
+            yield Claim(*about, max(tolerance, _FAIR_GAME), partial(words, title))
 
 
 def _fairness(survey: Surveyed, facet: Facet, tolerance: float) -> Iterator[Claim]:
@@ -303,6 +324,7 @@ def findings_among(claims: Sequence[Claim], dealt: int) -> tuple[list[Finding], 
             told.add(claim.subject if claim.kind.endswith("ability") else (claim.items, claim.slot))
             found.append(Finding(claim, estimate))
     found.sort(key=lambda f: (2, 0.0) if f.claim.scarce else (f.claim.kind == SKILL, -abs(f.estimate.value)))
+    found.sort(key=lambda finding: finding.claim.kind != LOPSIDED)
     pairs: dict[frozenset[int], Finding] = {}
     for finding in sorted(synergies, key=lambda finding: -abs(finding.estimate.value)):
         pairs.setdefault(frozenset(finding.claim.items), finding)

@@ -33,7 +33,8 @@ def with_default_agents(game: Game, options: Options) -> Options:
     if options.agents is not None:
         return options
     begun = set(str(stored_command(options.out).get("agents")).split(",")) == {BEGINNER}
-    return replace(options, agents="expert" if game.expertise and not begun else BEGINNER)
+    quick = game.expertise and game.expertise.default_in_lab
+    return replace(options, agents="expert" if quick and not begun else BEGINNER)
 
 
 def panel(expert: Expert) -> Expert:

@@ -104,7 +104,21 @@ def goals_for(run: Run, targets: Targets) -> list[Goal]:
         raise InputError(
             f"there is nothing to level here. Name a target: {', '.join(valid) or 'there is none'}"
         )
-    return list(goals.values())
+    return [_facing(goal, run, named) if len(goals) == 1 else goal for goal in goals.values()]
+
+
+def _facing(goal: Goal, run: Run, named: Mapping[str, Goal]) -> Goal:
+    """A lone player's win rate is set by tuning the Automa, whose rate is the rest."""
+    automas = run.setup.automas
+    if (
+        goal.item is not None
+        or goal.rate is None
+        or len(automas) != 2
+        or not automas[1 - goal.player]
+        or automas[goal.player]
+    ):
+        return goal
+    return named[run.lineup.names[1 - goal.player]]._replace(rate=round(1 - goal.rate, 12))
 
 
 def require_possible(setup: Setup, goals: Sequence[Goal], tolerance: float) -> None:

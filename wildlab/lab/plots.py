@@ -1,10 +1,11 @@
 """The lab's pictures. Each takes a frame and gives a matplotlib figure."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib import colormaps
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
@@ -117,4 +118,28 @@ def histogram(frame: pd.DataFrame) -> Figure:
     axes.set(xlabel="The winner's margin (points)", ylabel="Games (%)")
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.spines[["top", "right"]].set_visible(False)
+    return figure
+
+
+def ladder_curves(odds: pd.DataFrame, titles: Mapping[str, str]) -> Figure:
+    """A panel for each Automa, and in it a line for each level across the difficulties."""
+    automas = odds.groupby("automa", sort=False)
+    figure = Figure(figsize=(1.6 + 4.4 * len(automas), 4), layout="constrained")
+    for axes, (automa, own) in zip(
+        figure.subplots(1, len(automas), sharey=True, squeeze=False)[0], automas, strict=True
+    ):
+        levels = own.groupby("level", sort=False)
+        for shade, (level, cells) in zip(np.linspace(0.85, 0.05, len(levels)), levels, strict=True):
+            rate, low, high = (100 * cells[column].to_numpy(float) for column in column_names("win_rate"))
+            colour, errors = colormaps["viridis"](shade), [rate - low, high - rate]
+            axes.errorbar(
+                list(cells["difficulty"]), rate, errors, fmt="o-", color=colour, markersize=4, label=level
+            )
+        axes.axhspan(45, 55, color="0.9", zorder=0)
+        axes.set(title=_labels([titles[str(automa)]])[0], ylim=(-2, 102))
+        axes.tick_params(axis="x", labelsize=9)
+        axes.spines[["top", "right"]].set_visible(False)
+    figure.axes[0].set_ylabel("The player's win rate (%), with 95% intervals")
+    handles, labels = figure.axes[0].get_legend_handles_labels()
+    figure.legend(handles[::-1], labels[::-1], loc="outside right center", title="Level", frameon=False)
     return figure

@@ -146,7 +146,11 @@ class Tuning(Study):
         items = {entry.name: item for item, entry in enumerate(self.setup.items)}
         for name, changes in self.changes.groupby("name", sort=False):
             label = _literal(str(name))
-            lines += [f"- {label}: {_literal(field)} {old} → {new}" for _, field, old, new in changes.values]
+            for _, field, old, new, *step in changes.values:
+                change = f"{_literal(field)} {old} → {new}"
+                lines.append(
+                    f"- {label}: {_literal(step[0])} ({change})" if any(step) else f"- {label}: {change}"
+                )
             # A number inside an ability may be the size of a penalty, so its text is shown as well.
             if any((name, field) in worded for field in changes["field"]):
                 text = "; ".join(line.strip().rstrip(".") for line in self.setup.reading(items[str(name)]))
@@ -317,6 +321,8 @@ def tuned(run: Run, venue: Venue, limits: Limits) -> Tuning:
             "second_opinion": _goal_frame(goals, other, tolerance),
             "draws": pd.DataFrame(own.columns(own.after.DRAWS, own.after.DRAWS)),
         }
+        if any(steps := [setup.instruction(n, patch[n[:2]]) for n in levers if n[:2] in patch]):
+            frames["changes"]["at_the_table"] = steps
         idle = ["No number that bears on the target may move."] * (not tuner.played)
         experts = run.lineup.members if run.lineup.experts else 0
         about = after, run.lineup.names, games, run.seed, frames, (*run.notes, *idle)

@@ -96,9 +96,8 @@ def simulation_tables(result: Simulation) -> list[RenderableType]:
             for name in ("players", "scores", "points")
         }
         result = replace(result, **frames, seats=result.seats[:0], players_by_seat=result.players_by_seat[:0])
-    parts = [*heading(setup, summary), _agents(result), _scores(result)]
-    if len(result.points):
-        parts.append(_origins(result))
+    origins = [_origins(result)] if len(result.points) else []
+    parts = [*heading(setup, summary), *origins, _agents(result), _scores(result)]
     for kind, items in result.items.groupby("kind", sort=False) if len(result.items) else ():
         if setup.game.featured:
             items = items[items["games"] > 0]
@@ -151,6 +150,16 @@ def _origins(result: Simulation) -> Table:
         if origin in means.index
     ]
     return table("Where the points came from", ("Mean",), [f"{p.player} {p.agent}" for p in players], rows)
+
+
+def sweep_origins(frame: pd.DataFrame) -> Table:
+    """A line for each agent at each point: where its points came from, the largest source first."""
+    swept, origins, rows = frame.attrs["swept"], frame.attrs["origins"], []
+    for row in frame.to_dict("records"):
+        means = sorted(((row[column], origin) for column, origin in origins.items()), reverse=True)
+        sources = "; ".join(f"{origin} {mean:.1f}" for mean, origin in means if abs(mean) >= 0.05)
+        rows.append((*(row[name] for name in swept), row["agent"], sources))
+    return table("Where the points came from", (*swept, "Agent", "Mean points"), (), rows)
 
 
 def sweep_table(frame: pd.DataFrame) -> Table:

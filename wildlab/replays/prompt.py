@@ -134,8 +134,8 @@ class Sitting:
                         return True
                     _say("There is nothing to take back.")
                 elif typed.casefold() in ("hint", "h"):
-                    best = table.hint()
-                    _say(f"Search suggests {list(choices).index(best) + 1}: {choices[best]}")
+                    who, best, reasons = table.explained_hint()
+                    _say(f"{who} suggests {list(choices).index(best) + 1}: {choices[best]}", *reasons)
                 elif command in ("rules", "rule", "card"):
                     _say(*_looked_up(table.setup, rest))
                 elif command == "save":

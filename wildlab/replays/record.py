@@ -20,6 +20,7 @@ from game_core.events import EVERYONE, MAX_SEATS
 from game_core.game import Event, FilePath, Setup, load_game
 from game_core.match import Match
 from game_core.render.picture import Picture
+from wildlab.replays.coach import Coach, Mistake
 from wildlab.storage.manifest import read_json
 
 REPLAY_FORMAT = 1
@@ -97,6 +98,7 @@ class Replay:
     difference: tuple[str, int] = ("", 0)
     # Of the rules that its steps followed, if today's do not repeat them.
     revision: int | None = None
+    marked: list[Mistake] | None = None  # What `mistakes` last found. The text and the page show them.
 
     def __repr__(self) -> str:
         result = self.result or "Unfinished."
@@ -139,6 +141,24 @@ class Replay:
                 match.step(step.action)
             yield match
 
+    def mistakes(self, seat: int | None = None, count: int = 3) -> list[Mistake]:
+        """A seat's costliest choices, by the expert's estimate. By default a person's, or player 0's."""
+        player = self.players.index(HUMAN) if HUMAN in self.players else 0
+        seats, coach = self.setup.seats, Coach(self.setup)
+        seat = whole_number("seat", (player + self.rotation) % seats if seat is None else seat, 0, seats - 1)
+        known = enumerate(zip(self.steps[1 : self.diverges], self.positions(), strict=False), 1)
+        choices = ((number, match, step.action) for number, (step, match) in known if step.seat == seat)
+        self.marked = coach.mistakes(choices, whole_number("count", count, 1))
+        return self.marked
+
+    def _review(self, seat: int | None) -> list[str]:
+        shown = [printable(str(mistake)) for mistake in self.marked or () if seat in (None, mistake.seat)]
+        if self.marked is None or (self.marked and not shown):
+            return []
+        if not shown:
+            return ["The expert finds no costly choice."]
+        return [f"Seat {self.marked[0].seat}'s costliest choices, by the expert's estimate:", *shown]
+
     def draw(self, step: int = -1, seat: int | None = None) -> Picture:
         """The position after a step, by default the last."""
         known, seat = len(self.steps[: self.diverges]), self.viewer(seat)
@@ -159,13 +179,18 @@ class Replay:
         view = "Everything is shown." if seat is None else f"As seat {seat} saw it."
         lines = [f"{self.setup.game.title}: {seats}. {view}", self.setup.stand_in_notice, *self.notes]
         lines += [self.difference[0]] * (seat is None or self.difference[1] >> seat & 1)
-        return [printable(line) for line in lines if line]
+        return [printable(line) for line in lines if line] + self._review(seat)
 
     def text(self, seat: int | None = None) -> str:
         """The story as it was recorded: all of it, or what one seat saw."""
         seat, lines = self.viewer(seat), self.heading(seat)
         for number, step in enumerate(self.steps):
             lines += ["*** From here on, today's rules play otherwise. ***"] * (number == self.diverges)
+            lines += [
+                printable(f"*** {m} ***")
+                for m in self.marked or ()
+                if m.step == number and seat in (None, m.seat)
+            ]
             lines += [""] * (not number) + step.lines(seat)
         return "\n".join([*lines, "", printable(self.result) or "The game is unfinished."])
 

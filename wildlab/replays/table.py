@@ -13,6 +13,7 @@ from game_core.game import Game, Setup, as_setup
 from game_core.players import automa_of
 from wildlab.agents.lineup import Agents, Entrant, entrants, line_up
 from wildlab.agents.search import Search
+from wildlab.replays.coach import Coach, can_coach
 from wildlab.replays.record import HUMAN, Replay, Step
 
 HINT_SIMULATIONS = 200
@@ -73,7 +74,7 @@ class Table:
         """It goes on from the last position that today's rules still reach."""
         if replay.diverges is not None:
             del replay.steps[replay.diverges :]
-            replay.diverges, replay.result = None, ""
+            replay.diverges, replay.result, replay.revision = None, "", None
         if HUMAN not in replay.players:
             raise InputError(
                 "that is a game between agents, so there is nothing to resume. Replay it instead"
@@ -111,6 +112,12 @@ class Table:
 
     def hint(self) -> int:
         return self._answer(Search(HINT_SIMULATIONS), 1)
+
+    def explained_hint(self) -> tuple[str, int, list[str]]:
+        """Who suggests it, the action, and any reasons."""
+        if can_coach(self.setup.game):
+            return "The expert", *Coach(self.setup).hint(self.match)
+        return "Search", self.hint(), []
 
     def undo(self) -> Step | None:
         """Take back a person's last choice, and all that followed."""

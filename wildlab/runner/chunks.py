@@ -1,5 +1,6 @@
 """A chunk of a run: how its game k is seated and dealt, and what its games leave behind."""
 
+import re
 from collections import Counter
 from typing import Annotated, Any, TypeAlias
 
@@ -10,11 +11,13 @@ from game_core.contract import Outcome, begin, outcome, seat_of_player
 from game_core.errors import InputError
 from game_core.events import MAX_KINDS, MAX_SEATS, Log
 from game_core.game import Setup
-from game_core.jit import SEATS, Array, Ints, Record, field, inline_rule, reads, row, scratch, writes
+from game_core.jit import SEATS, SOME, Array, Ints, Record, field, inline_rule, reads, row, scratch, writes
 from game_core.players import Seats
 from wildlab.agents.lineup import Lineup
 from wildlab.stats.sums import Sums, padded
 from wildlab.stats.tally import MAX_POINTS, MOMENTS, WHOLE, Measure, Tally, add_game, end_cluster, whole_sums
+
+_LOW_BITS = 2**31 - 1
 
 
 class ChunkPlan(Record):
@@ -24,12 +27,15 @@ class ChunkPlan(Record):
     agent_lane: int = field(np.int64)
     cooperative: bool = field(np.bool_)
     player: Ints = field(np.int8, MAX_SEATS)
+    origins: Ints = field(
+        np.int16, MAX_KINDS
+    )  # The kinds of event that score, if `results` has room for them.
 
 
 # A chunk's arrays, as kernels take them.
 Plans: TypeAlias = Annotated[Array, reads(ChunkPlan, 1)]
 Tallies: TypeAlias = Annotated[Array, writes(Tally, 1)]
-Results: TypeAlias = Annotated[Array, writes(np.int32, 2, "games", SEATS)]
+Results: TypeAlias = Annotated[Array, writes(np.int32, SOME, "games", SEATS)]
 Decisions: TypeAlias = Annotated[Array, writes(np.int32, "games")]
 Held: TypeAlias = Annotated[Array, writes(np.uint8, "games", SEATS, None, optional=True)]
 
@@ -53,6 +59,8 @@ def count_game(
         seat = seat_of_player(state, content, player)
         results[0, i, player] = result.points[seat]
         results[1, i, player] = int(result.share[seat] * WHOLE + 0.5)
+        for origin in range(len(results) - 2):  # The log's total so far, cut to 31 bits.
+            results[2 + origin, i, player] = log.totals[seat + 1, plan.origins[origin]].amount & _LOW_BITS
     for index in range(log.holdings if len(held) else 0):
         player = log.holder[index] - rotation
         player += content.seats * (player < 0)
@@ -60,6 +68,11 @@ def count_game(
     add_game(tally, result, log, content.seats, rotation, plan.cooperative)
     if (plan.first + i + 1) % plan.games_per_deal == 0:
         end_cluster(tally)
+
+
+def origin_column(origin: str) -> str:
+    """For the points from one source, as in `from_market_cards`."""
+    return "from_" + "_".join(re.findall(r"\w+", origin.casefold()))
 
 
 def games_per_deal(setup: Setup, lineup: Lineup) -> int:
@@ -93,11 +106,20 @@ class Chunk:
         plan.seed, plan.first, plan.games_per_deal = seed, first, self.group
         plan.agent_lane, plan.cooperative = AGENT_LANE + replay * MAX_SEATS, setup.game.cooperative
         plan.player[: setup.seats] = lineup.players
-        results = np.zeros((2, self.games, setup.seats), np.int32)
-        self.points, self.shares = results
+        kinds = [kind % MAX_KINDS for kind in setup.game.scores] * holdings
+        plan.origins[: len(kinds)] = kinds
+        results = np.zeros((2 + len(kinds), self.games, setup.seats), np.int32)
+        self.points, self.shares, self._totals = results[0], results[1], results[2:]
         self.decisions = np.zeros(self.games, np.int32)
         self.held = np.zeros((self.games * holdings, setup.seats, len(setup.items)), np.uint8)
         self.outputs = self.tallies, results, self.decisions, self.held
+
+    def origins(self) -> Array:
+        """With `holdings`: the points by source, game and player. Games of one rotation share a log."""
+        seats, gains = self.setup.seats, self._totals.copy()
+        gains[:, seats:] -= self._totals[:, :-seats]
+        signed: Array = gains << 1 >> 1
+        return signed
 
     def margins(self) -> Array:
         """By game and player, as `contract.margin` has them."""

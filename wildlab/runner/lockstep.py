@@ -31,6 +31,7 @@ from game_core.jit import (
     SOME,
     Array,
     absent,
+    clear,
     inline_rule,
     kernel,
     optional_row,
@@ -88,7 +89,7 @@ def carry_out(
     content, plan, tally = row(contents, 0), row(plans, 0), row(tallies, 0)
     referee, choices, result = optional_row(referees, 0), scratch(Choices), scratch(Outcome)
     thought = scratch(Thought)
-    thought.commitment.count = 0
+    clear(thought)
     for i in range(len(decisions)):
         place, deal = i % len(states), (plan.first + i) // plan.games_per_deal
         state, slot, seats = row(states, place), row(slots, place), row(seatings, place)
@@ -109,6 +110,7 @@ def carry_out(
                 if action < 0 and present(bench) and bench.members[player]:
                     network = row(networks, bench.first[player] + member_for(deal, bench.members[player]))
                     thought.seed, thought.deep = next_bits(seats.streams[seat]), bench.deep[player]
+                    thought.lapses, thought.noise = bench.lapses[player], bench.noise[player]
                     action, weighed = ask_expert(state, content, network, thought, choices), choices
                 if action < 0 and kind == Player.PYTHON:
                     wait_for_python(slot, seats, seat)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 import pyarrow as pa
 
-from wildlab.runner.chunks import Chunk
+from wildlab.runner.chunks import Chunk, origin_column
 from wildlab.stats.tally import WHOLE
 
 
@@ -34,6 +34,11 @@ def game_rows(chunk: Chunk, labels: Mapping[str, str], players: int = 0) -> pa.T
     for player in range(seats, players):
         for name in ("share", "points", "items"):
             table = table.append_column(f"{name}_{player}", pa.nulls(size, table[f"{name}_0"].type))
+    origins = chunk.origins()
+    for player in range(max(seats, players)):
+        for origin, points in zip(chunk.setup.game.scores.values(), origins, strict=True):
+            column = pa.array(points[:, player]) if player < seats else pa.nulls(size, pa.int32())
+            table = table.append_column(f"{origin_column(origin)}_{player}", column)
     return table
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from game_core.contract import Outcome, margin
 from game_core.errors import InputError
-from game_core.events import MAX_EVENTS, MAX_ITEMS, MAX_KINDS, MAX_SEATS, NOBODY, EventRecord, Log
+from game_core.events import MAX_EVENTS, MAX_ITEMS, MAX_KINDS, MAX_SEATS, NOBODY, PENDING, EventRecord, Log
 from game_core.game import Game
 from game_core.jit import Array, Ints, Record, Table, clear, field, inline_rule, row, rule, scratch
 from game_core.metrics import Facet, Reads
@@ -64,6 +64,7 @@ class _Bout(Record):
     opened: Ints = field(np.int64, MAX_SEATS)
     gains: Outcome = field(Outcome)
     standing: Outcome = field(Outcome)
+    pending: Outcome = field(Outcome)  # What the final count would add.
     leader: Ints = field(np.int8, _MAX_BOUTS)
 
 
@@ -140,12 +141,15 @@ def mark_cells(
 
 @inline_rule
 def sole_leader(bout: _Bout, seats: int) -> int:
+    """Were the game to end now."""
     for seat in range(seats):
         bout.standing.points[seat] += bout.gains.points[seat]
+        bout.pending.points[seat] += bout.standing.points[seat]
+    leader = NOBODY
     for seat in range(seats):
-        if margin(bout.standing, seats, seat, False) > 0:
-            return seat
-    return NOBODY
+        leader = seat if margin(bout.pending, seats, seat, False) > 0 else leader
+    clear(bout.pending)
+    return leader
 
 
 @rule
@@ -160,8 +164,12 @@ def watch(
     clear(bout.opened)
     clear(bout.gains)
     clear(bout.standing)
+    clear(bout.pending)
     for index in range(length + 1):
         event = log.events[min(index, MAX_EVENTS - 1)]
+        if index < length and event.kind == PENDING:
+            bout.pending.points[event.seat] = event.amount
+            continue
         kind, seated = event.kind % MAX_KINDS, index < length and event.seat >= 0
         if seated and kind == watcher.bout_kind:
             bout.opened[event.seat] += 1

@@ -15,7 +15,9 @@ from game_core.errors import Faults, InputError, quoted
 from game_core.game import Game
 from wildlab.options import Options, verb
 from wildlab.output.frames import SUMMARY_FORMAT, frame_csv, records
+from wildlab.output.simulation import Simulation
 from wildlab.progress import progress_bar
+from wildlab.runner.chunks import origin_column
 from wildlab.runner.games import SimulationJob
 from wildlab.runner.runs import Run, Venue, prepare
 from wildlab.storage.chunks import digest
@@ -72,19 +74,30 @@ def swept(
             result = simulated(run, engine, f"point{number:03d}", job, report)
             played += result.games
             columns = pd.DataFrame(label, result.players.index)
-            frames.append(columns.join(result.players).assign(stand_ins=result.stand_ins))
+            frames.append(
+                columns.join(result.players).assign(stand_ins=result.stand_ins).join(_origins(result))
+            )
         frame = _joined(frames, runs, list(grid))
         engine.finish(lambda: _files(frame))
     return frame
 
 
+def _origins(result: Simulation) -> pd.DataFrame:
+    """Each player's mean points by source."""
+    means = result.points.pivot_table("mean_points", "player", "origin", sort=False)
+    return means.rename(columns=origin_column).rename_axis(index=None, columns=None)
+
+
 def _joined(frames: list[pd.DataFrame], runs: list[Run], names: list[str]) -> pd.DataFrame:
     frame = pd.concat(frames, ignore_index=True)
+    origins = {origin_column(origin): origin for origin in runs[0].setup.game.scores.values()}
+    frame = frame.fillna(dict.fromkeys(origins, 0.0))
     notices = dict.fromkeys(run.setup.stand_in_notice for run in runs if run.setup.stand_ins)
     frame.attrs = {
         "game": runs[0].setup.game.name,
         "seed": runs[0].seed,
         "swept": names,
+        "origins": {column: origin for column, origin in origins.items() if column in frame},
         "settings": {  # Those that are the same at every point.
             name: value
             for name, value in runs[0].setup.settings.items()

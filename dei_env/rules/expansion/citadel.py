@@ -66,7 +66,8 @@ def handle_citadel(state: State, content: Content, log: Log, frame: Frame) -> No
         report(log, EventKind.YEAGER, NOBODY, NOTHING, 0, onward)
         point(top(state), onward)
     else:
-        for seat in range(content.seats):
+        for turn in range(content.seats - 1, -1, -1):  # What is pushed last is answered first.
+            seat = state.priority[turn]
             player = state.players[seat]
             group, leaders = (
                 whole_group(player, here),

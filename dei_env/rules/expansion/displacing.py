@@ -20,6 +20,7 @@ from dei_env.rules.board.routes import (
     LONE_LEADER,
     LONE_SCRAPPER,
     ends_for,
+    group_crossings,
     movable,
     unit_figures,
     whole_group,
@@ -130,7 +131,9 @@ def displaced_to(state: State, content: Content, frame: Frame) -> int:
     elif primitive == Primitive.GO_HOME:
         regions = own_or_neutral(board, seat, Construction.REFUGE)
     elif primitive == Primitive.RETREAT:
-        regions = linked(state, content, seat, here)
+        led = has(leader_units(content), frame.unit)
+        regions = walks(board, here) | tunnels(state, seat, here)
+        regions |= group_crossings(state, content, seat, here, led, group_of(frame.unit))
     else:
         regions = frame.scope
     if party & content.roles[Role.MACHINE]:  # A link between the levels is an Elevator, and closed to it.

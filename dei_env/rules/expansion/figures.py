@@ -3,7 +3,7 @@
 from dei_env.constants import NEUTRAL, NONE, NOWHERE, Construction, Gait, Group, Outpost, Role, Task
 from dei_env.events import EventKind
 from dei_env.rules.abilities import grant, revoke
-from dei_env.rules.board.links import crossings, tunnels, walks, within
+from dei_env.rules.board.links import crossings, other_level, tunnels, walks, within
 from dei_env.rules.board.regions import (
     MAX_PAD,
     able,
@@ -76,7 +76,9 @@ def figure_reach(state: State, content: Content, seat: int, figure: int) -> int:
                 reached |= crossings(state, content, seat, region) & board.roofs
             elif gait == Gait.LINKS:
                 reached |= walks(board, region) | tunnels(state, seat, region) & board.ground
-    return reached
+            else:  # It was driven or carried to the Ground.
+                reached |= other_level(board, region)
+    return reached & board.roofs if gait == Gait.BRIDGES else reached
 
 
 @inline_rule

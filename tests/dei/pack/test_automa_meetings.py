@@ -12,8 +12,8 @@ from tests.dei.pack_builder import Pack
 AUTOMA = 1
 
 
-def inspected(folder, orders):
-    """The Cult is to play. Its two Scrappers in the yard can get to the tower's Energy only by building."""
+def inspected(folder, orders, region):
+    """The Cult plays. Its Leader and a Scrapper can get to any other Roof only by building."""
     city = {
         "home": "refuge drone > yard",
         "yard": "> tower mast",
@@ -21,12 +21,12 @@ def inspected(folder, orders):
         "mast": "roof 1t",
     }
     table = Pack(folder, "Purebred", "automa:chrono", regions=city, orders=orders).token(PLAYER, "Inspection")
-    table.put(PLAYER, "home", 1, leader=True).put(AUTOMA, "yard", 1, leader=True)
+    table.put(PLAYER, "home", 1, leader=True).put(AUTOMA, region, 1, leader=True)
     return table.start_turn(AUTOMA)
 
 
 def test_the_purebred_answer_as_the_cult_places_its_link_and_before_it_goes_on(tmp_path):
-    table = inspected(tmp_path, "move energy, collect energy")
+    table = inspected(tmp_path, "move energy, collect energy", "yard")
     assert (table.state.to_move, len(table.happened(EventKind.BUILD))) == (PLAYER, 1)
     assert (table.scrappers(AUTOMA), table.pad(AUTOMA)) == ({"yard": 1}, (0, 0))
     table.do("done")
@@ -39,11 +39,10 @@ def test_the_purebred_answer_as_the_cult_places_its_link_and_before_it_goes_on(t
 
 
 def test_a_scrapper_sent_to_the_cults_bridge_can_deny_it_majority_on_arrival(tmp_path):
-    table = inspected(tmp_path, "move technology").put(AUTOMA, "tower", 2)
-    table.start_turn(AUTOMA).do(FIRST)
-    table.do(next(name for name in table.options() if "rival" not in name), "mast")
-    assert (table.scrappers(PLAYER), table.scrappers(AUTOMA)["tower"]) == ({"mast": 1}, 2)
-    assert len(table.happened(EventKind.CANNOT)) == 1
+    table = inspected(tmp_path, "move technology", "tower").do(FIRST)
+    table.do(next(iter(table.options())), "mast")
+    assert (table.scrappers(PLAYER), table.scrappers(AUTOMA)) == ({"mast": 1}, {"tower": 1})
+    assert len(table.happened(EventKind.CANNOT)) == 2
 
 
 def test_an_automa_that_flees_hires_nobody(tmp_path):

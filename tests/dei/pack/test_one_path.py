@@ -5,7 +5,7 @@ import pytest
 from dei_env.constants import Lodged, Outpost, Step, Task
 from dei_env.events import EventKind
 from tests.dei.builder import ware
-from tests.dei.pack.modules import FIRST, PLAYER, RIVAL, SECOND, TOWN
+from tests.dei.pack.modules import FIRST, PLAYER, RIVAL, SECOND, TOWN, close_phase
 from tests.dei.pack_builder import Pack
 
 MAX = "Madness and Max"
@@ -65,6 +65,11 @@ def test_slizen_takes_a_machine_along(tmp_path):
     assert (table.where("Slizen"), table.where("Ripli")) == ("lane", "lane")
 
 
+def test_eal_must_step_back_up_from_the_ground(tmp_path):
+    table = Pack(tmp_path, None, None, modules="industrial").figure(PLAYER, "Eal", "yard").hold(PLAYER, "Eal")
+    assert set(table.play().do(SECOND).options()) == {"tower", "mast"}
+
+
 def yeager(folder, modules):
     table = Pack(folder, None, None, modules=f"yeager,{modules}")
     return table.drone("Yeager", "home").hold(PLAYER, "Yeager (red)")
@@ -104,10 +109,10 @@ def test_any_enlist_puts_a_faun_only_with_lilith_at_a_lair(tmp_path, effect, lai
     assert (FIRST in table.options()) == (lair == "lane")
 
 
-def test_the_altars_enlist_needs_neither_a_lair_nor_majority(tmp_path):
-    table = Pack(tmp_path, "Fauns", None).figure(PLAYER, "Altar of Gaia", "home").put(RIVAL, "lane", 5)
-    table.hold(PLAYER, "Fauns: Procession").play().do(FIRST, "lane", SECOND)
-    assert table.scrappers(PLAYER) == {"lane": 1}
+@pytest.mark.parametrize(("rivals", "allowed"), [(0, True), (1, False)])
+def test_the_altars_enlist_needs_majority_and_no_lair(tmp_path, rivals, allowed):
+    table = Pack(tmp_path, "Fauns", None).figure(PLAYER, "Altar of Gaia", "home").put(RIVAL, "lane", rivals)
+    assert (SECOND in table.hold(PLAYER, "Fauns: Procession").play().do(FIRST, "lane").options()) == allowed
 
 
 # Move actions.
@@ -143,6 +148,21 @@ def test_madness_and_max_collect_at_the_end_of_a_forced_move(tmp_path, skill):
     )
     (fear(table) if skill == "fear" else table.play().do("Enlist")).do("lane")
     assert (table.where(MAX), table.pad(RIVAL), table.stock("lane")) == ("lane", (1, 0), (0, 0))
+
+
+@pytest.mark.parametrize("first", [PLAYER, RIVAL])
+def test_leaders_that_yeager_displaces_may_hire_in_priority_order(tmp_path, first):
+    table = Pack(tmp_path, None, None, modules="citadel,mercenaries", regions=TOWN, walls=WALLS)
+    table.figure(None, "Penny Boom", "lane").yeager_deck("Displacement").state.priority[:2] = first, 1 - first
+    for seat in (PLAYER, RIVAL):
+        table.put(seat, "yard", leader=True).give(seat, energy=6)
+    assert (close_phase(table, phase=1).state.to_move, "Penny Boom" in table.options()) == (first, True)
+
+
+def test_a_retreating_wolf_takes_no_neutral_elevator(tmp_path):
+    table = Pack(tmp_path, "Wild", None, modules="retribution", big_ben="yard", elevators=[("yard", "tower")])
+    table.put(PLAYER, "yard", 1).put(PLAYER, "home", leader=True).penalty(PLAYER, "Duty")
+    assert set(table.end_turn(PLAYER).do("denounce").options()) == {"home", "lane"}
 
 
 def test_ahab_has_no_undisputed_power_when_he_flees(tmp_path):
@@ -202,6 +222,13 @@ def test_a_technology_from_the_supply_can_be_exchanged(tmp_path, card, equipment
         table.start_turn(PLAYER).do(f"card {place}", "done")
     table.play().do(next(name for name in table.options() if "Collect" in name), EXCHANGED)
     assert table.pad(PLAYER) == (0, 1)
+
+
+def test_a_technology_from_the_supply_leaves_the_board_alone_even_with_alexandra(tmp_path):
+    table = Pack(tmp_path, None, None, modules="equipment,mercenaries").figure(PLAYER, "Alexandra", "yard")
+    table.put(PLAYER, "yard", leader=True).hold(PLAYER, "Metal Detector").play()
+    table.do(FIRST, "Technology, from the supply")
+    assert (table.pad(PLAYER), table.stock("yard")) == ((1, 0), (2, 1))
 
 
 def test_battery_exchanges_a_technology_that_motivation_takes(tmp_path):

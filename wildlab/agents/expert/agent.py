@@ -16,7 +16,8 @@ import numpy as np
 
 from game_core.batch.turns import Turn, positions_of
 from game_core.chance import MAX_SEED
-from game_core.errors import InputError, quoted, whole_number
+from game_core.errors import InputError, quoted, unknown, whole_number
+from game_core.expertise import UNTRIED, Skill, Syllabus, Thought
 from game_core.game import Game, Setup
 from game_core.jit import Array
 from game_core.network import Network, aligned
@@ -26,6 +27,7 @@ from wildlab.agents.expert import cache
 from wildlab.agents.expert.choosing import decide
 from wildlab.agents.expert.edits import Edit, small_edit
 from wildlab.agents.expert.learning import Course, Learnt, Start, learn
+from wildlab.agents.expert.shipped import shipped_weights, start_from, syllabus_of
 from wildlab.progress import status_bar
 
 T = TypeVar("T")
@@ -45,6 +47,8 @@ def _digest(setup: Setup) -> str:
 
 
 def _identity(setup: Setup) -> tuple[str, str]:
+    if found := syllabus_of(setup):
+        return found[1], ""
     return _digest(setup), _digest(setup.origin) if setup.origin else ""
 
 
@@ -67,6 +71,7 @@ class Expert:
 
     `effort` multiplies the length of learning. With `search` it thinks harder about each move.
     After a small edit it continues from the expert of `origin`: by default the setup that was edited.
+    `level` names a weaker rung of the game's ladder, such as "casual".
     """
 
     def __init__(
@@ -77,6 +82,7 @@ class Expert:
         search: bool = False,
         origin: Setup | None = None,
         threads: int | None = None,
+        level: str = NAME,
     ) -> None:
         self.effort, self.seed = (
             _checked_effort(effort),
@@ -87,6 +93,7 @@ class Expert:
         if not isinstance(search, bool | np.bool_):
             raise InputError(f"the search of expert must be True or False, not {quoted(search)}")
         self.search, self.origin, self.threads = bool(search), origin, thread_count(threads)
+        self.level = str(level).strip().casefold()
         self.members = 1  # A panel has several, learnt on successive seeds, who share out the deals.
         self._parent: tuple[Expert, Setup, Course] | None = None
         self._afresh = False
@@ -115,21 +122,35 @@ class Expert:
     @property
     def name(self) -> str:
         parts = [f"effort={self.effort:g}"] * (self.effort != 1) + [f"seed={self.seed}"] * bool(self.seed)
-        return ":".join([SEARCHING if self.search else NAME, *parts])
+        return ":".join([SEARCHING if self.search and self.level == NAME else self.level, *parts])
 
     def digest_on(self, setup: Setup) -> str:
         """It tells how the networks for this setup come about, without learning them."""
-        return cache.key_of(setup.game, self._key(setup, self.seed), self.members, self.search)[:16]
+        return cache.key_of(setup.game, self._key(setup, self.seed), self.members, self.search, self.level)[
+            :16
+        ]
 
     def check(self, setup: Setup) -> list[str]:
         require_expertise(setup.game)
+        self.skill(setup.game)
         if self.origin and self.origin.game is not setup.game:
             raise InputError(f"the origin of expert is of {self.origin.game.title}, not {setup.game.title}")
-        if self.origin and not Edit.between(self.origin, setup).small:
+        if self.origin and not syllabus_of(setup) and not Edit.between(self.origin, setup).small:
             return [
                 f"{self.name} does not continue from the content that it was given: the edit is not small."
             ]
         return []
+
+    def skill(self, game: Game) -> Skill:
+        if self.level not in (levels := levels_of(game)):
+            raise InputError(unknown("level", self.level, levels))
+        return levels[self.level]
+
+    def at(self, level: str) -> Self:
+        """The same at another level. The two share what they learn."""
+        other = copy.copy(self)
+        other.level = level
+        return other
 
     def changed(self, **attributes: Any) -> Self:
         """Another expert, which has learnt nothing yet."""
@@ -156,7 +177,7 @@ class Expert:
 
     def edit_behind(self, setup: Setup) -> Edit | None:
         """The edit after which it continues on this setup, if it does not start from nothing."""
-        return None if self._afresh else small_edit(setup, self.origin)
+        return None if self._afresh or syllabus_of(setup) else small_edit(setup, self.origin)
 
     def learnt(self, setup: Setup) -> Sequence[Learnt]:
         """For each member. It learns what it has not."""
@@ -180,7 +201,8 @@ class Expert:
 
     def _remembered(self, memory: OrderedDict[object, T], setup: Setup, make: Callable[[], T]) -> T:
         with self._lock:
-            if (key := _identity(setup)) not in memory:
+            require_expertise(setup.game)
+            if (key := _identity(setup) + (_digest(setup),) * bool(self._parent)) not in memory:
                 self.check(setup)
                 memory[key] = make()
                 while len(memory) > _REMEMBERED:
@@ -194,7 +216,13 @@ class Expert:
         unedited = 1.0 if edit.settings else min(_A_CHANGE.unedited * math.sqrt(max(edit.size, 1)), 1.0)
         return _A_CHANGE._replace(length=self.effort * _A_CHANGE.length * edit.size, unedited=unedited)
 
+    def _adapting(self, syllabus: Syllabus) -> Course:
+        """An effort above 1 adds practice, even on the content that the shipped weights know."""
+        return Course(syllabus.length * min(self.effort, 1) + max(self.effort - 1, 0))
+
     def _key(self, setup: Setup, seed: int) -> str:
+        if found := syllabus_of(setup):
+            return cache.key_of(setup.game, found[1], seed, self._adapting(found[0]))
         edit = self.edit_behind(setup)
         before = edit and self._original()._key(edit.before, seed)
         return cache.key_of(setup.game, _digest(setup), seed, self._course(edit), before)
@@ -211,16 +239,25 @@ class Expert:
             parent, before, course = self._parent
             known = Start(parent.learnt(before)[number], Edit.between(before, setup))
             return learn(setup, _onward(seed, known), course, known, self.threads, lambda done: None)
+        found = syllabus_of(setup)
+        if found and not self._adapting(found[0]).length:
+            return shipped_weights(setup.game)
         if learnt := cache.load(key := self._key(setup, seed)):
             return learnt
-        edit = self.edit_behind(setup)
-        start = edit and Start(self._original()._member(edit.before, number), edit)
+        edit, others = self.edit_behind(setup), list[Setup]()
+        start, course = (
+            edit and Start(self._original()._member(edit.before, number), edit),
+            self._course(edit),
+        )
+        if found:
+            (setup, *others), course = found[0].setups, self._adapting(found[0])
+            start = start_from(shipped_weights(setup.game), setup)
         with status_bar(True) as show:
 
             def report(done: float) -> None:
                 show(done, f"Expert{title} learns {'the edit' if edit else 'the content'}: {done:.0%}")
 
-            learnt = learn(setup, _onward(seed, start), self._course(edit), start, self.threads, report)
+            learnt = learn(setup, _onward(seed, start), course, start, self.threads, report, others)
         cache.save(key, learnt)
         return learnt
 
@@ -234,11 +271,21 @@ class Expert:
         normalised: Array = shares / shares.sum(axis=1, keepdims=True)
         return normalised
 
-    def _decide(self, turn: Turn, shares: Array) -> Array:
+    def values(self, turn: Turn) -> Array:
+        """Rows × actions: the final lead that it expects after each, or NaN where it cannot say."""
+        game, values = positions_of(turn)[0].game, np.full(turn.masks.shape, np.nan)
+        if game.expertise and game.expertise.odds:
+            self._decide(turn, values, valuing=True)
+        return np.where(values > UNTRIED, values, np.nan)
+
+    def _decide(self, turn: Turn, shares: Array, valuing: bool = False) -> Array:
         setup, states = positions_of(turn)
         actions, taken = np.zeros(len(states), np.int64), np.zeros(1, np.int64)
         seeds, run = np.ascontiguousarray(turn.seeds, np.uint64), setup.game.bind(decide)
-        given = states, setup.content, self.networks(setup), seeds, self.search, taken, actions, shares
+        thoughts = Thought.zeros()
+        thoughts["deep"], thoughts["valuing"] = self.search, valuing
+        thoughts["lapses"], thoughts["noise"] = self.skill(setup.game)
+        given = states, setup.content, self.networks(setup), seeds, thoughts, taken, actions, shares
         together(lambda: run(*given), max(min(self.threads, len(states) // _ROWS_FOR_A_THREAD), 1))
         return actions
 
@@ -254,3 +301,8 @@ def require_expertise(game: Game) -> None:
         raise InputError(
             f"{game.title} has no expert yet. Its agents are {names}, mcts:N, policy:DIR and your own"
         )
+
+
+def levels_of(game: Game) -> dict[str, Skill]:
+    """A game's ladder, from the weakest level up to the expert."""
+    return dict(game.expertise.levels) | {NAME: Skill()} if game.expertise else {}

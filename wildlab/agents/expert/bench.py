@@ -22,6 +22,7 @@ def benched(setup: Setup, agents: Sequence[object]) -> tuple[Array, Array]:
             earlier = parts[: [own is part for part in parts].index(True)]
             bench.first[player], bench.members[player] = sum(map(len, earlier)), len(own)
             bench.deep[player] = agent.search
+            bench.lapses[player], bench.noise[player] = agent.skill(setup.game)
     if len(parts) == 1:
         return parts[0], benches
     return np.concatenate(parts, out=aligned(Network, sum(map(len, parts)))), benches

@@ -12,8 +12,10 @@ from game_core.jit import (
     SOME,
     Array,
     Flags,
+    Floats,
     Ints,
     Record,
+    copy,
     field,
     inline_rule,
     kernel,
@@ -35,6 +37,8 @@ class Bench(Record):
     first: Ints = field(np.int64, MAX_SEATS)
     members: Ints = field(np.int64, MAX_SEATS)
     deep: Flags = field(np.bool_, MAX_SEATS)
+    lapses: Floats = field(np.float64, MAX_SEATS)
+    noise: Floats = field(np.float64, MAX_SEATS)
 
 
 @inline_rule
@@ -59,14 +63,14 @@ def decide(
     contents: Contents,
     networks: Annotated[Array, reads(Network, SOME)],
     seeds: Annotated[Array, reads(np.uint64, "games")],
-    deep: bool,
+    thoughts: Annotated[Array, reads(Thought, 1)],
     taken: Counter,
     actions: Annotated[Array, writes(np.int64, "games")],
     probabilities: Annotated[Array, writes(np.float64, "games", "actions", optional=True)],
 ) -> None:
     """Threads share the counter `taken`. `probabilities` may be empty."""
     content, choices, thought = row(contents, 0), scratch(Choices), scratch(Thought)
-    thought.deep, thought.commitment.count = deep, 0
+    copy(thought, row(thoughts, 0))
     while True:
         first = claim(taken, _ROWS_AT_ONCE)
         if first >= len(states):

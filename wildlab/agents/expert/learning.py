@@ -1,7 +1,7 @@
 """Learning some content by self-play: from nothing, or from what was learnt of other content."""
 
 import hashlib
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from itertools import count
 from typing import NamedTuple
@@ -35,6 +35,7 @@ class Course(NamedTuple):
     unedited: float = 1.0  # What the rate is multiplied by for all but the edited items.
     plan: Plan = ()  # In half the games, a seat holds its items and keeps to it.
     responding: bool = False  # Whether the opponent stays as it was at the start.
+    lapses: float = 0.0  # As in `Skill`.
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,9 +114,15 @@ def _begun(setup: Setup, seed: int, course: Course, start: Start | None) -> tupl
 
 
 def learn(
-    setup: Setup, seed: int, course: Course, start: Start | None, threads: int, show: Callable[[float], None]
+    setup: Setup,
+    seed: int,
+    course: Course,
+    start: Start | None,
+    threads: int,
+    show: Callable[[float], None],
+    others: Sequence[Setup] = (),
 ) -> Learnt:
-    """The result depends on neither the threads nor the clock."""
+    """The result depends on neither the threads nor the clock. Batches go round `setup` and the `others`."""
     expertise, game = expertise_of(setup), setup.game
     most_work, most_games = course.length * expertise.work, course.length * expertise.games * len(setup.items)
     if in_python() and most_games > _MOST_IN_PYTHON:
@@ -133,6 +140,7 @@ def learn(
         course.responding,
         commitments([course.plan]),
     )
+    session.lapses, contents = course.lapses, [each.content for each in (setup, *others)]
     gradients, logs, squares, ages = (
         aligned(Gradient, threads),
         Log.zeros(threads),
@@ -141,18 +149,18 @@ def learn(
     )
     play, step = game.bind(practise), descend.bind("Wildlab")
     own = [(logs[n : n + 1], gradients[n : n + 1]) for n in range(threads)]
-    given = states, setup.content, networks, rivals, sessions, taken
-    play(*given, *own[0])  # No game yet: it compiles here, where Ctrl-C can stop it.
+    given = networks, rivals, sessions, taken
+    play(states, setup.content, *given, *own[0])  # No game yet: it compiles here, where Ctrl-C can stop it.
 
-    def batch() -> int:
+    def batch(content: Array) -> int:
         free = own.copy()
-        return sum(together(lambda: play(*given, *free.pop()), threads))
+        return sum(together(lambda: play(states, content, *given, *free.pop()), threads))
 
     work, done, steadier = 0, 0.0, _Steadier(networks["rows"][0, : len(rates)])
     for number in count():
         taken[0], session.end = number * BATCH, (number + 1) * BATCH
         session.exploration = 0 if course.responding else 1 - done
-        work += batch()
+        work += batch(contents[number % len(contents)])
         rate = course.rate * min((number + 1) / _WARM_UP, 1) * (1 - (1 - _LAST_RATE) * done)
         step(networks, gradients, squares, rates, ages, rate)
         done = min(max(work / most_work, session.end / most_games), 1.0)

@@ -36,4 +36,5 @@ def expert_named(game: Game, name: str, threads: int | None) -> Expert:
         search=kind.strip().casefold() == SEARCHING,
         origin=origin,
         threads=threads,
+        level=kind.strip().casefold().removesuffix("+search"),
     )

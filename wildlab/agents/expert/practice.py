@@ -50,6 +50,7 @@ class Session(Record):
     seed: Any = field(np.uint64)
     end: int = field(np.int64)  # The number of the first game after it.
     exploration: float = field(np.float64)
+    lapses: float = field(np.float64)
     responding: bool = field(np.bool_)  # One seat learns, in turn, and the rival has the others.
     commitment: Commitment = field(Commitment)
 
@@ -97,7 +98,7 @@ def practise(
     """Returns the work done. Threads share the counter `taken`, and each has its own of the last two."""
     content, session = row(contents, 0), row(sessions, 0)
     state, lesson = scratch(row(states, 0)), scratch(Lesson)
-    lesson.exploration, lesson.work = session.exploration, 0
+    lesson.exploration, lesson.lapses, lesson.work = session.exploration, session.lapses, 0
     copy(lesson.commitment, session.commitment)
     while True:
         game, lesson.committed_seats = claim(taken, 1), 0

@@ -27,6 +27,7 @@ from game_core.jit import (
     Record,
     Table,
     absent,
+    clear,
     copy,
     field,
     kernel,
@@ -118,7 +119,8 @@ def play_planned(
             continue
         start(stream, trial.seed, game, AGENT_LANE)
         for seat in range(content.seats):
-            thoughts[seat].deep, thoughts[seat].commitment.count = trial.deep, 0
+            clear(thoughts[seat])
+            thoughts[seat].deep = trial.deep
             if trial.options:
                 draw_plan(log, seat, trial.options, stream, thoughts[seat].commitment)
                 copy(row(plans, i * content.seats + seat), thoughts[seat].commitment)

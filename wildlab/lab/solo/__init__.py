@@ -1,0 +1,1 @@
+"""`solo`: a lone player's odds against each Automa, by difficulty and skill."""
