@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Iterator
 from importlib.util import find_spec
 
-from benchmarks import biowild, boundary, dei, expert, fateforge, lab, release, skill
+from benchmarks import biowild, boundary, dei, expert, fateforge, lab, release, skill, solo
 from benchmarks.processes import help_time
 from benchmarks.report import Row, report
 from benchmarks.timing import Schedule
@@ -34,10 +34,15 @@ SECTIONS: dict[str, Callable[[Schedule], Iterator[Row]]] = {
     "dei.modules": dei.modules,
     "dei.memory": dei.memory,
     "dei.start": dei.start,
+    "dei.rollouts": lambda schedule: solo.speed("dei", schedule, target=20),
+    "dei.solo": solo.table,
+    "dei.adapting": lambda _: solo.learning("dei"),
     "dei.training": lambda _: skill.training_memory("dei"),
     "fateforge.games": fateforge.games,
     "fateforge.memory": fateforge.memory,
     "fateforge.start": fateforge.start,
+    "fateforge.rollouts": lambda schedule: solo.speed("fateforge", schedule),
+    "fateforge.adapting": lambda _: solo.learning("fateforge"),
     "boundary.checks": boundary.checks,
     "release.speed": release.speed,
     "release.compiling": release.compiling,
@@ -64,7 +69,9 @@ def main() -> None:
     if args.rounds < 1 or not args.seconds > 0:
         parser.error("--rounds and --seconds must be above 0")
     alone = all(
-        choice.startswith(("release", "expert", "boundary")) or choice.endswith("decks") for choice in choices
+        choice.startswith(("release", "expert", "boundary"))
+        or choice.endswith(("decks", "rollouts", "solo", "adapting"))
+        for choice in choices
     )
     if not alone and not all(map(find_spec, ("pyspiel", "pgx", "rlcard", "sb3_contrib", "cmaes"))):
         parser.error('the peers are not installed: pip install -c constraints.txt -e ".[peers]"')

@@ -26,7 +26,7 @@ _SPEED, _LIMIT_MB = 0.3, 1000
 
 
 @contextmanager
-def _nothing_learnt() -> Iterator[None]:
+def nothing_learnt() -> Iterator[None]:
     """A cache with the compiled kernels, and no expert."""
     with tempfile.TemporaryDirectory() as folder:
         shutil.copytree(cache_folder(), Path(folder, "cache"), ignore=shutil.ignore_patterns("experts"))
@@ -60,7 +60,7 @@ def speed(schedule: Schedule) -> Iterator[Row]:
 def learning(schedule: Schedule) -> Iterator[Row]:
     simulate("biowild", games=1, agents="expert:0.001")  # Compiles.
     seconds: tuple[list[float], list[float]] = [], []
-    with _nothing_learnt():
+    with nothing_learnt():
         for deck in _LEARNT_DECKS:
             setup = load(deck=deck)
             for taken, own in zip(
@@ -79,7 +79,7 @@ def verb(name: str, limit: float) -> Iterator[Row]:
     run(
         [*command, "--agents", "expert:0.001", "--games", "100", *["--budget", "100"] * (name == "tune")]
     )  # Compiles.
-    with _nothing_learnt(), tempfile.TemporaryDirectory() as folder:
+    with nothing_learnt(), tempfile.TemporaryDirectory() as folder:
         started = perf_counter()
         if (peak := peak_megabytes([*command, "--out", folder])) is None:
             run([*command, "--out", folder])

@@ -5,11 +5,13 @@ from pathlib import Path
 from statistics import NormalDist
 from typing import Any
 
+import numpy as np
+
 from dei_env.constants import PHASES, ROUNDS
-from dei_env.expert import search, weights
+from dei_env.expert import layout, search
 from dei_env.setup import DEI
-from game_core.deep_set import carry
-from game_core.expertise import Expertise, Skill, Syllabus
+from game_core.deep_set import carry, first_weights
+from game_core.expertise import Expertise, Skill, Syllabus, Untrained
 from game_core.game import Source
 
 LEVELS = (
@@ -22,6 +24,12 @@ _LEAST_PRACTICE, _PRACTICE_AN_ITEM = 0.1, 0.03
 # The standard deviation of the final lead about the expert's estimate, in the first turn: against players,
 # the Fauns and the Cult. It shrinks with the root of the share of the game that is left.
 _SPREADS = {None: 10.0, "fauns": 17.0, "chrono": 14.0}
+
+
+def untrained(setup: Any, random: np.random.Generator) -> Untrained:
+    return first_weights(
+        random, layout.HEAD, slice(layout.TIME, layout.RIVALS), slice(layout.FORCES, layout.MARK)
+    )
 
 
 def shipped() -> Path:
@@ -51,7 +59,7 @@ def odds(setup: DEI, state: Any, lead: float) -> float:
 EXPERTISE = Expertise(
     search.weigh,
     search.rehearse,
-    weights.untrained,
+    untrained,
     carry,
     work=1_200_000_000,
     games=10_000,

@@ -289,10 +289,10 @@ class DEI(Setup):
         return list(map(int, scores[: self.seats]))
 
     def render(self, state: State, seat: int | None) -> str:
-        return Drawing(*self._seen(state, seat), self.scores_if_ended(state)).text(self._title)
+        return Drawing(*self._seen(state, seat), scores=self.scores_if_ended(state)).text(self._title)
 
     def draw(self, state: State, seat: int | None) -> Picture:
-        return Illustration(*self._seen(state, seat), self.scores_if_ended(state)).picture(self._title)
+        return Illustration(*self._seen(state, seat), scores=self.scores_if_ended(state)).picture(self._title)
 
     def question(self, state: State) -> str:
         return Drawing(*self._seen(state, state.to_move)).question()

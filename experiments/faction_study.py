@@ -1,9 +1,10 @@
 """How do D.E.I.'s factions fare against each other and the Automas, and what does each module change?
 
-Run `python -m experiments.faction_study --out DIR` for a table and three heat maps.
+Run `python -m experiments.faction_study --out DIR` for a table and four heat maps.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import combinations
 from pathlib import Path
 from typing import Any
@@ -11,13 +12,14 @@ from typing import Any
 import pandas as pd
 from matplotlib.figure import Figure
 
-from experiments.studies import add_note, as_png, draw_rates, run_study
+from experiments.studies import add_note, as_png, draw_rates, ladder, run_study
 from game_core.content.files import write_files
 from wildlab import InputError, load_game, sweep
 from wildlab.output.frames import frame_csv
 
 GAMES = 4000
-FILES = ("factions.csv", "factions.png", "modules.png", "automas.png")
+LADDER_GAMES = 600
+FILES = ("factions.csv", "factions.png", "modules.png", "automas.png", "levels.png")
 MODULES = (
     "none",
     "weather",
@@ -50,29 +52,43 @@ def _matches(options: dict[str, Any]) -> Iterator[tuple[str, str, tuple[str, ...
             yield faction, f"automa:{automa}", MODULES
 
 
-def study(games: int = GAMES, seed: int = 0, progress: bool = False, **options: Any) -> pd.DataFrame:
-    """A row for each cell, with the win rate of the heuristic as `faction`. `options` may be `content`."""
-    parts = []
-    for faction, rival, modules in _matches(options):
-        automa = rival.startswith("automa:")
-        agents, factions = ["heuristic", rival if automa else "heuristic"], [faction, rival][: 2 - automa]
-        grid = {"modules": list(modules)}
-        both = sweep(
-            "dei",
-            grid,
-            games=games,
-            seed=seed,
-            agents=agents,
-            factions=factions,
-            progress=progress,
-            **options,
-        )
-        parts.append(both.iloc[::2].assign(faction=faction, rival=rival))
-        if not automa and rival != ANY_RIVAL:
-            parts.append(both.iloc[1::2].assign(faction=rival, rival=faction))
+def _cells(
+    faction: str, rival: str, modules: Sequence[str], level: str, **options: Any
+) -> Iterator[pd.DataFrame]:
+    automa = rival.startswith("automa:")
+    agents, factions = [level, rival if automa else level], [faction, rival][: 2 - automa]
+    both = sweep("dei", {"modules": list(modules)}, agents=agents, factions=factions, **options)
+    yield both.iloc[::2].assign(faction=faction, rival=rival)
+    if not automa and rival != ANY_RIVAL:
+        yield both.iloc[1::2].assign(faction=rival, rival=faction)
+
+
+def study(
+    games: int = GAMES,
+    seed: int = 0,
+    progress: bool = False,
+    levels: Sequence[str] = ("heuristic",),
+    **options: Any,
+) -> pd.DataFrame:
+    """A row for each cell, with the win rate of `agent` as `faction`. `options` may be `content`.
+
+    The last of the `levels` plays every cell. The others play only a random rival, with no module.
+    """
+    matches, playing = list(_matches(options)), {"games": games, "seed": seed, "progress": progress} | options
+    cells = [(*match, levels[-1]) for match in matches]
+    cells[:0] = [
+        (one, other, MODULES[:1], level)
+        for level in levels[:-1]
+        for one, other, _ in matches
+        if other == ANY_RIVAL
+    ]
+    parts = [part for cell in cells for part in _cells(*cell, **playing)]
     frame = pd.concat(parts, ignore_index=True)
-    swept = ["faction", "rival", "modules"]
-    frame = frame[[*swept, *frame.columns.drop(swept)]]
+    swept, origins = (
+        ["faction", "rival", "modules"],
+        [column for column in frame if column.startswith("from_")],
+    )
+    frame = frame[[*swept, *frame.columns.drop(swept)]].fillna(dict.fromkeys(origins, 0.0))
     frame.attrs = parts[-1].attrs | {"swept": swept}
     return frame
 
@@ -92,7 +108,10 @@ def _figure(title: str, panels: dict[str, pd.DataFrame], across: str) -> Figure:
 
 def heat_maps(frame: pd.DataFrame) -> list[Figure]:
     """In the order of FILES."""
-    rivals, title = frame["rival"], "D.E.I.: the win rate of the heuristic as each faction"
+    alike = frame[(frame["rival"] == ANY_RIVAL) & (frame["modules"] == MODULES[0])]
+    frame = frame[frame["agent"] == frame["agent"].iloc[-1]]
+    rivals, title = frame["rival"], f"D.E.I.: the win rate of the {frame['agent'].iloc[0]} as each faction"
+    levels = {"against its own level as a random other": alike}
     automas = {
         f"against {name}": frame[rivals == name] for name in rivals.unique() if name.startswith("automa:")
     }
@@ -106,16 +125,18 @@ def heat_maps(frame: pd.DataFrame) -> list[Figure]:
             title, {"against itself as a random other, by module": frame[rivals == ANY_RIVAL]}, "modules"
         ),
         _figure(f"{title}, by module", automas, "modules"),
+        *[_figure("D.E.I.: each faction's win rate, by level", levels, "agent")]
+        * (alike["agent"].nunique() > 1),
     ]
 
 
 def save(frame: pd.DataFrame, out: str | Path) -> list[Path]:
     contents: list[str | bytes] = [frame_csv(frame), *map(as_png, heat_maps(frame))]
-    return write_files(out, dict(zip(FILES, contents, strict=True)))
+    return write_files(out, dict(zip(FILES, contents, strict=False)))
 
 
 def main() -> None:
-    run_study("faction_study", __doc__, GAMES, FILES, study, save)
+    run_study("faction_study", __doc__, LADDER_GAMES, FILES, partial(study, levels=ladder()), save)
 
 
 if __name__ == "__main__":

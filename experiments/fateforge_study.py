@@ -11,6 +11,7 @@ from fateforge_env.content.validate import by_name
 from fateforge_env.settings import NOTHING, RANDOM
 from fateforge_env.setup import Fateforge
 from game_core.errors import whole_number
+from game_core.players import BUILT_IN
 from wildlab import InputError, compare, load_game, simulate
 from wildlab.runner.games import play
 from wildlab.runner.runs import fresh_seed, prepare
@@ -18,6 +19,7 @@ from wildlab.stats.tally import Measure
 
 MAX_BASKETS = 20_000
 _FIRST_GAMES, _KEPT = 200, 4
+_SLOW_AGENTS_SHARE = 500  # With any other than a built-in agent, a basket first gets this part of `games`.
 
 
 def pet_worths(games: int = 20_000, seed: int = 0, agents: str = "heuristic", **options: Any) -> pd.DataFrame:
@@ -37,7 +39,7 @@ def pet_worths(games: int = 20_000, seed: int = 0, agents: str = "heuristic", **
 
 
 def best_purchases(
-    heroes: str | Sequence[str], games: int = 20_000, seed: int = 0, **options: Any
+    heroes: str | Sequence[str], games: int = 20_000, seed: int = 0, agents: str = "heuristic", **options: Any
 ) -> pd.DataFrame:
     """Each hero in turn takes the best full basket, given what the earlier ones bought.
 
@@ -48,11 +50,15 @@ def best_purchases(
     if RANDOM in setup.party.heroes or setup.party.purchases:
         raise InputError("name every hero of the party, and give no purchases")
     games, bought, rows = whole_number("games", games, 1), dict[str, list[str]](), []
+    first = _FIRST_GAMES if agents in BUILT_IN else max(games // _SLOW_AGENTS_SHARE, 1)
     for name in ["", *setup.party.heroes]:
         if name:
-            bought[name] = _best_basket(setup, name, bought, seed)
+            bought[name] = _best_basket(setup, name, bought, seed, agents, first)
         result = simulate(
-            setup.with_settings(purchases=bought), games=games, seed=fresh_seed(seed, "confirmation")
+            setup.with_settings(purchases=bought),
+            games=games,
+            seed=fresh_seed(seed, "confirmation"),
+            agents=agents,
         )
         rates = result.players.iloc[0][["games", "win_rate", "ci_low", "ci_high"]]
         rows.append(
@@ -63,7 +69,9 @@ def best_purchases(
     return frame
 
 
-def _best_basket(setup: Fateforge, name: str, bought: dict[str, list[str]], seed: int) -> list[str]:
+def _best_basket(
+    setup: Fateforge, name: str, bought: dict[str, list[str]], seed: int, agents: str, first: int
+) -> list[str]:
     """Successive halving on common seeds: the best quarter goes on, to three times the games."""
     taken = [ware for wares in bought.values() for ware in wares]
     left = list(
@@ -74,12 +82,12 @@ def _best_basket(setup: Fateforge, name: str, bought: dict[str, list[str]], seed
 
     def wins(basket: list[str]) -> float:
         trial = setup.with_settings(purchases=bought | {name: basket})
-        run = prepare(trial, {}, games=games, agents="heuristic", seed=seed, threads=None)
+        run = prepare(trial, {}, games=games, agents=agents, seed=seed, threads=None)
         return play(run.setup, run.lineup, games, seed, run.threads, lambda done: None).of(Measure.PLAYER)[
             "share"
         ]
 
-    games = _FIRST_GAMES
+    games = first
     while len(left) > 1:
         left = sorted(left, key=wins, reverse=True)[: max(len(left) // _KEPT, 1)]
         games *= 3

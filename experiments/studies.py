@@ -10,9 +10,15 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from wildlab import InputError
+from wildlab import InputError, load_game
+from wildlab.agents.expert.agent import levels_of
 from wildlab.output import terminal
 from wildlab.output.simulation import sweep_table
+
+
+def ladder() -> list[str]:
+    """D.E.I.'s levels of skill, from the weakest up."""
+    return list(levels_of(load_game("dei")))
 
 
 def draw_rates(panel: Axes, cells: pd.DataFrame, down: str, across: str) -> None:

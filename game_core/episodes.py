@@ -13,7 +13,7 @@ from game_core.jit import Ints, Record, Table, absent, copy, field, inline_rule,
 from game_core.lookahead import Lookahead
 from game_core.network import Gradient, Network, clipped
 
-LAMBDA = 0.5
+LAMBDA = 0.3
 MOST_CHOICES, MOST_STOPS = 4096, 128  # A longer game is not learnt from.
 _LARGEST_ERROR = 3.0  # In the network's units.
 
@@ -46,7 +46,7 @@ def find_errors(episode: Episode, network: Network, seat: int, result: float) ->
         stop = episode.stops[number]
         if stop.seat == seat:
             stop.error = clipped((stop.value - target) / network.unit, _LARGEST_ERROR)
-            target += (1 - LAMBDA - 0.01 * network.padding[0]) * (stop.value - target)
+            target += (1 - LAMBDA) * (stop.value - target)
 
 
 @inline_rule

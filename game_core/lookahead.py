@@ -27,15 +27,16 @@ class Lookahead(Record):
     noise: float = field(np.float64)
     width: int = field(np.int64)  # The most answers that are tried: those that the heuristic likes best.
     gap: float = field(np.float64)  # How far below its favourite it may have scored one.
+    trust: float = field(np.float64)  # How much of the heuristic's score is added to a rollout's value.
     deep: bool = field(np.bool_)
     work: int = field(np.int64)  # In choices of the heuristic's.
 
 
 @inline_rule
-def prepare_lookahead(lookahead: Lookahead, thought: Thought, width: int, gap: float) -> None:
+def prepare_lookahead(lookahead: Lookahead, thought: Thought, width: int, gap: float, trust: float) -> None:
     start(lookahead.stream, thought.seed, 0, AGENT_LANE)
     lookahead.lapses, lookahead.noise, lookahead.deep = thought.lapses, thought.noise, thought.deep
-    lookahead.width, lookahead.gap, lookahead.work = width, gap, 0
+    lookahead.width, lookahead.gap, lookahead.trust, lookahead.work = width, gap, trust, 0
 
 
 @inline_rule
@@ -91,12 +92,11 @@ def try_choices(
 ) -> None:
     """Score the listed choices by their rollouts, and the rest as UNTRIED. A tie goes to the earlier."""
     for index in range(choices.count):
-        choices.score[index] = UNTRIED
+        listed.score[index], choices.score[index] = choices.score[index], UNTRIED
     for rank in range(listed.count):
         index = listed.action[rank]
-        choices.score[index] = (
-            rollout(guess, content, network, choices.action[index], lookahead) - _TIE * rank
-        )
+        doubt = lookahead.trust * (listed.score[listed.action[0]] - listed.score[index]) + _TIE * rank
+        choices.score[index] = rollout(guess, content, network, choices.action[index], lookahead) - doubt
 
 
 @rule

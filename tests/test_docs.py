@@ -101,7 +101,7 @@ def test_the_table_of_an_observation_has_its_blocks_offsets_and_shapes(game, pag
 
 @pytest.mark.parametrize("game", ["dei", "fateforge"])
 def test_the_table_of_settings_names_them_all(game):
-    assert [row[0] for row in table(f"{game}.md", "Setting")] == list(load_game(game).setup().settings)
+    assert [row[0] for row in table(f"{game}.md", "Setting")] == list(load_game(game).settings.model_fields)
 
 
 def test_the_table_of_ppos_settings_has_their_defaults():

@@ -63,12 +63,12 @@ PAD_SIZES = 12
     CARD_SIZES,
     1 << ROUNDS,
     2 * PHASES,
-    2,
+    1,
     MEASURES,
     MEASURES,
     ROUNDS,
     2 * PHASES,
-    3,
+    2,
     len(Role),
     2,
     1,
@@ -78,17 +78,16 @@ PAD_SIZES = 12
 )
 
 # Of the whole table. Each has a second row, TABLE_ROWS on, for the layer that every Region shares.
-TIME, WAITING, MID_TURN, RIVALS, RIVAL, MODULE, WEATHER, FORECAST, SETTING, LEAD, SIDE, TABLE_ROWS = starts(
+TIME, WAITING, RIVALS, RIVAL, MODULE, WEATHER, FORECAST, SETTING, LEAD, SIDE, TABLE_ROWS = starts(
     TIMES,
-    2 * PHASES,
     2 * PHASES,
     SEATS,
     SIDES * ROUNDS,
     len(Module),
     WEATHERS * PHASES,
     WEATHERS,
-    4,
-    3,
+    2,
+    2,
     SIDES * SIDE_ROWS,
 )
 

@@ -25,7 +25,8 @@ from game_core.lookahead import (
 )
 from game_core.network import Gradient, Network
 
-WIDTH, GAP = 5, 2.5 * SHARPNESS
+WIDTH, GAP = 6, 3 * SHARPNESS
+TRUST = 0.15 / SHARPNESS  # The best of many estimates is too high. The heuristic's opinion tempers that.
 DEEP_WIDTH = 3  # How many of the best are tried again, with the expert itself playing on.
 PRACTICE_NOISE = 0.05  # In Supplies.
 AN_ESTIMATE, A_CHOICE = 3, 10  # The first in choices, and the second in steps of work.
@@ -63,8 +64,8 @@ def choose(state: State, content: Content, network: Network, lookahead: Lookahea
     shortlist(
         choices.score,
         choices.count,
-        lookahead.width + network.padding[1],
-        lookahead.gap + 3 * network.padding[4],
+        lookahead.width,
+        lookahead.gap,
         listed,
     )
     if listed.count == 1:
@@ -93,7 +94,7 @@ def careful_rollout(
 @rule
 def weigh(state: State, content: Content, network: Network, thought: Thought, choices: Choices) -> None:
     lookahead = scratch(Lookahead)
-    prepare_lookahead(lookahead, thought, WIDTH, GAP)
+    prepare_lookahead(lookahead, thought, WIDTH, GAP, TRUST)
     if not (thought.deep or thought.valuing):
         settle_on(choices, choose(state, content, network, lookahead, choices))
         return
@@ -106,6 +107,7 @@ def weigh(state: State, content: Content, network: Network, thought: Thought, ch
         if not thought.valuing:
             try_choices(guess, content, network, lookahead, choices, listed, rollout)
             shortlist(choices.score, choices.count, DEEP_WIDTH, np.inf, listed)
+        clear(choices.score)  # The heuristic has no say in the second look.
         try_choices(guess, content, network, lookahead, choices, listed, careful_rollout)
     if not thought.valuing:
         settle_on(choices, best_of(choices.score, choices.count))
@@ -127,7 +129,8 @@ def rehearse(
 ) -> None:
     lookahead = scratch(Lookahead)
     clear(lookahead)
-    lookahead.width, lookahead.gap, lookahead.noise = WIDTH, GAP, PRACTICE_NOISE + 0.01 * network.padding[6]
+    lookahead.width, lookahead.gap, lookahead.noise = WIDTH, GAP, PRACTICE_NOISE
+    lookahead.trust = TRUST / 2
     practise_game(
         state, content, network, rival, lesson, lookahead, gradient, choose, stop_after, worth, describe
     )

@@ -268,8 +268,8 @@ def read_table(state: State, content: Content, seat: int, view: View, inputs: De
     if state.forecast != NONE:
         note(inputs, layout.FORECAST + state.forecast)
     if rival.automa != NONE:
-        note(inputs, layout.SETTING + 1, 1.0 * content.mission_in_turn)
-        note(inputs, layout.SETTING + 2, 1.0 * (not content.fauns_enlist_at_lairs))
+        note(inputs, layout.SETTING, 1.0 * content.mission_in_turn)
+        note(inputs, layout.SETTING + 1, 1.0 * (not content.fauns_enlist_at_lairs))
     if player.supplies != rival.supplies and state.round < ROUNDS - 1:  # It will set the Priority.
         note(inputs, layout.LEAD + (player.supplies > rival.supplies), (1 + state.phase) / PHASES)
     note_side(state, content, view, inputs, seat, 0)

@@ -25,7 +25,7 @@ from game_core.network import Gradient, Network
 
 WIDTH = 8
 # How often an answer is tried with other chance: before the re-rolls are settled, and after.
-PREPARING_TRIES, ACTING_TRIES, DEEPER = 6, 1, 4
+PREPARING_TRIES, ACTING_TRIES, DEEPER = 6, 2, 4
 HABIT_SCALE, PRACTICE_NOISE = (
     100.0,
     0.002,
@@ -37,7 +37,7 @@ AN_ESTIMATE, A_CHOICE = 5, 4  # The first in choices, and the second in steps of
 def rollout(guess: State, content: Content, network: Network, action: int, lookahead: Lookahead) -> float:
     """Every answer meets the same run of chance."""
     state, luck, total = scratch(State), scratch(Stream), 0.0
-    tries = PREPARING_TRIES if guess.question == Question.PREPARE else ACTING_TRIES + network.padding[1]
+    tries = PREPARING_TRIES if guess.question == Question.PREPARE else ACTING_TRIES
     tries *= DEEPER if lookahead.deep else 1
     copy(luck, guess.chance)
     for _ in range(tries):
@@ -66,7 +66,7 @@ def choose(state: State, content: Content, network: Network, lookahead: Lookahea
 @rule
 def weigh(state: State, content: Content, network: Network, thought: Thought, choices: Choices) -> None:
     lookahead = scratch(Lookahead)
-    prepare_lookahead(lookahead, thought, WIDTH, np.inf)
+    prepare_lookahead(lookahead, thought, WIDTH, np.inf, 0.0)
     settle_on(choices, choose(state, content, network, lookahead, choices))
 
 

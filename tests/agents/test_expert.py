@@ -11,6 +11,7 @@ import pytest
 
 import wildlab
 from game_core.batch.turns import positions_of
+from tests.core.toy_games import DARE
 from wildlab import Expert, InputError, load_game, simulate
 from wildlab.agents.expert import agent as agent_module
 from wildlab.agents.expert import cache
@@ -260,8 +261,8 @@ def test_names(typed, name):
         ("biowild", "expert:0.5+search", "search belongs in front"),
         ("biowild", "expert:search=true", "search belongs in front"),
         ("biowild", "exprt", "Did you mean 'expert'"),
-        ("fateforge", "expert", "Fateforge has no expert yet. Its agents are random, heuristic, mcts:N"),
-        ("fateforge", Expert(), "Fateforge has no expert yet. Its agents are random, heuristic, mcts:N"),
+        (DARE, "expert", "has no expert yet. Its agents are random, heuristic, mcts:N"),
+        (DARE, Expert(), "has no expert yet. Its agents are random, heuristic, mcts:N"),
     ],
 )
 def test_bad_names(game, name, message):

@@ -109,7 +109,9 @@ class Chunk:
         kinds = [kind % MAX_KINDS for kind in setup.game.scores] * holdings
         plan.origins[: len(kinds)] = kinds
         results = np.zeros((2 + len(kinds), self.games, setup.seats), np.int32)
-        self.points, self.shares, self._totals = results[0], results[1], results[2:]
+        self.points: Array = results[0]
+        self.shares: Array = results[1]
+        self._totals = results[2:]
         self.decisions = np.zeros(self.games, np.int32)
         self.held = np.zeros((self.games * holdings, setup.seats, len(setup.items)), np.uint8)
         self.outputs = self.tallies, results, self.decisions, self.held

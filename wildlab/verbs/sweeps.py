@@ -101,7 +101,7 @@ def _joined(frames: list[pd.DataFrame], runs: list[Run], names: list[str]) -> pd
         "settings": {  # Those that are the same at every point.
             name: value
             for name, value in runs[0].setup.settings.items()
-            if all(run.setup.settings[name] == value for run in runs)
+            if all(run.setup.settings.get(name) == value for run in runs)
         },
         "notice": next(iter(notices), "") if len(notices) < 2 else _MIXED_NOTICE,
         "notes": list(dict.fromkeys(note for run in runs for note in run.notes)),

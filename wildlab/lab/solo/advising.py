@@ -21,7 +21,7 @@ from wildlab.lab.solo.skill import Ladder, Posterior, curve
 from wildlab.options import Options, verb
 from wildlab.progress import status_bar
 from wildlab.runner.engine import Engine
-from wildlab.runner.runs import MAX_GAMES, Run, Venue, prepare
+from wildlab.runner.runs import MAX_GAMES, Run, Venue, prepared
 from wildlab.stats import intervals
 from wildlab.stats.intervals import Estimate
 from wildlab.stats.jackknife import column_names
@@ -56,14 +56,14 @@ def solo(
     if level is not None and record is not None:
         faults.add("give a level or a record, not both: the record tells the level")
     with faults:
-        run = prepare(game, dict(options.setup), **options.playing | {"agents": NAME})
+        run = prepared(game, replace(options, agents=NAME))
         games = _games_a_cell(run)
         tables, notes = _tables(run.setup, automa, "difficulty" in options.setup)
         titles = {name: setup.automa_title(name) for (name, _), setup in tables.items()}
         records = read_records(
             record, played.difficulties, {name: titles.get(name, name) for name in played.automas}
         )
-        _require_cells(records, tables)
+        _require_cells(records, tables, notes)
     faults.raise_any()
     first = next(iter(tables.values()))
     options.announce((*first.notes, *notes))
@@ -117,11 +117,13 @@ def _keys(record: Record, tables: Tables) -> list[tuple[str, str]]:
     return [key for key in tables if key[1] == record.difficulty and record.automa in (None, key[0])]
 
 
-def _require_cells(records: Sequence[Record], tables: Tables) -> None:
+def _require_cells(records: Sequence[Record], tables: Tables, notes: Sequence[str]) -> None:
     for record in records:
         if not _keys(record, tables):
             against = f" against {record.automa}" * bool(record.automa)
-            raise InputError(f"a record is of {record.difficulty}{against}, which this table does not have")
+            raise InputError(
+                f"a record is of {record.difficulty}{against}, which this table does not have", *notes
+            )
 
 
 def _columns(rate: Estimate, name: str = "win_rate") -> dict[str, float]:

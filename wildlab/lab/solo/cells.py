@@ -11,10 +11,10 @@ from game_core.jit import Array
 from wildlab.agents.lineup import Lineup
 from wildlab.runner.chunks import Chunk
 from wildlab.runner.games import pace_of, played
-from wildlab.runner.jobs import Pace, Piece
+from wildlab.runner.jobs import Pace
 from wildlab.stats import intervals
 from wildlab.stats.intervals import Estimate
-from wildlab.stats.sums import Sums
+from wildlab.stats.sums import Piece, Sums
 from wildlab.stats.tally import WHOLE
 
 _LOST, _WON = range(2)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from wildlab.lab.study import Section, Statement, Study
-from wildlab.output.terminal import table, text
+from wildlab.output.terminal import rows_of, table, text
 from wildlab.stats.intervals import Estimate
 
 if TYPE_CHECKING:
@@ -74,13 +74,13 @@ class Solo(Study):
         ):
             own = points[points["whose"] == whose]
             if len(own) and (sign * own["lead"]).max() > 0:
-                row = own.loc[(sign * own["lead"]).idxmax()]
+                row = own.iloc[int((sign * own["lead"]).argmax())]
                 parts.append(f"{words.format(sign * row['lead'])} from {row['origin']}")
         return f"In a win, {', and '.join(parts)}, than in a loss." if parts else ""
 
     def statements(self) -> list[Statement]:
         found, personal = list(self._estimate()), self.skill is not None and not self.too_short
-        for row in self.advice[self.advice["level"] == (YOU if personal else self.level)].itertuples():
+        for row in rows_of(self.advice[self.advice["level"] == (YOU if personal else self.level)]):
             who = "for you" if personal else f"at the level {self.level}"
             line = (
                 f"Against the {self.titles[row.automa]}, the fairest difficulty {who} is {row.difficulty}: "
@@ -112,10 +112,10 @@ class Solo(Study):
 
     def _grid(self, automa: str) -> RenderableType:
         odds, advice = (frame[frame["automa"] == automa] for frame in (self.odds, self.advice))
-        fairest, rows = {row.level: row for row in advice.itertuples()}, []
+        fairest, rows = {row.level: row for row in rows_of(advice)}, []
         for level, own in odds.groupby("level", sort=False):
             best = fairest[level]
-            cells = [_rate(row) + " *"[: 2 * (row.difficulty == best.difficulty)] for row in own.itertuples()]
+            cells = [_rate(row) + " *"[: 2 * (row.difficulty == best.difficulty)] for row in rows_of(own)]
             rows.append((level, *(cell.replace(" to ", "-") for cell in cells), f"{best.handicap or '-'}"))
         title = f"Your win rate against the {self.titles[automa]}, with 95% intervals. * marks the fairest"
         return table(title, ("Level", *dict.fromkeys(odds["difficulty"])), ("Handicap",), rows)
