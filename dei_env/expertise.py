@@ -15,15 +15,16 @@ from game_core.expertise import Expertise, Skill, Syllabus, Untrained
 from game_core.game import Source
 
 LEVELS = (
-    ("beginner", Skill(1.0, 0.5)),
+    ("beginner", Skill(1.0, 0.28)),
     ("casual", Skill(1.0, 0.05)),
-    ("intermediate", Skill(0.65, 0.05)),
-    ("advanced", Skill(0.3, 0.03)),
+    ("intermediate", Skill(0.78, 0.05)),
+    ("advanced", Skill(0.44, 0.05)),
 )
 _LEAST_PRACTICE, _PRACTICE_AN_ITEM = 0.1, 0.03
 # The standard deviation of the final lead about the expert's estimate, in the first turn: against players,
 # the Fauns and the Cult. It shrinks with the root of the share of the game that is left.
-_SPREADS = {None: 10.0, "fauns": 17.0, "chrono": 14.0}
+_SPREADS = {None: 10.0, "fauns": 13.0, "chrono": 10.5}
+_OPTIMISM = 1.2  # The best of several estimates is too high by about this much.
 
 
 def untrained(setup: Any, random: np.random.Generator) -> Untrained:
@@ -53,7 +54,7 @@ def odds(setup: DEI, state: Any, lead: float) -> float:
     """With more than two seats, it is scaled so that no lead gives an even share."""
     left = 1 - (state.round * PHASES + state.phase + 0.5) / (ROUNDS * PHASES)
     spread = max(_SPREADS[automa] for automa in setup.automas) * math.sqrt(left)
-    return float(NormalDist().cdf(lead / spread) ** math.log2(setup.seats))
+    return float(NormalDist().cdf((lead - _OPTIMISM) / spread) ** math.log2(setup.seats))
 
 
 EXPERTISE = Expertise(

@@ -279,7 +279,7 @@ class DEI(Setup):
     def _title(self) -> str:
         return "D.E.I." + " (stand-in content)" * bool(self.stand_ins)
 
-    def _seen(self, state: State, seat: int | None) -> tuple[Any, ...]:
+    def _seen(self, state: State, seat: int | None) -> tuple[Any, Any, Any, State, int | None]:
         return row(self.content, 0), self.items, self.map, state, seat
 
     def scores_if_ended(self, state: State) -> list[int]:

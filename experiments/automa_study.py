@@ -45,7 +45,7 @@ def ladder_study(
         parts.append(both.iloc[1::2].assign(level=level))
     frame = pd.concat(parts, ignore_index=True)
     swept = ["level", "factions", "difficulty"]
-    origins = [column for column in frame if column.startswith("from_")]
+    origins = frame.filter(regex="^from_").columns
     frame = frame[[*swept, *frame.columns.drop(swept)]].fillna(dict.fromkeys(origins, 0.0))
     frame.attrs = parts[-1].attrs | {"swept": swept}
     return frame

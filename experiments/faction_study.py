@@ -18,7 +18,7 @@ from wildlab import InputError, load_game, sweep
 from wildlab.output.frames import frame_csv
 
 GAMES = 4000
-LADDER_GAMES = 600
+LADDER_GAMES = 400
 FILES = ("factions.csv", "factions.png", "modules.png", "automas.png", "levels.png")
 MODULES = (
     "none",
@@ -74,7 +74,8 @@ def study(
 
     The last of the `levels` plays every cell. The others play only a random rival, with no module.
     """
-    matches, playing = list(_matches(options)), {"games": games, "seed": seed, "progress": progress} | options
+    matches = list(_matches(options))
+    playing: dict[str, Any] = {"games": games, "seed": seed, "progress": progress} | options
     cells = [(*match, levels[-1]) for match in matches]
     cells[:0] = [
         (one, other, MODULES[:1], level)
@@ -84,10 +85,7 @@ def study(
     ]
     parts = [part for cell in cells for part in _cells(*cell, **playing)]
     frame = pd.concat(parts, ignore_index=True)
-    swept, origins = (
-        ["faction", "rival", "modules"],
-        [column for column in frame if column.startswith("from_")],
-    )
+    swept, origins = ["faction", "rival", "modules"], frame.filter(regex="^from_").columns
     frame = frame[[*swept, *frame.columns.drop(swept)]].fillna(dict.fromkeys(origins, 0.0))
     frame.attrs = parts[-1].attrs | {"swept": swept}
     return frame

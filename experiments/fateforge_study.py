@@ -1,6 +1,7 @@
 """A Fateforge player's two questions: what does each pet add, and what should the party buy?"""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import islice
 from typing import Any, cast
 
@@ -11,7 +12,6 @@ from fateforge_env.content.validate import by_name
 from fateforge_env.settings import NOTHING, RANDOM
 from fateforge_env.setup import Fateforge
 from game_core.errors import whole_number
-from game_core.players import BUILT_IN
 from wildlab import InputError, compare, load_game, simulate
 from wildlab.runner.games import play
 from wildlab.runner.runs import fresh_seed, prepare
@@ -19,7 +19,7 @@ from wildlab.stats.tally import Measure
 
 MAX_BASKETS = 20_000
 _FIRST_GAMES, _KEPT = 200, 4
-_SLOW_AGENTS_SHARE = 500  # With any other than a built-in agent, a basket first gets this part of `games`.
+_FINALISTS, _FINALISTS_SHARE = 64, 50  # Other agents get so many baskets, and first this part of `games`.
 
 
 def pet_worths(games: int = 20_000, seed: int = 0, agents: str = "heuristic", **options: Any) -> pd.DataFrame:
@@ -50,7 +50,7 @@ def best_purchases(
     if RANDOM in setup.party.heroes or setup.party.purchases:
         raise InputError("name every hero of the party, and give no purchases")
     games, bought, rows = whole_number("games", games, 1), dict[str, list[str]](), []
-    first = _FIRST_GAMES if agents in BUILT_IN else max(games // _SLOW_AGENTS_SHARE, 1)
+    first = max(games // _FINALISTS_SHARE, 1)
     for name in ["", *setup.party.heroes]:
         if name:
             bought[name] = _best_basket(setup, name, bought, seed, agents, first)
@@ -80,15 +80,21 @@ def _best_basket(
     if len(left) > MAX_BASKETS:
         raise InputError(f"{name} can spend the gold in more than {MAX_BASKETS:,} ways, which is the limit")
 
-    def wins(basket: list[str]) -> float:
+    def wins(basket: list[str], agents: str) -> float:
         trial = setup.with_settings(purchases=bought | {name: basket})
         run = prepare(trial, {}, games=games, agents=agents, seed=seed, threads=None)
         return play(run.setup, run.lineup, games, seed, run.threads, lambda done: None).of(Measure.PLAYER)[
             "share"
         ]
 
-    games = first
-    while len(left) > 1:
-        left = sorted(left, key=wins, reverse=True)[: max(len(left) // _KEPT, 1)]
-        games *= 3
+    stages = [("heuristic", _FIRST_GAMES, 1)]
+    if agents != "heuristic":
+        stages = [("heuristic", _FIRST_GAMES, _FINALISTS), (agents, first, 1)]
+    for player, start, fewest in stages:
+        games = start
+        while len(left) > fewest:
+            left = sorted(left, key=partial(wins, agents=player), reverse=True)[
+                : max(len(left) // _KEPT, fewest)
+            ]
+            games *= 3
     return left[0]

@@ -75,7 +75,7 @@ def dei() -> Iterator[str]:
     yield _line("Psionics against the normal Fauns", "dei", "expert,automa:fauns", 2000, factions="Psionics")
     for automa in load_game("dei").automas:
         yield _line(f"Against the normal {automa}", "dei", f"expert,automa:{automa}", 2000)
-    yield _line("expert+search against expert", "dei", "expert+search,expert", 400)
+    yield _line("expert+search against expert", "dei", "expert+search,expert", 300)
 
 
 def mirrors() -> Iterator[str]:
@@ -100,12 +100,12 @@ def fateforge() -> Iterator[str]:
 
 
 def search() -> Iterator[str]:
-    yield _line("expert against mcts:50", "dei", "expert,mcts:50", 200)
-    yield _line("mcts:50 against heuristic", "dei", "mcts:50,heuristic", 100)
+    yield _line("expert against mcts:50", "dei", "expert,mcts:50", 120)
+    yield _line("mcts:50 against heuristic", "dei", "mcts:50,heuristic", 60)
     yield _line(
         "mcts:50, Psionics against the normal Fauns", "dei", "mcts:50,automa:fauns", 40, factions="Psionics"
     )
-    yield _line("mcts:50 in Fateforge", "fateforge", "mcts:50", 1000)
+    yield _line("mcts:50 in Fateforge", "fateforge", "mcts:50", 600)
 
 
 def content() -> Iterator[str]:

@@ -17,7 +17,9 @@ if TYPE_CHECKING:
 P = ParamSpec("P")
 R = TypeVar("R")
 
-AGENT_NAMES = "random, heuristic, expert, mcts:N, ppo, policy:DIR, automa:NAME or module:object"
+AGENT_NAMES = (
+    "random, heuristic, expert, a level such as casual, mcts:N, ppo, policy:DIR, automa:NAME or module:object"
+)
 REQUIRED = inspect.Parameter.empty
 
 

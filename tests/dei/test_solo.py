@@ -118,7 +118,7 @@ def test_bad_input_is_refused_before_any_game(game, options, cause):
 
 
 def test_balance_finds_a_lopsided_game_first():
-    skip = "removals,abilities,restrictions,luck,skill,stronger,rulings"
+    skip = "removals,abilities,restrictions,luck,stronger,rulings"
     first = wildlab.balance("dei", games=400, skip=skip, **LOPSIDED).findings.iloc[0]
     assert (first["kind"], first["subject"]) == ("lopsided", "Fauns Automa") and first["effect"] > 0.2
 
@@ -132,11 +132,10 @@ def test_the_board_shows_the_score_were_the_game_to_end_now(tmp_path):
 
 def test_the_labs_lead_counts_what_the_end_would_add():
     """The Fauns score nothing until the end, so by Supplies alone they would never lead at half-time."""
-    skip = "removals,abilities,restrictions,luck,skill,stronger,rulings"
+    skip = "removals,abilities,restrictions,luck,stronger,rulings"
     options = LOPSIDED | {"difficulty": "nightmare"}
     course = wildlab.balance("dei", games=200, skip=skip, **options).course
-    print(course.to_string())
-    assert 0
+    assert course.set_index("measure").loc["halfway leader's win rate", "value"] > 0.9
 
 
 def test_tune_takes_the_players_rate_as_a_target_and_words_its_patch_for_the_table(tmp_path):

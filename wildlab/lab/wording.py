@@ -23,7 +23,7 @@ _UNITS = {
     **dict.fromkeys(("edge", "worth", "synergy", "cost", "gain", "change", "miss", "miss_before"), RATE),
     **dict.fromkeys(("skill", "together"), RATE),
     **dict.fromkeys(("mean_margin", "lead", "worth_margin", "synergy_margin", "cost_margin"), POINTS),
-    **dict.fromkeys(("gain_margin", "change_margin", "together_margin"), POINTS),
+    **dict.fromkeys(("gain_margin", "change_margin", "together_margin", "difference"), POINTS),
 }
 
 

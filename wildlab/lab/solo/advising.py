@@ -66,6 +66,8 @@ def solo(
         _require_cells(records, tables, notes)
     faults.raise_any()
     first = next(iter(tables.values()))
+    if any(len(_keys(own, tables)) > 1 for own in records):
+        notes.append("A record that names no Automa is taken to be against each in turn.")
     options.announce((*first.notes, *notes))
     run = replace(
         run, setup=first, lineup=line_up(first, [run.lineup.experts[0], AUTOMA + next(iter(titles))])[1]

@@ -80,7 +80,7 @@ class Cell(NamedTuple):
                     lost, won = means[number, player]
                     reach = intervals.Z * errors[number, player]
                     yield {"whose": whose, "origin": origin, "in_wins": won, "in_losses": lost} | {
-                        "lead": won - lost,
-                        "lead_low": won - lost - reach,
-                        "lead_high": won - lost + reach,
+                        "difference": won - lost,
+                        "difference_low": won - lost - reach,
+                        "difference_high": won - lost + reach,
                     }

@@ -67,15 +67,15 @@ class Solo(Study):
 
     def _swing(self, automa: str) -> str:
         """The source whose points differ most between wins and losses, on each side."""
-        points, parts = self.points[self.points["automa"] == automa].dropna(subset="lead"), []
+        points, parts = self.points[self.points["automa"] == automa].dropna(subset="difference"), []
         for whose, sign, words in (
             ("player", 1, "you score {:.1f} more"),
             ("Automa", -1, "it scores {:.1f} less"),
         ):
             own = points[points["whose"] == whose]
-            if len(own) and (sign * own["lead"]).max() > 0:
-                row = own.iloc[int((sign * own["lead"]).argmax())]
-                parts.append(f"{words.format(sign * row['lead'])} from {row['origin']}")
+            if len(own) and (sign * own["difference"]).max() > 0:
+                row = own.iloc[int((sign * own["difference"]).argmax())]
+                parts.append(f"{words.format(sign * row['difference'])} from {row['origin']}")
         return f"In a win, {', and '.join(parts)}, than in a loss." if parts else ""
 
     def statements(self) -> list[Statement]:
@@ -123,5 +123,7 @@ class Solo(Study):
     def tables(self) -> list[RenderableType]:
         *opening, points = super().tables()
         grids = [self._grid(automa) for automa in dict.fromkeys(self.odds["automa"])]
-        key = "A handicap evens that game out: you start with so many points, or if negative the Automa."
+        key = (
+            "A handicap is your head start in points at the fairest difficulty. Below 0, it is the Automa's."
+        )
         return [*opening, *grids, text(key), "", points]
