@@ -62,7 +62,8 @@ def test_the_points_in_wins_and_losses_add_up_to_a_lead_and_a_deficit(result):
 
 def test_the_plot_has_each_rate(result):
     fauns, _ = result.plot().axes
-    drawn = list(fauns.containers[-1].lines[0].get_ydata())
+    assert [bars.get_label() for bars in fauns.containers[-2:]] == ["expert", "you"]
+    drawn = list(fauns.containers[-2].lines[0].get_ydata())
     assert drawn == pytest.approx(
         list(100 * result.odds.query("automa == 'fauns' and level == 'expert'").win_rate)
     )
@@ -86,7 +87,23 @@ def test_the_command_says_when_a_record_is_too_short_and_resumes_its_folder(run_
     assert imread(tmp_path / "odds.png").shape[1] > 500 and (tmp_path / "run" / "report.html").exists()
     again = run_cli(*command, "--out", "run", "--threads", 1)
     assert (again.out, "holds this run" in again.err) == (first.out, True)
+    assert "keeps no games" in run_cli("replay", "run", 3).err
+    assert "hold together" not in (tmp_path / "run" / "report.html").read_text("utf-8")
     assert "exists" in run_cli(*command, "--plot", "odds.png").err
+
+
+def test_a_record_beyond_the_ladder_gets_no_personal_rate():
+    result = wildlab.solo("dei", automa="Cult", difficulty="easy", games=60, record="0 of 40 at easy")
+    assert (result.misfit, result.level) == (True, "beginner") and "you" not in set(result.advice.level)
+    first, second = result.statements()
+    assert (
+        first.text == "You won 0 of 40 at easy. No level fits that record." and "fairest" not in second.text
+    )
+
+
+def test_a_handicap_among_the_settings_is_left_out_with_a_note():
+    plain, given = (wildlab.solo("dei", **QUICK | {"games": 20, "handicap": n}) for n in (0, 10))
+    assert plain.advice.equals(given.advice) and "the handicap 10" in given.notes[0]
 
 
 def test_a_factions_own_automa_is_left_out_with_a_note():
@@ -176,7 +193,7 @@ def test_a_hint_gives_its_reason_and_the_odds_and_changes_nothing():
         "The expert",
         before,
     ) and action in table.match.legal()
-    assert re.search(r"\d+% chance of winning", reasons[0]) and "next best" in reasons[1]
+    assert re.search(r"chance of winning is \d+%", reasons[0]) and "next best" in reasons[1]
 
 
 def test_a_replay_marks_a_persons_three_costliest_choices(run_cli, tmp_path):
@@ -195,3 +212,11 @@ def test_a_replay_marks_a_persons_three_costliest_choices(run_cli, tmp_path):
     assert next(m for m in mistakes if m.step == step).cost == pytest.approx(cost, abs=0.7)
     assert run_cli("replay", file).out.count(f"Choice {step}, ") == 2
     assert "Choice" not in run_cli("replay", file, "--no-mistakes").out
+
+
+def test_the_choices_that_lost_the_game_are_marked_and_not_those_made_once_it_was_lost():
+    table = Table.new("dei", {}, "automa:chrono", 0, 1)
+    while not table.match.state.finished:
+        table.take(table.match.legal()[0])
+    mistakes = table.replay.mistakes()
+    assert len(mistakes) == 3 and all(m.better_odds - m.odds > 0.05 and m.question for m in mistakes)

@@ -86,7 +86,8 @@ def solo(
         list[str] | None,
         typer.Option(
             metavar="TEXT",
-            help="Your own results, as in '3 of 10 at normal against the Fauns'. May be repeated.",
+            help="Your own results, as in '3 of 10 at normal against the Fauns'. "
+            "Repeat it, or put a semicolon between records.",
         ),
     ] = None,
     plot: Annotated[
@@ -100,6 +101,8 @@ def solo(
 
     file = None if plot is None else picture_path(plot)
     result = advising.solo.run(game, options=options, automa=automa, level=level, record=record or None)
-    print_result(result, as_json)
-    if file:
-        save_picture(result.plot(), file)
+    try:
+        if file:
+            save_picture(result.plot(), file)
+    finally:
+        print_result(result, as_json)

@@ -121,8 +121,8 @@ def histogram(frame: pd.DataFrame) -> Figure:
     return figure
 
 
-def ladder_curves(odds: pd.DataFrame, titles: Mapping[str, str]) -> Figure:
-    """A panel for each Automa, and in it a line for each level across the difficulties."""
+def ladder_curves(odds: pd.DataFrame, player: pd.DataFrame, titles: Mapping[str, str]) -> Figure:
+    """A panel for each Automa, and in it a line for each level. `player` has the points to mark."""
     automas = odds.groupby("automa", sort=False)
     figure = Figure(figsize=(1.6 + 4.4 * len(automas), 4), layout="constrained")
     for axes, (automa, own) in zip(
@@ -135,11 +135,17 @@ def ladder_curves(odds: pd.DataFrame, titles: Mapping[str, str]) -> Figure:
             axes.errorbar(
                 list(cells["difficulty"]), rate, errors, fmt="o-", color=colour, markersize=4, label=level
             )
-        axes.axhspan(45, 55, color="0.9", zorder=0)
+        if len(you := player[player["automa"] == automa]):
+            rate, low, high = (100 * you[column].to_numpy(float) for column in column_names("win_rate"))
+            beside = (
+                np.array([list(own["difficulty"].unique()).index(name) for name in you["difficulty"]]) + 0.12
+            )
+            axes.errorbar(beside, rate, [rate - low, high - rate], fmt="D", color="#d55e00", label="you")
+        axes.axhspan(45, 55, color="0.9", zorder=0, label="a fair game")
         axes.set(title=_labels([titles[str(automa)]])[0], ylim=(-2, 102))
         axes.tick_params(axis="x", labelsize=9)
         axes.spines[["top", "right"]].set_visible(False)
     figure.axes[0].set_ylabel("The player's win rate (%), with 95% intervals")
     handles, labels = figure.axes[0].get_legend_handles_labels()
-    figure.legend(handles[::-1], labels[::-1], loc="outside right center", title="Level", frameon=False)
+    figure.legend(handles[::-1], labels[::-1], loc="outside right center", frameon=False)
     return figure

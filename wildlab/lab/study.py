@@ -1,4 +1,4 @@
-"""What the results of `balance`, `compare` and `tune` share: frames, JSON, files, plots and a report."""
+"""What the results of the lab's verbs share: frames, JSON, files, plots and a report."""
 
 from __future__ import annotations
 
@@ -47,6 +47,7 @@ class Study(ABC):
     """Each of `frames` is also an attribute."""
 
     verb: ClassVar[str]
+    reading: ClassVar[str] = ""  # How to read the report's figures, if not in the lab's usual way.
     setup: Setup
     agents: tuple[str, ...]
     games: int
@@ -95,9 +96,13 @@ class Study(ABC):
         return bool(self.notice)
 
     @property
-    def heading(self) -> str:
+    def subtitle(self) -> str:
         who = (" with " if self.setup.game.cooperative else " against ").join(self.agents)
-        return f"{self.setup.game.title}, {self.verb}: {self.games:,} games, {who}, seed {self.seed}"
+        return f"{self.games:,} games, {who}"
+
+    @property
+    def heading(self) -> str:
+        return f"{self.setup.game.title}, {self.verb}: {self.subtitle}, seed {self.seed}"
 
     def sections(self) -> list[Section]:
         idle = _BETWEEN_RIVALS if self.setup.game.cooperative else ()

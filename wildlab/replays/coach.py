@@ -11,6 +11,7 @@ from game_core.match import Match
 from wildlab.agents.expert import Expert
 
 LEAST_COST = 0.5  # In points. Less is within the expert's own error.
+_LEAST_CHANCE = 0.05  # Choices that lose less of the chance of a win are ranked by their points.
 _PLANNED = 12  # The most choices of a plan that a hint tells.
 
 
@@ -19,6 +20,7 @@ class Mistake(NamedTuple):
 
     step: int
     seat: int
+    question: str
     choice: str
     better: str
     cost: float
@@ -27,9 +29,15 @@ class Mistake(NamedTuple):
 
     def __str__(self) -> str:
         return (
-            f'Choice {self.step}, "{self.choice}", cost about {self.cost:.1f} points. The expert prefers '
-            f'"{self.better}", for a chance of {self.better_odds:.0%} and not {self.odds:.0%}.'
+            f'Choice {self.step}, "{self.choice}" ({self.question}), cost about {self.cost:.1f} points. '
+            f'The expert prefers "{self.better}", which wins {self.better_odds:.0%} of games '
+            f"and not {self.odds:.0%}."
         )
+
+
+def _gravity(mistake: Mistake) -> tuple[float, float]:
+    lost = mistake.better_odds - mistake.odds
+    return lost if lost >= _LEAST_CHANCE else 0, mistake.cost
 
 
 def can_coach(game: Game) -> bool:
@@ -81,22 +89,28 @@ class Coach:
         if len(ranked := list(self._ranked(match).items())) < 2:
             return int(self._expert.act(match.turn(0))[0]), []
         (best, value), (second, lower) = ranked[:2]
-        lead = f"{abs(value):.0f} points {'ahead' if value >= 0 else 'behind'}"
+        lead = f"{abs(value):.1f} points {'ahead of' if value >= 0 else 'behind'}"
+        rivals = "its rival" if self._setup.seats == 2 else "its rivals' mean"
+        gap = f"{value - lower:.1f} points worse" if value - lower >= 0.05 else "as good"
         reasons = [
-            f"It expects to end {lead}, with a {self._chance(match, value):.0%} chance of winning.",
-            f'The next best, "{self._words(match, second)}", is {value - lower:.1f} points worse.',
+            f"It expects to end {lead} {rivals}. Its chance of winning is {self._chance(match, value):.0%}.",
+            f'The next best, "{self._words(match, second)}", is {gap}.',
         ]
         plan = list(self._plan(match, best))
         return best, reasons + [f"Its plan goes on: {'; '.join(plan)}."] * bool(plan)
 
     def mistakes(self, choices: Iterable[tuple[int, Match, int]], count: int) -> list[Mistake]:
-        """The costliest of these choices, each given as its number, its position and its action."""
+        """The choices that lost the most chance of a win, and then the most points.
+
+        Each is given as its number, its position and its action.
+        """
         found = []
         for step, match, action in choices:
             if action in (ranked := self._ranked(match)):
                 best, value = next(iter(ranked.items()))
-                words = self._words(match, action), self._words(match, best)
+                question = self._setup.question(match.state).rstrip(".:")
+                words = question, self._words(match, action), self._words(match, best)
                 odds = self._chance(match, ranked[action]), self._chance(match, value)
                 found.append(Mistake(step, match.state.to_move, *words, value - ranked[action], *odds))
-        found.sort(key=lambda mistake: -mistake.cost)
-        return [mistake for mistake in found[:count] if mistake.cost >= LEAST_COST]
+        found.sort(key=_gravity, reverse=True)
+        return [mistake for mistake in found if mistake.cost >= LEAST_COST][:count]

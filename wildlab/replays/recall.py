@@ -62,6 +62,8 @@ def replay(
             raise InputError(f"{path} is no run's folder, so there is no game, version or agent to choose")
         return read_replay(path)
     run = open_run(path)
+    if run.manifest["command"]["verb"] == "solo":
+        raise InputError(f"{path} is a run of solo, which keeps no games. To keep some, use simulate")
     if game is None:
         raise InputError(f"{path} is a run. Give the number of one of its games, from 0")
     number = whole_number("the game's number", game, 0, 2**62)

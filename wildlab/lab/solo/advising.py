@@ -15,7 +15,7 @@ from game_core.players import AUTOMA
 from wildlab.agents.expert.agent import NAME, levels_of
 from wildlab.agents.lineup import line_up
 from wildlab.lab.solo.cells import Cell, SoloJob
-from wildlab.lab.solo.records import Record, Records, read_records
+from wildlab.lab.solo.records import Record, Records, automa_names, read_records
 from wildlab.lab.solo.result import FAIR, YOU, Solo
 from wildlab.lab.solo.skill import Ladder, Posterior, curve
 from wildlab.options import Options, verb
@@ -58,11 +58,9 @@ def solo(
     with faults:
         run = prepared(game, replace(options, agents=NAME))
         games = _games_a_cell(run)
-        tables, notes = _tables(run.setup, automa, "difficulty" in options.setup)
-        titles = {name: setup.automa_title(name) for (name, _), setup in tables.items()}
-        records = read_records(
-            record, played.difficulties, {name: titles.get(name, name) for name in played.automas}
-        )
+        titles = {name: run.setup.automa_title(name) for name in played.automas}
+        tables, notes = _tables(run.setup, _asked(automa, titles), "difficulty" in options.setup)
+        records = read_records(record, played.difficulties, titles)
         _require_cells(records, tables, notes)
     faults.raise_any()
     first = next(iter(tables.values()))
@@ -70,17 +68,18 @@ def solo(
         notes.append("A record that names no Automa is taken to be against each in turn.")
     options.announce((*first.notes, *notes))
     run = replace(
-        run, setup=first, lineup=line_up(first, [run.lineup.experts[0], AUTOMA + next(iter(titles))])[1]
+        run, setup=first, lineup=line_up(first, [run.lineup.experts[0], AUTOMA + next(iter(tables))[0]])[1]
     )
     cells = "; ".join(f"{name} {difficulty} {setup.digest}" for (name, difficulty), setup in tables.items())
     arguments = run.described(games) | {"cells_digest": digest(cells.encode())[:16], "level": focus}
-    command = Command(
-        "solo", arguments | {"record": repr([tuple(own) for own in records])}, {"content": first}
-    )
+    read = "; ".join(own.text(titles) for own in records)
+    command = Command("solo", arguments | {"record": read}, {"content": first})
     with Venue.of(options).opened(command, run) as engine, status_bar(options.progress) as show:
         adviser = _Adviser(run, engine, tables, levels, games, show)
         frames, facts = adviser.frames(records, focus)
-        result = Solo(first, tuple(levels), games, run.seed, frames, (*first.notes, *notes), titles, *facts)
+        result = Solo(
+            first, tuple(levels), games, run.seed, frames, (*first.notes, *notes), titles, read, *facts
+        )
         engine.finish(result.files)
     return result
 
@@ -91,27 +90,35 @@ def _games_a_cell(run: Run) -> int:
     return whole_number("games", games, _FEWEST_GAMES, MAX_GAMES) + games % 2
 
 
-def _tables(setup: Setup, automa: str | None, fixed: bool) -> tuple[Tables, list[str]]:
+def _asked(automa: str | None, titles: Mapping[str, str]) -> list[str]:
+    if automa is None:
+        return []
+    word = folded(str(automa)).removeprefix(AUTOMA)
+    return list(spelt("Automa", [automa_names(titles).get(word, word)], list(titles)))
+
+
+def _tables(setup: Setup, asked: Sequence[str], fixed: bool) -> tuple[Tables, list[str]]:
     """An Automa that cannot play is left out with a note, unless it was asked for."""
     game, seated = setup.game, [name for name in setup.automas if name]
     if setup.seats != 2 or len(seated) > 1:
         raise InputError(
             "solo is for one player against one Automa at a time. Give one faction, and no seats"
         )
-    asked = (
-        seated
-        if automa is None
-        else spelt("Automa", [folded(str(automa)).removeprefix(AUTOMA)], game.automas)
-    )
-    tables, problems = {}, list[str]()
-    for name in asked or game.automas:
+    tables, problems, handicap = {}, list[str](), 0
+    for name in asked or seated or game.automas:
         for difficulty in [setup.settings["difficulty"]] if fixed else game.difficulties:
             try:
-                tables[name, difficulty] = setup.with_settings(difficulty=difficulty).seated([None, name])
+                table = setup.with_settings(difficulty=difficulty).seated([None, name])
+                handicap = table.settings["handicap"]
+                tables[name, difficulty] = table.with_settings(handicap=0) if handicap else table
             except InputError as error:
                 problems += error.problems
     if not tables:
         raise InputError(*dict.fromkeys(problems))
+    if handicap:
+        problems.append(
+            f"the handicap {handicap}, since solo finds one. Put any that you played with in your record"
+        )
     return tables, [f"Left out: {problem}." for problem in dict.fromkeys(problems)]
 
 
@@ -124,7 +131,8 @@ def _require_cells(records: Sequence[Record], tables: Tables, notes: Sequence[st
         if not _keys(record, tables):
             against = f" against {record.automa}" * bool(record.automa)
             raise InputError(
-                f"a record is of {record.difficulty}{against}, which this table does not have", *notes
+                f"a record is of {record.difficulty}{against}, which this table does not have",
+                *(notes or ["Name no difficulty and no Automa, so that all are played"]),
             )
 
 
@@ -149,7 +157,7 @@ class _Adviser:
     def _cell(self, automa: str, difficulty: str, level: str, handicap: int = 0) -> Cell:
         setup = self.tables[automa, difficulty]
         if handicap:
-            setup = setup.with_settings(handicap=setup.settings["handicap"] + handicap)
+            setup = setup.with_settings(handicap=handicap)
         setup, lineup = line_up(setup, [self._expert.at(level), AUTOMA + automa])
         whole, title = (
             (len(self.tables) + len(self._automas)) * len(self.levels),
@@ -176,15 +184,15 @@ class _Adviser:
 
     def _for_player(self, automa: str, posterior: Posterior) -> dict[str, Any]:
         ladder = min(self._ladders_of(automa), key=lambda own: abs(posterior.weights @ curve(own) - 0.5))
-        rate, difficulty = posterior.summary(curve(ladder)), ladder[0].difficulty
+        rate, difficulty = posterior.rate(ladder), ladder[0].difficulty
         handicap = self._usable(automa, difficulty, rate.value, posterior.even_handicap(ladder))
-        return _advice(automa, YOU, difficulty, rate, handicap, posterior.summary(curve(ladder, handicap)))
+        return _advice(automa, YOU, difficulty, rate, handicap, posterior.rate(ladder, handicap))
 
     def _usable(self, automa: str, difficulty: str, rate: float, handicap: int) -> int:
         """0 if the game is fair as it is, or if the game allows no handicap of that size."""
         setup = self.tables[automa, difficulty]
         try:
-            setup.with_settings(handicap=setup.settings["handicap"] + handicap)
+            setup.with_settings(handicap=handicap)
         except InputError:
             return 0
         return handicap if abs(rate - 0.5) > FAIR else 0
@@ -199,9 +207,11 @@ class _Adviser:
             evidence = [(own, [self.ladders[key] for key in _keys(own, self.tables)]) for own in records]
             posterior = Posterior.given(self.levels, evidence)
             frames["estimate"] = pd.DataFrame({"level": self.levels, "share": posterior.chances})
-            facts = posterior.skill, not posterior.tells
-            if posterior.tells:
-                level, advised = posterior.level_at(posterior.skill.value), YOU
+            facts = posterior.skill, posterior.fits and not posterior.tells, not posterior.fits
+            if posterior.tells or not posterior.fits:
+                level = advised = posterior.level_at(posterior.skill.value)
+            if posterior.tells and posterior.fits:
+                advised = YOU
                 advice += [self._for_player(name, posterior) for name in self._automas]
         cells = [cell for ladder in self.ladders.values() for cell in ladder]
         odds = [

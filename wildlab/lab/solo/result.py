@@ -25,7 +25,9 @@ def _rate(row: Any) -> str:
 
 
 def _handicap(handicap: int) -> str:
-    return f"you start {abs(handicap)} points {'ahead' if handicap > 0 else 'behind'}"
+    return (
+        f"you start {abs(handicap)} point{'s' * (abs(handicap) != 1)} {'ahead' if handicap > 0 else 'behind'}"
+    )
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -33,11 +35,18 @@ class Solo(Study):
     """The result of `solo`. `games` is for each cell. docs/solo.md describes each frame."""
 
     verb = "solo"
+    reading = "Figures in brackets are 95% intervals, each taken alone. Margins are in the game's own points."
 
     titles: Mapping[str, str]  # Of the Automas.
+    record: str  # The player's wins, as they were read.
     level: str  # The one that the advice and the points are for.
     skill: Estimate | None = None  # In rungs above the weakest level, if a record was given.
     too_short: bool = False
+    misfit: bool = False  # Whether no level could well have given the record.
+
+    @property
+    def subtitle(self) -> str:
+        return f"{self.games:,} games a cell, for each of the levels {', '.join(self.agents)}"
 
     @property
     def heading(self) -> str:
@@ -47,45 +56,57 @@ class Solo(Study):
 
     def facts(self) -> dict[str, Any]:
         skill = self.skill and {"rungs": self.skill.value, "ci95": [self.skill.low, self.skill.high]}
-        return {"level": self.level, "skill": skill, "record_too_short": self.too_short}
+        return {
+            "level": self.level,
+            "skill": skill,
+            "record": self.record,
+            "record_too_short": self.too_short,
+            "record_fits_no_level": self.misfit,
+        }
 
     def _estimate(self) -> Iterator[Statement]:
         if self.skill is None:
             return
         levels = list(self.estimate["level"])
         low, high = (levels[min(max(round(end), 0), len(levels) - 1)] for end in self.skill[1:])
-        if self.too_short:
+        read = f"You won {self.record}."
+        if self.misfit:
+            why = "You may be beyond the ladder, or your results may disagree with each other."
+            advice = f"The advice is for {self.level}, the nearest, and may be far from even for you."
+            yield Statement(f"{read} No level fits that record.", f"{why} {advice}")
+        elif self.too_short:
             advice = "Play more games, at a difficulty where you win about half."
-            yield Statement(f"Your record is too short to tell your level: it fits {low} to {high}.", advice)
-            return
-        beyond = " or below" * (self.skill.low < -0.45) + " or above" * (self.skill.high > len(levels) - 0.55)
-        span = f"With 95% probability you are {low}" + f" to {high}" * (low != high)
-        span += f", and the ladder may not reach your level: {self.level}{beyond}" * (
-            low == high and bool(beyond)
-        )
-        yield Statement(f"Your record puts you nearest the level {self.level}.", f"{span}.")
+            yield Statement(f"{read} That is too short to tell your level: it fits {low} to {high}.", advice)
+        else:
+            span = f"With 95% probability you are {low}" + f" to {high}" * (low != high)
+            yield Statement(f"{read} That puts you nearest the level {self.level}.", f"{span}.")
 
     def _swing(self, automa: str) -> str:
-        """The source whose points differ most between wins and losses, on each side."""
+        """The source whose points differ most between wins and losses, on each side, if beyond chance."""
         points, parts = self.points[self.points["automa"] == automa].dropna(subset="difference"), []
         for whose, sign, words in (
             ("player", 1, "you score {:.1f} more"),
             ("Automa", -1, "it scores {:.1f} less"),
         ):
-            own = points[points["whose"] == whose]
+            sure = points["difference_low"] * points["difference_high"] > 0
+            own = points[(points["whose"] == whose) & sure]
             if len(own) and (sign * own["difference"]).max() > 0:
                 row = own.iloc[int((sign * own["difference"]).argmax())]
                 parts.append(f"{words.format(sign * row['difference'])} from {row['origin']}")
         return f"In a win, {', and '.join(parts)}, than in a loss." if parts else ""
 
+    def _has_choice(self, automa: str) -> bool:
+        return self.odds[self.odds["automa"] == automa]["difficulty"].nunique() > 1
+
     def statements(self) -> list[Statement]:
-        found, personal = list(self._estimate()), self.skill is not None and not self.too_short
+        found, personal = list(self._estimate()), YOU in set(self.advice["level"])
         for row in rows_of(self.advice[self.advice["level"] == (YOU if personal else self.level)]):
             who = "for you" if personal else f"at the level {self.level}"
-            line = (
-                f"Against the {self.titles[row.automa]}, the fairest difficulty {who} is {row.difficulty}: "
-            )
-            line += f"you win {_rate(row)}."
+            line = f"Against the {self.titles[row.automa]}"
+            if self._has_choice(str(row.automa)):
+                line += f", the fairest difficulty {who} is {row.difficulty}: you win {_rate(row)}."
+            else:
+                line += f" at {row.difficulty}, the win rate {who} is {_rate(row)}."
             if row.handicap:
                 line += (
                     f" With the handicap {row.handicap}, {_handicap(row.handicap)} and win {row.even:.0%}."
@@ -108,16 +129,18 @@ class Solo(Study):
     def _plot(self, odds: pd.DataFrame) -> Figure:
         from wildlab.lab.plots import ladder_curves
 
-        return ladder_curves(odds, self.titles)
+        return ladder_curves(odds, self.advice[self.advice["level"] == YOU], self.titles)
 
     def _grid(self, automa: str) -> RenderableType:
         odds, advice = (frame[frame["automa"] == automa] for frame in (self.odds, self.advice))
         fairest, rows = {row.level: row for row in rows_of(advice)}, []
+        star = " *" * self._has_choice(automa)
         for level, own in odds.groupby("level", sort=False):
             best = fairest[level]
-            cells = [_rate(row) + " *"[: 2 * (row.difficulty == best.difficulty)] for row in rows_of(own)]
+            cells = [_rate(row) + star * (row.difficulty == best.difficulty) for row in rows_of(own)]
             rows.append((level, *(cell.replace(" to ", "-") for cell in cells), f"{best.handicap or '-'}"))
-        title = f"Your win rate against the {self.titles[automa]}, with 95% intervals. * marks the fairest"
+        title = f"Your win rate against the {self.titles[automa]}, with 95% intervals"
+        title += f".{star} marks the fairest" * bool(star)
         return table(title, ("Level", *dict.fromkeys(odds["difficulty"])), ("Handicap",), rows)
 
     def tables(self) -> list[RenderableType]:

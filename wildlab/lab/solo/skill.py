@@ -4,19 +4,22 @@ Skill counts rungs from the weakest level. A cell's log-odds of a win are taken 
 and the prior is flat from half a rung below the ladder to half a rung above it.
 """
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
-from scipy.special import betaln, expit, logit
+from scipy.special import expit, logit
+from scipy.stats import betabinom
 
 from game_core.jit import Array
 from wildlab.lab.solo.cells import Cell
 from wildlab.lab.solo.records import Record
-from wildlab.stats.intervals import Estimate
+from wildlab.stats.intervals import Estimate, Z
 
 _POINTS_A_RUNG = 50
 _MOST_OF_THE_LADDER = 0.7  # An interval that takes in more than this share of it tells nothing.
+_UNLIKELY = 0.005  # A record this far into a tail, at the likeliest skill, fits none.
 
 Ladder: TypeAlias = Sequence[Cell]  # One Automa and difficulty, from the weakest level up.
 
@@ -33,27 +36,43 @@ def curve(ladder: Ladder, handicap: int = 0) -> Array:
     return chances
 
 
+def _tail(record: Record, size: int, chance: float) -> float:
+    """The probability of a result as far out as the record's, on its side."""
+    odds = betabinom.pmf(np.arange(record.games + 1), record.games, size * chance, size * (1 - chance))
+    return float(min(odds[: record.wins + 1].sum(), odds[record.wins :].sum()))
+
+
 class Posterior(NamedTuple):
     levels: Sequence[str]
     weights: Array  # On the grid.
+    fits: bool  # Whether the likeliest skill could have given the records.
 
     @classmethod
     def given(cls, levels: Sequence[str], records: Sequence[tuple[Record, Sequence[Ladder]]]) -> "Posterior":
         """Each record comes with the ladders that it may be of. A beta-binomial allows for their error."""
-        likelihood = np.zeros(len(grid_of(len(levels))))
+        likelihood, tails = np.zeros(len(grid_of(len(levels)))), []
         for record, ladders in records:
             chances = np.mean([curve(ladder, record.handicap) for ladder in ladders], axis=0)
             size = sum(ladder[0].games for ladder in ladders) + 1
-            won, lost = size * chances, size * (1 - chances)
-            likelihood += betaln(won + record.wins, lost + record.games - record.wins) - betaln(won, lost)
-        weights = np.exp(likelihood - likelihood.max())
-        return cls(levels, weights / weights.sum())
+            wins = betabinom(record.games, size * chances, size * (1 - chances))
+            likelihood += wins.logpmf(record.wins)
+            tails.append((record, size, chances))
+        best, weights = likelihood.argmax(), np.exp(likelihood - likelihood.max())
+        least = min(_tail(record, size, chances[best]) for record, size, chances in tails)
+        return cls(levels, weights / weights.sum(), least >= _UNLIKELY / len(records))
 
     def summary(self, values: Array) -> Estimate:
         """The mean and the 95% credible interval of something that depends on the skill."""
         order = np.argsort(values, kind="stable")
         low, high = values[order][np.searchsorted(np.cumsum(self.weights[order]), [0.025, 0.975])]
         return Estimate(float(self.weights @ values), float(low), float(high))
+
+    def rate(self, ladder: Ladder, handicap: int = 0) -> Estimate:
+        """The player's win rate. The error of the ladder's own rates is added to the interval."""
+        rate, low, high = self.summary(curve(ladder, handicap))
+        error = Z * math.sqrt(rate * (1 - rate) / ladder[0].games)
+        below, above = math.hypot(rate - low, error), math.hypot(high - rate, error)
+        return Estimate(rate, max(rate - below, 0), min(rate + above, 1))
 
     @property
     def skill(self) -> Estimate:
