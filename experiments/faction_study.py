@@ -93,7 +93,7 @@ def study(
 
 def _figure(title: str, panels: dict[str, pd.DataFrame], across: str) -> Figure:
     rows = [cells["faction"].nunique() for cells in panels.values()]
-    width = 2 + 0.95 * max(cells[across].nunique() for cells in panels.values())
+    width = 2 + 0.95 * max(7, *(cells[across].nunique() for cells in panels.values()))  # The note needs 7.
     figure = Figure(figsize=(width, 1 + sum(0.7 + 0.5 * n for n in rows)), layout="constrained")
     axes = figure.subplots(len(panels), squeeze=False, height_ratios=rows)[:, 0]
     for panel, (name, cells) in zip(axes, panels.items(), strict=True):

@@ -274,7 +274,7 @@ def test_simulate_says_in_one_line_when_its_agents_are_weak(run_cli):
     run = run_cli("simulate", "biowild", "--games", 10)
     assert run.err.count("heuristic is a weak agent") == 1
     assert not simulate("biowild", games=10, agents=["random", Expert(QUICK)]).notes
-    assert not simulate("fateforge", games=1).notes
+    assert "heuristic is a weak agent" in simulate("fateforge", games=1).notes[0]
 
 
 def test_it_says_when_an_edit_is_too_large_to_continue_from():

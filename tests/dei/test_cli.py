@@ -145,7 +145,7 @@ def test_a_sweep_as_a_table_as_json_and_as_files(run_cli, tmp_path):
         ("simulate dei --factions nobody", "unknown faction 'nobody'"),
         ("simulate dei --modules castle", "unknown module 'castle'"),
         ("simulate dei --agents random,automa:fauns --factions fauns", "share one set of pieces"),
-        ("simulate dei --difficulty 3", "'easy', 'normal' or 'hard'"),
+        ("simulate dei --difficulty 3", "'easy', 'normal', 'hard', 'harder', 'brutal' or 'nightmare'"),
         ("simulate dei --sweep difficulty", "--sweep takes NAME=VALUE"),
         ("simulate dei --sweep seats=2 --sweep seats=3", "swept twice"),
         ("simulate dei --sweep difficulty=easy --difficulty hard", "both swept and set"),

@@ -72,7 +72,7 @@ def test_the_saved_files_hold_the_frame_and_never_replace_another_sweeps(tmp_pat
 def test_every_point_is_checked_before_the_first_game(monkeypatch):
     monkeypatch.setattr(Run, "play", lambda *_: pytest.fail("a game was played"))
     with pytest.raises(InputError) as caught:
-        sweep("dei", {"difficulty": ["easy", "brutal"], "seats": [2, 9]})
+        sweep("dei", {"difficulty": ["easy", "absurd"], "seats": [2, 9]})
     assert sorted(problem.split()[1] for problem in caught.value.problems) == ["difficulty", "seats"]
 
 

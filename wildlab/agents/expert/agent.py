@@ -96,6 +96,7 @@ class Expert:
         self.level = str(level).strip().casefold()
         self.members = 1  # A panel has several, learnt on successive seeds, who share out the deals.
         self._parent: tuple[Expert, Setup, Course] | None = None
+        self._continues = False  # Whether it has a parent, or had one before it was pickled.
         self._afresh = False
         self._learnt: OrderedDict[object, Sequence[Learnt]] = OrderedDict()
         self.__setstate__({})
@@ -160,7 +161,7 @@ class Expert:
 
     def afresh(self) -> Self:
         """One that continues from no other, whatever the edit."""
-        return self.changed(_afresh=True, _parent=None)
+        return self.changed(_afresh=True, _parent=None, _continues=False)
 
     def searching(self) -> Self:
         other = copy.copy(self)
@@ -169,11 +170,14 @@ class Expert:
 
     def continuing(self, setup: Setup, course: Course) -> Self:
         """One that takes a course from this one's networks for `setup`. Its own are not cached."""
-        return self.changed(_parent=(self, setup, course._replace(length=course.length * self.effort)))
+        return self._child(setup, course._replace(length=course.length * self.effort))
 
     def response(self, setup: Setup, effort: float = 1) -> Self:
         """A copy that goes on learning against this one as it stands, to show how far it can be beaten."""
-        return self.changed(_parent=(self, setup, _A_RESPONSE._replace(length=_checked_effort(effort))))
+        return self._child(setup, _A_RESPONSE._replace(length=_checked_effort(effort)))
+
+    def _child(self, setup: Setup, course: Course) -> Self:
+        return self.changed(_parent=(self, setup, course), _continues=True)
 
     def edit_behind(self, setup: Setup) -> Edit | None:
         """The edit after which it continues on this setup, if it does not start from nothing."""
@@ -202,7 +206,7 @@ class Expert:
     def _remembered(self, memory: OrderedDict[object, T], setup: Setup, make: Callable[[], T]) -> T:
         with self._lock:
             require_expertise(setup.game)
-            if (key := _identity(setup) + (_digest(setup),) * bool(self._parent)) not in memory:
+            if (key := _identity(setup) + (_digest(setup),) * self._continues) not in memory:
                 self.check(setup)
                 memory[key] = make()
                 while len(memory) > _REMEMBERED:
