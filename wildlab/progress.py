@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
+from importlib.util import find_spec
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
@@ -34,7 +35,7 @@ def status_bar(shown: bool) -> Iterator[Callable[[float, str], None]]:
 
     def show(done: float, status: str) -> None:
         nonlocal next_line
-        if console.is_terminal or console.is_jupyter:
+        if console.is_terminal or (console.is_jupyter and find_spec("ipywidgets")):  # Rich needs it there.
             if not bar.live.is_started:  # Not before now, so that the notice of compiling keeps its line.
                 stack.enter_context(bar)
             bar.update(task, completed=done, description=printable(status))

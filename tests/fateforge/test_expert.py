@@ -10,6 +10,7 @@ from tests.tiers import sizes
 from wildlab import Expert, load_game, simulate
 from wildlab.agents.expert import cache
 from wildlab.agents.expert.shipped import shipped_weights
+from wildlab.lab.experts import panel
 
 FATEFORGE = load_game("fateforge")
 
@@ -66,3 +67,9 @@ def test_its_choices_do_not_depend_on_the_chance_to_come(seed):
         action = int(expert.act(match.turn(3))[0])
         assert expert.act(twin.turn(3))[0] == action
         match.step(action)
+
+
+def test_in_the_lab_the_shipped_weights_play_alone_and_not_as_a_panel_of_copies():
+    """Three copies would leave an interval with two degrees of freedom."""
+    members = [panel(Expert(), load_game(name)).members for name in ("biowild", "fateforge")]
+    assert members == [3, 1]

@@ -204,7 +204,7 @@ def compared(before: Run, after: Run, venue: Venue) -> Comparison:
     old, new, seats = before.setup, after.setup, before.setup.seats
 
     def continued(expert: Expert) -> Expert:
-        return panel(expert.changed(origin=old.edit_of(expert.origin) if expert.origin else old))
+        return panel(expert.changed(origin=old.edit_of(expert.origin) if expert.origin else old), new.game)
 
     after = replace(after, lineup=after.lineup.with_experts(continued))
     dealt, kept = set(new.metrics().dealt), matched(old, new)

@@ -37,16 +37,18 @@ def with_default_agents(game: Game, options: Options) -> Options:
     return replace(options, agents="expert" if quick and not begun else BEGINNER)
 
 
-def panel(expert: Expert) -> Expert:
-    return expert.changed(members=PANEL)
+def panel(expert: Expert, game: Game) -> Expert:
+    """Experts that start from the same shipped weights have no spread to measure, so one of them plays."""
+    return expert.changed(members=1 if game.expertise and game.expertise.shipped else PANEL)
 
 
 def with_panel(run: Run) -> Run:
-    return replace(run, lineup=run.lineup.with_experts(panel))
+    return replace(run, lineup=run.lineup.with_experts(lambda expert: panel(expert, run.setup.game)))
 
 
-def as_panel(entrant: Entrant) -> Entrant:
-    return entrant._replace(agent=panel(entrant.agent)) if isinstance(entrant.agent, Expert) else entrant
+def as_panel(entrant: Entrant, game: Game) -> Entrant:
+    agent = entrant.agent
+    return entrant._replace(agent=panel(agent, game)) if isinstance(agent, Expert) else entrant
 
 
 def adapting(setup: Setup, course: Course) -> Callable[[Expert], Expert]:

@@ -28,7 +28,7 @@ def one_agent(run: Run, name: str, agent: Agents) -> Entrant:
     if len(found) != 1 or automa_of(found[0].agent):
         raise InputError(f"{name} must be one agent, and no Automa")
     notes_on(found[0].agent, run.setup)
-    return as_panel(found[0])
+    return as_panel(found[0], run.setup.game)
 
 
 def usual_rivals(run: Run) -> list[Entrant]:

@@ -232,7 +232,7 @@ def _goal_frame(goals: Sequence[Goal], both: Paired, tolerance: float) -> pd.Dat
 
 def tuned(run: Run, venue: Venue, limits: Limits) -> Tuning:
     setup, metrics, faults = run.setup, run.setup.metrics(), Faults()
-    run = replace(run, lineup=run.lineup.with_experts(lambda expert: panel(expert.afresh())))
+    run = replace(run, lineup=run.lineup.with_experts(lambda expert: panel(expert.afresh(), run.setup.game)))
     usual, stored = usual_games(metrics, run.lineup), stored_command(venue.out)
     # A run that was begun without restraint goes on so.
     restrain = any(number.scale for number in setup.numbers()) and ("restrain" in stored or not stored)
