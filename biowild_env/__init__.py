@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 __all__ = ["aec_env"]
 
 register_env("BioWild-v0", "biowild")
+register_env("BioWild-v1", "biowild", layout="v1")
 
 
 def aec_env(game: "str | Setup" = "biowild", **options: Any) -> "GameAECEnv":

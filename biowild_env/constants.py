@@ -11,6 +11,11 @@ PLACES = SEATS * ROUNDS  # A game's cards are numbered by their place among the 
 MAX_CARDS = 60
 MAX_STAT = 99
 MAX_EFFECTS = 4
+# How the layout v1 describes a Stance.
+STANCE_VALUES = 6
+EFFECT_ROWS = 3
+EFFECT_VALUES = 16
+MAX_NOTES = 40
 
 ANY_DOMAIN = -1
 NO_PLACE = -1
@@ -99,6 +104,23 @@ class Asking(IntEnum):
     CONSENT = 3  # To a "may", or to one option of several.
     POSITION = 4  # Whether a face-down card of the opponent is the target, or a later one.
     ORDER = 5  # Which face-down card comes next.
+
+
+class Noted(IntEnum):
+    """What a note in a player's memory says. A face-down card is noted by its position."""
+
+    USED = 1
+    PICKED = 2
+    PICKED_FACE_DOWN = 3
+    DREW = 4  # Chance picked it.
+    DREW_FACE_DOWN = 5
+    YES = 6
+    NO = 7
+    HEADS = 8
+    TAILS = 9
+    SAW_IN_A = 10
+    SAW_IN_B = 11
+    LAID_NEXT = 12  # When a line is put in order, or shuffled.
 
 
 class Move(IntEnum):

@@ -1,6 +1,6 @@
 """BioWild, as the rest of Wildlab sees it."""
 
-from biowild_env import observation, rules, setup
+from biowild_env import observation, rules, setup, v1
 from biowild_env.events import EventKind
 from biowild_env.expert import play, practice, weights
 from biowild_env.heuristic import advice
@@ -36,6 +36,8 @@ GAME = Game(
         EventKind.HEALED: "the opponent's healing",
     },
     variants=({"hands": 2, "domain_mode": "kinship", "sacrifice_limit": 1, "sacrifice_fighter": False},),
+    layouts=(v1.LAYOUT,),
+    generator=setup.GENERATOR,
     expertise=Expertise(
         play.weigh, practice.rehearse, weights.untrained, weights.carry, work=400_000_000, games=24_000
     ),

@@ -18,6 +18,7 @@ from biowild_env.constants import (
 )
 from biowild_env.content import released
 from biowild_env.content.abilities import AbilityError, abilities_of, wording
+from biowild_env.content.deals import dealing
 from biowild_env.content.deck import (
     ABILITY_COLUMNS,
     DECK_FILE,
@@ -40,8 +41,9 @@ from biowild_env.content.deck import (
     shipped_deck,
 )
 from biowild_env.content.encode import encode
-from biowild_env.content.generator import MAX_NUMBER, TEST_DECKS, character
+from biowild_env.content.generator import MAX_NUMBER, TEST_DECKS, character, number_in_name
 from biowild_env.content.numbers import resized, sizes_in
+from biowild_env.content.reordering import reordering
 from biowild_env.content.upgrade import upgrade
 from biowild_env.events import EventKind
 from biowild_env.metrics import metrics
@@ -54,7 +56,8 @@ from game_core.content.grids import frame_grid
 from game_core.content.tables import literal
 from game_core.errors import Faults, InputError, closest, quoted
 from game_core.events import MAX_KINDS
-from game_core.game import Entry, Event, FilePath, Number, Setup, Source, load_game
+from game_core.game import Entry, Event, FilePath, Number, Reordering, Setup, Source, load_game
+from game_core.generation import Generator
 from game_core.jit import Array, count, members
 from game_core.jit.records import carried_over
 from game_core.metrics import Metrics
@@ -191,6 +194,12 @@ class BioWild(Setup):
     def narrate(self, event: Event) -> str:
         return story.narrate(self.deck, event)
 
+    def dealing(self, cards: object, opposing_cards: object, seat: int) -> list[int]:
+        return dealing(self.deck, cards, opposing_cards, seat)
+
+    def reordering(self, original: Setup) -> Reordering | None:
+        return reordering(self.deck, cast(BioWild, original).deck)
+
     def event_kinds(self) -> list[EventKind]:
         rich = is_rich(self.deck)
         return [kind for kind in EventKind if rich or kind % MAX_KINDS <= EventKind.HEALED]
@@ -281,6 +290,21 @@ class BioWild(Setup):
         assert {*face_up, *gone} == set(played) or not is_rich(self.deck), "a played card is lost"
         for row, copies in Counter(int(state.card[place]) for place in held).items():
             assert copies <= self.deck[row].copies, "a card has too many copies in play"
+
+
+def _number_of(setup: BioWild) -> int | None:
+    """A generated card has its deck's number in its name, in any file."""
+    numbers = (number_in_name(card.name) for card in setup.deck if card.source is Source.STAND_IN)
+    return min((number for number in numbers if number is not None), default=None)
+
+
+GENERATOR = Generator(
+    lambda number: {"deck": f"random:{number}"},
+    range(TEST_DECKS),
+    range(TEST_DECKS, 2 * TEST_DECKS),
+    MAX_NUMBER,
+    _number_of,
+)
 
 
 def _changed(card: Card, changes: Mapping[str, int]) -> Card:

@@ -1,14 +1,20 @@
 """BioWild's two records. A set of cards is one bit for each place."""
 
+from typing import Any
+
 import numpy as np
 
 from biowild_env.constants import (
     DOMAINS,
+    EFFECT_ROWS,
+    EFFECT_VALUES,
     MAX_CARDS,
     MAX_EFFECTS,
+    MAX_NOTES,
     PLACES,
     ROUNDS,
     SEATS,
+    STANCE_VALUES,
     STANCES,
     STATS,
     TRIGGERS,
@@ -50,6 +56,7 @@ class Step(Record):
     whose: int = field(np.int8)  # The player or fighter, if it has no `cards`.
     stat: int = field(np.int8)  # For damage, the `Harm`s as bits.
     detail: int = field(np.int8)  # A second stat, Domains as bits, a least amount, or 1 to round up.
+    # An OFFER has 1 there if it is of one option among several.
     number: int = field(np.int8)  # How many of the cards are picked. 0 takes them all.
     pick: int = field(np.int8)
     first: int = field(np.int8)  # The rounds that it lasts for, counted from this one.
@@ -168,6 +175,13 @@ class Appraisal(Record):
     assumed: Floats = field(np.float32, STATS)  # What its `showings` have for those.
 
 
+class Description(Record):
+    """A card as the layout v1 shows it, in whole numbers. See `content/describe.py`."""
+
+    stances: Ints = field(np.int8, STANCES, STANCE_VALUES)
+    effects: Ints = field(np.int8, STANCES, EFFECT_ROWS, EFFECT_VALUES)
+
+
 class Content(BaseContent):
     cards: int = field(np.int8)
     rounds: int = field(np.int8)
@@ -179,6 +193,7 @@ class Content(BaseContent):
     rich: bool = field(np.bool_, constant=True)  # Some ability goes beyond the shorthand.
     asks_turns: bool = field(np.bool_)  # Some ability asks whether a Stance was changed.
     moves_cards: bool = field(np.bool_)  # Some ability looks at face-down cards, or moves them.
+    descriptions: Table[Description] = field(Description, MAX_CARDS)
     deck: Table[Card] = field(Card, MAX_CARDS)
     features: Table[Floats] = field(np.float32, PLACES, CARD_FEATURES)  # Of the first 18, to copy at once.
     point_worth: Floats = field(np.float32, STATS)  # A point of each stat, to an average fighter.
@@ -284,6 +299,32 @@ class Modifiers(Record):
     blank: int = field(np.int32)
 
 
+class Note(Record):
+    round: int = field(np.int8)
+    moment: int = field(np.int8)  # The phase, counted on through the second player's turn.
+    opposing: bool = field(np.bool_)  # The other seat did it.
+    kind: int = field(np.int8)
+    card: int = field(np.int8)  # 1 + its place. Face down: its round, + ROUNDS in the opposing line.
+
+
+class Memory(Record):
+    """What one seat has seen of the choices and the chance in combat."""
+
+    digest: Any = field(np.uint64)  # Of what it has no more room for, and of earlier hands.
+    length: int = field(np.int8)
+    notes: Table[Note] = field(Note, MAX_NOTES)
+
+
+class History(Record):
+    """This hand so far. A card in a Stance is 1 + 2 × its place + the Stance, and a set of rounds is bits."""
+
+    laid: Ints = field(np.int8, SEATS, ROUNDS)
+    revealed: Ints = field(np.int8, SEATS, ROUNDS)
+    turned: Ints = field(np.int16, SEATS)
+    firsts: int = field(np.int16)  # The rounds in which seat 1 won the initiative.
+    memories: Table[Memory] = field(Memory, SEATS)
+
+
 class PlainState(BaseState):
     """All that the rules use in a deck of shorthand. It leads the state, to be copied or stored alone.
 
@@ -364,14 +405,24 @@ class State(PlainState):
     modifiers: Modifiers = field(Modifiers)
     lingering: Table[Lingering] = field(Lingering, MAX_LINGERING)
     chain: Chain = field(Chain)
+    history: History = field(History)  # Only code under `remembers` may touch it. No rule depends on it.
 
 
 PLAIN_BYTES = PlainState.dtype.itemsize
+POSITION_BYTES = State.dtype.itemsize - History.dtype.itemsize
 
 
 @inline_rule
 def copy_plain(target: State, source: State) -> None:
     copy_leading(target, source, PLAIN_BYTES)
+    target.remembers = False
+
+
+@inline_rule
+def copy_position(target: State, source: State) -> None:
+    """All but the history: for trying moves."""
+    copy_leading(target, source, POSITION_BYTES)
+    target.remembers = False
 
 
 @inline_rule

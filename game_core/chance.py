@@ -1,11 +1,11 @@
 """Random streams (SplitMix64), and the one function through which all of a game's chance goes."""
 
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from game_core.events import MAX_SCRIPT, Log
-from game_core.jit import Ints, Record, count, field, inline_rule, lowest, present, rule
+from game_core.jit import Array, Ints, Record, count, field, inline_rule, lowest, present, rule
 
 MAX_SEED = 2**64 - 1
 
@@ -30,6 +30,11 @@ def mix(bits: Any) -> Any:
     bits = (bits ^ (bits >> np.uint64(30))) * _FIRST
     bits = (bits ^ (bits >> np.uint64(27))) * _SECOND
     return bits ^ (bits >> np.uint64(31))
+
+
+def scrambled(numbers: Array) -> Array:
+    """`mix` for an array of `uint64`, in Python."""
+    return np.asarray(cast(Any, mix).py_func(numbers + _STEP))
 
 
 @inline_rule

@@ -12,6 +12,7 @@ import numpy as np
 from game_core.chance import CHANCE_LANE, Stream, start
 from game_core.events import MAX_SEATS, Log
 from game_core.jit import (
+    SOME,
     Array,
     Floats,
     Ints,
@@ -22,6 +23,7 @@ from game_core.jit import (
     inline_rule,
     per_game,
     reads,
+    row,
     rule,
     writes,
 )
@@ -31,6 +33,7 @@ MAX_ACTIONS = 1024
 
 # Arguments that many kernels take. `Game.bind` says what the names stand for.
 Contents: TypeAlias = Annotated[Array, reads("content", 1)]
+Variants: TypeAlias = Annotated[Array, reads("content", SOME)]  # See `content_of`.
 States: TypeAlias = Annotated[Array, writes("state", "games")]  # A rule may try a move, and take it back.
 StateLayout: TypeAlias = Annotated[Array, reads("state", 1)]
 ObservationLayout: TypeAlias = Annotated[Array, reads("observation", 1)]
@@ -43,6 +46,8 @@ class BaseState(Record):
     to_move: int = field(np.int8)
     finished: bool = field(np.bool_)
     rotation: int = field(np.int8)  # Player p, as the content numbers them, has seat (p + rotation) % seats.
+    remembers: bool = field(np.bool_)  # The rules are to keep the history that a layout of theirs shows.
+    variant: int = field(np.uint32)  # Which of a batch's contents it is played with.
     chance: Stream = field(Stream)
 
     def __init_subclass__(cls) -> None:
@@ -162,6 +167,11 @@ def begin(state: Any, content: Any, log: Log, seed: Any, deal: int, rotation: in
     start(state.chance, seed, deal, CHANCE_LANE)
     state.rotation = rotation
     reset(state, content, log)
+
+
+@inline_rule
+def content_of(contents: Array, state: Any) -> Any:
+    return row(contents, min(int(state.variant), len(contents) - 1))
 
 
 @inline_rule

@@ -19,9 +19,11 @@ from game_core.contract import MAX_ACTIONS, BaseState, Rules
 from game_core.errors import InputError, encodable, quoted, unknown, whole_number
 from game_core.events import MAX_ITEMS, MAX_KINDS
 from game_core.expertise import Expertise
+from game_core.generation import Generator
 from game_core.jit import Array, Kernel
 from game_core.jit.boundary import frozen
 from game_core.jit.records import carried_over
+from game_core.layouts import NATIVE, Action, Layout
 from game_core.metrics import Metrics
 from game_core.observation import BaseObservation
 from game_core.players import play_compiled
@@ -41,6 +43,7 @@ __all__ = [
     "FilePath",
     "Game",
     "Number",
+    "Reordering",
     "Setup",
     "Source",
     "as_game",
@@ -48,11 +51,6 @@ __all__ = [
     "game_of",
     "load_game",
 ]
-
-
-class Action(NamedTuple):
-    name: str
-    tags: tuple[str, ...] = ()
 
 
 class Event(NamedTuple):
@@ -80,6 +78,14 @@ class Number(NamedTuple):
     group: str = ""  # A name by which `tune` can lock many numbers at once.
     # Numbers of one scale, such as Attacks, are alike: `tune` keeps to their range, and an item's order.
     scale: str = ""
+
+
+class Reordering(NamedTuple):
+    """How the observations and actions of some content map onto those of the same items in another order."""
+
+    observed: Array  # For each value of the other's observation, its index in this one's.
+    fix: Callable[[Array], None]  # Then rewrites, in rows of observations, the values that number an item.
+    actions: Array  # For each of the other's actions, this one's.
 
 
 class FileOption(NamedTuple):
@@ -127,6 +133,11 @@ class Game:
     revision: int = 1
     # For `solo`, from the easiest up: the values of the setting `difficulty`. It needs a `handicap` too.
     difficulties: Sequence[str] = ()
+    # Its layouts after v0, which is `observation` and `actions`.
+    layouts: Sequence[Layout] = ()
+    generator: Generator | None = None
+    # Agents that come with it, by name. Each is made from a number of threads, or None.
+    agents: Mapping[str, Callable[[int | None], Any]] = field(default_factory=dict)
     _connected: tuple[Any, ...] = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -155,16 +166,35 @@ class Game:
             raise InputError(f"a version of {self.title} is a folder of content files, which {given} is not")
         return {self.file_option.name: version}
 
-    def bind(self, kernel: Kernel) -> Callable[..., Any]:
-        """A shared kernel, specialised for this game."""
-        return kernel.bind(self.title, self._connected, self._known)
+    def layout(self, name: str = NATIVE) -> Layout:
+        """By a name such as "v1", or by its environment's id."""
+        key = str(name).strip().casefold().rpartition("-")[2]
+        if found := self._layouts.get(key) or self._layouts.get(f"v{key}"):
+            return found
+        raise InputError(unknown(f"layout of {self.title}", name, self._layouts))
 
     @cached_property
-    def _known(self) -> frozenset[tuple[str, Any]]:
-        state, values = self.state.dtype, self.observation.size()
-        layouts = {"state": state, "observation": self.observation.dtype}
+    def _layouts(self) -> dict[str, Layout]:
+        return {own.name: own for own in (Layout(NATIVE, self.observation, self.actions), *self.layouts)}
+
+    def bind(self, kernel: Kernel, layout: str = NATIVE) -> Callable[..., Any]:
+        """A shared kernel, specialised for this game."""
+        return kernel.bind(self.title, *self._keys[layout])
+
+    @cached_property
+    def _keys(self) -> dict[str, tuple[tuple[Any, ...], frozenset[tuple[str, Any]]]]:
+        return {name: (self._connected + own.rules, self._known(own)) for name, own in self._layouts.items()}
+
+    def _known(self, layout: Layout) -> frozenset[tuple[str, Any]]:
+        state, values = self.state.dtype, layout.observation.size()
+        records = {"state": state, "observation": layout.observation.dtype}
         words = {"state words": state.itemsize // 8, "observed words": (values + 1) // 2}
-        return frozenset((layouts | words | {"actions": len(self.actions), "observed": values}).items())
+        sizes = {
+            "actions": len(layout.actions),
+            "actions of the rules": len(self.actions),
+            "observed": values,
+        }
+        return frozenset((records | words | sizes).items())
 
     def __reduce__(self) -> tuple[Any, ...]:
         return load_game, (self.name,)
@@ -224,6 +254,18 @@ class Setup(ABC):
     def choice(self, state: Any, action: int) -> str:
         """A legal action in the words of this position, as the seat to move knows it."""
         return self.game.actions[action].name
+
+    def variant(self, number: int) -> Setup:
+        """The setup behind a state's `variant`. Only a pool of decks has several."""
+        return self
+
+    def dealing(self, cards: object, opposing_cards: object, seat: int) -> list[int]:
+        """The results of a game's first draws that deal these cards to a seat, and those to its opponent."""
+        raise InputError(f"{self.game.title}'s cards cannot be chosen. Fix a game by its seed and deal")
+
+    def reordering(self, original: Setup) -> Reordering | None:
+        """For the layout v0, if this is the original's content in another order."""
+        return None
 
     def event_kinds(self) -> Collection[IntEnum]:
         """Those that this content may give rise to. Results list them even if none occurred."""

@@ -9,11 +9,12 @@ import numpy as np
 from game_core.batch.compiled import Positions, Step
 from game_core.batch.driver import Driver
 from game_core.batch.stepping import mark_legal, score
-from game_core.batch.turns import Turn
+from game_core.batch.turns import Agent, Turn, checked_reply, in_layout, layout_of
 from game_core.errors import InputError, whole_number
 from game_core.events import MAX_EVENTS, MAX_SCRIPT, Log
 from game_core.game import Event, Setup
 from game_core.jit import Array, row
+from game_core.layouts import NATIVE
 from game_core.render.picture import Picture
 from game_core.spaces import checked_action
 
@@ -35,6 +36,7 @@ class Match:
         self._driver.logs = Log.zeros()
         seating = row(self._driver.seating, 0)
         seating.patient, seating.rotation = True, whole_number("rotation", rotation, 0, setup.seats - 1)
+        seating.remembers = any(layout.remembers for layout in setup.game.layouts)
         self._load(chance)
         self._collect(self._driver.reset(seed, deal=whole_number("deal", deal, 0, 2**62)), chance)
 
@@ -56,9 +58,12 @@ class Match:
         order = np.array([checked_action(self._driver, action)], np.int64)
         return self._collect(self._driver.act(order), chance)
 
-    def observe(self, seat: int) -> Array:
+    def observe(self, seat: int, layout: str = NATIVE) -> Array:
         seats = np.array([whole_number("seat", seat, 0, self.setup.seats - 1)], np.int64)
-        return np.array(self._driver.observe(seats)[0])
+        return np.array(self.positions().observe(seats, self.setup.game.layout(layout).name)[0])
+
+    def positions(self) -> Positions:
+        return Positions(self.setup, self._driver.states.copy())
 
     def advise(self) -> dict[int, float]:
         scores = np.full(self._driver.masks.shape, -np.inf, np.float32)
@@ -79,7 +84,14 @@ class Match:
         self.legal()
         driver, seats = self._driver, np.array([self.state.to_move], np.int64)
         given = driver.observe(seats), driver.masks.copy(), seats, np.zeros(1, np.int64), np.array([new_game])
-        return Turn(*given, np.array([seed], np.uint64), Positions(self.setup, driver.states.copy()))
+        return Turn(*given, np.array([seed], np.uint64), self.positions())
+
+    def ask(self, agent: Agent, who: str, place: str, seed: int, new_game: bool = False) -> int:
+        """An agent's checked action here, whatever its layout. `who` and `place` are for errors."""
+        turn = in_layout(self.turn(seed, new_game), layout := layout_of(agent, self.setup.game).name)
+        masks = turn.masks.copy()
+        actions = checked_reply(who, agent.act(turn), masks, self.setup, lambda _: place, layout)
+        return int(self.positions().renumbered(actions, layout, NATIVE)[0])
 
     def copy(self) -> "Match":
         twin = copy.copy(self)

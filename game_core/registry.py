@@ -1,5 +1,6 @@
 """What is installed. A game is registered by an entry point in the group `wildlab.games`."""
 
+from importlib import import_module
 from importlib.metadata import EntryPoint, entry_points
 from typing import Any
 
@@ -22,7 +23,14 @@ def load_agent(game: Any, name: str, threads: int | None) -> Any:
     return name
 
 
-def register_env(env_id: str, game: str) -> None:
+def adapted_agent(value: object) -> Any:
+    """Another library's model as an agent, or None. The same package knows those."""
+    for entry in entry_points(group=_AGENTS, name="named"):
+        return import_module(entry.module).adapted(value)
+    return None
+
+
+def register_env(env_id: str, game: str, **options: Any) -> None:
     """Give a game its Gymnasium id, without importing its rules."""
     import gymnasium
 
@@ -30,5 +38,5 @@ def register_env(env_id: str, game: str) -> None:
         env_id,
         entry_point="game_core.gym_env:GameEnv",
         vector_entry_point="game_core.vector_env:GameVectorEnv",
-        kwargs={"game": game},
+        kwargs={"game": game, **options},
     )

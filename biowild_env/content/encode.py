@@ -18,6 +18,7 @@ from biowild_env.constants import (
 )
 from biowild_env.content.abilities import Effect, abilities_of, shorthand_of
 from biowild_env.content.deck import Card, Deck, Stance
+from biowild_env.content.describe import described
 from biowild_env.content.expressions import Terms
 from biowild_env.content.guesses import Scene
 from biowild_env.content.language.lifting import trigger_of
@@ -173,6 +174,8 @@ def _write_card(content: Any, index: int, card: Card, code: _Code) -> None:
     record.features = [*stats, *(card.domain is domain for domain in Domain), (index + 1) / MAX_CARDS]
     for side, stance in enumerate(card.stances):
         built = program(abilities_of(stance.ability), card.domain)
+        description = content.descriptions[index]
+        description.stances[side], description.effects[side] = described(stance)
         counted = [effect for effect in built.effects if effect.condition >= Condition.PER_OWN]
         write_effects(record.stances[side], shorthand_of(stance.ability) or counted)
         write_tables(content, record.stances[side], stance, card.domain, built.effects)

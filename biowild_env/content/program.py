@@ -218,7 +218,7 @@ def _part(part: Part, followers: list[Step], spend: bool) -> list[Step]:
     body = _steps(part.options[-1])
     for option in reversed(part.options[:-1]):
         chosen = _steps(option) + _skip(len(body))
-        body = [offer._replace(amount=len(chosen)), *chosen, *body]
+        body = [offer._replace(amount=len(chosen), detail=1), *chosen, *body]
     body = [Step(Verb.SPEND)] * spend + body
     if part.may:
         body = [offer._replace(amount=len(body)), *body]

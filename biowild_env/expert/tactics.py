@@ -19,11 +19,11 @@ from biowild_env.expert.value import (
     future,
     lead_of,
 )
-from biowild_env.state import Content, State, copy_plain
+from biowild_env.state import Content, State, copy_plain, copy_position
 from game_core.chance import REDEAL_LANE, start
 from game_core.contract import Choices, Outcome, apply, list_choices, outcome, redeal
 from game_core.events import Log
-from game_core.jit import Floats, Ints, Record, Table, absent, copy, count, field, inline_rule, rule, scratch
+from game_core.jit import Floats, Ints, Record, Table, absent, count, field, inline_rule, rule, scratch
 from game_core.jit.vectors import WIDTH, load, store
 from game_core.network import Inputs, Network, layer
 
@@ -86,7 +86,7 @@ def set_effort(effort: Effort, at_root: float, below: float, steps: int, worlds:
 @inline_rule
 def copy_state(target: State, source: State, content: Content) -> None:
     if content.rich:
-        copy(target, source)
+        copy_position(target, source)
     else:
         copy_plain(target, source)
 

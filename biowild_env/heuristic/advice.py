@@ -25,14 +25,13 @@ from biowild_env.heuristic.tactics import USES_A_ROUND, advise_combat, summed
 from biowild_env.heuristic.trials import advise_by_trial
 from biowild_env.rules.expressions import amount_of, passes
 from biowild_env.rules.totals import counted
-from biowild_env.state import Appraisal, Content, State, rival
+from biowild_env.state import Appraisal, Content, State, copy_position, rival
 from biowild_env.vocabulary import Verb, Whose
 from game_core.contract import Choices
 from game_core.jit import (
     Floats,
     Record,
     Table,
-    copy,
     count,
     field,
     inline_rule,
@@ -98,7 +97,7 @@ def add_foreseen_bonus(
 ) -> None:
     """Put the bonuses that a card would really get in the coming round in place of those assumed for it."""
     appraisal, shown = appraisal_of(state, content, place, index), scratch(State)
-    copy(shown, state)
+    copy_position(shown, state)
     shown.face_up[seat] |= 1 << place
     for stat in range(STATS):
         bonus[stat] -= appraisal.assumed[stat]

@@ -8,11 +8,11 @@ from biowild_env.rules.combat import attack_on, close_turn, fire_on_reveal, open
 from biowild_env.rules.effects import answer, next_effect
 from biowild_env.rules.flow import offer_answers, reached
 from biowild_env.rules.lines import position_of
-from biowild_env.state import Content, State, controller, rival
+from biowild_env.state import Content, State, controller, copy_position, rival
 from biowild_env.vocabulary import Verb
 from game_core.contract import Choices
 from game_core.events import Log
-from game_core.jit import absent, copy, inline_rule, rule, scratch
+from game_core.jit import absent, inline_rule, rule, scratch
 
 MAX_QUESTIONS = 64  # In one playout. After that the position is weighed as it stands.
 
@@ -107,5 +107,5 @@ def final_lead(trial: State, content: Content, outlook: Outlook) -> float:
 @inline_rule
 def foreseen_lead(state: State, content: Content, outlook: Outlook) -> float:
     trial = scratch(State)
-    copy(trial, state)
+    copy_position(trial, state)
     return final_lead(trial, content, outlook)

@@ -14,7 +14,7 @@ from biowild_env.rules.combat import ON_ATTACK
 from biowild_env.rules.effects import answer, usable, use
 from biowild_env.rules.flow import lay_anew
 from biowild_env.rules.triggers import ALL_CARDS
-from biowild_env.state import Content, State, holds, rival
+from biowild_env.state import Content, State, copy_position, holds, rival
 from biowild_env.vocabulary import Moment, Verb
 from game_core.chance import start
 from game_core.contract import Choices
@@ -32,7 +32,7 @@ SLICE = np.uint64(2**64 // SAMPLES)
 @inline_rule
 def survey(state: State, content: Content, outlook: Outlook) -> None:
     """The copy gets a stream of its own, and a guess at the opponent's face-down cards."""
-    copy(outlook.state, state)
+    copy_position(outlook.state, state)
     clear(outlook.known)
     seat = outlook.seat = state.to_move
     outlook.awake[rival(seat)] = ALL_CARDS
@@ -72,7 +72,7 @@ def follow_up(state: State, content: Content, outlook: Outlook) -> float:
         if count(indices) > 1:  # A hasty answer leaves the lead as it was foreseen.
             best_lead = -sign * np.inf
             for index in members(indices):
-                copy(trial, state)
+                copy_position(trial, state)
                 answer(trial, content, absent(Log), answers.action[index])
                 lead = final_lead(trial, content, outlook)
                 if sign * lead > sign * best_lead:
@@ -121,7 +121,7 @@ def expected_lead(state: State, content: Content, outlook: Outlook, action: int)
     """The lead after an action. The first draws of its trials are spread evenly over their outcomes."""
     trial, total, outlook.drew = scratch(State), 0.0, False
     for sample in range(SAMPLES):
-        copy(trial, state)
+        copy_position(trial, state)
         if sample:
             start(trial.chance, np.uint64(0), state.round, sample)
         trial.chance.ready = SLICE * np.uint64(sample) + (SLICE >> np.uint64(1))
@@ -157,7 +157,7 @@ def fitting_purposes(state: State, content: Content) -> int:
 def gain_after_attack(content: Content, outlook: Outlook, place: int) -> float:
     """What an ability would gain if it were held back until after the attack."""
     later = scratch(State)
-    copy(later, outlook.state)
+    copy_position(later, outlook.state)
     play_out(later, content, outlook, False)
     if later.running.asking or not usable(later, content, outlook.seat, False) >> place & 1:
         return 0.0

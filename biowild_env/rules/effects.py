@@ -1,6 +1,6 @@
 """The interpreter of abilities: it runs their steps, and stops to ask for a choice."""
 
-from biowild_env.constants import DOMAINS, SEATS, Asking, Move, Phase, Stat, Trigger
+from biowild_env.constants import DOMAINS, SEATS, Asking, Move, Noted, Phase, Stat, Trigger
 from biowild_env.events import EventKind
 from biowild_env.rules.board import (
     add_tokens,
@@ -14,6 +14,7 @@ from biowild_env.rules.board import (
 )
 from biowild_env.rules.damage import heal, hurt
 from biowild_env.rules.expressions import amount_of, bounded, cards_of, exposed, fighting, passes, seats_of
+from biowild_env.rules.history import BOTH_SEATS, note_down
 from biowild_env.rules.lines import (
     flip_face_down,
     foremost,
@@ -190,6 +191,8 @@ def steer(state: State, content: Content, log: Log, step: Step, amount: int) -> 
         spend(state, content, running.script, running.place)
     elif verb == Verb.TOSS:
         running.done = draw(state.chance, log, 2) == 1
+        if state.remembers:
+            note_down(state, BOTH_SEATS, running.seat, Noted.TAILS - running.done, 1 + running.place)
         report(log, EventKind.TOSS, running.seat, state.card[running.place], 0, running.done)
     else:
         running.done = True

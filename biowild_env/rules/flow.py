@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from biowild_env.constants import MAX_CARDS, NO_PLACE, PLACES, SEATS, STANCES, Asking, Move, Phase
+from biowild_env.constants import MAX_CARDS, NO_PLACE, PLACES, SEATS, STANCES, Asking, Move, Noted, Phase
 from biowild_env.events import EventKind
 from biowild_env.rules.board import show
 from biowild_env.rules.combat import (
@@ -17,6 +17,8 @@ from biowild_env.rules.combat import (
     strike,
 )
 from biowild_env.rules.effects import answer, destroy, next_effect, pay, use
+from biowild_env.rules.history import BOTH_SEATS, close_hand, imagine_past, note_down, note_reveal
+from biowild_env.rules.lines import note_pick
 from biowild_env.rules.rounds import begin_round, clear_table, turn_over
 from biowild_env.rules.triggers import tally
 from biowild_env.rules.usable import update_usable, usable
@@ -154,6 +156,8 @@ def reveal(state: State, content: Content, log: Log) -> None:
         begin_round(state, content, log)
     settle_speeds(state, content)
     state.first = initiative(state, content, log)
+    if state.remembers:
+        note_reveal(state)
     if content.rich:
         tally(state, state.first, Tally.FIRSTS, 1)
     start_turn(state, state.first)
@@ -191,6 +195,8 @@ def end_round(state: State, content: Content, log: Log) -> None:
         report(log, EventKind.END_OF_HAND, seat, NOTHING, state.damage_dealt[seat], state.hand)
     if state.hand + 1 < content.hands:
         state.hand += 1
+        if state.remembers:
+            close_hand(state, content)
         clear_table(state, content)
         deal(state, content, log)
     else:
@@ -293,8 +299,27 @@ def legal(state: State, content: Content, choices: Choices) -> None:
         offer_each(choices, Move.USE, usable(state, content, seat, state.phase == Phase.ANSWER))
 
 
+@noinline_rule
+def note_action(state: State, action: int) -> None:
+    """`put_next` notes an order."""
+    seat, asking = state.to_move, state.running.asking
+    if state.phase == Phase.PLACE:
+        state.history.laid[seat, state.placed[seat]] = 1 + action
+    elif state.phase == Phase.STANCE:
+        state.history.turned[seat] |= (action != Move.KEEP_STANCE) << state.round
+    elif not asking:
+        if action != Move.PASS:
+            note_down(state, BOTH_SEATS, seat, Noted.USED, 1 + action - Move.USE)
+    elif action == Move.PASS or asking == Asking.CONSENT or asking == Asking.POSITION:
+        note_down(state, BOTH_SEATS, seat, Noted.YES + (action == Move.PASS), 1 + state.running.place)
+    elif asking != Asking.ORDER:
+        note_pick(state, seat, Noted.PICKED, (action - Move.PAY) % PLACES)
+
+
 @inline_rule
 def apply(state: State, content: Content, log: Log, action: int) -> None:
+    if state.remembers:
+        note_action(state, action)
     if action < Move.PASS and not (content.rich and state.running.asking):  # An answer may use any action.
         choose_in_secret(state, content, log, action)
         if state.phase < Phase.REVEAL:
@@ -391,6 +416,8 @@ def redeal(state: State, content: Content, seat: int) -> None:
     ):
         state.turned = state.turned & ~1 | draw(state.chance, absent(Log), 2)
     fork(state.next_deal, state.chance)
+    if state.remembers:
+        imagine_past(state, content, seat)
 
 
 @rule

@@ -1,8 +1,9 @@
 """What abilities do to face-down cards. Players always know their own lines, and see which positions move."""
 
-from biowild_env.constants import NO_PLACE
+from biowild_env.constants import NO_PLACE, ROUNDS, SEATS, Noted
 from biowild_env.events import EventKind
 from biowild_env.rules.expressions import ahead
+from biowild_env.rules.history import BOTH_SEATS, note_down
 from biowild_env.state import Content, State, controller, rival
 from game_core.chance import shuffle
 from game_core.events import NOTHING, Log, report
@@ -28,11 +29,25 @@ def foremost(state: State, content: Content, cards: int) -> int:
 
 
 @rule
+def note_pick(state: State, seat: int, kind: int, place: int) -> None:
+    """Both seats remember which card was picked, or which position if it is face down."""
+    owner = controller(state, place)
+    if state.unrevealed[owner] >> place & 1:
+        for viewer in range(SEATS):
+            position = 1 + position_of(state, place) + ROUNDS * (owner != viewer)
+            note_down(state, 1 << viewer, seat, kind + 1, position)
+    else:
+        note_down(state, BOTH_SEATS, seat, kind, 1 + place)
+
+
+@rule
 def look(state: State, log: Log, place: int) -> None:
     """The opponent of its owner learns where a card lies, and its Stance."""
     owner, round_ = controller(state, place), position_of(state, place) + 1
     state.seen |= 1 << place
     state.seen_stance |= 1 << place
+    if state.remembers:
+        note_down(state, 1 << rival(owner), rival(owner), Noted.SAW_IN_A + state.stance[place], 1 + place)
     report(log, EventKind.SHOW, owner, NOTHING, 0, round_)
     report(
         log, EventKind.SEE, rival(owner), state.card[place], state.stance[place], round_, 1 << rival(owner)
@@ -89,6 +104,8 @@ def put_next(state: State, log: Log, place: int) -> None:
     running.position += 1
     slide(state, place, state.round + running.position)
     audience = 1 << owner | 1 << running.seat
+    if state.remembers:
+        note_down(state, audience, running.seat, Noted.LAID_NEXT, 1 + place)
     report(log, EventKind.REORDER, owner, state.card[place], 0, state.round + running.position + 1, audience)
 
 
@@ -99,6 +116,8 @@ def shuffle_line(state: State, content: Content, log: Log, seat: int) -> None:
     shuffle(state.chance, log, state.line[seat], state.round + 1, content.rounds)  # type: ignore[arg-type]
     report(log, EventKind.SHUFFLE, seat)
     for position in range(state.round + 1, content.rounds):
+        if state.remembers:
+            note_down(state, 1 << seat, seat, Noted.LAID_NEXT, 1 + state.line[seat, position])
         report(
             log, EventKind.REORDER, seat, state.card[state.line[seat, position]], 0, position + 1, 1 << seat
         )

@@ -1,9 +1,10 @@
 """Which cards a step of an ability is for, and who is asked to pick them."""
 
-from biowild_env.constants import PLACES, Asking
+from biowild_env.constants import PLACES, Asking, Noted
 from biowild_env.rules.expressions import cards_of, exposed
 from biowild_env.rules.lines import (
     foremost,
+    note_pick,
     unordered,
 )
 from biowild_env.rules.triggers import (
@@ -99,6 +100,8 @@ def pick_cards(state: State, content: Content, log: Log, step: Step) -> None:
                 skipped ^= 1 << first_of(state, content, skipped)
             running.picked |= 1 << first_of(state, content, skipped)
             cards &= ~running.picked
+            if state.remembers:
+                note_pick(state, running.seat, Noted.DREW, first_of(state, content, skipped))
     elif cards:
         chooser = running.seat ^ (step.pick == Pick.OPPONENT)
         if cards & state.unrevealed[rival(chooser)]:

@@ -5,13 +5,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from game_core.batch.compiled import MAX_GAMES, CompiledDriver, Positions, Seeds, Step, as_seed
-from game_core.batch.stepping import mark_legal, redraw, score
+from game_core.batch.compiled import MAX_GAMES, CompiledDriver, Seeds, Step, as_seed
+from game_core.batch.deals import reset_with
+from game_core.batch.positions import Positions
+from game_core.batch.stepping import redraw
+from game_core.chance import scrambled
 from game_core.errors import InputError, whole_number
 from game_core.events import NOBODY
-from game_core.game import Game, Setup, as_setup
+from game_core.game import Game, Setup
 from game_core.jit import Array
 from game_core.jit.boundary import owned
+from game_core.layouts import NATIVE, Layout
+from game_core.pool import Pool, pooled
 from game_core.render.picture import Picture
 
 
@@ -32,16 +37,31 @@ class Batch:
         reward: str = "result",
         illegal: str = "lose",
         threads: int | None = None,
+        layout: str = NATIVE,
+        decks: object = None,
         **options: Any,
     ) -> None:
-        self.setup = as_setup(game, options)
-        self._driver = CompiledDriver(self.setup, size, reward=reward, illegal=illegal, threads=threads)
+        self.setup = pooled(game, decks, options)
+        self._driver = CompiledDriver(
+            self.setup, size, reward=reward, illegal=illegal, threads=threads, layout=layout
+        )
         self._points = np.zeros((len(self), self.setup.seats), np.int64)
         self._observations: Array | None = None
         self.reset(seed=seed)
 
     def __len__(self) -> int:
         return self._driver.size
+
+    @property
+    def layout(self) -> Layout:
+        return self.setup.game.layout(self._driver.shown)
+
+    @property
+    def decks(self) -> Array:
+        """The number of each game's deck, in a batch that was given `decks`."""
+        if not isinstance(self.setup, Pool):
+            raise AttributeError("this batch was not given decks")
+        return self._driver.decks()
 
     @property
     def to_move(self) -> Array:
@@ -62,7 +82,9 @@ class Batch:
         """Games × seats: the points so far."""
         return self._points.copy()
 
-    def reset(self, which: ArrayLike | None = None, *, seed: Seeds = None) -> None:
+    def reset(
+        self, which: ArrayLike | None = None, *, seed: Seeds = None, options: dict[str, Any] | None = None
+    ) -> None:
         """Start the next game in every slot, or in those where `which` is true.
 
         One seed is hashed into a different seed for each slot. A list gives each slot its own.
@@ -70,21 +92,34 @@ class Batch:
         if seed is not None and np.ndim(seed) == 0:  # type: ignore[arg-type]
             seed = np.random.SeedSequence(as_seed(seed)).generate_state(len(self), np.uint64)
         if which is None:
-            self._keep(self._driver.reset(seed))
+            self._keep(reset_with(self._driver, seed, options))
             return
         chosen = np.asarray(which)
         if chosen.shape != (len(self),) or chosen.dtype != np.bool_:
             raise InputError(f"expected {len(self)} booleans, got shape {chosen.shape} of {chosen.dtype}")
-        step = self._driver.reset(seed, chosen)
+        step = reset_with(self._driver, seed, options, chosen)
         self._points[chosen] = step.points[chosen]
         if self._observations is not None:
             self._observations[chosen] = step.observations[chosen]
 
     def step(self, actions: ArrayLike) -> Array:
         """Take one action in each unfinished game. Returns the rewards, games × seats."""
+        slots = self._driver.slots
+        movers = np.uint32(1) << slots["viewer"].astype(np.uint32)
         step = self._driver.step(actions)
+        slots["asked"] |= movers
+        slots["moves"] += 1
         self._keep(step)
         return step.rewards
+
+    def _turns(self, games: Array, seats: Array) -> tuple[Array, Array]:
+        """For an agent: each game's seed for this choice, and whether it is the seat's first."""
+        slots = self._driver.slots.take(games)
+        parts = slots["game"], slots["moves"], seats
+        seeds = slots["seed"]
+        for part in parts:
+            seeds = scrambled(seeds + part.astype(np.uint64))
+        return seeds, slots["asked"] >> seats & 1 == 0
 
     def _keep(self, step: Step) -> None:
         self._points, self._observations = step.points, step.observations
@@ -103,9 +138,7 @@ class Batch:
 
     def advise(self) -> Array:
         """Games × actions: the heuristic's scores, and minus infinity for a masked action."""
-        scores = np.full(self._driver.masks.shape, -np.inf, np.float32)
-        self.setup.game.bind(score)(self._driver.states, self._driver.content, scores)
-        return scores
+        return self._driver.positions.advice(self._driver.shown)
 
     def redeal(self, seats: ArrayLike | None = None, *, seed: int | None = None) -> None:
         """Redraw, in place, all that the seat to move (or the seat or seats given) cannot know."""
@@ -115,8 +148,7 @@ class Batch:
     def _redeal(self, seats: Array, seeds: Array, deals: Array) -> None:
         driver = self._driver
         self.setup.game.bind(redraw)(driver.states, driver.content, seats, seeds, deals, self._points)
-        driver.masks[:] = 0
-        self.setup.game.bind(mark_legal)(driver.states, driver.content, driver.masks)
+        driver.masks[:] = driver.positions.masks(driver.shown)
         self._observations = None
 
     def copy(self, games: ArrayLike | None = None) -> "Batch":
@@ -166,14 +198,18 @@ def _listed(what: str, given: ArrayLike | None, size: int) -> Array:
     return index
 
 
-def imagined(positions: Positions, seeds: Array, rows: ArrayLike | None, seed: int) -> Batch:
+def imagined(
+    positions: Positions, seeds: Array, rows: ArrayLike | None, seed: int, layout: str = NATIVE
+) -> Batch:
     """`Turn.imagine`. A row's nth guess depends on its own seed, on `seed` and on n alone."""
     index = _listed("rows", rows, len(positions.states))
     order, repeats = index.argsort(kind="stable"), np.empty(len(index), np.int64)
     repeats[order] = np.arange(len(index)) - np.searchsorted(index[order], index[order])
     batch = Batch.__new__(Batch)
     batch.setup = positions.setup
-    batch._driver = driver = CompiledDriver(batch.setup, len(index), threads=None)
+    batch._driver = driver = CompiledDriver(batch.setup, len(index), threads=None, layout=layout)
+    if positions.states["remembers"].any():
+        driver.remember()
     batch._points = np.zeros((len(index), batch.setup.seats), np.int64)
     driver.states, driver.started = positions.states.take(index), True
     driver.slots["offender"], driver.slots["viewer"] = NOBODY, driver.states["to_move"]

@@ -1,15 +1,18 @@
 """Many games in flight: the checks and bookkeeping that the batch and the environments share."""
 
 import warnings
-from collections.abc import Callable, Sequence
-from functools import reduce
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property, reduce
 from operator import or_
 from typing import Any, NamedTuple, Self, TypeAlias, cast
 
 import numpy as np
 
+from game_core.batch.positions import Positions as Positions
+from game_core.batch.positions import _unpickled_positions as _unpickled_positions  # Pickles name it here.
 from game_core.batch.slots import Slot
-from game_core.batch.stepping import MAX_DEALS, Flag, Order, Seating, advance, look, mark_legal
+from game_core.batch.stepping import MAX_DEALS, Flag, Order, Seating, advance
 from game_core.batch.store import StateStore
 from game_core.chance import MAX_SEED
 from game_core.errors import InputError, one_of, unknown, whole_number
@@ -19,7 +22,9 @@ from game_core.jit import Array, row
 from game_core.jit.boundary import Boundary, owned
 from game_core.jit.mode import in_python
 from game_core.jit.records import carried_over
+from game_core.layouts import NATIVE
 from game_core.players import Player, Seats, agent_names, automa_of, player_of
+from game_core.pool import Pool
 from game_core.render.picture import INK, Box, Chip, Picture
 from game_core.threads import thread_count, together
 
@@ -30,31 +35,6 @@ MAX_GAMES = 2**20
 _GAMES_FOR_A_THREAD = 512
 _NEW_ARRAYS = 5  # The last of `advance`: its outputs, and its counter.
 NO_CHOICE = f"{MAX_DEALS} games in a row ended before the caller had a choice to make"
-
-
-class Positions(NamedTuple):
-    """The games behind a turn, secrets and all. Whatever reads these must redeal them first."""
-
-    setup: Setup
-    states: Array
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickled_positions, tuple(self)
-
-    def observe(self, seats: Array) -> Array:
-        game = self.setup.game
-        observations = np.empty((len(self.states), game.observation.size()), np.float32)
-        game.bind(look)(self.states, self.setup.content, game.observation.zeros(), seats, observations)
-        return observations
-
-    def masks(self) -> Array:
-        masks = np.zeros((len(self.states), len(self.setup.game.actions)), np.int8)
-        self.setup.game.bind(mark_legal)(self.states, self.setup.content, masks)
-        return masks
-
-
-def _unpickled_positions(setup: Setup, states: Array) -> Positions:
-    return Positions(setup, owned(states))
 
 
 class Step(NamedTuple):
@@ -69,8 +49,8 @@ def outside_the_space(action: object, actions: int) -> str:
     return f"action {action} is outside the space, the whole numbers from 0 to {actions - 1}"
 
 
-def masked_action(action: int, mask: Array, setup: Setup, place: str) -> str:
-    name = setup.game.actions[action].name
+def masked_action(action: int, mask: Array, setup: Setup, place: str, layout: str = NATIVE) -> str:
+    name = setup.game.layout(layout).actions[action].name
     return f"action {action} ({name}) is masked in {place}; legal: {np.flatnonzero(mask).tolist()}"
 
 
@@ -95,6 +75,7 @@ class _Pin(NamedTuple):
 class CompiledDriver:
     """With a compiled opponent the caller holds one seat of each game; without one, all of them."""
 
+    shown = NATIVE  # The name of its layout.
     _pin: _Pin | None = None
     _measured: Array | None = None  # The content for which `_stepped_bytes` holds.
 
@@ -109,6 +90,7 @@ class CompiledDriver:
         illegal: str = "lose",
         restart: bool = False,
         threads: int | None = 1,
+        layout: str = NATIVE,
     ) -> None:
         if automa_of(opponent) and opponent in agent_names(setup.game):
             setup = setup.seated([None, *[automa_of(opponent)] * (setup.seats - 1)])
@@ -120,24 +102,46 @@ class CompiledDriver:
         self.warned = False
 
         game = setup.game
+        chosen = game.layout(layout)
+        self.shown, self.action_count = chosen.name, len(chosen.actions)
         self.content = setup.content
-        self.action_count = len(game.actions)
         self.states = game.state.zeros(self.size)
         self.slots = Slot.zeros(self.size)
         self.books = Seats.zeros(self.size)
         self.masks = np.zeros((self.size, self.action_count), np.int8)
         self.logs = Log.zeros(0)
-        self.layout = game.observation.zeros()
+        self.layout = chosen.observation.zeros()
 
         self.seating = Seating.zeros()
         seating = row(self.seating, 0)
         seating.dense = one_of("reward", reward, ("result", "points")) == "points"
         seating.cooperative = game.cooperative
         seating.restart = restart
+        seating.remembers = chosen.remembers
+        seating.variants = len(self.content) * isinstance(setup, Pool)
         self.every_seat = seating.every_seat = opponent is None or game.cooperative
         if not self.every_seat:
             seating.rotation = NOBODY if seat is None else whole_number("seat", seat, 0, setup.seats - 1)
-            seating.player[1:] = self._player(opponent)
+            self._seat(opponent)
+
+    def _seat(self, opponent: Any) -> None:
+        self.seating["player"][0, 1:] = self._player(opponent)
+
+    def remember(self) -> None:
+        """Keep the history of each game that starts from now on."""
+        self.seating["remembers"], self._measured = True, None
+
+    @property
+    def positions(self) -> Positions:
+        return Positions(self.setup, self.states)
+
+    def decks(self) -> Array:
+        """In a pool, each game's deck."""
+        return self._numbered_decks[self._store.leading("variant")]
+
+    @cached_property
+    def _numbered_decks(self) -> Array:
+        return np.array(cast(Pool, self.setup).decks, np.int64)
 
     @property
     def states(self) -> Array:
@@ -150,9 +154,8 @@ class CompiledDriver:
 
     def __getstate__(self) -> dict[str, Any]:
         attributes = vars(self) | {"states": self.states}
-        return {
-            name: value for name, value in attributes.items() if name not in ("_store", "_pin", "_measured")
-        }
+        rebuilt = "_store", "_pin", "_measured", "content"
+        return {name: value for name, value in attributes.items() if name not in rebuilt}
 
     def __setstate__(self, attributes: dict[str, Any]) -> None:
         """A pickle's arrays may be read-only, shared with the original, or in an earlier layout."""
@@ -161,6 +164,8 @@ class CompiledDriver:
         vars(self).update(own, content=attributes["setup"].content)
         if self.seating.dtype != Seating.dtype:
             self.seating = carried_over(self.seating, Seating.zeros())
+        if self.slots.dtype != Slot.dtype:
+            self.slots = carried_over(self.slots, Slot.zeros(self.size))
         self.states = states if states.dtype == self.setup.game.state.dtype else self.setup.restored(states)
 
     def _player(self, opponent: object) -> Player:
@@ -176,22 +181,44 @@ class CompiledDriver:
         twin.size = len(games)
         for name in ("states", "slots", "books", "masks"):
             setattr(twin, name, getattr(self, name)[games])
-        twin.logs = self.logs.copy()
+        twin.logs, twin.seating = self.logs.copy(), self.seating.copy()
         return twin
 
-    def reset(self, seeds: Seeds, which: Array | None = None, deal: int = 0) -> Step:
-        """Start games: number `deal` of a new seed, or where no seed is given the slot's next one."""
+    def reset(self, seeds: Seeds, which: Array | None = None, deal: int | None = None) -> Step:
+        """Start games: number `deal` of each slot's seed. By default a new seed's first, or else the next."""
         if which is not None and not which.all():
             self.require_started()
         if seeds is not None or not self.started:
-            self._seed(seeds, range(self.size) if which is None else np.flatnonzero(which).tolist(), deal)
+            self._seed(seeds, range(self.size) if which is None else np.flatnonzero(which).tolist())
+        if deal is not None:
+            self.slots["game"][slice(None) if which is None else which] = deal - 1
         self.started = True
         orders = np.full(self.size, Order.RESET, np.int64)
         if which is not None:
             orders[~which] = Order.SKIP
         return self.run(orders)
 
-    def _seed(self, seeds: Seeds, slots: Sequence[int], deal: int) -> None:
+    @contextmanager
+    def fixed(self, seat: int | None, variant: int | None, script: Sequence[int]) -> Iterator[None]:
+        """Games that start within this have the learner in this seat, this content, and these first draws."""
+        seating, usual = row(self.seating, 0), (self.seating.copy(), self.logs, self.threads)
+        if seat is not None and not self.every_seat:
+            seating.rotation = seat
+        if variant is not None:
+            seating.first_variant, seating.variants = variant, 1
+        if script:
+            self.logs, self.threads = Log.zeros(), 1
+            log = row(self.logs, 0)
+            log.scripted, log.script_length = True, len(script)
+            log.script[: len(script)] = script
+        try:
+            yield
+        finally:
+            before, self.logs, self.threads = usual
+            for name in ("rotation", "first_variant", "variants"):
+                self.seating[name] = before[name]
+
+    def _seed(self, seeds: Seeds, slots: Sequence[int]) -> None:
         each: Sequence[Any] | Array
         if seeds is None:
             each = [None] * self.size
@@ -206,7 +233,7 @@ class CompiledDriver:
         slots = [i for i in slots if each[i] is not None or not self.started]
         values = [fresh[i] if each[i] is None else as_seed(each[i]) for i in slots]
         self.slots["seed"][slots] = np.array(values, np.uint64)
-        self.slots["game"][slots] = deal - 1
+        self.slots["game"][slots] = -1
 
     def require_started(self) -> None:
         if not self.started:
@@ -235,7 +262,8 @@ class CompiledDriver:
         if self.raises:
             masked = (self.masks[np.arange(self.size), orders] == 0) & ~self.slots["over"]
             for game in np.flatnonzero(masked).tolist():
-                raise ValueError(masked_action(orders[game], self.masks[game], self.setup, self._place(game)))
+                place = self._place(game)
+                raise ValueError(masked_action(orders[game], self.masks[game], self.setup, place, self.shown))
         step = self.run(orders)
         if step.flags & Flag.ILLEGAL and not self.warned:
             self.warned = True
@@ -258,6 +286,9 @@ class CompiledDriver:
             np.empty(self.masks.shape, np.int8),
         )
 
+    def kernel(self) -> Callable[..., Any]:
+        return self.setup.game.bind(advance, self.shown)
+
     def arguments(self, orders: Array, outputs: Outputs) -> tuple[Array, ...]:
         """For `advance`."""
         return self._arguments(self._stepped_states(), orders, outputs)
@@ -265,6 +296,8 @@ class CompiledDriver:
     def _stepped_states(self) -> Array:
         if self._measured is not self.content:
             self._measured, self._stepped_bytes = self.content, self.setup.stepped_bytes(self.content)
+            if self.seating["remembers"].item():
+                self._stepped_bytes = self.setup.game.state.dtype.itemsize
             whole = self._stepped_bytes >= self.setup.game.state.dtype.itemsize
             self.seating["stepped_bytes"], self._pin = 0 if whole else self._stepped_bytes, None
         return self._store.for_stepping(self._stepped_bytes)
@@ -285,7 +318,7 @@ class CompiledDriver:
         """This is every step's path, so the arrays are checked only when one has been replaced."""
         states, pin = self._stepped_states(), self._pin
         if not (pin and pin.states is states and pin.logs is self.logs and pin.plain == in_python()):
-            own, bound = np.zeros(self.size, np.int64), cast(Boundary, self.setup.game.bind(advance))
+            own, bound = np.zeros(self.size, np.int64), cast(Boundary, self.kernel())
             renewed = bound.renewing(_NEW_ARRAYS, *self._arguments(states, own, self.new_outputs()))
             pin = self._pin = _Pin(states, self.logs, in_python(), own, renewed)
         call, (observations, rewards, points, masks, taken) = pin.renewed()
@@ -300,7 +333,7 @@ class CompiledDriver:
         return flags
 
     def observe(self, seats: Array) -> Array:
-        return Positions(self.setup, self.states).observe(seats)
+        return self.positions.observe(seats, self.shown)
 
     def _shown(self, game: int) -> tuple[Any, str]:
         """The rules know nothing of a forfeit, and would name a winner by points."""

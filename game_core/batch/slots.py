@@ -21,10 +21,12 @@ class Slot(Record):
     offender: int = field(np.int8)  # The seat that ended the game by a masked action.
     over: bool = field(np.bool_)
     fresh: bool = field(np.bool_)  # The caller has not yet seen this game.
-    waiting: bool = field(np.bool_)  # An agent written in Python is to move. The next three are for it.
+    waiting: bool = field(np.bool_)  # An agent written in Python is to move. The rest are for it.
     first_turn: bool = field(np.bool_)
+    opponent: int = field(np.int8)  # Which of a pool of opponents plays this game.
     turn_seed: Any = field(np.uint64)
-    asked: int = field(np.int64)  # The seats that it has played for in this game.
+    asked: int = field(np.uint32)  # The seats that it has played for in this game.
+    moves: int = field(np.int32)  # In a `Batch`, the steps of this game.
 
 
 @inline_rule

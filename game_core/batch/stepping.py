@@ -6,35 +6,36 @@ from typing import Annotated, Any, TypeAlias
 import numpy as np
 
 from game_core.batch.slots import Slot, wait_for_python
-from game_core.chance import AGENT_LANE, REDEAL_LANE, SEATING_LANE, Stream, below, start
+from game_core.chance import AGENT_LANE, REDEAL_LANE, SEATING_LANE, Stream, below, fraction, next_bits, start
 from game_core.contract import (
     Choices,
-    Contents,
     Counter,
     ObservationLayout,
     Outcome,
     States,
+    Variants,
     advise,
     begin,
+    content_of,
     list_choices,
     margin,
-    observe,
     outcome,
     redeal,
 )
 from game_core.events import MAX_SEATS, NOBODY, Log
 from game_core.jit import (
     SEATS,
-    SOME,
     Array,
+    Floats,
     Ints,
     Record,
-    clear,
     copy_leading,
     field,
+    inline_rule,
     kernel,
     optional_row,
     overlay,
+    present,
     reads,
     row,
     rule,
@@ -42,9 +43,11 @@ from game_core.jit import (
     writes,
 )
 from game_core.jit.hardware import claim, prefetch
+from game_core.layouts import show, to_layout, to_rules
 from game_core.players import Players, Seats, play_compiled, take_seats
 
 MAX_DEALS = 1000
+MAX_OPPONENTS = 64
 _PORTION = 128  # The slots that a thread takes at a time.
 _AHEAD = 2  # The slots between the one in play and the one being fetched.
 
@@ -76,6 +79,35 @@ class Seating(Record):
     restart: bool = field(np.bool_)  # An action sent to a finished game starts the next one.
     patient: bool = field(np.bool_)  # A game without a choice is not passed over.
     stepped_bytes: int = field(np.int64)  # If not 0, only so much of a state is its own.
+    remembers: bool = field(np.bool_)
+    # If `variants` is not 0, each game draws one of so many contents, from `first_variant` on.
+    variants: int = field(np.int64)
+    first_variant: int = field(np.int64)
+    # If `opponents` is not 0, each game draws one of so many for all the players but the learner.
+    opponents: int = field(np.int64)
+    opponent: Ints = field(np.int8, MAX_OPPONENTS)  # A `Player` for each.
+    shares: Floats = field(np.float64, MAX_OPPONENTS)  # Their probabilities, each with those before it.
+
+
+@inline_rule
+def drawn_variant(slot: Slot, seating: Seating) -> int:
+    """For the slot's next game."""
+    stream = scratch(Stream)
+    start(stream, slot.seed, slot.game + 1, SEATING_LANE)
+    next_bits(stream)  # The seat's.
+    return seating.first_variant + below(stream, seating.variants)
+
+
+@inline_rule
+def drawn_opponent(slot: Slot, seating: Seating) -> int:
+    stream, opponent = scratch(Stream), 0
+    start(stream, slot.seed, slot.game, SEATING_LANE)
+    next_bits(stream)  # The seat's, and the variant's.
+    next_bits(stream)
+    point = fraction(stream)
+    while opponent + 1 < seating.opponents and point >= seating.shares[opponent]:
+        opponent += 1
+    return opponent
 
 
 @rule
@@ -83,7 +115,7 @@ def start_game(state: Any, content: Any, log: Log, slot: Slot, seats: Seats, sea
     slot.game += 1
     slot.offender = NOBODY
     slot.fresh = True
-    slot.asked = 0
+    slot.asked = slot.moves = 0
     rotation = seating.rotation
     if rotation == NOBODY:
         stream = scratch(Stream)
@@ -93,7 +125,10 @@ def start_game(state: Any, content: Any, log: Log, slot: Slot, seats: Seats, sea
         start(seats.streams[seat], slot.seed, slot.game, AGENT_LANE + seat)
         seats.paid[seat] = 0
     dealt = scratch(state) if seating.stepped_bytes else state  # `begin` clears a whole record.
+    if present(log):
+        log.draws = 0  # Each game follows the script from its start.
     begin(dealt, content, log, slot.seed, slot.game, rotation)
+    dealt.remembers = seating.remembers
     copy_leading(state, dealt, seating.stepped_bytes)
 
 
@@ -104,6 +139,11 @@ def play_on(
     """Take the action, if there is one, then let compiled opponents play until Python is needed."""
     players = scratch(Players)
     take_seats(state, content, seating.player, players)
+    if seating.opponents:
+        slot.opponent = drawn_opponent(slot, seating)
+        for seat in range(content.seats):
+            if seat != state.rotation:
+                players.in_seat[seat] = seating.opponent[slot.opponent]
     play_compiled(state, content, log, seats, players, action)
 
 
@@ -161,7 +201,7 @@ ByGame: TypeAlias = Annotated[Array, reads(np.int64, "games")]
 @kernel("its environments")
 def advance(
     states: Annotated[Array, writes("state", "games", strided=True)],
-    contents: Annotated[Array, reads("content", SOME)],
+    contents: Variants,
     logs: Annotated[Array, writes(Log, 1, optional=True)],
     slots: Annotated[Array, writes(Slot, "games")],
     books: Annotated[Array, writes(Seats, "games")],
@@ -178,8 +218,8 @@ def advance(
     """Carry out each slot's order. `masks` comes in as the last call left it, and says what is legal.
 
     Threads share the work by calling this at once with the same `taken`, a counter that starts at 0.
-    The slots take the `contents` in turn, whose number is a power of two. The states may be packed: see
-    `store.py`.
+    Unless each game draws one, the slots take the `contents` in turn, whose number is then a power of two.
+    The states may be packed: see `store.py`.
     """
     seating, log = row(seatings, 0), optional_row(logs, 0)
     choices, result = scratch(Choices), scratch(Outcome)
@@ -198,13 +238,19 @@ def advance(
         prefetch(states, i + _AHEAD, stepped_bytes - 1, stepped_bytes)  # A row need not start a cache line.
         prefetch(books, i + _AHEAD, 0, 128)  # The first seats' streams.
         prefetch(observations, i + _AHEAD, 0, third)
-        content, settled = row(contents, i & (len(contents) - 1)), False
-        if order == Order.RESET or (slot.over and seating.restart):
+        starting, variant = order == Order.RESET or (slot.over and seating.restart), i & (len(contents) - 1)
+        if seating.variants:
+            variant = drawn_variant(slot, seating) if starting else int(state.variant)
+        content, settled = row(contents, variant), False
+        seen = overlay(row(layout, 0), observations, i)
+        if starting:
             flags |= carry_out(state, content, log, slot, seats, seating, Order.RESET)
+            state.variant = variant if seating.variants else 0
         elif slot.over:
             settled = True
         elif masks[i, order]:
-            flags |= carry_out(state, content, log, slot, seats, seating, order)
+            action = to_rules(seen, state, content, order)
+            flags |= carry_out(state, content, log, slot, seats, seating, action)
         else:
             slot.offender = state.to_move
             state.finished = True
@@ -213,9 +259,7 @@ def advance(
         flags |= slot.over * Flag.FINISHED | slot.waiting * Flag.OPPONENT_TO_MOVE
 
         prefetch(observations, i + _AHEAD, third, 2 * third)
-        seen = overlay(row(layout, 0), observations, i)
-        clear(seen)
-        observe(state, content, slot.viewer, seen)
+        show(seen, state, content, slot.viewer)
         prefetch(observations, i + _AHEAD, 2 * third, 3 * third)
         mask, shown = masks[i], shown_masks[i]
         for action in range(len(mask)):
@@ -225,7 +269,8 @@ def advance(
         if not slot.over:
             list_choices(state, content, choices)
             for index in range(choices.count):
-                mask[choices.action[index]] = shown[choices.action[index]] = 1
+                action = to_layout(seen, state, content, choices.action[index])
+                mask[action] = shown[action] = 1
 
         prefetch(masks, i + _AHEAD, 0, len(mask))
         prefetch(shown_masks, i + _AHEAD, 0, len(mask))
@@ -243,24 +288,23 @@ def advance(
 
 @kernel("looking at positions")
 def look(
-    states: States, contents: Contents, layout: ObservationLayout, seats: ByGame, observations: Observations
+    states: States, contents: Variants, layout: ObservationLayout, seats: ByGame, observations: Observations
 ) -> None:
     for i in range(len(states)):
-        seen = overlay(row(layout, 0), observations, i)
-        clear(seen)
-        observe(row(states, i), row(contents, 0), seats[i], seen)
+        state = row(states, i)
+        show(overlay(row(layout, 0), observations, i), state, content_of(contents, state), seats[i])
 
 
 @kernel("the heuristic's advice")
 def score(
-    states: States, contents: Contents, scores: Annotated[Array, writes(np.float32, "games", "actions")]
+    states: States, contents: Variants, scores: Annotated[Array, writes(np.float32, "games", "actions")]
 ) -> None:
     choices = scratch(Choices)
     for i in range(len(states)):
         state = row(states, i)
         if not state.finished:
-            list_choices(state, row(contents, 0), choices)
-            advise(state, row(contents, 0), choices)
+            list_choices(state, content_of(contents, state), choices)
+            advise(state, content_of(contents, state), choices)
             for index in range(choices.count):
                 scores[i, choices.action[index]] = choices.score[index]
 
@@ -268,7 +312,7 @@ def score(
 @kernel("redealing")
 def redraw(
     states: States,
-    contents: Contents,
+    contents: Variants,
     seats: ByGame,
     seeds: Annotated[Array, reads(np.uint64, "games")],
     deals: ByGame,
@@ -276,7 +320,8 @@ def redraw(
 ) -> None:
     result = scratch(Outcome)
     for i in range(len(states)):
-        state, content = row(states, i), row(contents, 0)
+        state = row(states, i)
+        content = content_of(contents, state)
         if not state.finished:
             start(state.chance, seeds[i], deals[i], REDEAL_LANE)
             redeal(state, content, seats[i])
@@ -286,11 +331,30 @@ def redraw(
 
 
 @kernel("listing legal actions")
-def mark_legal(states: States, contents: Contents, masks: Masks) -> None:
+def mark_legal(states: States, contents: Variants, masks: Masks) -> None:
     choices = scratch(Choices)
     for i in range(len(states)):
         state = row(states, i)
         if not state.finished:
-            list_choices(state, row(contents, 0), choices)
+            list_choices(state, content_of(contents, state), choices)
             for index in range(choices.count):
                 masks[i, choices.action[index]] = 1
+
+
+@kernel("numbering its actions")
+def renumber(
+    states: States,
+    contents: Variants,
+    layout: ObservationLayout,
+    numbers: Annotated[Array, writes(np.int16, "games", "actions of the rules")],
+) -> None:
+    """Write the layout's number for each legal action of the rules."""
+    choices = scratch(Choices)
+    for i in range(len(states)):
+        state = row(states, i)
+        if not state.finished:
+            content = content_of(contents, state)
+            list_choices(state, content, choices)
+            for index in range(choices.count):
+                action = choices.action[index]
+                numbers[i, action] = to_layout(row(layout, 0), state, content, action)

@@ -23,6 +23,10 @@ class StateStore:
         self._lay_out(self._rows.itemsize)
         return self._rows
 
+    def leading(self, name: str) -> Array:
+        """A field of `BaseState`, which every game has to itself however the records lie."""
+        return self._rows[name]
+
     def for_stepping(self, stepped_bytes: int) -> Array:
         """For `advance` alone: the records may overlap, so that only their `stepped_bytes` are their own."""
         packs = self._wait == 0 and len(self._rows) >= FEWEST_PACKED

@@ -114,6 +114,10 @@ def agent_named(game: Game, name: str, threads: int | None = None) -> str | Agen
     raise InputError(unknown("agent", name, [*agent_names(game), *list(levels_of(game))[:-1], *forms]))
 
 
+def adapted(value: object) -> Agent | None:
+    return None
+
+
 def entrants(game: Game, agents: Agents, threads: int | None = None) -> list[Entrant]:
     """A name that is given twice is one agent."""
     given: Sequence[tuple[str | None, object]]

@@ -6,6 +6,7 @@ from typing import Annotated, Any, TypeAlias
 
 import numpy as np
 
+from game_core.batch.turns import layout_of
 from game_core.chance import AGENT_LANE, start
 from game_core.contract import Outcome, begin, outcome, seat_of_player
 from game_core.errors import InputError
@@ -26,6 +27,7 @@ class ChunkPlan(Record):
     games_per_deal: int = field(np.int64)
     agent_lane: int = field(np.int64)
     cooperative: bool = field(np.bool_)
+    remembers: bool = field(np.bool_)
     player: Ints = field(np.int8, MAX_SEATS)
     origins: Ints = field(
         np.int16, MAX_KINDS
@@ -44,6 +46,7 @@ Held: TypeAlias = Annotated[Array, writes(np.uint8, "games", SEATS, None, option
 def seat_players(state: Any, content: Any, log: Log, plan: ChunkPlan, seats: Seats, game: int) -> None:
     """Start a game of the run. `log` is that of its rotation, game % seats."""
     begin(state, content, log, plan.seed, game // plan.games_per_deal, game % content.seats)
+    state.remembers = plan.remembers
     for seat in range(content.seats):
         start(seats.streams[seat], plan.seed, game, plan.agent_lane + seat)
 
@@ -106,6 +109,7 @@ class Chunk:
         plan.seed, plan.first, plan.games_per_deal = seed, first, self.group
         plan.agent_lane, plan.cooperative = AGENT_LANE + replay * MAX_SEATS, setup.game.cooperative
         plan.player[: setup.seats] = lineup.players
+        plan.remembers = any(layout_of(agent, setup.game).remembers for agent in lineup.agents)
         kinds = [kind % MAX_KINDS for kind in setup.game.scores] * holdings
         plan.origins[: len(kinds)] = kinds
         results = np.zeros((2 + len(kinds), self.games, setup.seats), np.int32)
