@@ -1,5 +1,7 @@
 """BioWild, as the rest of Wildlab sees it."""
 
+from typing import Any
+
 from biowild_env import observation, rules, setup, v1
 from biowild_env.events import EventKind
 from biowild_env.expert import play, practice, weights
@@ -10,6 +12,13 @@ from biowild_env.state import State
 from game_core.contract import Rules
 from game_core.expertise import Expertise
 from game_core.game import FileOption, Game
+
+
+def _generalist(threads: int | None) -> Any:
+    from biowild_env.generalist.agent import Generalist
+
+    return Generalist(threads)
+
 
 GAME = Game(
     name="biowild",
@@ -38,6 +47,7 @@ GAME = Game(
     variants=({"hands": 2, "domain_mode": "kinship", "sacrifice_limit": 1, "sacrifice_fighter": False},),
     layouts=(v1.LAYOUT,),
     generator=setup.GENERATOR,
+    agents={"generalist": _generalist},
     expertise=Expertise(
         play.weigh, practice.rehearse, weights.untrained, weights.carry, work=400_000_000, games=24_000
     ),

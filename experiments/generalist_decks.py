@@ -37,7 +37,9 @@ def _jittered(cards: pd.DataFrame, random: np.random.Generator) -> pd.DataFrame:
     return cards.assign(**stats)
 
 
-def _with_abilities(cards: pd.DataFrame, texts: Any, share: float, random: np.random.Generator) -> pd.DataFrame:
+def _with_abilities(
+    cards: pd.DataFrame, texts: Any, share: float, random: np.random.Generator
+) -> pd.DataFrame:
     drawn = random.choice(np.ravel(texts), (len(ABILITIES), len(cards)))
     kept = np.where(random.random(drawn.shape) < share, drawn, "")
     return cards.assign(**dict(zip(ABILITIES, kept, strict=True)))
@@ -53,7 +55,9 @@ def practice_deck(index: int) -> Setup:
     elif kind == 6:
         cards = _with_abilities(_restatted(cards, random), [""], 0, random)
     elif kind == 7:
-        cards = _with_abilities(_restatted(cards, random), _cards()[ABILITIES], random.uniform(0.3, 1), random)
+        cards = _with_abilities(
+            _restatted(cards, random), _cards()[ABILITIES], random.uniform(0.3, 1), random
+        )
     else:
         other = _cards(f"random:{FIRST + random.integers(index)}")
         both = pd.concat([cards, other], ignore_index=True)

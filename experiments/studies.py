@@ -1,7 +1,6 @@
 """What the ready-made studies share: heat maps of win rates, and a command line."""
 
 import argparse
-import io
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -13,6 +12,7 @@ from matplotlib.figure import Figure
 from wildlab import InputError, load_game
 from wildlab.agents.expert.agent import levels_of
 from wildlab.output import terminal
+from wildlab.output.curves import as_png as as_png
 from wildlab.output.simulation import sweep_table
 
 
@@ -47,12 +47,6 @@ def add_note(figure: Figure, frame: pd.DataFrame) -> None:
     if frame["stand_ins"].any():
         note += " Stand-in decks and content: this is not the published game."
     figure.supxlabel(note, fontsize="medium")
-
-
-def as_png(figure: Figure) -> bytes:
-    picture = io.BytesIO()
-    figure.savefig(picture, format="png", dpi=110, metadata={"Software": None})
-    return picture.getvalue()
 
 
 def run_study(

@@ -1,5 +1,6 @@
 """Any game as a PettingZoo AEC environment, with an agent for each seat."""
 
+from functools import cached_property
 from typing import Any
 
 import gymnasium
@@ -8,9 +9,12 @@ from pettingzoo import AECEnv
 
 from game_core import spaces
 from game_core.batch.compiled import Step
+from game_core.batch.deals import reset_with
 from game_core.batch.driver import Driver
-from game_core.game import Game, Setup, as_setup
+from game_core.game import Game, Setup
 from game_core.jit import Array, row
+from game_core.layouts import NATIVE
+from game_core.pool import Pool
 
 
 class GameAECEnv(spaces.OwnsItsGames, AECEnv):
@@ -21,29 +25,40 @@ class GameAECEnv(spaces.OwnsItsGames, AECEnv):
         reward: str = "result",
         illegal: str = "lose",
         render_mode: str | None = None,
+        layout: str = NATIVE,
+        decks: object = None,
         **options: Any,
     ) -> None:
         super().__init__()
-        self.setup = as_setup(game, options)
+        self.setup = spaces.setup_for(game, decks, options)
+        layout = self.setup.game.layout(layout).name
         self.render_mode = spaces.checked_render_mode(render_mode)
         self.metadata = {
-            "name": f"{self.setup.game.name}_v0",
+            "name": f"{self.setup.game.name}_{layout}",
             "render_modes": spaces.RENDER_MODES,
             "render_fps": spaces.RENDER_FPS,
             "is_parallelizable": False,
         }
-        self._driver = Driver(self.setup, 1, reward=reward, illegal=illegal)
+        self._driver = Driver(self.setup, 1, reward=reward, illegal=illegal, layout=layout)
         self._seats = {f"player_{seat}": seat for seat in range(self.setup.seats)}
         self.possible_agents = list(self._seats)
         self.agents: list[str] = []
-        self.action_spaces = {agent: spaces.action_space(self.setup.game) for agent in self._seats}
+        self.action_spaces = {agent: spaces.action_space(self.setup.game, layout) for agent in self._seats}
         self.observation_spaces = {
-            agent: gymnasium.spaces.Dict(
-                observation=spaces.observation_space(self.setup.game),
-                action_mask=gymnasium.spaces.Box(0, 1, (self._driver.action_count,), np.int8),
-            )
-            for agent in self._seats
+            agent: spaces.observation_space(self.setup.game, layout, True) for agent in self._seats
         }
+
+    @cached_property
+    def state_space(self) -> Any:
+        bounds = self.setup.game.layout(self._driver.shown).observation.bounds()
+        low, high = (np.tile(bound, self.setup.seats) for bound in bounds)
+        return gymnasium.spaces.Box(low, high, dtype=np.float32)
+
+    def state(self) -> Array:
+        """Every seat's observation, one after another. It shows their secrets, so it is for a critic."""
+        self._driver.require_started()
+        seats = np.arange(self.setup.seats)
+        return self._driver.positions.take(seats * 0).observe(seats, self._driver.shown).ravel()
 
     def observation_space(self, agent: str) -> Any:
         return self.observation_spaces[agent]
@@ -52,7 +67,7 @@ class GameAECEnv(spaces.OwnsItsGames, AECEnv):
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        step = self._driver.reset(seed)
+        step = reset_with(self._driver, seed, options)
         self.agents = list(self._seats)
         self.truncations = dict.fromkeys(self.agents, False)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -75,8 +90,9 @@ class GameAECEnv(spaces.OwnsItsGames, AECEnv):
         self.agent_selection = self.possible_agents[slot.viewer]
         self.rewards = {agent: step.rewards.item(seat) for agent, seat in self._seats.items()}
         self.terminations = dict.fromkeys(self.agents, slot.over)
+        deck = {"deck": self._driver.decks().item()} if isinstance(self.setup, Pool) else {}
         self.infos = {
-            agent: {"points": step.points[0].tolist(), "illegal_action": slot.offender == seat}
+            agent: {"points": step.points[0].tolist(), "illegal_action": slot.offender == seat} | deck
             for agent, seat in self._seats.items()
         }
         if self.render_mode == "human":

@@ -2,16 +2,16 @@
 
 import hashlib
 import inspect
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
 
-from game_core.batch.compiled import Positions
-from game_core.batch.turns import Turn, as_array
+from game_core.batch.turns import Turn, as_array, layout_of
 from game_core.errors import InputError, quoted
 from game_core.events import MAX_ITEMS, MAX_SEATS, NOBODY
-from game_core.game import Game, Setup, as_game, as_setup
+from game_core.game import Game, Setup, as_game, as_setup, game_of
+from game_core.layouts import NATIVE
 from game_core.tree import Node, Tree
 
 try:
@@ -32,13 +32,14 @@ _CHANCE, _TERMINAL = int(pyspiel.PlayerId.CHANCE), int(pyspiel.PlayerId.TERMINAL
 _SYNTAX = frozenset("(),=\n")  # OpenSpiel saves a game as name(key=value,...), and escapes nothing.
 
 
-def register(game: str | Game | Setup) -> str:
+def register(game: str | Game | Setup, layout: str = NATIVE) -> str:
     """Make a game known to `pyspiel.load_game`. Returns its name there.
 
     A game takes its content and settings as parameters. A `Setup` has a name of its own, and no parameters.
     """
     source = game if isinstance(game, Setup) else as_game(game)
-    kind = _game_type(source, as_setup(source, {}))
+    layout = game_of(source).layout(layout).name
+    kind = _game_type(source, as_setup(source, {}), layout)
 
     # OpenSpiel lets go of this after Python has shut down. A class outlives that; a function crashes.
     class Factory:
@@ -46,20 +47,20 @@ def register(game: str | Game | Setup) -> str:
             given = {k: v for k, v in parameters.items() if v != kind.parameter_specification[k]}
             setup = as_setup(source, given)
             if any(_SYNTAX.intersection(str(value)) for value in given.values()):
-                return load(setup)
-            return _Game(source, setup, given)
+                return load(setup, layout=layout)
+            return _Game(source, setup, given, layout)
 
     pyspiel.register_game(kind, Factory)
     return str(kind.short_name)
 
 
-def load(game: str | Game | Setup, **options: Any) -> Any:
+def load(game: str | Game | Setup, *, layout: str = NATIVE, **options: Any) -> Any:
     """A `pyspiel.Game`, from a `Setup` or from any options that the environments take for the content."""
-    return _load(as_setup(game, options), {})
+    return _load(as_setup(game, options), {}, layout)
 
 
-def _load(source: Game | Setup, parameters: Mapping[str, Any]) -> Any:
-    return pyspiel.load_game(register(source), parameters)
+def _load(source: Game | Setup, parameters: Mapping[str, Any], layout: str = NATIVE) -> Any:
+    return pyspiel.load_game(register(source, layout), parameters)
 
 
 def _parameters(game: Game) -> dict[str, Any]:
@@ -80,8 +81,8 @@ def _utility(setup: Setup) -> tuple[Any, float | None]:
     return kinds.ZERO_SUM if setup.seats == 2 else kinds.CONSTANT_SUM, 2.0 - setup.seats
 
 
-def _game_type(source: Game | Setup, setup: Setup) -> Any:
-    name, parameters = f"wildlab_{setup.game.name}", {}
+def _game_type(source: Game | Setup, setup: Setup, layout: str) -> Any:
+    name, parameters = f"wildlab_{setup.game.name}" + f"_{layout}" * (layout != NATIVE), {}
     if isinstance(source, Game):
         parameters = _parameters(source)
     else:
@@ -98,7 +99,7 @@ def _game_type(source: Game | Setup, setup: Setup) -> Any:
         max_num_players=most,
         min_num_players=fewest,
         provides_information_state_string=True,
-        provides_information_state_tensor=False,
+        provides_information_state_tensor=True,
         provides_observation_string=True,
         provides_observation_tensor=True,
         parameter_specification=parameters,
@@ -106,9 +107,9 @@ def _game_type(source: Game | Setup, setup: Setup) -> Any:
 
 
 class _Game(pyspiel.Game):  # type: ignore[misc]
-    def __init__(self, source: Game | Setup, setup: Setup, parameters: dict[str, Any]) -> None:
+    def __init__(self, source: Game | Setup, setup: Setup, parameters: dict[str, Any], layout: str) -> None:
         info = pyspiel.GameInfo(
-            num_distinct_actions=len(setup.game.actions),
+            num_distinct_actions=len(setup.game.layout(layout).actions),
             max_chance_outcomes=MAX_OUTCOMES,
             num_players=setup.seats,
             min_utility=-1.0,
@@ -116,9 +117,9 @@ class _Game(pyspiel.Game):  # type: ignore[misc]
             utility_sum=_utility(setup)[1],
             max_game_length=MAX_LENGTH,
         )
-        super().__init__(_game_type(source, setup), info, parameters)
-        self.setup, self.tree = setup, Tree(setup)
-        self._origin = source, parameters
+        super().__init__(_game_type(source, setup, layout), info, parameters)
+        self.setup, self.tree = setup, Tree(setup, layout)
+        self._origin = source, parameters, layout
 
     def new_initial_state(self) -> "_State":
         return _State(self)
@@ -169,7 +170,16 @@ class _State(pyspiel.State):  # type: ignore[misc]
         self.node = self.get_game().tree.child(self.node, action)
 
     def _action_to_string(self, player: int, action: int) -> str:
-        return f"draw {action}" if player == _CHANCE else str(self.get_game().setup.game.actions[action].name)
+        return (
+            f"draw {action}" if player == _CHANCE else str(self.get_game().tree.layout.actions[action].name)
+        )
+
+    def resample_from_infostate(self, player_id: int, probability_sampler: Callable[[], float]) -> "_State":
+        """Its history starts empty, since the true one would give the secrets away."""
+        game = self.get_game()
+        state = _State(game)
+        state.node = game.tree.resampled(self.node, player_id, int(probability_sampler() * 2**53))
+        return state
 
     def __str__(self) -> str:
         node, text = self.node, str(self.get_game().tree.render(self.node, None))
@@ -181,17 +191,20 @@ class _State(pyspiel.State):  # type: ignore[misc]
 
 class _Observer:
     def __init__(self, tree: Tree, perfect_recall: bool) -> None:
-        self._tree = tree
-        layout = tree.setup.game.observation
-        self.tensor = None if perfect_recall else np.zeros(layout.size(), np.float32)
-        self.dict = {} if self.tensor is None else layout.blocks(self.tensor)
+        self._tree, self._recalls = tree, perfect_recall
+        self._look = tree.recall_tensor if perfect_recall else tree.observe
+        self.tensor = np.zeros(len(self._look(tree.root, 0)), np.float32)
+        self.dict = (
+            {"information_state": self.tensor}
+            if perfect_recall
+            else tree.layout.observation.blocks(self.tensor)
+        )
 
     def set_from(self, state: _State, player: int) -> None:
-        if self.tensor is not None:
-            self.tensor[:] = self._tree.observe(state.node, player)
+        self.tensor[:] = self._look(state.node, player)
 
     def string_from(self, state: _State, player: int) -> str:
-        return (self._tree.recall if self.tensor is None else self._tree.render)(state.node, player)
+        return (self._tree.recall if self._recalls else self._tree.render)(state.node, player)
 
 
 class AgentPolicy(Policy):  # type: ignore[misc]
@@ -212,16 +225,21 @@ class AgentPolicy(Policy):  # type: ignore[misc]
         seat, legal = state.node.seat, list(state.node.branches)
         if seat == NOBODY or player_id not in (None, seat):
             raise InputError(f"{'no seat is' if seat == NOBODY else f'seat {player_id} is not'} to move here")
-        masks = np.zeros((1, self.game.num_distinct_actions()), np.int8)
-        masks[0, legal], setup = 1, self.game.tree.setup
+        tree = self.game.tree
+        positions, layout = (
+            tree.positions(state.node),
+            layout_of(self.agent, tree.setup.game, tree.layout.name).name,
+        )
+        masks = positions.masks(layout)
         turn = Turn(
-            observations=self.game.tree.observe(state.node, seat)[None],
+            observations=tree.observe(state.node, seat, layout)[None],
             masks=masks.copy(),
             seats=np.array([seat]),
             game_ids=np.zeros(1, np.int64),
             new_game=np.array([all(move.player != seat for move in state.full_history())]),
             seeds=np.zeros(1, np.uint64),
-            _positions=Positions(setup, setup.unpacked(state.node.state).copy()),
+            _positions=positions,
+            layout=layout,
         )
         reply, who = self.agent.probabilities(turn), f"{type(self.agent).__name__}.probabilities"
         try:
@@ -230,7 +248,7 @@ class AgentPolicy(Policy):  # type: ignore[misc]
             raise InputError(f"{who} must return an array of numbers, not {quoted(reply)}") from None
         if given.shape != masks.shape:
             raise InputError(f"{who} must return shape {masks.shape}, not {given.shape}")
-        shares = given[0, legal]
+        shares = positions.by_action(given, layout, tree.layout.name, 0)[0, legal]
         if not ((given >= 0).all() and np.allclose([shares.sum(), given.sum()], 1, atol=1e-4)):
             raise InputError(
                 f"{who} must share 1 among the legal actions {legal}, but gave them {shares.tolist()} "

@@ -20,6 +20,7 @@ from game_core.errors import InputError, whole_number
 from game_core.game import Event, Game, Setup, as_game, as_setup
 from game_core.generation import Generator, as_ranges
 from game_core.jit import Array
+from game_core.layouts import NATIVE
 from game_core.render.picture import Picture
 
 _WORTH_A_NOTICE = 50  # Decks to make.
@@ -153,6 +154,11 @@ def pooled(game: str | Game | Setup, decks: object, options: Mapping[str, Any]) 
         raise InputError(f"decks draws a generated deck for each game, so {given[0]} cannot be given too")
     pool = Pool(game, numbers, options)
     return _IN_USE.setdefault((game, numbers, repr(sorted(pool.settings.items()))), pool)
+
+
+def default_layout(game: Game, decks: object) -> str:
+    """With many decks a learner has to read the cards, which takes the newest layout."""
+    return game.layouts[-1].name if game.layouts and decks is not None else NATIVE
 
 
 def held_out_decks(setup: Setup) -> list[int]:

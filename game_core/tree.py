@@ -6,15 +6,19 @@ from typing import Any, Self
 
 import numpy as np
 
+from game_core.batch.positions import Positions
+from game_core.batch.stepping import redraw
 from game_core.errors import InputError, whole_number
 from game_core.events import NOBODY
 from game_core.game import Event, Setup
 from game_core.jit import Array, row
+from game_core.layouts import NATIVE
 from game_core.match import Match
 
 # The tree keeps the nodes that it reaches first, up to about this size. Later ones are worked out each time.
 KEPT_BYTES = 2**27
 _NODE_BYTES = 600  # What a kept node costs beside its state and its texts.
+_DIGEST_BITS = 64
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -51,8 +55,11 @@ class _Board(Match):
 
 
 class Tree:
-    def __init__(self, setup: Setup) -> None:
-        self.setup = setup
+    """Actions and observations are those of `layout`."""
+
+    def __init__(self, setup: Setup, layout: str = NATIVE) -> None:
+        self.setup, self.layout = setup, setup.game.layout(layout)
+        self._recalling = next((own for own in setup.game.layouts if own.remembers), None)
         self._board = _Board(setup)
         self._kept: dict[tuple[Node, int], Node] = {}
         self._room = KEPT_BYTES
@@ -69,7 +76,10 @@ class Tree:
         else:
             memories = list(node.memories)
             memories[node.seat] += f" {branch}"
-            child = self._run(Node(node.state, tuple(memories), node.returns, action=branch))
+            action = branch
+            if self.layout.name != NATIVE:
+                action = self.positions(node).renumbered(np.array([branch]), self.layout.name, NATIVE).item()
+            child = self._run(Node(node.state, tuple(memories), node.returns, action=action))
         if self._room > 0:
             self._kept[node, branch] = child
             self._room -= _NODE_BYTES + len(child.state) + sum(map(len, child.memories))
@@ -92,23 +102,57 @@ class Tree:
         state = board.state
         if state.finished:
             return Node(board.position(), tuple(memories), tuple(board.rewards))
-        seat, legal = int(state.to_move), tuple(board.legal())
-        # A game may show a seat more than its events tell.
-        view = hashlib.sha256(board.observe(seat).tobytes() + repr(legal).encode()).hexdigest()[:16]
-        memories[seat] += f"\nsee {view}, choose"
-        return Node(board.position(), tuple(memories), step.returns, seat, legal)
+        return self._choice(memories, step.returns)
+
+    def _choice(self, memories: list[str], returns: tuple[float, ...], shown: bool = False) -> Node:
+        """The node of the board's position. `shown` says that the mover's memory has its view already."""
+        board = self._board
+        seat, legal = int(board.state.to_move), tuple(board.legal())
+        if self.layout.name != NATIVE:
+            legal = tuple(np.flatnonzero(board.positions().masks(self.layout.name)).tolist())
+        if not shown:  # A game may show a seat more than its events tell.
+            memories[seat] += f"\nsee {_digest(board.observe(seat).tobytes() + repr(legal).encode())}, choose"
+        return Node(board.position(), tuple(memories), returns, seat, legal)
+
+    def positions(self, node: Node) -> Positions:
+        return Positions(self.setup, self.setup.unpacked(node.state).copy())
+
+    def resampled(self, node: Node, seat: int, seed: int) -> Node:
+        """A choice that the seat cannot tell from this one. The others remember only what they now see."""
+        whole_number("seat", seat, 0, self.setup.seats - 1)
+        if node.seat == NOBODY:
+            raise InputError("only a state in which a seat is to move can be resampled")
+        setup, states = self.positions(node)
+        given = np.array([seat], np.int64), np.array([seed], np.uint64), np.zeros(1, np.int64)
+        setup.game.bind(redraw)(states, setup.content, *given, np.zeros((1, setup.seats), np.int64))
+        self._board.lay_out(states.tobytes())
+        layout = (self._recalling or self.layout).name
+        memories = [
+            memory
+            if other == seat
+            else f"seat {other}\nsee {_digest(self._board.observe(other, layout).tobytes())}"
+            for other, memory in enumerate(node.memories)
+        ]
+        return self._choice(memories, node.returns, seat == node.seat)
+
+    def recall_tensor(self, node: Node, seat: int) -> Array:
+        """An observation with perfect recall, or else the usual one and then a hash of the seat's memory."""
+        if self._recalling:
+            return self.observe(node, seat, self._recalling.name)
+        digest = bytes.fromhex(_digest(self.recall(node, seat).encode()))
+        return np.concatenate([self.observe(node, seat), np.unpackbits(np.frombuffer(digest, np.uint8))])
 
     def recall(self, node: Node, seat: int) -> str:
         """The seat's information state."""
         return node.memories[whole_number("seat", seat, 0, self.setup.seats - 1)]
 
-    def observe(self, node: Node, seat: int) -> Array:
+    def observe(self, node: Node, seat: int, layout: str | None = None) -> Array:
         """The game's observation. Until the deal is complete, it is all zeros."""
         whole_number("seat", seat, 0, self.setup.seats - 1)
+        chosen = self.setup.game.layout(layout or self.layout.name)
         if not node.state:
-            return np.zeros(self.setup.game.observation.size(), np.float32)
-        self._board.lay_out(node.state)
-        return self._board.observe(seat)
+            return np.zeros(chosen.observation.size(), np.float32)
+        return np.array(self.positions(node).observe(np.array([seat], np.int64), chosen.name)[0])
 
     def render(self, node: Node, seat: int | None) -> str:
         if seat is not None:
@@ -117,6 +161,10 @@ class Tree:
             return "The game is being dealt."
         state: Any = row(self.setup.unpacked(node.state), 0)
         return self.setup.render(state, seat)
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[: _DIGEST_BITS // 4]
 
 
 def _line(event: Event) -> str:

@@ -18,7 +18,8 @@ P = ParamSpec("P")
 R = TypeVar("R")
 
 AGENT_NAMES = (
-    "random, heuristic, expert, a level such as casual, mcts:N, ppo, policy:DIR, automa:NAME or module:object"
+    "random, heuristic, expert, generalist, a level such as casual, mcts:N, ppo, policy:DIR, automa:NAME "
+    "or module:object"
 )
 REQUIRED = inspect.Parameter.empty
 
@@ -90,6 +91,8 @@ TAKEN = {
     "train": _taking("out games seed threads", out=REQUIRED, games=10_000),
     "solo": _taking("games precision seed threads out scheduler worker_wait"),
     "exploit": _taking("games seed threads out", games=10_000),
+    "benchmark": _taking("agents games seed threads out", agents=REQUIRED),
+    "dataset": _taking("agents games seed threads out", games=1000),
 }
 
 

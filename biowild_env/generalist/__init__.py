@@ -1,1 +1,1 @@
-"""`generalist`: a shipped policy that reads the cards, and so plays a deck that it never saw."""
+"""The agent `generalist`: one policy network for every deck. docs/benchmark.md describes it."""

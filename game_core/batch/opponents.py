@@ -29,7 +29,7 @@ def weighted(opponent: Any) -> list[tuple[Any, float]]:
             or not 0 <= float(weight) < math.inf
         ):
             raise InputError(
-                f"the weight of the opponent {name_of(agent)} must be a number of 0 or more, not {quoted(weight)}"
+                f"the weight of {name_of(agent)} must be a number of 0 or more, not {quoted(weight)}"
             )
     if not (total := sum(weight for _, weight in pairs)):
         raise InputError("every opponent of the pool has the weight 0")

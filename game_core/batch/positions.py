@@ -62,7 +62,7 @@ class Positions(NamedTuple):
         if source == target:
             return actions
         own = (self._numbers(source) == actions[:, None]).argmax(axis=1)
-        return self._numbers(target)[np.arange(len(own)), own].astype(np.int64)
+        return np.array(self._numbers(target)[np.arange(len(own)), own], np.int64)
 
     def by_action(self, table: Array, source: str, target: str, masked: float) -> Array:
         """A table of games × actions, from one layout into another."""

@@ -2,6 +2,7 @@
 
 import functools
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, Protocol, TypeVar, cast, runtime_checkable
@@ -56,11 +57,18 @@ def in_layout(turn: Turn, layout: str) -> Turn:
     if layout == turn.layout:
         return turn
     positions = positions_of(turn)
+    if positions.setup.game.layout(layout).remembers and not positions.states["remembers"].all():
+        raise InputError(
+            f"an agent for the layout {layout} cannot play these games of the layout {turn.layout}, which "
+            f"have kept no history. Make them with layout='{layout}'"
+        )
     observations = positions.observe(np.asarray(turn.seats, np.int64), layout)
     return replace(turn, observations=observations, masks=positions.masks(layout), layout=layout)
 
 
-def _rows(turn: Turn, rows: Array, positions: Positions) -> Turn:
+def rows_of_turn(turn: Turn, rows: Array, setup: Setup | None = None) -> Turn:
+    whole = positions_of(turn)
+    positions = Positions(setup or whole.setup, whole.states.take(rows))
     columns = turn.observations, turn.masks, turn.seats, turn.game_ids, turn.new_game, turn.seeds
     observations, masks, seats, game_ids, new_game, seeds = (column[rows] for column in columns)
     return Turn(observations, masks, seats, game_ids, new_game, seeds, positions, turn.layout)
@@ -102,8 +110,7 @@ def answering(
                 whole = blank(*turn.masks.shape)
                 for variant in np.unique(states["variant"]):
                     rows = np.flatnonzero(states["variant"] == variant)
-                    part = Positions(setup.variant(variant), states.take(rows))
-                    whole[rows] = answer(agent, _rows(turn, rows, part))
+                    whole[rows] = answer(agent, rows_of_turn(turn, rows, setup.variant(variant)))
                 return whole
             own = layout_of(agent, setup.game, turn.layout).name
             reply = method(agent, in_layout(turn, own))
@@ -111,6 +118,7 @@ def answering(
                 return positions.renumbered(reply, own, turn.layout)
             return positions.by_action(reply, own, turn.layout, masked)
 
+        vars(answer)["answers_batches"] = True
         return answer
 
     return decorate
@@ -118,7 +126,7 @@ def answering(
 
 @runtime_checkable
 class Agent(Protocol):
-    """It may also have a `name`, a `layout`, and `check(setup)`, which raises `InputError` or returns notes."""
+    """It may have a `name`, a `layout`, and `check(setup)`, which raises `InputError` or returns notes."""
 
     def act(self, turn: Turn) -> ArrayLike:
         """One legal action for each row."""
@@ -128,14 +136,24 @@ def is_agent(value: object) -> bool:
     return isinstance(value, Agent) and not isinstance(value, type)
 
 
-def layout_of(agent: object, game: Game, usual: str = NATIVE) -> Layout:
-    """The layout that an agent names, or else the usual one of the games that it is given."""
-    named = getattr(agent, "layout", None)
+class Adapter(ABC):
+    """An agent of Wildlab's own around something that need not name its layout."""
+
+    @abstractmethod
+    def layout_in(self, game: Game) -> str | None: ...
+
+
+def declared_layout(agent: object, game: Game) -> str | None:
+    named = agent.layout_in(game) if isinstance(agent, Adapter) else getattr(agent, "layout", None)
     if isinstance(named, Layout):
         named = named.name
     # An agent may have something else of that name.
-    declared = isinstance(named, str) and re.fullmatch(r"(?i)(.*-)?v[0-9]+", named)
-    return game.layout(str(named) if declared else usual)
+    return named if isinstance(named, str) and re.fullmatch(r"(?i)(.*-)?v[0-9]+", named) else None
+
+
+def layout_of(agent: object, game: Game, usual: str = NATIVE) -> Layout:
+    """The layout that an agent names, or else the usual one of the games that it is given."""
+    return game.layout(declared_layout(agent, game) or usual)
 
 
 class _Function:

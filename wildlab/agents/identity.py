@@ -11,10 +11,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from game_core.batch.turns import as_array, name_of
-from game_core.game import Setup
+from game_core.game import LOADED, Setup
 from wildlab.agents.expert import Expert
 from wildlab.agents.plugins import UserAgent
 from wildlab.agents.policy import Policy
+from wildlab.agents.policy.graph import GraphNetwork
+from wildlab.agents.policy.network import Network
 from wildlab.agents.search import Search
 from wildlab.agents.sources import is_users, is_users_to_import
 
@@ -36,7 +38,18 @@ def is_built_in(agent: object) -> bool:
     """A run's command says all about these: a policy by its weights, and a search by its name."""
     if type(agent) is Search:
         return agent.name == Search(agent.simulations, playouts=agent.playouts).name
-    return agent is None or type(agent) in (str, Expert, Policy)
+    if type(agent) is Policy:
+        return isinstance(agent.network, Network | GraphNetwork)
+    return agent is None or type(agent) in (str, Expert) or comes_with_game(agent)
+
+
+def comes_with_game(agent: object) -> bool:
+    """Whether it is one of a `Game.agents`."""
+    package = type(agent).__module__.partition(".")[0]
+    return any(
+        name_of(agent) in game.agents and game.state.__module__.startswith(f"{package}.")
+        for game in LOADED.values()
+    )
 
 
 def identity_of(agents: Iterable[object]) -> Identity | None:

@@ -5,11 +5,11 @@ import os
 import re
 from collections.abc import Callable, Mapping, Sequence
 from types import CodeType
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, cast
 
 from game_core.batch.turns import Agent, as_agent, is_agent, name_of, notes_on
 from game_core.errors import Faults, InputError, quoted, unknown
-from game_core.game import Game, Setup
+from game_core.game import Game, Setup, game_of
 from game_core.players import AUTOMA, Player, agent_names, automa_of, player_of
 from wildlab.agents.expert import Expert
 from wildlab.agents.expert.agent import levels_of, require_expertise
@@ -91,6 +91,10 @@ def agent_named(game: Game, name: str, threads: int | None = None) -> str | Agen
     kind = kind.casefold()
     if name.casefold() in agent_names(game):
         return name.casefold()
+    if name.casefold() in game.agents:
+        return cast(Agent, game.agents[name.casefold()](threads))
+    if name.casefold().endswith("+greedy") and not (kind == "policy" and os.path.exists(rest)):
+        return cast(Agent, make_agent(game, name.rpartition("+")[0], greedy=True, threads=threads))
     if kind.strip() in (*KINDS, *levels_of(game)):
         require_expertise(game)
         return expert_named(game, name, threads)
@@ -111,11 +115,30 @@ def agent_named(game: Game, name: str, threads: int | None = None) -> str | Agen
     if os.path.isfile(os.path.join(name, "manifest.json")):
         raise InputError(f"{quoted(name)} is a folder. To play its policy, write policy:{name}")
     forms = [form for form in FORMS if game.expertise or form not in KINDS]
-    raise InputError(unknown("agent", name, [*agent_names(game), *list(levels_of(game))[:-1], *forms]))
+    raise InputError(
+        unknown("agent", name, [*agent_names(game), *list(levels_of(game))[:-1], *game.agents, *forms])
+    )
 
 
 def adapted(value: object) -> Agent | None:
-    return None
+    """`game_core` finds this beside `agent_named`."""
+    from wildlab.agents import adapters
+
+    return adapters.adapted(value)
+
+
+def make_agent(
+    game: str | Game | Setup, agent: object, *, greedy: bool = False, threads: int | None = None
+) -> Any:
+    """Any agent as an object whose `act` takes a `Batch` or a `Turn`. Greedy play draws no lots."""
+    from wildlab.agents.wrappers import Greedy, Heuristic, Uniform, Wrapped
+
+    made = agent_named(game_of(game), agent, threads) if isinstance(agent, str) else as_agent(agent)
+    if automa_of(made):
+        raise InputError(f"{made} is played by the rules. Seat it when you set the game up")
+    if isinstance(made, str):
+        made = Uniform() if made == Uniform.name else Heuristic()
+    return Greedy(made) if greedy else made if hasattr(made.act, "answers_batches") else Wrapped(made)
 
 
 def entrants(game: Game, agents: Agents, threads: int | None = None) -> list[Entrant]:

@@ -14,10 +14,11 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from game_core.batch.turns import Turn, notes_on
+from game_core.batch.turns import Adapter, Turn, declared_layout, is_agent, notes_on
 from game_core.compat import stands_in_for_users
 from game_core.errors import InputError, printable, quoted, unknown
-from game_core.game import Setup
+from game_core.game import Game, Setup
+from game_core.registry import adapted_agent
 from wildlab.agents import sources
 
 _IMPORTED: dict[str, str | None] = {}
@@ -62,22 +63,28 @@ def _following_edits() -> Iterator[None]:
         _IMPORTED.update({name: sources.source_digest(name) for name in new})
 
 
-class UserAgent:
-    """The object is an agent, a class that makes one with no arguments, or a function of the turn."""
+def load_object(name: str) -> tuple[ModuleType, Any]:
+    """What `module:object` names, with its module."""
+    where, _, path = name.rpartition(":")
+    module = _module(name, where, path)
+    try:
+        return module, reduce(getattr, path.split("."), module)
+    except AttributeError:
+        public = [key for key in vars(module) if not key.startswith("_")]
+        file = getattr(module, "__file__", None) or where
+        raise InputError(f"the agent {name}: in {file}, {unknown('object', path, public)}") from None
+
+
+class UserAgent(Adapter):
+    """The object is an agent or a model, a class that makes one unaided, or a function of the turn."""
 
     def __init__(self, name: str) -> None:
         self.name = name
-        where, _, path = name.rpartition(":")
         with _blamed(name, "to load"), _following_edits():
-            module = _module(name, where, path)
+            module, found = load_object(name)
             self.module = module.__name__
-            try:
-                found = reduce(getattr, path.split("."), module)
-            except AttributeError:
-                public = [key for key in vars(module) if not key.startswith("_")]
-                file = getattr(module, "__file__", None) or where
-                raise InputError(f"the agent {name}: in {file}, {unknown('object', path, public)}") from None
-            self.agent: Any = found() if isinstance(found, type) else found
+            made = found() if isinstance(found, type) else found
+            self.agent: Any = made if is_agent(made) else adapted_agent(made) or made
             source = Path(getattr(module, "__file__", None) or "")
             self.digest = hashlib.sha256(source.read_bytes()).hexdigest()[:16] if source.is_file() else None
         if not callable(getattr(self.agent, "act", self.agent)):
@@ -88,6 +95,9 @@ class UserAgent:
     def __reduce__(self) -> tuple[Any, ...]:
         """A cluster's worker loads its own copy of the user's code."""
         return _same_agent, (self.name, self.digest)
+
+    def layout_in(self, game: Game) -> str | None:
+        return declared_layout(self.agent, game)
 
     def act(self, turn: Turn) -> Any:
         with _blamed(self.name, "in act"):
@@ -100,6 +110,14 @@ class UserAgent:
     def _probabilities(self, turn: Turn) -> Any:
         with _blamed(self.name, "in probabilities"):
             return self.agent.probabilities(turn)
+
+
+def load_network(name: str) -> Any:
+    try:
+        with _blamed(name, "to load"), _following_edits():
+            return load_object(name)[1]
+    except InputError as error:
+        raise InputError(str(error).replace("the agent", "the network", 1)) from error
 
 
 def _same_agent(name: str, digest: str | None) -> UserAgent:

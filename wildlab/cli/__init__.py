@@ -30,6 +30,8 @@ for _verb in (
     learning.train,
     playing.tournament,
     learning.exploit,
+    learning.benchmark,
+    learning.dataset,
     lab.balance,
     lab.compare,
     lab.tune,

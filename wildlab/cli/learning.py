@@ -1,4 +1,4 @@
-"""The verbs `train` and `exploit`."""
+"""The verbs for those who train agents."""
 
 import sys
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
-from game_core.errors import printable
+from game_core.errors import InputError, printable, quoted
 from wildlab.cli.common import (
     GameName,
     Json,
@@ -28,6 +28,20 @@ Config = Annotated[
     ),
 ]
 Device = Annotated[str, typer.Option(metavar="NAME", help="Where torch learns: cpu, cuda, mps.")]
+Layout = Annotated[
+    str | None, typer.Option(metavar="NAME", help="v0, or BioWild's v1.  [default: v0; with --decks, v1]")
+]
+Decks = Annotated[
+    str | None,
+    typer.Option("--decks", metavar="DECKS", help="Generated decks: train, test, or such as 1000-1099."),
+]
+Opponents = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="AGENT",
+        help=f"self (the default), {AGENT_NAMES}. Repeat it for a pool, as AGENT or AGENT@WEIGHT.",
+    ),
+]
 _GAMES = "The games of the final measurement."
 _SEED = "With --steps, the same seed gives the same policy."
 
@@ -54,19 +68,40 @@ def train(
     options: Options,
     minutes: Minutes = None,
     steps: Steps = None,
-    opponent: Annotated[str, typer.Option(metavar="AGENT", help=f"self, {AGENT_NAMES}.")] = "self",
+    opponent: Opponents = None,
     start: Start = None,
     vary: Annotated[int, typer.Option(metavar="N", help="Move the content's numbers by up to N.")] = 0,
     config: Config = None,
     device: Device = "cpu",
+    layout: Layout = None,
+    decks: Decks = None,
+    network: Annotated[
+        str | None, typer.Option(metavar="MODULE:OBJECT", help="A torch network of your own.")
+    ] = None,
+    seeds: Annotated[
+        str | None, typer.Option(metavar="S,S", help="In place of --seed: a run for each.")
+    ] = None,
+    snapshots: Annotated[int, typer.Option(metavar="N", help="Keep so many versions, to play later.")] = 4,
+    extend: Annotated[
+        bool, typer.Option("--extend", help="Take the run in --out on to this budget.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
     """Learn a policy with PPO, by self-play or against an opponent."""
     from wildlab.verbs import training
 
     own: dict[str, Any] = {"minutes": minutes, "steps": steps, "start": start, "config": _config(config)}
+    own |= {"layout": layout, "decks": decks, "network": network, "snapshots": snapshots, "extend": extend}
+    if seeds is not None:
+        if options.seed or not all(part.strip().isdecimal() for part in seeds.split(",")):
+            raise InputError(
+                f"--seeds takes whole numbers such as 0,1,2, in place of --seed, not {quoted(seeds)}"
+            )
+        options = replace(options, seed=[int(part) for part in seeds.split(",")])  # type: ignore[arg-type]
     with _resumable(options.out):
-        result = training.train.run(game, options=options, opponent=opponent, vary=vary, device=device, **own)
+        result = training.train.run(
+            game, options=options, opponent=opponent or "self", vary=vary, device=device, **own
+        )
     print_result(result, as_json)
 
 
@@ -93,3 +128,47 @@ def exploit(
     shown = replace(options, on_result=lambda result: print_result(result, as_json))
     with _resumable(None if method == "exact" else options.out):
         exploits.exploit.run(game, agent, options=shown, method=method, device=device, **own)
+
+
+@command(
+    agents=f"The agent; or several, as one method's training seeds: {AGENT_NAMES}.",
+    games="On each deck, against each opponent.  [default: 200]",
+    out="Save the result in this folder.",
+)
+def benchmark(
+    game: GameName,
+    *,
+    options: Options,
+    decks: Decks = None,
+    opponents: Annotated[
+        str | None, typer.Option(metavar="A,B", help="By default, all the baselines.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Score an agent on decks that it never saw."""
+    from wildlab.verbs import benchmarks
+
+    shown = replace(options, on_result=lambda result: print_result(result, as_json))
+    benchmarks.benchmark.run(game, options=shown, decks=decks, opponents=opponents)
+
+
+@command(out="The file to write, which ends in .npz.")
+def dataset(
+    game: GameName,
+    *,
+    options: Options,
+    layout: Layout = None,
+    decks: Decks = None,
+    reward: Annotated[
+        str, typer.Option(metavar="NAME", help="What the returns add up: result or points.")
+    ] = "result",
+    as_json: Json = False,
+) -> None:
+    """Export agents' games as arrays."""
+    from wildlab.verbs import datasets
+
+    if options.out is None:
+        raise InputError("dataset needs --out, the file to write")
+    print_result(
+        datasets.dataset.run(game, options=options, layout=layout, decks=decks, reward=reward), as_json
+    )

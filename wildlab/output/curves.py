@@ -1,13 +1,29 @@
 """A learning curve as a picture."""
 
+from __future__ import annotations
+
 import io
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from game_core.errors import printable
 
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
 
 def curve_png(curve: pd.DataFrame, title: str, notice: str) -> bytes:
+    return as_png(curve_figure(curve, title, notice))
+
+
+def as_png(figure: Figure) -> bytes:
+    picture = io.BytesIO()
+    figure.savefig(picture, format="png", dpi=110, metadata={"Software": None})
+    return picture.getvalue()
+
+
+def curve_figure(curve: pd.DataFrame, title: str, notice: str) -> Figure:
     from matplotlib import rc_context
     from matplotlib.figure import Figure
     from matplotlib.ticker import EngFormatter, PercentFormatter
@@ -28,6 +44,4 @@ def curve_png(curve: pd.DataFrame, title: str, notice: str) -> bytes:
         axes.yaxis.set_major_formatter(PercentFormatter(1))
         axes.grid(alpha=0.3)
         figure.supxlabel(printable(notice), fontsize=8, wrap=True)
-        picture = io.BytesIO()
-        figure.savefig(picture, format="png", dpi=110, metadata={"Software": None})
-    return picture.getvalue()
+    return figure

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from game_core.batch.turns import Agent, checked_reply
+from game_core.batch.turns import Agent
 from game_core.chance import MAX_SEED
 from game_core.errors import InputError, whole_number
 from game_core.game import Game, Setup, as_setup
@@ -97,10 +97,7 @@ class Table:
             scores = match.advise() if agent == "heuristic" else dict.fromkeys(match.legal(), 0.0)
             return max(scores, key=lambda action: scores[action] + random.random())
         new = all(step.seat != match.state.to_move for step in self.replay.steps)
-        turn = match.turn(int(random.integers(MAX_SEED, dtype=np.uint64)), new)
-        return int(
-            checked_reply("an agent", agent.act(turn), turn.masks, self.setup, lambda _: "this game")[0]
-        )
+        return match.ask(agent, "an agent", "this game", int(random.integers(MAX_SEED, dtype=np.uint64)), new)
 
     def replies(self) -> Iterator[Step]:
         """Let the agents play, up to a person's next choice."""

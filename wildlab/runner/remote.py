@@ -15,7 +15,7 @@ from typing import NamedTuple
 from game_core.errors import InputError
 from wildlab.agents import sources
 from wildlab.agents.expert import Expert
-from wildlab.agents.identity import identity_of, is_built_in
+from wildlab.agents.identity import comes_with_game, identity_of, is_built_in
 from wildlab.agents.plugins import UserAgent, folders_searched
 from wildlab.agents.policy import Policy
 from wildlab.agents.search import Search
@@ -115,7 +115,7 @@ def _unpacked(parcel: Parcel, threads: int) -> tuple[Job, str | None]:
         if name in sys.modules and sources.source_digest(name) != digest:
             raise InputError(f"the module {name} has other code on a worker than here. Copy it there again")
     for agent in job.pace(1).agents:
-        if isinstance(agent, Search | Policy | Expert):
+        if isinstance(agent, Search | Policy | Expert) or comes_with_game(agent):
             agent.threads = threads
     return job, identity.digest if identity else None
 

@@ -1,9 +1,12 @@
 """Rates and means with their 95% intervals, from the sums of `tally.py`. See docs/statistics.md."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from statistics import NormalDist
 from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
 
 from wildlab.stats.tally import WHOLE
 
@@ -73,6 +76,32 @@ def mean(sums: Mapping[str, int], name: str, comparisons: int = 1) -> Estimate:
     error = math.sqrt(_variance(sums, name) * (freedom + 1) / freedom) / sums["count"]
     half_width = student(freedom, comparisons) * error
     return Estimate(value, value - half_width, value + half_width)
+
+
+def crossed(rates: ArrayLike) -> Estimate:
+    """The mean of a table of rates, such as seeds × decks, whose rows and columns are both samples.
+
+    Student's interval, with Satterthwaite's degrees of freedom. The variances of the two margins are added,
+    which counts the noise of the cells twice, and so errs on the wide side.
+    """
+    cells = np.asarray(rates, float)
+    margins = [margin for margin in (cells.mean(axis=0), cells.mean(axis=1)) if len(margin) > 1]
+    value, parts = float(cells.mean()), [float(own.var(ddof=1)) / len(own) for own in margins]
+    if not sum(parts):
+        return Estimate(value, *[value if parts else math.nan] * 2)
+    freedom = sum(parts) ** 2 / sum(
+        part**2 / (len(own) - 1) for part, own in zip(parts, margins, strict=True)
+    )
+    half_width = student(max(int(freedom + 1e-9), 1)) * math.sqrt(sum(parts))
+    return Estimate(value, max(value - half_width, 0.0), min(value + half_width, 1.0))
+
+
+def over_decks(sums: Sequence[Sequence[Mapping[str, int]]]) -> Estimate:
+    """`crossed`, from the sums of each agent on each deck. It is no narrower than the games alone allow."""
+    cells = [cell for row in sums for cell in row]
+    rate = crossed([[cell["share"] / (WHOLE * cell["count"]) for cell in row] for row in sums])
+    least = win_rate({name: sum(cell[name] for cell in cells) for name in cells[0]})
+    return Estimate(rate.value, min(least.low, rate.low, rate.value), max(least.high, rate.high, rate.value))
 
 
 def student(freedom: int, comparisons: int = 1) -> float:

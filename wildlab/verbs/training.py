@@ -3,28 +3,34 @@
 import json
 import time
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import replace
+from itertools import islice
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, NamedTuple, TypeAlias, cast
 
 import numpy as np
 import pandas as pd
-from rich.console import RenderableType
 
-from game_core.batch.turns import Agent
+from game_core.batch.driver import Opponents
+from game_core.chance import MAX_SEED
 from game_core.content.files import as_path, encoded, format_problem
-from game_core.errors import InputError
+from game_core.errors import InputError, quoted, whole_number
 from game_core.game import FilePath, Game, Setup
+from game_core.generation import as_ranges
 from game_core.players import automa_of
-from wildlab.agents.identity import ADVICE, identity_of, trusted
+from game_core.pool import Pool, held_out_decks
+from wildlab.agents.identity import ADVICE, identity_of, is_built_in, trusted
 from wildlab.agents.lineup import Entrant
 from wildlab.agents.policy.agent import Policy, manifest_for
 from wildlab.options import Options, verb
-from wildlab.output.curves import curve_png
-from wildlab.output.frames import SUMMARY_FORMAT, frame_csv, records
-from wildlab.output.terminal import RATE_HEADINGS, as_text, heading, rate_cells, rows_of, table, text
+from wildlab.output.curves import as_png, curve_png
+from wildlab.output.frames import frame_csv
+from wildlab.output.training import SNAPSHOTS, Trainings
+from wildlab.output.training import Training as Training
+from wildlab.output.training import effort as effort
+from wildlab.output.training import training_tables as training_tables
 from wildlab.progress import status_bar
 from wildlab.runner.games import play
 from wildlab.stats import intervals
@@ -42,58 +48,25 @@ _POINTS = 20  # Of a learning curve.
 _MEASURING = 0.01  # The games of a point, as a share of the games learned from since the last.
 _FEWEST_GAMES = 200
 _DRAWING_SECONDS = 60.0
+_MEASURED_DECKS = 50  # Of a pool.
+_MOST_SEEDS = 100
+_BUDGET = ("minutes", "steps")
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Training:
-    """The result of `train`. docs/training.md describes it."""
+class Iteration(NamedTuple):
+    """What a callback of `train` hears after each update."""
 
-    setup: Setup
-    folder: Path
-    policy: Policy
+    number: int
     steps: int
     games: int
     seconds: float
-    curve: pd.DataFrame
-
-    @property
-    def final(self) -> pd.DataFrame:
-        """The curve's last point against each opponent."""
-        return self.curve[self.curve["steps"] == self.steps].reset_index(drop=True)
-
-    def to_dict(self) -> dict[str, Any]:
-        """What `--json` prints."""
-        manifest = {key: value for key, value in self.policy.manifest.items() if key != "layout"}
-        return manifest | {
-            "format": SUMMARY_FORMAT,
-            "notice": self.setup.stand_in_notice,
-            "policy": self.policy.name,
-            "final": records(self.final),
-            "curve": records(self.curve),
-        }
-
-    def tables(self) -> list[RenderableType]:
-        """What a terminal shows."""
-        return training_tables(self)
-
-    def __repr__(self) -> str:
-        return as_text(self.tables())
+    progress: float
+    figures: Mapping[str, float]
+    seed: int
+    policy: Callable[[], Policy]  # Gives the learner as it stands.
 
 
-def effort(result: Training) -> str:
-    length = f"{result.seconds / 60:.1f} minutes" if result.seconds >= 60 else f"{result.seconds:.1f} seconds"
-    return f"{result.steps:,} steps in {result.games:,} games, {length}"
-
-
-def training_tables(result: Training) -> list[RenderableType]:
-    rows = [(row.opponent, *rate_cells(row)) for row in rows_of(result.final)]
-    return [
-        *heading(result.setup, f"trained for {effort(result)}"),
-        table("", ("Against",), RATE_HEADINGS, rows),
-        text(
-            f"Play it as {result.policy.name}" + ", once its path has no comma" * ("," in result.policy.name)
-        ),
-    ]
+Callback: TypeAlias = Callable[[Iteration], object]
 
 
 @verb
@@ -103,13 +76,25 @@ def train(
     options: Options,
     minutes: float | None = None,
     steps: int | None = None,
-    opponent: str | Agent = SELF,
+    opponent: Opponents = SELF,
     start: str | Policy | None = None,
     vary: int = 0,
     config: Mapping[str, Any] | None = None,
     device: str = "cpu",
-) -> Training:
-    """Learn a policy for `minutes` (5 by default) or for `steps`. The same call resumes a run in `out`."""
+    layout: str | None = None,
+    decks: object = None,
+    network: Any = None,
+    callback: Callback | None = None,
+    snapshots: int = 4,
+    extend: bool = False,
+) -> Any:
+    """Learn a policy for `minutes` (5 by default) or for `steps`. The same call resumes a run in `out`.
+
+    It returns a `Training`, or for a list of seeds `Trainings`. docs/training.md has the other arguments.
+    """
+    if not (callback is None or callable(callback)):
+        raise InputError(f"callback must be a function of the iteration, not {quoted(callback)}")
+    seeds = _seeds(options.seed)
     plan = plan_training(
         game,
         dict(options.setup),
@@ -117,59 +102,118 @@ def train(
         start=start,
         minutes=minutes,
         steps=steps,
-        seed=options.seed,
+        seed=seeds[0] if seeds else options.seed,
         vary=vary,
         config=config,
         games=cast(int, options.games),
         device=device,
         threads=options.threads,
+        layout=layout,
+        decks=decks,
+        network=network,
+        snapshots=snapshots,
+        extend=extend,
     )
     options.announce(plan.notes, plan.notes[len(plan.unseated.notes) :])
-    return follow(plan, cast(FilePath, options.out), options.progress, options.note)
+    if seeds is None:
+        return follow(plan, cast(FilePath, options.out), options.progress, options.note, callback)
+    return _follow_each(plan, seeds, options, callback)
+
+
+def _seeds(given: object) -> tuple[int, ...] | None:
+    if isinstance(given, str | bytes) or not isinstance(given, Iterable) or not getattr(given, "ndim", 1):
+        return None
+    seeds = tuple(whole_number("seed", seed, 0, MAX_SEED) for seed in islice(given, _MOST_SEEDS + 1))
+    if not 1 <= len(set(seeds)) == len(seeds) <= _MOST_SEEDS:
+        raise InputError(f"give 1 to {_MOST_SEEDS} different seeds, not {quoted(given)}")
+    return seeds
+
+
+def _follow_each(
+    plan: TrainingPlan, seeds: tuple[int, ...], options: Options, callback: Callback | None
+) -> Trainings:
+    """One run after another. Each has a copy of a user's module."""
+    from wildlab.agents.policy.modules import copied
+
+    folder, runs = as_path("out", options.out), []
+    with claimed(folder, min((path.name for path in folder.glob("seed-*")), default="seed-")):
+        for seed in seeds:
+            own = replace(
+                plan, seed=seed, network=copied(plan.network) if _is_module(plan.network) else plan.network
+            )
+            runs.append(follow(own, folder / f"seed-{seed}", options.progress, options.note, callback))
+        result = Trainings(folder, seeds, tuple(runs))
+        table = frame_csv(result.curve.assign(stand_ins=bool(plan.setup.stand_ins)))
+        replace_files(folder, {_CURVE: encoded(_CURVE, table), _PLOT: as_png(result.plot())}, (_CURVE, _PLOT))
+    return result
+
+
+def _is_module(network: object) -> bool:
+    return hasattr(network, "parameters") and not isinstance(network, type)
 
 
 def follow(
-    plan: TrainingPlan, out: FilePath, progress: bool, tell: Callable[[str], None] = warnings.warn
+    plan: TrainingPlan,
+    out: FilePath,
+    progress: bool,
+    tell: Callable[[str], None] = warnings.warn,
+    callback: Callback | None = None,
 ) -> Training:
     """`tell` hears at once of a run that was already in the folder."""
     from wildlab.agents.training.model import checked_device
 
     folder = as_path("out", out)
     checked_device(plan.device)
+    if plan.extend and not (folder / CHECKPOINT_FILE).exists():
+        raise InputError(f"{folder} holds no run to extend")
     with claimed(folder, CHECKPOINT_FILE), status_bar(progress) as show:
-        return _Trainer(plan, folder, tell).run(show)
+        return _Trainer(plan, folder, tell).run(show, callback)
 
 
 class _Trainer:
     """The checkpoint alone says where a run stands. Every other file is written from it."""
 
     def __init__(self, plan: TrainingPlan, folder: Path, tell: Callable[[str], None]) -> None:
+        from wildlab.agents.training.custom import OwnNetwork
         from wildlab.agents.training.ppo import Learner
 
         self.plan, self.folder, self._tell, self._locked = plan, folder, tell, set[str]()
-        setup = plan.setup
+        setup, self._held_out = plan.setup, as_ranges(held_out_decks(plan.setup))
         identity = {"game": setup.game.name, "settings": dict(setup.settings), "content_digest": setup.digest}
         self.command = json.loads(json.dumps(identity | plan.description()))
-        stored = self._stored()
-        opponent = plan.opponent.agent if plan.opponent else None
-        start = plan.start.network if plan.start else None
-        self.learner = Learner(setup, opponent, plan.config, plan.seed, plan.vary, plan.device, start)
+        self._own = None if plan.network is None else OwnNetwork(plan.network, setup, plan.layout, plan.seed)
+        self.command |= self._own.described() if self._own else {}
+        stored, start = self._stored(), plan.start.network if plan.start else None
+        given = plan.config, plan.seed, plan.vary, plan.device, start, plan.layout
+        self.learner = Learner(setup, plan.opponents, *given, self._own.module if self._own else None)
+        for note in self._own.export() if self._own else ():
+            tell(note)
         self.seconds, self.points, self._drawn = 0.0, 0, time.monotonic()
         self.curve: list[dict[str, Any]] = []
-        self._identity = identity_of([opponent])
+        self._identity = identity_of(rival.agent for rival in plan.rivals)
         self._opening: dict[str, Any] = {}  # A user's opponent as the run began, and its first games.
         if stored:
             arrays, facts = stored
             self._require_same_opponent(facts)
             self.learner.restore(arrays, facts["learner"])
             self.seconds, self.points, self.curve = facts["seconds"], facts["points"], facts["curve"]
-            if self.points > _POINTS:
+            if any(facts["command"][name] != self.command[name] for name in _BUDGET):
+                self._extend()
+            elif self.points > _POINTS:
                 tell(f"{folder} holds this run, finished, so these are its saved results.{self._mend()}")
             else:
                 tell(f"Resuming {folder} from {self.learner.steps:,} steps.")
         else:
             self._measure()
             self._save(first=True)
+
+    def _extend(self) -> None:
+        """The schedules go on from where the new budget has these steps."""
+        done = f"{self.learner.steps:,} steps in {self.seconds / 60:.1f} minutes"
+        if self.progress >= 1:
+            raise InputError(f"{self.folder} already has {done}. To extend it, give a larger budget in all")
+        self.points = int(self.progress * _POINTS) + 1
+        self._tell(f"Extending {self.folder} from {done}.")
 
     def _require_same_opponent(self, facts: Mapping[str, Any]) -> None:
         """Its code and data must be as they were, and it must play the curve's first games as it did."""
@@ -191,7 +235,7 @@ class _Trainer:
     def _mend(self) -> str:
         """A policy that can be read is left as it is, whoever has changed it."""
         try:
-            same = Policy.load(self.folder).digest == self._policy().digest
+            same = self._saved_policy().digest == self._policy().digest
         except InputError:
             self._save()
             return " Its policy could not be read, and has been restored from the checkpoint."
@@ -208,23 +252,33 @@ class _Trainer:
             raise InputError(f"{path}: this is not a checkpoint of Wildlab's. Choose another folder")
         if problem := format_problem(facts["format"], CHECKPOINT_FORMAT):
             raise InputError(f"{path}: {problem}")
-        require_same(self.folder, facts["command"], self.command)
+        budget = {name: facts["command"][name] for name in _BUDGET}
+        try:
+            require_same(self.folder, facts["command"], self.command | (budget if self.plan.extend else {}))
+        except InputError as error:
+            longer = facts["command"] == self.command | budget
+            raise InputError(f"{error}{', or go on to the new budget with extend' * longer}") from None
         return arrays, facts
+
+    def _saved_policy(self) -> Policy:
+        return Policy.load(
+            self.folder, threads=self.plan.threads, network=self._own.stand_in() if self._own else None
+        )
 
     @property
     def progress(self) -> float:
         return self.plan.progress(self.learner.steps, self.seconds)
 
-    def run(self, show: Callable[[float, str], None]) -> Training:
+    def run(self, show: Callable[[float, str], None], callback: Callback | None = None) -> Training:
         if self.points <= _POINTS:
-            self._learn(show)
-        learner, policy = self.learner, Policy.load(self.folder, threads=self.plan.threads)
+            self._learn(show, callback)
+        learner, policy = self.learner, self._saved_policy()
         frame = self._frame()
         return Training(
             self.plan.setup, self.folder, policy, learner.steps, learner.games, self.seconds, frame
         )
 
-    def _learn(self, show: Callable[[float, str], None]) -> None:
+    def _learn(self, show: Callable[[float, str], None], callback: Callback | None) -> None:
         from torch.utils.tensorboard import SummaryWriter
 
         from wildlab.agents.training.ppo import workers
@@ -238,12 +292,28 @@ class _Trainer:
             saved = clock = time.monotonic()
             while self.progress < 1:
                 show(self.progress, self._status())
-                for name, value in learner.iterate(self.progress, spread_over).items():
+                before, figures = self.progress, learner.iterate(self.progress, spread_over)
+                for name, value in figures.items():
                     board.add_scalar(f"ppo/{name}", value, learner.steps)
                 self.seconds, clock = self.seconds + time.monotonic() - clock, time.monotonic()
                 if self.points <= self.progress * _POINTS < _POINTS:
                     self._measure()
                     self._log(board)
+                if (
+                    int(before * self.plan.snapshots) < int(self.progress * self.plan.snapshots)
+                    and self.progress < 1
+                ):
+                    self._keep_snapshot()
+                if callback:
+                    counts = (
+                        learner.iterations,
+                        learner.steps,
+                        learner.games,
+                        self.seconds,
+                        min(self.progress, 1.0),
+                    )
+                    if callback(Iteration(*counts, figures, self.plan.seed, self._policy)) is False:
+                        break
                 if clock - saved >= CHECKPOINT_SECONDS or self.progress >= 1 or interrupted():
                     board.flush()
                     self._save()
@@ -251,33 +321,53 @@ class _Trainer:
                 if interrupted():
                     raise KeyboardInterrupt
             show(1.0, f"{learner.steps:,} steps. Measuring over {self.plan.games:,} games")
-            self._measure()
+            self.curve = [point for point in self.curve if point["steps"] < learner.steps]
+            self._measure(last=True)
             self._log(board)
+        if self.plan.snapshots:
+            self._keep_snapshot()
         self._save()
+
+    def _keep_snapshot(self) -> None:
+        policy, folder = self._policy(), self.folder / SNAPSHOTS / str(self.learner.steps)
+        policy.manifest["training"] |= {"finished": None}  # type: ignore[index]
+        with writing(folder):
+            folder.mkdir(parents=True, exist_ok=True)
+        replace_files(folder, policy.files())
 
     def _rivals(self) -> list[Entrant]:
         """Whom the curve is measured against."""
         plan, setup = self.plan, self.plan.setup
         if plan.opponent:
-            return [plan.opponent]
+            return plan.rivals
         if setup.game.cooperative or setup.seats == 1 or (setup.automas and all(setup.automas[1:])):
             return [Entrant("the game", "random")]
         return [Entrant(name, name) for name in ("random", "heuristic")]
 
-    def _measure(self) -> None:
+    def _measure(self, last: bool = False) -> None:
         """Add a point to the curve. The last has deals of its own, and the others all share theirs."""
-        plan, learner, last = self.plan, self.learner, self.progress >= 1
+        plan, learner = self.plan, self.learner
         since = learner.games - (self.curve[-1]["games_learned"] if self.curve else 0)
         games = plan.games if last else min(max(int(_MEASURING * since), _FEWEST_GAMES), plan.games)
         seed = int(np.random.SeedSequence([plan.seed, 2**32 - 1, last]).generate_state(1, np.uint64)[0])
-        policy = self._policy()
+        player, opening = Entrant("the learner", self._policy()), not self.curve
         for rival in self._rivals():
             table = plan.unseated if automa_of(rival.agent) else plan.setup
-            setup, lineup = against(table, Entrant("the learner", policy), rival)
-            sums = play(setup, lineup, games, seed, plan.threads, lambda done: None).of(Measure.PLAYER)
-            if self._identity and not self.curve:
-                self._opening = {"first": self._identity.digest, "games": sums}
-            rate = intervals.win_rate(sums)
+            decks = min(len(table.decks), _MEASURED_DECKS, games) if isinstance(table, Pool) else 1
+            each = [
+                play(
+                    *against(table.variant(n), player, rival),
+                    (games + n) // decks,
+                    seed ^ n,
+                    plan.threads,
+                    lambda done: None,
+                ).of(Measure.PLAYER)
+                for n in range(decks)
+            ]
+            sums = {name: sum(own[name] for own in each) for name in each[0]}
+            if self._identity and opening and not is_built_in(rival.agent):
+                self._opening, opening = {"first": self._identity.digest, "games": sums}, False
+            rate = intervals.over_decks([each]) if decks > 1 else intervals.win_rate(sums)
             self.curve.append(
                 {"steps": learner.steps, "games_learned": learner.games, "seconds": round(self.seconds, 1)}
                 | {"opponent": rival.name, "games": games}
@@ -303,7 +393,10 @@ class _Trainer:
         learner = self.learner
         done = {"steps": learner.steps, "games": learner.games, "seconds": round(self.seconds, 1)}
         training = self.plan.description() | {"done": done, "finished": self.points > _POINTS}
-        manifest = manifest_for(self.plan.setup, training)
+        training |= {"test_decks": self._held_out} if self._held_out else {}
+        manifest = manifest_for(self.plan.setup, training, self.plan.layout)
+        if self._own:
+            return Policy(self._own.playable(), manifest | self._own.manifest(), threads=self.plan.threads)
         return Policy(learner.model.snapshot(), manifest, threads=self.plan.threads)
 
     def _frame(self) -> pd.DataFrame:
@@ -316,7 +409,7 @@ class _Trainer:
         arrays, counts = self.learner.state()
         facts = {"format": CHECKPOINT_FORMAT, "command": self.command, "learner": counts}
         facts |= {"seconds": self.seconds, "points": self.points, "curve": self.curve}
-        if self._opening and (now := identity_of([self.learner.opponent])):
+        if self._opening and (now := identity_of(rival.agent for rival in self.plan.rivals)):
             facts["opponent"] = self._opening | {"last": now.digest}
         drawn = self.points > _POINTS or self._drawn < time.monotonic() - _DRAWING_SECONDS
         checkpoint = {CHECKPOINT_FILE: tensor_bytes(arrays, facts)}

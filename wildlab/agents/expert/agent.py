@@ -14,14 +14,16 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from game_core.batch.turns import Turn, positions_of
+from game_core.batch.turns import Turn, answering, positions_of
 from game_core.chance import MAX_SEED
 from game_core.errors import InputError, quoted, unknown, whole_number
 from game_core.expertise import UNTRIED, Skill, Syllabus, Thought
 from game_core.game import Game, Setup
 from game_core.jit import Array
+from game_core.layouts import NATIVE
 from game_core.network import Network, aligned
 from game_core.players import agent_names
+from game_core.pool import Pool
 from game_core.threads import thread_count, together
 from wildlab.agents.expert import cache
 from wildlab.agents.expert.choosing import decide
@@ -73,6 +75,8 @@ class Expert:
     After a small edit it continues from the expert of `origin`: by default the setup that was edited.
     `level` names a weaker rung of the game's ladder, such as "casual".
     """
+
+    layout = NATIVE
 
     def __init__(
         self,
@@ -134,6 +138,8 @@ class Expert:
     def check(self, setup: Setup) -> list[str]:
         require_expertise(setup.game)
         self.skill(setup.game)
+        if isinstance(setup, Pool):
+            return [f"{self.name} learns each of the {len(setup.decks):,} decks when it first meets it."]
         if self.origin and self.origin.game is not setup.game:
             raise InputError(f"the origin of expert is of {self.origin.game.title}, not {setup.game.title}")
         if self.origin and not syllabus_of(setup) and not Edit.between(self.origin, setup).small:
@@ -265,9 +271,11 @@ class Expert:
         cache.save(key, learnt)
         return learnt
 
+    @answering(one_deck=True)
     def act(self, turn: Turn) -> Array:
         return self._decide(turn, np.zeros((0, 0)))
 
+    @answering(0.0, one_deck=True)
     def probabilities(self, turn: Turn) -> Array:
         """Rows × actions: how often `act` takes each. Where search meets chance, it is for these seeds."""
         shares = np.zeros(turn.masks.shape)
@@ -275,6 +283,7 @@ class Expert:
         normalised: Array = shares / shares.sum(axis=1, keepdims=True)
         return normalised
 
+    @answering(np.nan, one_deck=True)
     def values(self, turn: Turn) -> Array:
         """Rows × actions: the final lead that it expects after each, or NaN where it cannot say."""
         game, values = positions_of(turn)[0].game, np.full(turn.masks.shape, np.nan)

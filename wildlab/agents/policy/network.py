@@ -36,6 +36,11 @@ class Network:
     def arrays(self) -> dict[str, Array]:
         return {part.name: getattr(self, part.name) for part in fields(self)}
 
+    @property
+    def sizes(self) -> tuple[int, int]:
+        """The observed values, and the actions."""
+        return len(self.centre), len(self.heads) - 1
+
     def fits(self, inputs: int, actions: int) -> bool:
         """Whether the arrays agree with each other and with these sizes."""
         if self.biases.ndim != 2 or not self.biases.size:

@@ -4,10 +4,11 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from game_core.batch.turns import Turn, positions_of
+from game_core.batch.turns import Turn, answering, positions_of
 from game_core.errors import one_of, whole_number
 from game_core.game import Setup
 from game_core.jit import Array, row
+from game_core.layouts import NATIVE
 from game_core.threads import thread_count, together
 from wildlab.agents.search.mcts import SearchNode, SearchPlan, search
 
@@ -20,12 +21,15 @@ _WORTHS: WeakKeyDictionary[Setup, tuple[float, float]] = WeakKeyDictionary()
 class Search:
     """Plays `simulations` games to their end for each move. It keeps nothing from one move to the next."""
 
+    layout = NATIVE
+
     def __init__(self, simulations: int, *, playouts: str = "heuristic", threads: int | None = None) -> None:
         self.simulations = whole_number("the simulations of mcts", simulations, 1, MAX_SIMULATIONS)
         self.threads = thread_count(threads)
         self.playouts = one_of("value for playouts", playouts, ("heuristic", "random"))
         self.name = f"mcts:{self.simulations}" + " with random playouts" * (playouts == "random")
 
+    @answering(one_deck=True)
     def act(self, turn: Turn) -> Array:
         setup, states = positions_of(turn)
         plans, seeds = SearchPlan.zeros(), np.ascontiguousarray(turn.seeds, np.uint64)

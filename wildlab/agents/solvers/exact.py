@@ -13,12 +13,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from game_core.batch.compiled import Positions
-from game_core.batch.stepping import look, mark_legal, score
-from game_core.batch.turns import Turn, as_array, name_of, notes_on
+from game_core.batch.stepping import mark_legal, score
+from game_core.batch.turns import Turn, as_array, layout_of, name_of, notes_on
 from game_core.errors import Faults, InputError, quoted, whole_number
 from game_core.events import MAX_EVENTS, MAX_SCRIPT, Log
 from game_core.game import Setup
 from game_core.jit import Array, row
+from game_core.layouts import NATIVE
 from game_core.players import BUILT_IN
 from wildlab.agents.solvers.tree import DEAL, EVENTS_LOST, HistoryNode, expand, probe
 
@@ -169,6 +170,7 @@ class _Walk:
         self, setup: Setup, agent: Any, seat: int, limit: int, on_progress: Callable[[float], None]
     ) -> None:
         self.setup, self.game, self.agent, self.seat = setup, setup.game, agent, seat
+        self.layout = layout_of(agent, setup.game)
         self.limit, self.on_progress = limit, on_progress
         self.histories = self.information_states = 0
         self.words = self.game.state.dtype.itemsize // 8
@@ -283,6 +285,8 @@ class _Walk:
                     f"one move passed the limit of {MAX_EVENTS:,} events or {MAX_SCRIPT:,} draws"
                 )
             if made < rows:
+                if self.layout.remembers:
+                    children.states[:made].view(game.state.dtype)["remembers"] = True
                 return children.take(slice(made)), returns, int(histories.sum())
             if rows == room:
                 raise _Crowded
@@ -290,7 +294,7 @@ class _Walk:
 
     def _moves(self, frontier: _Frontier) -> _Moves:
         """The agent is asked once about all that looks alike to it. The heuristic reads the state itself."""
-        looks = frontier.nodes["position" if isinstance(self.agent, str) else "view"]
+        looks = frontier.nodes["position" if isinstance(self.agent, str) or self.layout.remembers else "view"]
         _, firsts, groups = np.unique(looks, return_index=True, return_inverse=True)
         answers = []
         for first in range(0, len(firsts), _CHUNK):
@@ -316,19 +320,22 @@ class _Walk:
             game.bind(score)(states, content, scores)
             return masks, heuristic_probabilities(scores)
         seats = states["to_move"].astype(np.int64)
-        observations = np.empty((rows, game.observation.size()), np.float32)
-        game.bind(look)(states, content, game.observation.zeros(), seats, observations)
+        positions, layout = Positions(self.setup, states), self.layout.name
+        own = positions.by_action(masks, NATIVE, layout, 0)
         seeds = frontier.nodes["view"].copy()
         turn = Turn(
-            observations,
-            masks.copy(),
+            positions.observe(seats, layout),
+            own.copy(),
             seats,
             np.arange(rows),
             np.ones(rows, np.bool_),
             seeds,
-            Positions(self.setup, states),
+            positions,
+            layout,
         )
-        return masks, _checked(self.agent, self.agent.probabilities(turn), masks)
+        return masks, positions.by_action(
+            _checked(self.agent, self.agent.probabilities(turn), own), layout, NATIVE, 0
+        )
 
 
 def _checked(agent: object, reply: Any, masks: Array) -> Array:

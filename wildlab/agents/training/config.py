@@ -1,8 +1,14 @@
 """The settings of PPO."""
 
+from typing import Any
+
 from pydantic import AliasChoices, Field
 
 from game_core.settings import BaseSettings
+
+SELF = "self"
+ADAM_RATE = 0.001  # The learning rate without Muon, unless one is given.
+OWN_NETWORK_RATE = 0.002  # And that of a user's network with Muon.
 
 
 class PPOConfig(BaseSettings):
@@ -30,3 +36,9 @@ class PPOConfig(BaseSettings):
     magnet: float = Field(
         default=1.5, ge=0, le=100, description="The strongest pull on self-play that cycles."
     )
+    muon: bool = Field(default=True, description="Muon for the hidden layers. Without it, Adam for all.")
+    resets: bool = Field(default=True, description="Give silent units fresh weights.")
+
+    def recipe(self) -> dict[str, Any]:
+        """As it is stored. A switch that is on is left out, as it is in the runs that predate it."""
+        return {name: value for name, value in self.model_dump(by_alias=True).items() if value is not True}

@@ -6,12 +6,12 @@ slows honest progress, so the pull is off until the learner clearly loses to a p
 
 import copy
 import math
+from typing import Any
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from game_core.jit import Array
-from wildlab.agents.training.model import Model
 
 _MEMORY = 30  # Iterations.
 _DEVIATIONS = 3  # A loss within so many standard errors may be luck.
@@ -21,7 +21,7 @@ _LEAST_PULL = 0.02
 
 
 class Magnet:
-    def __init__(self, model: Model, most: float) -> None:
+    def __init__(self, model: Any, most: float) -> None:
         self.model, self._most = copy.deepcopy(model).requires_grad_(False), most
         self.pull = 0.0
 
@@ -32,12 +32,12 @@ class Magnet:
         self.pull = pull if pull >= _LEAST_PULL else 0.0
 
     @torch.no_grad()
-    def follow(self, model: Model, iterations: int) -> None:
+    def follow(self, model: nn.Module, iterations: int) -> None:
         """Early on it forgets faster, so as not to hold the learner to its untrained self."""
         for own, latest in zip(self.model.parameters(), model.parameters(), strict=True):
             own.lerp_(latest, 1 / min(_MEMORY, 1 + iterations / 3))
 
     def penalty(self, observations: Tensor, masks: Tensor, logs: Tensor) -> Tensor:
         """Cross-entropy from the magnet to the learner, summed. It also brings back moves that died out."""
-        held = torch.where(masks, self.model(observations)[0], -1e4).softmax(1)
+        held = torch.where(masks, self.model(observations, masks)[0], -1e4).softmax(1)
         return -self.pull * (held * logs).sum()

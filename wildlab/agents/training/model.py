@@ -1,5 +1,6 @@
 """The network as torch trains it. `snapshot` turns it into the `Network` that plays."""
 
+from collections.abc import Mapping
 from itertools import pairwise
 
 import numpy as np
@@ -7,6 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from game_core.errors import InputError, quoted
+from game_core.jit import Array
 from wildlab.agents.policy.network import Network
 from wildlab.agents.training.survey import Inputs
 
@@ -36,13 +38,30 @@ class Model(nn.Module):
         )
         self.biases = nn.ParameterList(torch.zeros(size) for size in sizes[1:])
 
-    def forward(self, scaled: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(self, scaled: Tensor, masks: Tensor | None = None) -> tuple[Tensor, Tensor]:
         """The actions' logits, and the value."""
         outputs = scaled
         for depth, (weight, bias) in enumerate(zip(self.weights, self.biases, strict=True)):
             outputs = nn.functional.linear(outputs.relu_() if depth else outputs, weight, bias)
         logits, values = torch.split(outputs, [outputs.shape[1] - 1, 1], dim=1)
         return logits, values.squeeze(1)
+
+    def prepared(self, observations: Array) -> Array:
+        return self.inputs.scaled(observations)
+
+    def matrices(self) -> list[Tensor]:
+        """For Muon."""
+        return list(self.weights)[:-1]
+
+    def restored(self, arrays: Mapping[str, Array]) -> Network:
+        """A snapshot, from its arrays."""
+        return Network(**arrays)
+
+    def state(self) -> dict[str, Tensor]:
+        return self.state_dict()
+
+    def restore(self, arrays: Mapping[str, Array]) -> None:
+        self.load_state_dict({name: torch.tensor(array) for name, array in arrays.items()})
 
     @torch.no_grad()
     def revive(self, scaled: Tensor, random: np.random.Generator) -> None:

@@ -7,21 +7,25 @@ each, so a seed gives the same weights on any number of them.
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext
-from dataclasses import fields
 from itertools import repeat
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
-from game_core.batch.driver import Opponent
+from game_core.batch.driver import Opponents
+from game_core.batch.opponents import is_pool, weighted
 from game_core.errors import InputError
 from game_core.game import Setup
 from game_core.jit import Array
+from game_core.layouts import NATIVE
 from wildlab.agents.policy import Policy
+from wildlab.agents.policy.logits import LogitNetwork
+from wildlab.agents.policy.modules import ModuleNetwork, load_arrays, title_of
 from wildlab.agents.policy.network import Network
-from wildlab.agents.training.config import PPOConfig
+from wildlab.agents.training.config import SELF, PPOConfig
+from wildlab.agents.training.custom import CustomModel, first_rows
 from wildlab.agents.training.magnet import Magnet
 from wildlab.agents.training.model import Model
 from wildlab.agents.training.muon import muon_step
@@ -30,6 +34,7 @@ from wildlab.agents.training.rollouts import play_out
 from wildlab.agents.training.survey import Inputs, survey
 
 Map: TypeAlias = Callable[..., Iterator[Any]]
+Snapshot: TypeAlias = Network | LogitNetwork
 
 TABLES = 4
 SHARD = 1024
@@ -76,56 +81,76 @@ def _torch_defaults() -> Iterator[None]:
         torch.set_default_dtype(dtype)
 
 
+def _is_stateless(agent: object) -> bool:
+    return isinstance(agent, Policy) and type(agent.network) is not ModuleNetwork
+
+
 class Learner:
-    """`opponent` None means self-play. `vary` is how far the content's numbers are moved."""
+    """`opponent` None means self-play. `vary` is how far the content's numbers are moved.
+
+    `module` is a user's own network. It is trained in place.
+    """
+
+    model: Model | CustomModel
 
     @_torch_defaults()
     def __init__(
         self,
         setup: Setup,
-        opponent: Opponent | None,
+        opponent: Opponents | None,
         config: PPOConfig,
         seed: int,
         vary: int = 0,
         device: str = "cpu",
-        start: Network | None = None,
+        start: Snapshot | None = None,
+        layout: str = NATIVE,
+        module: nn.Module | None = None,
     ) -> None:
         self.setup, self.opponent, self.config, self.seed = setup, opponent, config, seed
-        self.device = torch.device(device)
+        self.device, self.layout, self._module = torch.device(device), layout, module
         self.iterations = self.steps = self.games = 0
-        self.pool: list[Network] = []
+        self.pool: list[Snapshot] = []
         self.randomization = Randomization(setup, vary, seed)
         self.randomization.turn_to(0)
         inputs, self.spread, self.relevance, self.steps_a_game = survey(
-            self.randomization.setups, self._random(1)
+            self.randomization.setups, self._random(1), layout
         )
+        if start and module:
+            load_arrays(module, start.arrays())
         self._build(inputs)
-        if start:
+        if isinstance(start, Network) and isinstance(self.model, Model):
             self.model.adopt(start)
             self.magnet.follow(self.model, 0)
 
     def _build(self, inputs: Inputs) -> None:
         config, seed = self.config, int(self._random(0).integers(2**63))
         with workers(1):
-            self.model = Model(inputs, len(self.setup.game.actions), config.width, config.layers, seed)
-        *self._matrices, last = self.model.to(self.device).weights
+            if self._module is None:
+                actions = len(self.setup.game.layout(self.layout).actions)
+                self.model = Model(inputs, actions, config.width, config.layers, seed)
+            else:
+                self.model = CustomModel(self._module, *first_rows(self.setup, self.layout), seed)
+        self._inputs, self._matrices = inputs, self.model.to(self.device).matrices() * config.muon
+        self._parameters = [parameter for parameter in self.model.parameters() if parameter.requires_grad]
         self.magnet = Magnet(self.model, config.magnet)
         self._momenta = [torch.zeros_like(matrix) for matrix in self._matrices]
-        self._others = [last, *self.model.biases]
-        self._adam = torch.optim.Adam(self._others, betas=(0.9, 0.99), eps=1e-6, fused=True)
+        self._others = [
+            own for own in self._parameters if all(own is not matrix for matrix in self._matrices)
+        ]
+        self._adam = torch.optim.Adam([{"params": self._others}], betas=(0.9, 0.99), eps=1e-6, fused=True)
 
     def state(self) -> tuple[dict[str, Array], dict[str, Any]]:
         """All that a new learner needs to go on exactly as this one would."""
         groups: dict[str, Mapping[Any, Any]] = {
-            "inputs": self.model.inputs._asdict(),
-            "model": self.model.state_dict(),
-            "magnet": self.magnet.model.state_dict(),
+            "inputs": self._inputs._asdict(),
+            "model": self.model.state(),
+            "magnet": self.magnet.model.state(),
             "muon": dict(enumerate(self._momenta)),
             **{f"adam{index}": state for index, state in self._adam.state_dict()["state"].items()},
             **{f"pool{index}": network.arrays() for index, network in enumerate(self.pool)},
         }
         arrays = {
-            f"{group}/{name}": value.cpu().numpy() if isinstance(value, Tensor) else value
+            f"{group}/{name}": value.detach().cpu().numpy() if isinstance(value, Tensor) else value
             for group, values in groups.items()
             for name, value in values.items()
         }
@@ -136,24 +161,24 @@ class Learner:
 
     @_torch_defaults()
     def restore(self, arrays: Mapping[str, Array], counts: Mapping[str, Any]) -> None:
-        def tensors(group: str) -> dict[str, Tensor]:
+        def grouped(group: str) -> dict[str, Array]:
             names = (name.partition("/") for name in arrays)
-            return {name: torch.tensor(arrays[f"{own}/{name}"]) for own, _, name in names if own == group}
+            return {name: arrays[f"{own}/{name}"] for own, _, name in names if own == group}
+
+        def tensors(group: str) -> dict[str, Tensor]:
+            return {name: torch.tensor(array) for name, array in grouped(group).items()}
 
         for name in _COUNTS:
             setattr(self, name, counts[name])
         self._build(Inputs(*(arrays[f"inputs/{name}"] for name in Inputs._fields)))
-        self.model.load_state_dict(tensors("model"))
-        self.magnet.model.load_state_dict(tensors("magnet"))
+        self.model.restore(grouped("model"))
+        self.magnet.model.restore(grouped("magnet"))
         self.magnet.pull = counts["pull"]
         for index, momentum in tensors("muon").items():
             self._momenta[int(index)].copy_(momentum)
         adam = {index: state for index in range(len(self._others)) if (state := tensors(f"adam{index}"))}
         self._adam.load_state_dict(self._adam.state_dict() | {"state": adam})
-        self.pool = [
-            Network(*(arrays[f"pool{index}/{part.name}"] for part in fields(Network)))
-            for index in range(counts["pool"])
-        ]
+        self.pool = [self.model.restored(grouped(f"pool{index}")) for index in range(counts["pool"])]
 
     def _random(self, *purpose: int) -> np.random.Generator:
         return np.random.default_rng([self.seed, *purpose])
@@ -161,7 +186,8 @@ class Learner:
     @property
     def _blind(self) -> bool:
         """Whether the opponent needs no `Setup` and keeps no memory: then games can be mixed at will."""
-        return isinstance(self.opponent, str | Policy | None)
+        members = (member for member, _ in weighted(self.opponent))
+        return all(isinstance(own, str | None) or _is_stateless(own) for own in members)
 
     def iterate(self, progress: float, spread_over: Map) -> dict[str, float]:
         """Play and learn once. `progress` runs from 0 to 1 over the training. Returns figures to log."""
@@ -180,7 +206,8 @@ class Learner:
     ) -> dict[str, float]:
         samples = Samples(*(torch.cat(column).to(self.device) for column in zip(*tables, strict=True)))
         tables.clear()
-        if self.iterations % REVIVAL_ITERATIONS == REVIVAL_ITERATIONS - 1:
+        due = self.config.resets and self.iterations % REVIVAL_ITERATIONS == REVIVAL_ITERATIONS - 1
+        if due and isinstance(self.model, Model):
             rows = samples.observations[:: max(len(samples.actions) // _REVIVAL_ROWS, 1)]
             self.model.revive(rows, self._random(5, self.iterations))
         figures = self._learn(samples, progress, spread_over)
@@ -193,31 +220,37 @@ class Learner:
         self.steps_a_game = len(samples.actions) / (TABLES * games)
         return figures | {"magnet": self.magnet.pull}
 
-    def _remember(self, network: Network) -> None:
+    def _remember(self, network: Snapshot) -> None:
         """A full pool drops a version at random, so that old ones thin out but stay."""
         if len(self.pool) >= self.config.pool:
             self.pool.pop(int(self._random(2, self.iterations).integers(len(self.pool))))
         self.pool.append(network)
 
-    def _play(self, network: Network, table: int, games: int) -> Samples:
+    def _playing(self, network: Snapshot) -> Policy:
+        return Policy(network, {"layout": {"name": self.layout}}, SELF, threads=1)
+
+    def _play(self, network: Snapshot, table: int, games: int) -> Samples:
         """In self-play the first table has a past version. At the others the learner may have every seat."""
         config, random, opponent = self.config, self._random(3, self.iterations, table), self.opponent
         if self.pool and table == 0:
-            opponent = Policy(self.pool[random.integers(len(self.pool))], {}, threads=1)
+            opponent = self._playing(self.pool[random.integers(len(self.pool))])
+        elif is_pool(opponent):
+            opponent = [
+                (self._playing(network) if own == SELF else own, share) for own, share in weighted(opponent)
+            ]
         elif opponent is None and table >= TABLES - config.sparring:
             opponent = "heuristic"
-        if self._blind:
-            rollout = play_out(self.setup, network, opponent, games, random, self.randomization.contents)
-        else:
+        setup, contents = self.setup, self.randomization.contents if self._blind else None
+        if contents is None:
             setup = self.randomization.setups[random.integers(len(self.randomization.setups))]
-            rollout = play_out(setup, network, opponent, games, random)
+        rollout = play_out(setup, network, opponent, games, random, contents, self.layout)
         if self.pool and table == 0 and self.setup.seats > 1 and not self.setup.game.cooperative:
             first = rollout.steps[0]
             self.magnet.hear(rollout.results[first.games, first.seats] - (2 / self.setup.seats - 1))
         points = config.points * self.relevance
         advantages = rollout.advantages(1 - points, points / self.spread, config.gae_lambda)
         columns = (
-            np.concatenate([self.model.inputs.scaled(moves.observations) for moves in rollout.steps]),
+            np.concatenate([self.model.prepared(moves.observations) for moves in rollout.steps]),
             rollout.column("masks").view(np.bool_),
             rollout.column("actions"),
             rollout.column("log_probabilities"),
@@ -227,9 +260,9 @@ class Learner:
         return Samples(*map(torch.from_numpy, columns))
 
     def _learn(self, samples: Samples, progress: float, spread_over: Map) -> dict[str, float]:
-        config, parameters = self.config, list(self.model.parameters())
+        config, parameters = self.config, self._parameters
         rate = config.learning_rate * min(1.0, _DECAY * (1 - progress))
-        self._adam.param_groups[0]["lr"] = rate * _ADAM_SHARE
+        self._adam.param_groups[0]["lr"] = rate * (_ADAM_SHARE if config.muon else 1)
         entropy = config.entropy + (config.final_entropy - config.entropy) * progress
         centred = samples.advantages - samples.advantages.mean()
         samples = samples._replace(advantages=centred / (centred.square().mean().sqrt() + 1e-8))
@@ -239,7 +272,7 @@ class Learner:
         def gradients(rows: Tensor, among: int) -> tuple[tuple[Tensor, ...], Tensor]:
             shard = Samples(*(column.index_select(0, rows) for column in samples))
             loss, figures = self._loss(shard, entropy)
-            return torch.autograd.grad(loss / among, parameters), figures
+            return torch.autograd.grad(loss / among, parameters, materialize_grads=True), figures
 
         for _ in range(config.epochs):
             order = torch.from_numpy(random.permutation(size)).to(self.device)
@@ -248,7 +281,11 @@ class Learner:
                 parts, figures = zip(*results, strict=True)
                 for parameter, (first, *others) in zip(parameters, zip(*parts, strict=True), strict=True):
                     parameter.grad = sum(others, first)
-                torch.nn.utils.clip_grad_norm_(parameters, 1.0)
+                size_of_step = torch.nn.utils.clip_grad_norm_(parameters, 1.0)
+                if self._module is not None and not size_of_step.isfinite():
+                    raise InputError(
+                        f"the gradient of {title_of(self._module)} is NaN or infinite"
+                    )
                 list(spread_over(muon_step, self._matrices, self._momenta, repeat(rate)))
                 self._adam.step()
                 sums += torch.stack(figures).sum(0).cpu()
@@ -257,7 +294,7 @@ class Learner:
 
     def _loss(self, samples: Samples, entropy_weight: float) -> tuple[Tensor, Tensor]:
         """Summed over the rows."""
-        logits, values = self.model(samples.observations)
+        logits, values = self.model(samples.observations, samples.masks)
         logs = torch.where(samples.masks, logits, -1e4).log_softmax(1)
         change = logs.gather(1, samples.actions[:, None]).squeeze(1) - samples.log_probabilities
         ratio, clip = change.exp(), self.config.clip

@@ -14,7 +14,7 @@ class Randomization:
     def __init__(self, setup: Setup, spread: int, seed: int) -> None:
         self._setup, self._spread, self._seed = setup, spread, seed
         self.setups = [setup] * (PLACES if spread else 1)
-        self.contents = np.concatenate([each.content for each in self.setups])
+        self.contents = np.concatenate([each.content for each in self.setups]) if spread else setup.content
         self._numbers = [-1] * _VARIED
 
     def turn_to(self, iteration: int) -> None:

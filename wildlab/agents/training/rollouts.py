@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game_core.batch.driver import Driver, Opponent
+from game_core.batch.driver import Driver, Opponents
 from game_core.game import Setup
 from game_core.jit import Array
+from game_core.layouts import NATIVE
+from wildlab.agents.policy.logits import LogitNetwork
 from wildlab.agents.policy.network import Network
 
 
@@ -62,17 +64,18 @@ def leads_of(points: Array, cooperative: bool) -> Array:
 
 def play_out(
     setup: Setup,
-    network: Network,
-    opponent: Opponent | None,
+    network: Network | LogitNetwork,
+    opponent: Opponents | None,
     games: int,
     random: np.random.Generator,
     contents: Array | None = None,
+    layout: str = NATIVE,
 ) -> Rollout:
     """Without an opponent the network holds every seat; with one, a seat drawn for each game.
 
     The games take `contents` in turn, in place of the setup's own.
     """
-    driver = Driver(setup, games, opponent=opponent)
+    driver = Driver(setup, games, opponent=opponent, layout=layout)
     if contents is not None:
         driver.content = contents
     over, viewers = driver.slots["over"], driver.slots["viewer"]

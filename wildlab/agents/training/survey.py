@@ -8,6 +8,7 @@ import numpy as np
 from game_core.batch.batch import Batch
 from game_core.game import Setup
 from game_core.jit import Array
+from game_core.layouts import NATIVE
 from wildlab.agents.training.rollouts import leads_of
 
 _BATCHES = 16
@@ -39,13 +40,13 @@ class Survey(NamedTuple):
     steps_a_game: float
 
 
-def survey(setups: Sequence[Setup], random: np.random.Generator) -> Survey:
+def survey(setups: Sequence[Setup], random: np.random.Generator, layout: str = NATIVE) -> Survey:
     """Half the games are played by the heuristic, and half at random."""
     seen, leads, results, steps = [], [], np.zeros((_BATCHES, _GAMES, setups[0].seats)), 0
     low, high = np.inf, -np.inf
     for index in range(_BATCHES):
         setup = setups[index * len(setups) // _BATCHES]
-        batch = Batch(setup, _GAMES, seed=int(random.integers(2**63)), threads=1)
+        batch = Batch(setup, _GAMES, seed=int(random.integers(2**63)), threads=1, layout=layout)
         advised, rows = np.arange(_GAMES)[:, None] % 2 == 0, []
         while len(live := np.flatnonzero(~batch.finished)):
             steps += len(live)
@@ -54,7 +55,7 @@ def survey(setups: Sequence[Setup], random: np.random.Generator) -> Survey:
             rows.append(observations[random.permutation(len(live))[:_ROWS_A_STEP]])
             scores = np.where(advised, batch.advise(), np.where(batch.masks(), 0, -np.inf))
             results[index] += batch.step((scores + random.random(scores.shape)).argmax(axis=1))
-        most = _MOST_VALUES // (_BATCHES * setup.game.observation.size())
+        most = _MOST_VALUES // (_BATCHES * batch.layout.observation.size())
         seen.append(random.permutation(np.concatenate(rows))[:most].copy())
         leads.append(leads_of(batch.points, setup.game.cooperative))
     columns, centre = np.flatnonzero(np.less(low, high)), seen[0][0].copy()
