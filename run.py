@@ -63,7 +63,8 @@ def install(dev: bool) -> None:
     options = ["--quiet", "--disable-pip-version-check", "--constraint", "constraints.txt"]
     if not sys.dont_write_bytecode:
         options.append("--no-compile")  # Python compiles the few modules that are imported, when they are.
-    if not succeeds(PYTHON, "-m", "pip", "install", *options, "--editable", ".[dev]" if dev else "."):
+    steps = [("--editable", ".[dev]"), ("--no-deps", "tianshou")] if dev else [("--editable", ".")]
+    if not all(succeeds(PYTHON, "-m", "pip", "install", *options, *step) for step in steps):
         sys.exit("The install failed: see pip's message above. Run the same command to try again.")
     RECEIPT.write_text(wanted)
 

@@ -1,4 +1,4 @@
-"""The place for reference agents, on the public API. `Policy` and `Search` are those of `wildlab`.
+"""Reference agents on the public API, one file each. `Policy` and `Search` are those of `wildlab`.
 
 A user's own `agents` takes precedence, so nothing else in Wildlab imports this.
 """

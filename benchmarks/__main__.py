@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Iterator
 from importlib.util import find_spec
 
-from benchmarks import biowild, boundary, dei, expert, fateforge, lab, release, skill, solo
+from benchmarks import biowild, boundary, dei, expert, fateforge, lab, release, skill, solo, unseen
 from benchmarks.processes import help_time
 from benchmarks.report import Row, report
 from benchmarks.timing import Schedule
@@ -30,6 +30,9 @@ SECTIONS: dict[str, Callable[[Schedule], Iterator[Row]]] = {
     "biowild.rows": lab.rows,
     "biowild.long": lab.long_run,
     "biowild.tune": lab.tuning,
+    "v1.steps": unseen.steps,
+    "v1.generalist": unseen.generalist,
+    "v1.training": unseen.training,
     "dei.games": dei.games,
     "dei.modules": dei.modules,
     "dei.memory": dei.memory,
@@ -69,7 +72,7 @@ def main() -> None:
     if args.rounds < 1 or not args.seconds > 0:
         parser.error("--rounds and --seconds must be above 0")
     alone = all(
-        choice.startswith(("release", "expert", "boundary"))
+        choice.startswith(("release", "expert", "boundary", "v1"))
         or choice.endswith(("decks", "rollouts", "solo", "adapting"))
         for choice in choices
     )

@@ -18,9 +18,9 @@ def random_actions(masks: NDArray[Any], rng: np.random.Generator) -> NDArray[np.
     return actions
 
 
-def vector_steps(env_id: str, threads: int | None = None, size: int = BATCH) -> Job:
+def vector_steps(env_id: str, threads: int | None = None, size: int = BATCH, **options: Any) -> Job:
     """A step that only starts a slot's next game is timed, but not counted."""
-    envs, rng = gymnasium.make_vec(env_id, size, threads=threads), np.random.default_rng(0)
+    envs, rng = gymnasium.make_vec(env_id, size, threads=threads, **options), np.random.default_rng(0)
     observations, info = envs.reset(seed=0)
     restarting = 0
 

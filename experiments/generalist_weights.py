@@ -1,174 +1,151 @@
-"""Learn the weights of `generalist`, by cloning `expert` on many decks.
+"""Learn the weights of `generalist`: clone `expert` on many decks, and then practise on more.
 
     python -m experiments.generalist_weights --out generalist.safetensors
 
-The first pass labels the expert's own games. The second also labels games that the clone has played
-(DAgger: Ross, Gordon and Bagnell, 2011).
+The expert labels its own games, and then games that the clone plays (DAgger: Ross, Gordon and Bagnell,
+2011). Practice is advantage actor-critic, half in self-play and half against the heuristic.
 """
 
 import argparse
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 import torch
 from safetensors.numpy import save
-from torch import Tensor, nn
+from torch import nn
 
-from biowild_env.constants import STANCES, Phase
-from biowild_env.content.describe import EffectRow
 from biowild_env.generalist.agent import Generalist
-from biowild_env.generalist.cards import CODES, FACE, Faces, embedded, faces_of
-from biowild_env.generalist.features import Given, Situation
-from biowild_env.generalist.network import DEPTH, Weights
+from biowild_env.generalist.cards import Faces, scale_of
+from biowild_env.generalist.features import Situation
 from experiments.generalist_decks import practice_deck
-from game_core.batch.turns import turn_of
+from experiments.generalist_model import Choices, Model, choices_of, faces_in
+from game_core.batch.turns import rows_of_turn, turn_of
 from game_core.content.files import write_files
 from game_core.game import Setup
 from game_core.jit import Array
-from game_core.jit.vectors import WIDTH
-from wildlab import Batch, Expert
+from wildlab import Batch, Expert, make_agent
+from wildlab.agents.training.rollouts import Moves, Rollout, leads_of
 
-DECKS, GAMES, EFFORT = 400, 40, 0.1  # The games are for each deck and pass.
-EPOCHS = (2, 7)  # Of each pass.
-LEARNING_RATE, DECAY, DROPOUT = 0.004, 0.05, 0.3
-DECKS_A_STEP, PARTS = 6, 12  # A step takes one part of each of its decks' choices.
-SHARPNESS = (1.5, 2.0, 4.0)  # The logits are multiplied by these: for laying, Stances and combat.
-_TEXT = 32
+# Cloning. The games are for each deck and pass, and a step takes one part of each of its decks' choices.
+TAUGHT_DECKS, GAMES, EFFORT = 400, 48, 0.1
+EPOCHS = (3, 9)  # Of each pass.
+LEARNING_RATE, DECAY, DECKS_A_STEP, PARTS = 0.004, 0.05, 6, 12
+SHARPNESS = (2.0, 3.0, 5.0)  # Then the logits are multiplied by these: for laying, Stances and combat.
+# Practice.
+DECKS, STEPS, PRACTICE_RATE, PRACTICE_GAMES = 1000, 1200, 0.0004, 64
+WARM_UP = 40  # Steps in which only the critic learns.
+RESULT, POINT, GAE_LAMBDA, ENTROPY = 0.7, 0.1, 0.8, 0.004  # A point is in the deck's own unit.
 
-
-class Choices(NamedTuple):
-    """Some choices in one deck. From `owner` on there is a row for each option."""
-
-    given: Tensor
-    bags: Tensor
-    owner: Tensor
-    told: Tensor
-    option_bags: Tensor
-    target: Tensor
+Part = tuple[Faces, Choices]
 
 
-class Lesson(NamedTuple):
-    faces: Faces
-    parts: list[Choices]
-
-
-class Model(nn.Module):
-    """The twin of `generalist/network.py`."""
-
-    def __init__(self, numbers: int) -> None:
-        super().__init__()
-        shapes = {name: Weights.dtype[name].shape for name in Weights.dtype.names or ()}
-        shapes |= {
-            "codes": (CODES * len(EffectRow._fields), _TEXT),
-            "sizes": (3, _TEXT),
-            "texts": (_TEXT, WIDTH),
-        }
-        shapes |= {"numbers": (numbers, WIDTH), "bias": (1, WIDTH)}
-        shapes |= dict.fromkeys(("own", "other", "deck"), (WIDTH, FACE))
-        self.weights = nn.ParameterDict(
-            {n: torch.randn(s) * 0.7 / max(s[0], WIDTH) ** 0.5 for n, s in shapes.items()}
-        )
-
-    def arrays(self, sharpness: Sequence[float] = (1, 1, 1)) -> dict[str, Array]:
-        arrays = {name: weight.detach().numpy().copy() for name, weight in self.weights.items()}
-        return arrays | {"heads": arrays["heads"] * np.array(sharpness, np.float32)[:, None]}
-
-    def forward(self, decks: Sequence[tuple[Faces, Choices]]) -> tuple[Tensor, Tensor]:
-        """Each option's log probability, and its target."""
-        w, parts, first = self.weights, [], 0
-        for faces, choices in decks:
-            if self.training:  # There are few texts to learn from, so some are hidden at each step.
-                faces = faces._replace(sizes=faces.sizes * (torch.rand(len(faces.sizes), 1, 1) > DROPOUT))
-            vectors = embedded(dict(w), faces)
-            bags, own = ((bag.float() @ vectors).flatten(1) for bag in (choices.bags, choices.option_bags))
-            parts.append(choices._replace(bags=bags, option_bags=own, owner=choices.owner + first))
-            first += len(bags)
-        given, bags, owner, told, option_bags, target = map(torch.cat, zip(*parts, strict=True))
-        position = (given.float() @ w["given"] + bags @ w["bags"]).relu()
-        layer = told.float() @ w["told"] + option_bags @ w["option_bags"]
-        gate, shift = ((position @ w[name]).index_select(0, owner) for name in ("gate", "position"))
-        layer = layer * (gate + 1) + shift
-        for hidden, bias in zip(w["hidden"].chunk(DEPTH), w["biases"], strict=True):
-            layer = layer + torch.addmm(bias, layer.relu(), hidden)
-        head = given[:, : Given.ASKING].argmax(1).clamp(max=Phase.REVEAL)[owner, None]
-        logits = (layer.relu() @ w["heads"].T).gather(1, head).squeeze(1)
-        logits = (
-            logits - torch.full((first,), -torch.inf).scatter_reduce(0, owner, logits.detach(), "amax")[owner]
-        )
-        return logits - torch.zeros(first).index_add(0, owner, logits.exp()).log()[owner], target
-
-
-def _choices(situations: Array, shares: Array, faces: int) -> Choices:
-    owner, index = np.nonzero(np.arange(situations["actions"].shape[1]) < situations["count"][:, None])
-    options = situations["options"]
-    halves = situations["numbers"], situations["bags"][..., :faces]
-    given, bags, told, option_bags = (
-        torch.from_numpy(np.ascontiguousarray(part)).half()
-        for part in (*halves, options["numbers"][owner, index], options["bags"][..., :faces][owner, index])
-    )
-    target = torch.from_numpy(shares[owner, situations["actions"][owner, index]]).float()
-    return Choices(given, bags, torch.from_numpy(owner), told, option_bags, target)
-
-
-def lesson(setup: Setup, clone: Generalist, trust: float, games: int, seed: int, effort: float) -> Lesson:
+def lesson(setup: Setup, clone: Generalist, trust: float, games: int, seed: int, effort: float) -> list[Part]:
     """In each game a seat is the clone's with probability `trust`, and otherwise the expert's."""
     expert, batch = Expert(effort, threads=1).afresh(), Batch(setup, games, seed=seed, threads=1)
     cloned, seen = np.random.default_rng(seed).random((games, setup.seats)) < trust, []
     while not batch.finished.all():
         turn, actions = turn_of(batch), np.zeros(games, np.int64)
-        situations, shares = Situation.zeros(len(turn.masks)), expert.probabilities(turn)
+        situations = Situation.zeros(len(turn.masks))
         own = clone.decide(turn, np.zeros((0, 0)), situations)
         actions[turn.game_ids] = np.where(cloned[turn.game_ids, turn.seats], own, expert.act(turn))
-        seen.append((turn.game_ids, situations, shares))
+        seen.append((turn.game_ids % PARTS, situations, expert.probabilities(turn)))
         batch.step(actions)
-    ids, situations, shares = map(np.concatenate, zip(*seen, strict=True))
-    numbers, codes, sizes = map(torch.from_numpy, faces_of(setup.content[0]))
-    parts = [np.flatnonzero(ids % PARTS == part) for part in range(min(PARTS, games))]
-    faces = STANCES * int(setup.content["cards"].item())
-    return Lesson(
-        Faces(numbers.float(), codes, sizes.float()),
-        [_choices(situations[p], shares[p], faces) for p in parts],
-    )
+    faces, (parts, situations, shares) = faces_in(setup), map(np.concatenate, zip(*seen, strict=True))
+    rows = (parts == part for part in np.unique(parts))
+    return [(faces, choices_of(situations[own], shares[own], len(faces.numbers))) for own in rows]
 
 
-def fit(model: Model, lessons: Sequence[Lesson], epochs: int) -> float:
+def descend(model: Model, optimiser: torch.optim.Optimizer, loss: torch.Tensor) -> None:
+    optimiser.zero_grad()
+    torch.autograd.backward(loss)
+    nn.utils.clip_grad_norm_(model.weights.parameters(), 1.0)
+    optimiser.step()
+
+
+def fit(model: Model, parts: Sequence[Part], epochs: int) -> float:
     """Returns the last epoch's mean cross-entropy."""
-    parts = [(each.faces, part) for each in lessons for part in each.parts]
-    steps = -(-len(parts) // DECKS_A_STEP)
-    optimiser = torch.optim.AdamW(model.parameters(), LEARNING_RATE, weight_decay=DECAY, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, LEARNING_RATE, epochs * steps, pct_start=0.05)
+    steps = epochs * -(-len(parts) // DECKS_A_STEP)
+    optimiser = torch.optim.AdamW(model.weights.parameters(), LEARNING_RATE, weight_decay=DECAY, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, LEARNING_RATE, steps, pct_start=0.05)
     for _ in range(epochs):
         losses = []
         for chosen in torch.split(torch.randperm(len(parts)), DECKS_A_STEP):
-            decks = [parts[index] for index in chosen]
-            logs, target = model(decks)
-            loss = -(target * logs).sum() / sum(len(choices.given) for _, choices in decks)
-            optimiser.zero_grad()
-            loss.backward()
-            nn.utils.clip_grad_norm_(model.parameters(), 1.0)
-            optimiser.step()
+            logs, target, positions = model([parts[index] for index in chosen])
+            descend(model, optimiser, loss := -(target * logs).sum() / len(positions))
             schedule.step()
             losses.append(loss.item())
         print(f"Cross-entropy {np.mean(losses):.4f}", file=sys.stderr)
     return float(np.mean(losses))
 
 
-def learn(
-    decks: int = DECKS, games: int = GAMES, effort: float = EFFORT, epochs: Sequence[int] = EPOCHS
-) -> Mapping[str, Array]:
-    torch.manual_seed(0)
-    torch.set_num_threads(1)
-    setups, lessons = [practice_deck(index) for index in range(decks)], []
-    model = Model(faces_of(setups[0].content[0]).numbers.shape[1])
-    for number, length in enumerate(epochs):
-        clone = Generalist(1, model.arrays(SHARPNESS))
+def sparring(setup: Setup, learner: Generalist, alone: bool, seed: int) -> tuple[Part, Rollout]:
+    """The target marks the option taken. Unless it plays `alone`, the heuristic has one seat of each game."""
+    games, heuristic = PRACTICE_GAMES // (1 + alone), make_agent(setup, "heuristic")
+    batch, faces = Batch(setup, games, seed=seed, threads=1), faces_in(setup)
+    results, steps, seen = np.zeros((games, setup.seats)), [], []
+    while not batch.finished.all():
+        turn, actions = turn_of(batch), np.zeros(games, np.int64)
+        own = alone | (turn.game_ids % 2 == turn.seats)
+        if not own.all():
+            actions[turn.game_ids[~own]] = heuristic.act(rows_of_turn(turn, np.flatnonzero(~own)))
+        if own.any():
+            turn = rows_of_turn(turn, np.flatnonzero(own))
+            seen.append(Situation.zeros(len(turn.masks)))
+            taken = actions[turn.game_ids] = learner.decide(turn, np.zeros((0, 0)), seen[-1])
+            leads, unknown = leads_of(batch.points, False)[turn.game_ids, turn.seats], np.zeros(len(taken))
+            steps.append(
+                Moves(turn.game_ids, turn.seats, leads, unknown, unknown, taken, unknown, unknown.copy())
+            )
+        results += batch.step(actions)
+    rollout = Rollout(steps, results, leads_of(batch.points, False))
+    marks = np.eye(len(setup.game.actions), dtype=np.float32)[rollout.column("actions")]
+    return (faces, choices_of(np.concatenate(seen), marks, len(faces.numbers))), rollout
+
+
+def advantages_of(setup: Setup, rollout: Rollout, values: Array) -> Array:
+    ends = np.cumsum([len(moves.games) for moves in rollout.steps])
+    for moves, own in zip(rollout.steps, np.split(values, ends[:-1]), strict=True):
+        moves.values[:] = own
+    return rollout.advantages(RESULT, POINT * scale_of(setup.content[0]), GAE_LAMBDA)
+
+
+def practise(model: Model, setups: Sequence[Setup], steps: int) -> None:
+    groups = [{"params": model.weights.parameters()}, {"params": model.critic.parameters()}]
+    optimiser, random = torch.optim.Adam(groups, betas=(0.9, 0.99)), np.random.default_rng(0)
+    for step in range(steps):
+        left = min(2 * (1 - step / steps), 1)
+        optimiser.param_groups[0]["lr"] = PRACTICE_RATE * left * (step >= WARM_UP)
+        optimiser.param_groups[1]["lr"] = LEARNING_RATE * left
+        learner, decks = (
+            Generalist(1, model.arrays()),
+            [setups[n] for n in random.integers(len(setups), size=12)],
+        )
+        played = [
+            sparring(deck, learner, n % 2 == 0, int(random.integers(2**62))) for n, deck in enumerate(decks)
+        ]
+        logs, taken, positions = model([part for part, _ in played])
+        values = model.critic(positions).squeeze(1)
+        each = torch.split(values.detach(), [len(part[1].given) for part, _ in played])
+        gains = [
+            advantages_of(deck, own[1], v.numpy()) for deck, own, v in zip(decks, played, each, strict=True)
+        ]
+        advantages = torch.from_numpy(np.concatenate(gains))
+        gain = (advantages - advantages.mean()) @ logs[taken > 0] - ENTROPY * logs.exp() @ logs
+        error = (values - values.detach() - advantages).square().sum()
+        descend(model, optimiser, (error - gain) / len(values))
+
+
+def cloned(setups: Sequence[Setup]) -> Model:
+    model, parts = Model(faces_in(setups[0]).numbers.shape[1]), list[Part]()
+    for number, epochs in enumerate(EPOCHS):
+        clone = Generalist(1, model.arrays())
         for index, setup in enumerate(setups):
-            lessons.append(lesson(setup, clone, 0.7 * bool(number), games, number * decks + index, effort))
-        fit(model, lessons, length)
-    return model.arrays(SHARPNESS)
+            parts += lesson(setup, clone, 0.7 * bool(number), GAMES, number * len(setups) + index, EFFORT)
+        fit(model, parts, epochs)
+    model.weights["heads"].data *= torch.tensor(SHARPNESS)[:, None]
+    return model.eval()
 
 
 def main() -> None:
@@ -177,7 +154,11 @@ def main() -> None:
     out = parser.parse_args().out
     if out.exists():
         parser.error(f"{out} exists")
-    write_files(out.parent, {out.name: save(dict(learn()))})
+    torch.manual_seed(0)
+    torch.set_num_threads(1)
+    setups = [practice_deck(index) for index in range(DECKS)]
+    practise(model := cloned(setups[:TAUGHT_DECKS]), setups, STEPS)
+    write_files(out.parent, {out.name: save(model.arrays())})
 
 
 if __name__ == "__main__":

@@ -40,3 +40,7 @@ def register_env(env_id: str, game: str, **options: Any) -> None:
         vector_entry_point="game_core.vector_env:GameVectorEnv",
         kwargs={"game": game, **options},
     )
+    if "layout" in options:
+        # A layout replaces no other. Under one name, Gymnasium would warn that v0 is out of date, and
+        # would give the newest to a program that leaves the version out.
+        gymnasium.registry[env_id].name = env_id

@@ -136,9 +136,11 @@ class Tree:
         return self._choice(memories, node.returns, seat == node.seat)
 
     def recall_tensor(self, node: Node, seat: int) -> Array:
-        """An observation with perfect recall, or else the usual one and then a hash of the seat's memory."""
+        """An observation with perfect recall and the seat; or the usual one and a hash of its memory."""
         if self._recalling:
-            return self.observe(node, seat, self._recalling.name)
+            return np.append(
+                self.observe(node, seat, self._recalling.name), np.arange(self.setup.seats) == seat
+            )
         digest = bytes.fromhex(_digest(self.recall(node, seat).encode()))
         return np.concatenate([self.observe(node, seat), np.unpackbits(np.frombuffer(digest, np.uint8))])
 

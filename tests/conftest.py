@@ -27,6 +27,15 @@ def pytest_collection_modifyitems(config, items):
         item.add_marker(pytest.mark.xdist_group("dei" if "dei" in item.nodeid.casefold() else item.path.stem))
 
 
+@pytest.fixture(autouse=True)
+def torchrl_set_aside(request, kept={}):  # noqa: B006
+    """Once it is imported, environments put NumPy's numbers in `info`. Only the clients' tests want that."""
+    if "clients" in request.node.nodeid:
+        sys.modules.update(kept)
+    elif "torchrl" in sys.modules:
+        kept["torchrl"] = sys.modules.pop("torchrl")
+
+
 class Run(NamedTuple):
     code: int
     out: str

@@ -99,6 +99,25 @@ def test_the_table_of_an_observation_has_its_blocks_offsets_and_shapes(game, pag
     assert [row[:3] for row in table(page, "Block | Offset")] == expected
 
 
+def test_the_page_of_v1_has_its_blocks_and_the_codes_of_its_effects():
+    from biowild_env.content.describe import EffectRow, Quantity
+    from biowild_env.vocabulary import Moment, Verb
+
+    observation = load_game("biowild").layout("v1").observation
+    blocks = observation.blocks(np.arange(observation.size()))
+    expected = [[name, f"{b.min():.0f}", " × ".join(map(str, b.shape))] for name, b in blocks.items()]
+    assert [row[:3] for row in table("v1.md", "Block | Offset")] == expected
+    fields = dict(table("v1.md", "Field"))
+    assert tuple(fields) == EffectRow._fields
+    shown = [verb for verb in Verb if verb not in (Verb.JUMP, Verb.OFFER, Verb.SPEND)]
+    for codes, first, text in [
+        (shown, 1, fields["verb"]),
+        (Moment, 1, fields["moment"]),
+        (Quantity, 0, prose(ROOT / "docs" / "v1.md")),
+    ]:
+        assert ", ".join(f"{first + code} {code.name.lower().replace('_', ' ')}" for code in codes) in text
+
+
 @pytest.mark.parametrize("game", ["dei", "fateforge"])
 def test_the_table_of_settings_names_them_all(game):
     assert [row[0] for row in table(f"{game}.md", "Setting")] == list(load_game(game).settings.model_fields)

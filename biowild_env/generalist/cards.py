@@ -29,13 +29,14 @@ def _squashed(values: Array) -> Array:
     return squashed
 
 
-def _scale(content: Any) -> float:
+def scale_of(content: Any) -> float:
+    """It turns damage into the deck's own unit, its mean Attack."""
     attacks = content["deck"]["stances"]["base"][: content["cards"], :, 0]
     return 1 / max(float(attacks.mean()), 1.0)
 
 
 def _numbers(content: Any) -> Array:
-    cards, scale = int(content["cards"]), _scale(content)
+    cards, scale = int(content["cards"]), scale_of(content)
     seen = content["appraisals"][:cards].ravel()
     stats = content["deck"]["stances"]["base"][:cards].reshape(-1, STATS).astype(float)
     shown = {
@@ -70,7 +71,7 @@ def faces_of(content: Any) -> Faces:
     effects = content["descriptions"]["effects"][: content["cards"]].astype(int)
     effects = effects.reshape(-1, *effects.shape[2:])
     amount, threshold = np.moveaxis(effects[..., _SIZES], -1, 0)
-    sizes = [effects[..., 0] > 0, _squashed(2 * _scale(content) * amount), _squashed(threshold / 4)]
+    sizes = [effects[..., 0] > 0, _squashed(2 * scale_of(content) * amount), _squashed(threshold / 4)]
     effects[..., _SIZES] = effects[..., _SIZES].clip(-1, 3)
     codes = effects % CODES + CODES * np.arange(effects.shape[-1])
     return Faces(_numbers(content), codes, np.stack(sizes, axis=-1))
@@ -94,6 +95,6 @@ def read_deck(weights: Mapping[str, Array], content: Any) -> Array:
         (domain, card.tobytes()) for domain, card in zip(content["deck"]["domain"], described, strict=False)
     ]
     reading["ranks"][0, :cards] = [sorted(keys).index(key) for key in keys]
-    reading["scale"] = _scale(content)
+    reading["scale"] = scale_of(content)
     reading["faces"][0, : STANCES * cards, :FACE] = embedded(weights, faces_of(content))
     return reading

@@ -23,7 +23,7 @@ from biowild_env.generalist.trials import (
     play_clashes,
     sum_up,
 )
-from biowild_env.heuristic.advice import given_and_received
+from biowild_env.heuristic.advice import given_and_received, stance_lead
 from biowild_env.state import TEXTS, Content, State, controller, rival
 from game_core.chance import REDEAL_LANE, start
 from game_core.contract import Choices, advise, apply, list_choices, redeal
@@ -87,14 +87,16 @@ class Told(IntEnum):
     HITS = TRIAL + SUMMARY
     GAPS = HITS + SEATS
     ANSWERED = GAPS + SEATS
-    WORST = ANSWERED + 1
+    FORESEEN = ANSWERED + 1
+    WORST = FORESEEN + 2
     SPREAD = WORST + 1
     GIVES = SPREAD + 1  # By side, here and below.
     GETS = GIVES + SEATS
     FOLLOWS = GETS + SEATS
     TIMING = FOLLOWS + 1
     MARGIN = TIMING + 1
-    END = MARGIN + 1
+    OPENING = MARGIN + 1
+    END = OPENING + 1
 
 
 class Bag(IntEnum):
@@ -206,6 +208,10 @@ def describe_laying(world: State, content: Content, scale: float, action: int, o
         numbers[Told.FOLLOWS] += 4 * scale * previous.popularity * previous.next_round[0, card]
     numbers[Told.TIMING] = 4 * scale * content.appraisals[card, stance].timing[position]
     numbers[Told.MARGIN] = scale * content.appraisals[card, stance].margin
+    if not position:  # Only the first card fights as it is laid.
+        for other in members(world.unplaced[seat] & ~(1 << place)):
+            world.line[seat, 1] = other  # The lead looks at the card that follows. Any will do.
+        numbers[Told.OPENING] = (2 * stance - 1) * scale * stance_lead(world, content, seat, place)
 
 
 @rule
@@ -220,6 +226,8 @@ def describe_stances(world: State, content: Content, scale: float, situation: Si
         for index in range(SUMMARY):
             numbers[Told.TRIAL + index] = clashes.mean[stance].of[index]
         numbers[Told.ANSWERED], numbers[Told.WORST] = clashes.answered[stance], clashes.worst[stance]
+        for index in range(2):
+            numbers[Told.FORESEEN + index] = 2 * clashes.foreseen[stance, index]
         numbers[Told.SPREAD] = math.sqrt(clashes.square[stance])
 
 

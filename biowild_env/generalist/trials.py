@@ -6,7 +6,7 @@ from enum import IntEnum
 import numpy as np
 
 from biowild_env.constants import DOMAINS, SEATS, STANCES, STATS, Move, Phase
-from biowild_env.heuristic.advice import possible_rivals
+from biowild_env.heuristic.advice import possible_rivals, stance_lead
 from biowild_env.heuristic.tactics import summed
 from biowild_env.rules.lines import position_of
 from biowild_env.state import Content, State, copy_plain, copy_position, rival
@@ -62,6 +62,8 @@ class Clashes(Record):
 
     mean: Table[Summary] = field(Summary, STANCES)
     answered: Floats = field(np.float32, STANCES)  # The lead if the opponent's Stance is their best answer.
+    # The lead and the chance of winning, if it is their best answer to all the cards that we may show.
+    foreseen: Floats = field(np.float32, STANCES, 2)
     worst: Floats = field(np.float32, STANCES)  # The chance of winning if they know ours.
     square: Floats = field(np.float32, STANCES)  # The mean square of the round's lead.
 
@@ -137,14 +139,20 @@ def finish_round(trial: State, content: Content, hand: int, round_: int, advised
         apply(trial, content, absent(Log), choices.action[best])
 
 
-@inline_rule
-def play_clash(world: State, content: Content, place: int, stance: int, its: int, trial: State) -> None:
-    """The next card of the seat to move, in a Stance, against this opposing card in another."""
-    seat, other = world.to_move, rival(world.to_move)
-    mine = world.line[seat, world.round]
+@rule
+def bring_forward(world: State, content: Content, place: int, trial: State) -> None:
+    """A copy in which the opponent of the seat to move reveals this card next."""
+    other = rival(world.to_move)
     copy_state(trial, world, content)
     trial.line[other, position_of(world, place)] = world.line[other, world.round]
     trial.line[other, world.round], trial.to_move = place, 1
+
+
+@inline_rule
+def play_clash(world: State, content: Content, place: int, stance: int, its: int, trial: State) -> None:
+    """The next card of the seat to move, in a Stance, against this opposing card in another."""
+    seat, mine = world.to_move, world.line[world.to_move, world.round]
+    bring_forward(world, content, place, trial)
     trial.stance[mine], trial.stance[place] = stance, its
     if content.rich:
         trial.turned |= (stance != world.stance[mine]) << seat
@@ -175,6 +183,8 @@ def play_clashes(world: State, content: Content, scale: float, clashes: Clashes)
             sum_up(trial, content, seat, world.hand, scale, ends[stance, its])
             their_gain += (own_b if stance else 1 - own_b) * (1 - 2 * its) * ends[stance, its].of[LEAD]
         answer = logistic(6 * their_gain)
+        bring_forward(world, content, place, trial)
+        likely = logistic(40 * scale * stance_lead(trial, content, rival(seat), place))
         for stance in range(STANCES):
             in_a, in_b = ends[stance, 0].of, ends[stance, 1].of
             for index in range(SUMMARY):
@@ -182,6 +192,9 @@ def play_clashes(world: State, content: Content, scale: float, clashes: Clashes)
                     in_a[index] + their_b * (in_b[index] - in_a[index])
                 )
             clashes.answered[stance] += share * (in_a[LEAD] + answer * (in_b[LEAD] - in_a[LEAD]))
+            for index in range(2):
+                kept, other = in_a[LEAD + index], in_b[LEAD + index]
+                clashes.foreseen[stance, index] += share * (kept + likely * (other - kept))
             clashes.worst[stance] += share * min(in_a[WINNING], in_b[WINNING])
             clashes.square[stance] += share * ((in_a[LEAD] - lead) ** 2 + (in_b[LEAD] - lead) ** 2) / 2
 

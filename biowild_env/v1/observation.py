@@ -1,4 +1,4 @@
-"""What one seat sees in v1. docs/benchmark.md describes each block. Index 0 is the seat's own side."""
+"""What one seat sees in v1. docs/v1.md describes each block. Index 0 is the seat's own side."""
 
 from enum import IntEnum
 

@@ -283,9 +283,7 @@ class Learner:
                     parameter.grad = sum(others, first)
                 size_of_step = torch.nn.utils.clip_grad_norm_(parameters, 1.0)
                 if self._module is not None and not size_of_step.isfinite():
-                    raise InputError(
-                        f"the gradient of {title_of(self._module)} is NaN or infinite"
-                    )
+                    raise InputError(f"the gradient of {title_of(self._module)} is NaN or infinite")
                 list(spread_over(muon_step, self._matrices, self._momenta, repeat(rate)))
                 self._adam.step()
                 sums += torch.stack(figures).sum(0).cpu()

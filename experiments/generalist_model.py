@@ -1,0 +1,101 @@
+"""The generalist's network in torch, and its inputs as tensors."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from biowild_env.constants import Phase
+from biowild_env.content.describe import EffectRow
+from biowild_env.generalist.cards import CODES, FACE, Faces, embedded, faces_of
+from biowild_env.generalist.features import BAGS, GIVEN, Given
+from biowild_env.generalist.network import DEPTH, Weights
+from game_core.game import Setup
+from game_core.jit import Array
+from game_core.jit.vectors import WIDTH
+
+DROPOUT = 0.3
+_TEXT, _CRITIC = 32, 128
+
+
+class Choices(NamedTuple):
+    """Some choices in one deck. From `owner` on there is a row for each option."""
+
+    given: Tensor
+    bags: Tensor
+    owner: Tensor
+    told: Tensor
+    option_bags: Tensor
+    target: Tensor
+
+
+class Output(NamedTuple):
+    logs: Tensor  # Each option's log probability.
+    target: Tensor
+    positions: Tensor  # The critic's inputs, for each choice.
+
+
+class Model(nn.Module):
+    """The twin of `generalist/network.py`."""
+
+    def __init__(self, numbers: int) -> None:
+        super().__init__()
+        shapes = {name: Weights.dtype[name].shape for name in Weights.dtype.names or ()}
+        shapes |= {
+            "codes": (CODES * len(EffectRow._fields), _TEXT),
+            "sizes": (3, _TEXT),
+            "texts": (_TEXT, WIDTH),
+        }
+        shapes |= {"numbers": (numbers, WIDTH), "bias": (1, WIDTH)}
+        shapes |= dict.fromkeys(("own", "other", "deck"), (WIDTH, FACE))
+        self.weights = nn.ParameterDict(
+            {n: torch.randn(s) * 0.7 / max(s[0], WIDTH) ** 0.5 for n, s in shapes.items()}
+        )
+        hidden = nn.Linear(GIVEN + BAGS * FACE, _CRITIC), nn.Linear(_CRITIC, _CRITIC)
+        self.critic = nn.Sequential(hidden[0], nn.ReLU(), hidden[1], nn.ReLU(), nn.Linear(_CRITIC, 1))
+
+    def arrays(self) -> dict[str, Array]:
+        return {name: weight.detach().numpy().copy() for name, weight in self.weights.items()}
+
+    def forward(self, decks: Sequence[tuple[Faces, Choices]]) -> Output:
+        w, parts, first = self.weights, [], 0
+        for faces, choices in decks:
+            if self.training:  # There are few texts to learn from, so some are hidden at each step.
+                faces = faces._replace(sizes=faces.sizes * (torch.rand(len(faces.sizes), 1, 1) > DROPOUT))
+            vectors = embedded(dict(w), faces)
+            bags, own = ((bag.float() @ vectors).flatten(1) for bag in (choices.bags, choices.option_bags))
+            parts.append(choices._replace(bags=bags, option_bags=own, owner=choices.owner + first))
+            first += len(bags)
+        given, bags, owner, told, option_bags, target = map(torch.cat, zip(*parts, strict=True))
+        position = (given.float() @ w["given"] + bags @ w["bags"]).relu()
+        layer = told.float() @ w["told"] + option_bags @ w["option_bags"]
+        gate, shift = ((position @ w[name]).index_select(0, owner) for name in ("gate", "position"))
+        layer = layer * (gate + 1) + shift
+        for hidden, bias in zip(w["hidden"].chunk(DEPTH), w["biases"], strict=True):
+            layer = layer + torch.addmm(bias, layer.relu(), hidden)
+        head = given[:, : Given.ASKING].argmax(1).clamp(max=Phase.REVEAL)[owner, None]
+        logits = (layer.relu() @ w["heads"].T).gather(1, head).squeeze(1)
+        logits = (
+            logits - torch.full((first,), -torch.inf).scatter_reduce(0, owner, logits.detach(), "amax")[owner]
+        )
+        logs = logits - torch.zeros(first).index_add(0, owner, logits.exp()).log()[owner]
+        return Output(logs, target, torch.cat([given.float(), bags.detach()], dim=1))
+
+
+def choices_of(situations: Array, shares: Array, faces: int) -> Choices:
+    owner, index = np.nonzero(np.arange(situations["actions"].shape[1]) < situations["count"][:, None])
+    options = situations["options"]
+    halves = situations["numbers"], situations["bags"][..., :faces]
+    given, bags, told, option_bags = (
+        torch.from_numpy(np.ascontiguousarray(part)).half()
+        for part in (*halves, options["numbers"][owner, index], options["bags"][..., :faces][owner, index])
+    )
+    target = torch.from_numpy(shares[owner, situations["actions"][owner, index]]).float()
+    return Choices(given, bags, torch.from_numpy(owner), told, option_bags, target)
+
+
+def faces_in(setup: Setup) -> Faces:
+    numbers, codes, sizes = map(torch.from_numpy, faces_of(setup.content[0]))
+    return Faces(numbers.float(), codes, sizes.float())
