@@ -174,6 +174,10 @@ class BioWild(Setup):
     def build(self) -> Array:
         return encode(self.deck, self._settings)
 
+    def orderless_content(self) -> Array:
+        """`content`, with appraisals that do not depend on the order of the rows."""
+        return encode(self.deck, self._settings, orderless=True)
+
     @property
     def _title(self) -> str:
         return "BioWild" + " (stand-in cards)" * any(item.source is Source.STAND_IN for item in self.items)

@@ -1,7 +1,7 @@
 """The generalist's network in torch, and its inputs as tensors."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -10,14 +10,13 @@ from torch import Tensor, nn
 from biowild_env.constants import Phase
 from biowild_env.content.describe import EffectRow
 from biowild_env.generalist.cards import CODES, FACE, Faces, embedded, faces_of
-from biowild_env.generalist.features import BAGS, GIVEN, Given
+from biowild_env.generalist.features import Given
 from biowild_env.generalist.network import DEPTH, Weights
-from game_core.game import Setup
 from game_core.jit import Array
 from game_core.jit.vectors import WIDTH
 
 DROPOUT = 0.3
-_TEXT, _CRITIC = 32, 128
+_TEXT = 32
 
 
 class Choices(NamedTuple):
@@ -29,12 +28,6 @@ class Choices(NamedTuple):
     told: Tensor
     option_bags: Tensor
     target: Tensor
-
-
-class Output(NamedTuple):
-    logs: Tensor  # Each option's log probability.
-    target: Tensor
-    positions: Tensor  # The critic's inputs, for each choice.
 
 
 class Model(nn.Module):
@@ -53,13 +46,13 @@ class Model(nn.Module):
         self.weights = nn.ParameterDict(
             {n: torch.randn(s) * 0.7 / max(s[0], WIDTH) ** 0.5 for n, s in shapes.items()}
         )
-        hidden = nn.Linear(GIVEN + BAGS * FACE, _CRITIC), nn.Linear(_CRITIC, _CRITIC)
-        self.critic = nn.Sequential(hidden[0], nn.ReLU(), hidden[1], nn.ReLU(), nn.Linear(_CRITIC, 1))
 
-    def arrays(self) -> dict[str, Array]:
-        return {name: weight.detach().numpy().copy() for name, weight in self.weights.items()}
+    def arrays(self, sharpness: Sequence[float]) -> dict[str, Array]:
+        arrays = {name: weight.detach().numpy().copy() for name, weight in self.weights.items()}
+        return arrays | {"heads": arrays["heads"] * np.array(sharpness, np.float32)[:, None]}
 
-    def forward(self, decks: Sequence[tuple[Faces, Choices]]) -> Output:
+    def forward(self, decks: Sequence[tuple[Faces, Choices]]) -> tuple[Tensor, Tensor]:
+        """Each option's log probability, and its target."""
         w, parts, first = self.weights, [], 0
         for faces, choices in decks:
             if self.training:  # There are few texts to learn from, so some are hidden at each step.
@@ -80,8 +73,7 @@ class Model(nn.Module):
         logits = (
             logits - torch.full((first,), -torch.inf).scatter_reduce(0, owner, logits.detach(), "amax")[owner]
         )
-        logs = logits - torch.zeros(first).index_add(0, owner, logits.exp()).log()[owner]
-        return Output(logs, target, torch.cat([given.float(), bags.detach()], dim=1))
+        return logits - torch.zeros(first).index_add(0, owner, logits.exp()).log()[owner], target
 
 
 def choices_of(situations: Array, shares: Array, faces: int) -> Choices:
@@ -96,6 +88,6 @@ def choices_of(situations: Array, shares: Array, faces: int) -> Choices:
     return Choices(given, bags, torch.from_numpy(owner), told, option_bags, target)
 
 
-def faces_in(setup: Setup) -> Faces:
-    numbers, codes, sizes = map(torch.from_numpy, faces_of(setup.content[0]))
+def faces_in(setup: Any) -> Faces:
+    numbers, codes, sizes = map(torch.from_numpy, faces_of(setup.orderless_content()[0]))
     return Faces(numbers.float(), codes, sizes.float())

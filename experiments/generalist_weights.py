@@ -1,9 +1,9 @@
-"""Learn the weights of `generalist`: clone `expert` on many decks, and then practise on more.
+"""Learn the weights of `generalist`, by cloning `expert` on many decks.
 
     python -m experiments.generalist_weights --out generalist.safetensors
 
 The expert labels its own games, and then games that the clone plays (DAgger: Ross, Gordon and Bagnell,
-2011). Practice is advantage actor-critic, half in self-play and half against the heuristic.
+2011).
 """
 
 import argparse
@@ -14,29 +14,25 @@ from pathlib import Path
 import numpy as np
 import torch
 from safetensors.numpy import save
-from torch import nn
 
 from biowild_env.generalist.agent import Generalist
-from biowild_env.generalist.cards import Faces, scale_of
+from biowild_env.generalist.cards import Faces
 from biowild_env.generalist.features import Situation
 from experiments.generalist_decks import practice_deck
 from experiments.generalist_model import Choices, Model, choices_of, faces_in
-from game_core.batch.turns import rows_of_turn, turn_of
+from game_core.batch.turns import turn_of
 from game_core.content.files import write_files
 from game_core.game import Setup
 from game_core.jit import Array
-from wildlab import Batch, Expert, make_agent
-from wildlab.agents.training.rollouts import Moves, Rollout, leads_of
+from wildlab import Batch, Expert
+from wildlab.agents.training.muon import muon_step
 
-# Cloning. The games are for each deck and pass, and a step takes one part of each of its decks' choices.
-TAUGHT_DECKS, GAMES, EFFORT = 400, 48, 0.1
-EPOCHS = (3, 9)  # Of each pass.
-LEARNING_RATE, DECAY, DECKS_A_STEP, PARTS = 0.004, 0.05, 6, 12
-SHARPNESS = (2.0, 3.0, 5.0)  # Then the logits are multiplied by these: for laying, Stances and combat.
-# Practice.
-DECKS, STEPS, PRACTICE_RATE, PRACTICE_GAMES = 1000, 1200, 0.0004, 64
-WARM_UP = 40  # Steps in which only the critic learns.
-RESULT, POINT, GAE_LAMBDA, ENTROPY = 0.7, 0.1, 0.8, 0.004  # A point is in the deck's own unit.
+DECKS, GAMES, EFFORT = 400, 60, 0.1  # The games are for each deck and pass.
+EPOCHS = (2, 8)  # Of each pass.
+LEARNING_RATE, DECAY = 0.006, 0.05
+DECKS_A_STEP, PARTS = 8, 12  # A step takes one part of each of its decks' choices.
+SHARPNESS = (3.0, 6.0, 10.0)  # In play the logits are multiplied by these: for laying, Stances and combat.
+_TABLES = ("codes", "sizes", "bias", "biases", "heads")
 
 Part = tuple[Faces, Choices]
 
@@ -57,95 +53,42 @@ def lesson(setup: Setup, clone: Generalist, trust: float, games: int, seed: int,
     return [(faces, choices_of(situations[own], shares[own], len(faces.numbers))) for own in rows]
 
 
-def descend(model: Model, optimiser: torch.optim.Optimizer, loss: torch.Tensor) -> None:
-    optimiser.zero_grad()
-    torch.autograd.backward(loss)
-    nn.utils.clip_grad_norm_(model.weights.parameters(), 1.0)
-    optimiser.step()
-
-
 def fit(model: Model, parts: Sequence[Part], epochs: int) -> float:
-    """Returns the last epoch's mean cross-entropy."""
-    steps = epochs * -(-len(parts) // DECKS_A_STEP)
-    optimiser = torch.optim.AdamW(model.weights.parameters(), LEARNING_RATE, weight_decay=DECAY, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, LEARNING_RATE, steps, pct_start=0.05)
-    for _ in range(epochs):
-        losses = []
-        for chosen in torch.split(torch.randperm(len(parts)), DECKS_A_STEP):
-            logs, target, positions = model([parts[index] for index in chosen])
-            descend(model, optimiser, loss := -(target * logs).sum() / len(positions))
-            schedule.step()
+    """Muon for the layers, and Adam for the rest. Returns the last epoch's mean cross-entropy."""
+    matrices = {
+        weight: torch.zeros_like(weight) for name, weight in model.weights.items() if name not in _TABLES
+    }
+    adam = torch.optim.Adam([model.weights[name] for name in _TABLES], fused=True)
+    for epoch in range(epochs):
+        losses, steps = [], torch.split(torch.randperm(len(parts)), DECKS_A_STEP)
+        for step, chosen in enumerate(steps):
+            rate = LEARNING_RATE * min(1.5 * (1 - (epoch + step / len(steps)) / epochs), 1)
+            decks = [parts[index] for index in chosen]
+            logs, target = model(decks)
+            loss = -(target * logs).sum() / sum(len(choices.given) for _, choices in decks)
+            model.zero_grad()
+            torch.autograd.backward(loss)
+            adam.param_groups[0]["lr"] = rate
+            adam.step()
+            for weight, momentum in matrices.items():
+                muon_step(weight, momentum, rate)
+                weight.data *= 1 - rate * DECAY
             losses.append(loss.item())
         print(f"Cross-entropy {np.mean(losses):.4f}", file=sys.stderr)
     return float(np.mean(losses))
 
 
-def sparring(setup: Setup, learner: Generalist, alone: bool, seed: int) -> tuple[Part, Rollout]:
-    """The target marks the option taken. Unless it plays `alone`, the heuristic has one seat of each game."""
-    games, heuristic = PRACTICE_GAMES // (1 + alone), make_agent(setup, "heuristic")
-    batch, faces = Batch(setup, games, seed=seed, threads=1), faces_in(setup)
-    results, steps, seen = np.zeros((games, setup.seats)), [], []
-    while not batch.finished.all():
-        turn, actions = turn_of(batch), np.zeros(games, np.int64)
-        own = alone | (turn.game_ids % 2 == turn.seats)
-        if not own.all():
-            actions[turn.game_ids[~own]] = heuristic.act(rows_of_turn(turn, np.flatnonzero(~own)))
-        if own.any():
-            turn = rows_of_turn(turn, np.flatnonzero(own))
-            seen.append(Situation.zeros(len(turn.masks)))
-            taken = actions[turn.game_ids] = learner.decide(turn, np.zeros((0, 0)), seen[-1])
-            leads, unknown = leads_of(batch.points, False)[turn.game_ids, turn.seats], np.zeros(len(taken))
-            steps.append(
-                Moves(turn.game_ids, turn.seats, leads, unknown, unknown, taken, unknown, unknown.copy())
-            )
-        results += batch.step(actions)
-    rollout = Rollout(steps, results, leads_of(batch.points, False))
-    marks = np.eye(len(setup.game.actions), dtype=np.float32)[rollout.column("actions")]
-    return (faces, choices_of(np.concatenate(seen), marks, len(faces.numbers))), rollout
-
-
-def advantages_of(setup: Setup, rollout: Rollout, values: Array) -> Array:
-    ends = np.cumsum([len(moves.games) for moves in rollout.steps])
-    for moves, own in zip(rollout.steps, np.split(values, ends[:-1]), strict=True):
-        moves.values[:] = own
-    return rollout.advantages(RESULT, POINT * scale_of(setup.content[0]), GAE_LAMBDA)
-
-
-def practise(model: Model, setups: Sequence[Setup], steps: int) -> None:
-    groups = [{"params": model.weights.parameters()}, {"params": model.critic.parameters()}]
-    optimiser, random = torch.optim.Adam(groups, betas=(0.9, 0.99)), np.random.default_rng(0)
-    for step in range(steps):
-        left = min(2 * (1 - step / steps), 1)
-        optimiser.param_groups[0]["lr"] = PRACTICE_RATE * left * (step >= WARM_UP)
-        optimiser.param_groups[1]["lr"] = LEARNING_RATE * left
-        learner, decks = (
-            Generalist(1, model.arrays()),
-            [setups[n] for n in random.integers(len(setups), size=12)],
-        )
-        played = [
-            sparring(deck, learner, n % 2 == 0, int(random.integers(2**62))) for n, deck in enumerate(decks)
-        ]
-        logs, taken, positions = model([part for part, _ in played])
-        values = model.critic(positions).squeeze(1)
-        each = torch.split(values.detach(), [len(part[1].given) for part, _ in played])
-        gains = [
-            advantages_of(deck, own[1], v.numpy()) for deck, own, v in zip(decks, played, each, strict=True)
-        ]
-        advantages = torch.from_numpy(np.concatenate(gains))
-        gain = (advantages - advantages.mean()) @ logs[taken > 0] - ENTROPY * logs.exp() @ logs
-        error = (values - values.detach() - advantages).square().sum()
-        descend(model, optimiser, (error - gain) / len(values))
-
-
-def cloned(setups: Sequence[Setup]) -> Model:
-    model, parts = Model(faces_in(setups[0]).numbers.shape[1]), list[Part]()
+def learnt_weights() -> dict[str, Array]:
+    torch.manual_seed(0)
+    torch.set_num_threads(1)
+    setups, parts = [practice_deck(index) for index in range(DECKS)], list[Part]()
+    model = Model(faces_in(setups[0]).numbers.shape[1])
     for number, epochs in enumerate(EPOCHS):
-        clone = Generalist(1, model.arrays())
+        clone = Generalist(1, model.arrays(SHARPNESS))
         for index, setup in enumerate(setups):
-            parts += lesson(setup, clone, 0.7 * bool(number), GAMES, number * len(setups) + index, EFFORT)
+            parts += lesson(setup, clone, 0.7 * bool(number), GAMES, number * DECKS + index, EFFORT)
         fit(model, parts, epochs)
-    model.weights["heads"].data *= torch.tensor(SHARPNESS)[:, None]
-    return model.eval()
+    return model.arrays(SHARPNESS)
 
 
 def main() -> None:
@@ -154,11 +97,7 @@ def main() -> None:
     out = parser.parse_args().out
     if out.exists():
         parser.error(f"{out} exists")
-    torch.manual_seed(0)
-    torch.set_num_threads(1)
-    setups = [practice_deck(index) for index in range(DECKS)]
-    practise(model := cloned(setups[:TAUGHT_DECKS]), setups, STEPS)
-    write_files(out.parent, {out.name: save(model.arrays())})
+    write_files(out.parent, {out.name: save(learnt_weights())})
 
 
 if __name__ == "__main__":

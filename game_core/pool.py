@@ -10,7 +10,7 @@ import logging
 import uuid
 import weakref
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -62,26 +62,30 @@ class Pool(Setup):
         raise AttributeError("a pool's content is read-only")
 
     def build(self) -> Array:
-        """Reading a deck's text is slow, so each record is kept in the cache."""
         records = np.zeros(len(self.decks), self.variant(0).content.dtype)
-        rows, folder = records.view(np.uint8).reshape(len(records), -1), self._folder()
-        missing = []
-        for index, number in enumerate(self.decks):
+        self.fill(records, range(len(records)), "content", lambda setup: setup.content)
+        return records
+
+    def fill(self, records: Array, indices: Iterable[int], kind: str, make: Callable[[Any], Array]) -> None:
+        """Write what `make` gives for some decks. Reading a deck is slow, so each is kept in the cache."""
+        rows, folder, missing = records.view(np.uint8).reshape(len(records), -1), self._folder / kind, []
+        for index in indices:
             try:
-                rows[index] = np.frombuffer(zlib.decompress((folder / str(number)).read_bytes()), np.uint8)
+                stored = (folder / str(self.decks[index])).read_bytes()
+                rows[index] = np.frombuffer(zlib.decompress(stored), np.uint8)
             except (OSError, ValueError, zlib.error):
                 missing.append(index)
         if len(missing) >= _WORTH_A_NOTICE:
             _logger.warning("Making %s decks. Later runs load them from the cache.", f"{len(missing):,}")
         for index in missing:
-            rows[index] = self._made(index).content.view(np.uint8)
+            rows[index] = make(self.variant(index)).view(np.uint8)
             with contextlib.suppress(OSError):
                 folder.mkdir(parents=True, exist_ok=True)
                 partial = folder / uuid.uuid4().hex
                 partial.write_bytes(zlib.compress(rows[index].tobytes(), 1))
                 partial.replace(folder / str(self.decks[index]))
-        return records
 
+    @functools.cached_property
     def _folder(self) -> Path:
         from game_core.jit.native.cache import cache_folder
 

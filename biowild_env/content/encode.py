@@ -33,8 +33,11 @@ from biowild_env.vocabulary import Moment, Scope, Tally
 from game_core.jit import Array, row
 
 
-def encode(deck: Deck, settings: Settings) -> Array:
-    """Further copies of a card come after the last card, so that a card's row is its row in the deck."""
+def encode(deck: Deck, settings: Settings, orderless: bool = False) -> Array:
+    """Further copies of a card come after the last card, so that a card's row is its row in the deck.
+
+    The heuristic's appraisals sample the rows, and so vary with their order, unless they are `orderless`.
+    """
     records = Content.zeros()
     content = row(records, 0)
     rows = [*range(len(deck)), *(index for index, card in enumerate(deck) for _ in range(card.copies - 1))]
@@ -52,15 +55,42 @@ def encode(deck: Deck, settings: Settings) -> Array:
         _write_card(content, index, card, code)
     records["deck"][0, : len(rows)] = records["deck"][0, rows]
     content.features = records["deck"]["features"][0, :PLACES]
+    order = np.argsort(ranks_of(records[0])[rows], kind="stable") if orderless else None
     if content.rich:
-        _appraise_sketches(records, [deck[index] for index in rows], code.written)
+        _appraise_sketches(records, [deck[index] for index in rows], code.written, order)
     else:
-        appraise_deck(records)
+        _appraise(records, order)
     _appraise_copies(records, rows)
     return records
 
 
-def _appraise_sketches(records: Array, cards: Sequence[Card], steps: Sequence[Step]) -> None:
+def ranks_of(content: Any) -> Array:
+    """For each card of one content record, its rank in an order that rows and names do not change."""
+    described = content["descriptions"][: content["cards"]]
+    keys = [
+        (domain, card.tobytes()) for domain, card in zip(content["deck"]["domain"], described, strict=False)
+    ]
+    return np.array([sorted(keys).index(key) for key in keys])
+
+
+def _appraise(records: Array, order: Array | None) -> None:
+    """As if the cards lay in this order."""
+    if order is None:
+        appraise_deck(records)
+        return
+    cards, back = len(order), order.argsort()
+    deck, appraisals, receives = (records[name][0] for name in ("deck", "appraisals", "receives"))
+    deck[:cards], appraisals[:cards] = deck[order], appraisals[order]
+    appraise_deck(records)
+    for table in (deck, appraisals, receives):
+        table[:cards] = table[back]
+    for table in (appraisals["lasting"], appraisals["next_round"], receives):
+        table[..., :cards] = table[..., back]
+
+
+def _appraise_sketches(
+    records: Array, cards: Sequence[Card], steps: Sequence[Step], order: Array | None
+) -> None:
     """The heuristic studies a like deck that is all shorthand, and its findings stand for the real one."""
     sketches = records.copy()
     content = row(sketches, 0)
@@ -79,7 +109,7 @@ def _appraise_sketches(records: Array, cards: Sequence[Card], steps: Sequence[St
                 purposes[0, index, side] = drawn.purposes
             else:
                 purposes[0, index, side] = purposes_in(abilities_of(stance.ability))
-    appraise_deck(sketches)
+    _appraise(sketches, order)
     for name in ("point_worth", "card_worth", "receives", "appraisals"):
         records[name] = sketches[name]
     for where, purpose in purposes.items():

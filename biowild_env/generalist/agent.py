@@ -1,6 +1,7 @@
 """`generalist` as an agent."""
 
 import hashlib
+import threading
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -12,16 +13,20 @@ from safetensors.numpy import load_file
 from biowild_env.generalist.cards import read_deck
 from biowild_env.generalist.features import Reading, Situation
 from biowild_env.generalist.network import Weights, decide
+from biowild_env.setup import BioWild
+from biowild_env.state import Content
 from game_core.batch.turns import Turn, answering, positions_of
 from game_core.errors import InputError
 from game_core.game import Setup
 from game_core.jit import Array
 from game_core.layouts import NATIVE
 from game_core.network import aligned
+from game_core.pool import Pool
 from game_core.threads import thread_count, together
 
 WEIGHTS = Path(__file__).parents[1] / "data" / "generalist.safetensors"
 _ROWS_FOR_A_THREAD = 16
+_READING = threading.Lock()
 
 
 class Generalist:
@@ -34,7 +39,7 @@ class Generalist:
         self._record = aligned(Weights)
         for name in Weights.dtype.names or ():
             self._record[name] = self.weights[name]
-        self._readings: WeakKeyDictionary[Setup, Array] = WeakKeyDictionary()
+        self._decks: WeakKeyDictionary[Setup, tuple[Array, Array]] = WeakKeyDictionary()
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Generalist, (self.threads, self.weights)
@@ -67,18 +72,24 @@ class Generalist:
         setup, states = positions_of(turn)
         actions, taken = np.zeros(len(states), np.int64), np.zeros(1, np.int64)
         seeds, run = np.ascontiguousarray(turn.seeds, np.uint64), setup.game.bind(decide)
-        given = states, setup.content, self._read(setup, states), self._record, seeds, taken, actions
+        given = states, *self._read(setup, states), self._record, seeds, taken, actions
         threads = max(min(self.threads, len(states) // _ROWS_FOR_A_THREAD), 1)
         together(lambda: run(*given, shares, situations), threads)
         return actions
 
-    def _read(self, setup: Setup, states: Array) -> Array:
-        """A pool's decks are read as they come up."""
-        if setup not in self._readings:
-            self.check(setup)
-            self._readings[setup] = Reading.zeros(len(setup.content))
-        readings = self._readings[setup]
-        variants = np.minimum(states["variant"], len(readings) - 1)
-        for variant in np.unique(variants[readings["scale"][variants] == 0]):
-            readings[variant] = read_deck(self.weights, setup.content[variant])[0]
-        return readings
+    def _read(self, setup: Any, states: Array) -> tuple[Array, Array]:
+        """The contents as it appraises them, and their readings. A pool's decks are read as they come up."""
+        with _READING:
+            if setup not in self._decks:
+                self.check(setup)
+                self._decks[setup] = Content.zeros(len(setup.content)), Reading.zeros(len(setup.content))
+            contents, readings = self._decks[setup]
+            variants = np.minimum(states["variant"], len(readings) - 1)
+            if len(new := np.unique(variants[readings["scale"][variants] == 0])):
+                if isinstance(setup, Pool):
+                    setup.fill(contents, new, "orderless", BioWild.orderless_content)
+                else:
+                    contents[:] = setup.orderless_content()
+                for variant in new:
+                    readings[variant] = read_deck(self.weights, contents[variant])[0]
+        return contents, readings

@@ -7,6 +7,7 @@ import numpy as np
 
 from biowild_env.constants import DOMAINS, STANCES, STATS, TRIGGERS
 from biowild_env.content.describe import EffectRow
+from biowild_env.content.encode import ranks_of
 from biowild_env.generalist.features import Reading
 from game_core.jit import Array
 
@@ -90,11 +91,7 @@ def embedded(weights: Mapping[str, Any], faces: Faces) -> Any:
 def read_deck(weights: Mapping[str, Array], content: Any) -> Array:
     """A `Reading`, as an array of one."""
     reading, cards = Reading.zeros(), int(content["cards"])
-    described = content["descriptions"][:cards]
-    keys = [
-        (domain, card.tobytes()) for domain, card in zip(content["deck"]["domain"], described, strict=False)
-    ]
-    reading["ranks"][0, :cards] = [sorted(keys).index(key) for key in keys]
+    reading["ranks"][0, :cards] = ranks_of(content)
     reading["scale"] = scale_of(content)
     reading["faces"][0, : STANCES * cards, :FACE] = embedded(weights, faces_of(content))
     return reading

@@ -87,6 +87,6 @@ def test_the_script_that_made_it_learns_with_a_twin_of_its_network():
     for _ in range(26):
         situations, shares = script.Situation.zeros(8), np.zeros(batch.masks().shape)
         agent.decide(turn_of(batch), shares, situations)
-        logs, compiled, _ = model([(parts[0][0], script.choices_of(situations, shares, 36))])
+        logs, compiled = model([(parts[0][0], script.choices_of(situations, shares, 36))])
         assert torch.allclose(logs.exp(), compiled, atol=0.03)
         batch.step(sample(batch.masks(), random))
