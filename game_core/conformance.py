@@ -141,6 +141,9 @@ def check_events(setup: Setup, games: int) -> None:
     """Events can be told and name real items, and keeping them does not change the game."""
     for seed in range(max(games // 8, 1)):
         match, batch = Match(setup, seed), Batch(setup, 1, seed=[seed])
+        if match.state.remembers:
+            batch._driver.remember()
+            batch.reset(seed=[seed])
         for actions in _positions(batch, seed):
             match.step(actions[0])
         assert _same_states(match._driver.states, _states(batch)), "the log changes the course of a game"

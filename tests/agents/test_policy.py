@@ -125,7 +125,7 @@ def test_weights_of_another_shape_are_refused(setup, folder, change):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda m: m.update(format=2), "format '2' is not known"),
+        (lambda m: m.update(format=3), "format '3' is not known"),
         (lambda m: m.pop("layout"), "'layout' is missing"),
         (lambda m: m.update(game="dei"), "trained for 'dei', not for biowild"),
         (lambda m: m["layout"].update(actions=90), "another layout.*'90' actions"),

@@ -188,6 +188,7 @@ def test_deep_cfr_has_a_tensor_to_learn_from(game):
 
     state = choice_in(game, 2, **({"deck": "four"} if game == "biowild" else {}))
     sizes = {"policy_network_layers": (8,), "advantage_network_layers": (8,), "memory_capacity": 500}
+    sizes |= {"batch_size_advantage": 4, "batch_size_strategy": 4}  # Or it reads its buffers' empty rows.
     solver = deep_cfr.DeepCFRSolver(state.get_game(), num_iterations=2, num_traversals=4, **sizes)
     assert np.count_nonzero(state.information_state_tensor()) > 10
     if game == "biowild":

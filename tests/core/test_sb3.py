@@ -82,7 +82,9 @@ def test_methods_and_attributes_are_asked_for_by_game_and_through_wrappers():
     with pytest.raises(AttributeError, match="no method 'step'"):
         envs.env_method("step", 0)
     with pytest.raises(AttributeError, match="fixed"):
-        envs.set_attr("opponent", "heuristic")
+        envs.set_attr("reward", "points")
+    envs.set_attr("opponent", "heuristic")
+    assert envs.get_attr("opponent") == ["heuristic"] * 3
 
 
 @pytest.mark.parametrize(
