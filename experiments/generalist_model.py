@@ -15,7 +15,9 @@ from biowild_env.generalist.network import DEPTH, Weights
 from game_core.jit import Array
 from game_core.jit.vectors import WIDTH
 
-DROPOUT = 0.3
+# There are few decks to learn from. So that it cannot learn them by heart, each step hides some of their
+# texts and bags of cards, and adds noise to the cards' numbers.
+HIDDEN_TEXTS, HIDDEN_BAGS, NOISE = 0.3, 0.5, 0.2
 _TEXT = 32
 
 
@@ -28,6 +30,11 @@ class Choices(NamedTuple):
     told: Tensor
     option_bags: Tensor
     target: Tensor
+
+
+def _blurred(faces: Faces) -> Faces:
+    shown = torch.rand(len(faces.sizes), 1, 1) > HIDDEN_TEXTS
+    return Faces(faces.numbers + NOISE * torch.randn_like(faces.numbers), faces.codes, faces.sizes * shown)
 
 
 class Model(nn.Module):
@@ -55,10 +62,11 @@ class Model(nn.Module):
         """Each option's log probability, and its target."""
         w, parts, first = self.weights, [], 0
         for faces, choices in decks:
-            if self.training:  # There are few texts to learn from, so some are hidden at each step.
-                faces = faces._replace(sizes=faces.sizes * (torch.rand(len(faces.sizes), 1, 1) > DROPOUT))
-            vectors = embedded(dict(w), faces)
-            bags, own = ((bag.float() @ vectors).flatten(1) for bag in (choices.bags, choices.option_bags))
+            vectors = embedded(dict(w), _blurred(faces) if self.training else faces)
+            bags, own = (bag.float() @ vectors for bag in (choices.bags, choices.option_bags))
+            if self.training:
+                bags = bags * (torch.rand(bags.shape[1], 1) > HIDDEN_BAGS) / (1 - HIDDEN_BAGS)
+            bags, own = bags.flatten(1), own.flatten(1)
             parts.append(choices._replace(bags=bags, option_bags=own, owner=choices.owner + first))
             first += len(bags)
         given, bags, owner, told, option_bags, target = map(torch.cat, zip(*parts, strict=True))

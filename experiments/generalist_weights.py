@@ -27,11 +27,11 @@ from game_core.jit import Array
 from wildlab import Batch, Expert
 from wildlab.agents.training.muon import muon_step
 
-DECKS, GAMES, EFFORT = 400, 60, 0.1  # The games are for each deck and pass.
-EPOCHS = (2, 8)  # Of each pass.
-LEARNING_RATE, DECAY = 0.006, 0.05
+DECKS, GAMES, EFFORT = 400, 48, 0.1  # The games are for each deck and pass.
+EPOCHS = (1, 4)  # Of each pass.
+LEARNING_RATE, DECAY = 0.004, 0.1
 DECKS_A_STEP, PARTS = 8, 12  # A step takes one part of each of its decks' choices.
-SHARPNESS = (3.0, 6.0, 10.0)  # In play the logits are multiplied by these: for laying, Stances and combat.
+SHARPNESS = (6.0, 6.0, 10.0)  # In play the logits are multiplied by these: for laying, Stances and combat.
 _TABLES = ("codes", "sizes", "bias", "biases", "heads")
 
 Part = tuple[Faces, Choices]
