@@ -124,7 +124,7 @@ class HasAnOpponent(OwnsItsGames):
     @opponent.setter
     def opponent(self, opponent: Opponents) -> None:
         if opponent is None:
-            raise InputError("an opponent cannot be None. To hold every seat, make the environment with that")
+            raise InputError("an opponent cannot be None. Make a new environment with opponent=None")
         self._driver.change_opponent(checked_opponent(self.setup, opponent, self._driver.threads))
         self._opponent = opponent
         self._opponent_changed()

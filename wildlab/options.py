@@ -19,7 +19,7 @@ R = TypeVar("R")
 
 AGENT_NAMES = (
     "random, heuristic, expert, generalist, a level such as casual, mcts:N, ppo, policy:DIR, automa:NAME "
-    "or module:object"
+    "or module:object. AGENT+greedy takes the likeliest action"
 )
 REQUIRED = inspect.Parameter.empty
 

@@ -10,6 +10,7 @@ from enum import IntEnum
 import numpy as np
 
 from biowild_env.constants import MAX_CARDS, PLACES, ROUNDS, SEATS, STANCES, STATS, Asking, Move, Phase, Stat
+from biowild_env.expert.tactics import copy_state
 from biowild_env.generalist.relabel import Relabelling, original_action, relabel, sort_places
 from biowild_env.generalist.trials import (
     ASSETS,
@@ -17,7 +18,6 @@ from biowild_env.generalist.trials import (
     Asset,
     Clashes,
     Summary,
-    copy_state,
     fighting,
     finish_round,
     play_clashes,

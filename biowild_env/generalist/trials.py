@@ -6,10 +6,11 @@ from enum import IntEnum
 import numpy as np
 
 from biowild_env.constants import DOMAINS, SEATS, STANCES, STATS, Move, Phase
+from biowild_env.expert.tactics import copy_state
 from biowild_env.heuristic.advice import possible_rivals, stance_lead
 from biowild_env.heuristic.tactics import summed
 from biowild_env.rules.lines import position_of
-from biowild_env.state import Content, State, copy_plain, copy_position, rival
+from biowild_env.state import Content, State, rival
 from biowild_env.vocabulary import Limit
 from game_core.contract import Choices, advise, apply, list_choices
 from game_core.events import Log
@@ -66,14 +67,6 @@ class Clashes(Record):
     foreseen: Floats = field(np.float32, STANCES, 2)
     worst: Floats = field(np.float32, STANCES)  # The chance of winning if they know ours.
     square: Floats = field(np.float32, STANCES)  # The mean square of the round's lead.
-
-
-@inline_rule
-def copy_state(target: State, source: State, content: Content) -> None:
-    if content.rich:
-        copy_position(target, source)
-    else:
-        copy_plain(target, source)
 
 
 @inline_rule

@@ -165,12 +165,12 @@ class _Function:
 
 def as_agent(value: object) -> Agent:
     """An agent; or as one, a function of the turn, a torch module or a model of Stable-Baselines3."""
-    if is_agent(value):
+    if is_agent(value) and not hasattr(value, "forward"):
         return cast(Agent, value)
     if isinstance(value, type):
         raise InputError(f"the agent {value.__name__} is a class. Give an instance with act(turn)")
-    if adapted := adapted_agent(value):
-        return cast(Agent, adapted)
+    if (adapted := adapted_agent(value)) or is_agent(value):
+        return cast(Agent, adapted or value)
     if not callable(value):
         raise InputError(f"an agent is a name, a function or an instance with act(turn), not {quoted(value)}")
     return cast(Agent, _Function(value))

@@ -80,6 +80,25 @@ def test_a_module_that_takes_the_turn_is_still_a_function_of_it():
     assert simulate("biowild", agents=First(), games=2).games == 2
 
 
+def test_a_module_plays_alone_in_a_sequence_or_with_an_act_of_another_kind():
+    class Activated(nn.Linear):
+        def forward(self, x):
+            return self.act(super().forward(x))
+
+    class Sampling(nn.Linear):
+        def act(self, obs):
+            return self(obs).argmax(1)
+
+    class Agent(nn.Linear):
+        def act(self, t):
+            return np.argmax(t.masks, 1)
+
+    activated, agent = Activated(*V0), Agent(1, 1)
+    activated.act = nn.ReLU()
+    for module in (activated, Sampling(*V0), nn.Sequential(nn.Linear(*V0), nn.ReLU()), agent):
+        assert simulate("biowild", agents=module, games=2).players.agent[0] == type(module).__name__
+
+
 def not_a_number():
     module = nn.Linear(*V0)
     nn.init.constant_(module.bias, torch.nan)

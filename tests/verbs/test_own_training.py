@@ -14,6 +14,7 @@ from torch import nn
 from game_core import InputError, load_game
 from wildlab import Batch, Policy, benchmark, exploit, simulate, tournament, train
 from wildlab.agents.training import ppo
+from wildlab.stats.intervals import wilson
 
 pytestmark = pytest.mark.filterwarnings("ignore:(Resuming|Extending|.*was trained on other)")
 
@@ -137,14 +138,25 @@ def test_a_users_network_ends_alike_on_any_threads_and_after_a_stop(tmp_path, no
         "steps": 4000,
     }
     whole = train("biowild", out=tmp_path / "a", threads=1, **options)
-    stopped = train("biowild", out=tmp_path / "b", threads=2, callback=lambda now: False, **options)
+    stopped = train(
+        "biowild", out=tmp_path / "b", threads=2, callback=lambda now: np.float64(now.number) < 1, **options
+    )
     assert stopped.steps < whole.steps and not stopped.policy.manifest["training"]["finished"]
     assert len(stopped.final) == 2
     assert train("biowild", out=tmp_path / "b", threads=2, **options).policy.digest == whole.policy.digest
 
 
+@pytest.mark.filterwarnings("ignore:The policy will need its code")
+def test_a_run_refuses_a_network_whose_code_has_changed_and_gives_a_module_its_mode_back(tmp_path, no_export):
+    module, options = Returning(torch.relu), OWN | {"steps": 1}
+    assert "Load it with Policy.load(" in repr(train("biowild", out=tmp_path, network=module, **options))
+    assert module.training
+    with pytest.raises(InputError, match="the network now gives other logits"):
+        train("biowild", out=tmp_path, network=Returning(torch.sigmoid), **options)
+
+
 def test_a_network_that_has_no_graph_trains_and_says_how_to_load_it(tmp_path):
-    with pytest.warns(UserWarning, match=r"will need its code.*Branching, it cannot be exported to ONNX"):
+    with pytest.warns(UserWarning, match=r"will need its code.*Branching: it cannot be exported to ONNX"):
         run = train("biowild", out=tmp_path, network=Branching(*V0), **OWN)
     assert simulate("biowild", agents=[run.policy, run.snapshots[0]], games=4).games == 4
     with pytest.raises(InputError, match=r"'Branching', has no graph.*Policy.load\(DIR, network=module\)"):
@@ -201,6 +213,9 @@ class Returning(nn.Linear):
         ),
         ({"network": Returning(torch.Tensor.detach)}, "do not depend on its parameters"),
         ({"network": nn.ReLU()}, "ReLU has no parameters to train"),
+        ({"network": nn.Linear(2602, 127)}, "It fits the layout v1, so give layout=v1"),
+        ({"network": "nets.py"}, "name the network as FILE.py:OBJECT"),
+        ({"seeds": [0, 1]}, r"as in seed=\[0, 1, 2\]"),
         ({"network": 3}, "network must be a torch.nn.Module"),
         ({"network": "nowhere:Net"}, "the network nowhere:Net: no module 'nowhere'"),
         ({"network": nn.Linear, "config": {"width": 16}}, "width shapes Wildlab's own network"),
@@ -222,8 +237,9 @@ def test_bad_input_is_named_by_the_first_step(options, cause, tmp_path, no_expor
 def test_training_on_a_test_deck_gets_a_warning_and_so_does_its_benchmark(options, tmp_path):
     with pytest.warns(UserWarning, match=r"trains on the test set \(deck 7\)"):
         run = train("biowild", out=tmp_path, **QUICK | {"steps": 1}, **options)
+    later = train("biowild", out=tmp_path / ".later", start=run.policy, **QUICK | {"steps": 1})
     with pytest.warns(UserWarning, match="was trained on the test decks 7"):
-        benchmark(agents=run, decks="7", games=2, opponents="random")
+        benchmark(agents=later, decks="7", games=2, opponents="random")
 
 
 def test_each_switch_changes_the_run_and_the_resets_stay_off(tmp_path, monkeypatch):
@@ -282,8 +298,10 @@ def test_several_seeds_give_a_mean_curve_with_students_interval_over_them(tmp_pa
         == train("biowild", out=tmp_path / "one", seed=1, opponent="random", **QUICK).policy.digest
     )
     ends = [run.final.win_rate[0] for run in runs]
-    expected = np.mean(ends), *np.clip(stats.ttest_1samp(ends, 0).confidence_interval(), 0, 1)
+    students, wilsons = stats.ttest_1samp(ends, 0).confidence_interval(), wilson(np.mean(ends), 120)
+    expected = np.mean(ends), max(min(students.low, wilsons.low), 0), min(max(students.high, wilsons.high), 1)
     assert tuple(runs.final.loc[0, ["win_rate", "ci_low", "ci_high"]]) == pytest.approx(expected)
+    assert (runs.curve.ci_high - runs.curve.ci_low).min() > 0.15
     assert len(runs.plot().axes[0].lines[0].get_xdata()) == 21 and runs[0].plot().axes[0].lines
     scores = benchmark(agents=f"policy:{tmp_path / 'all'}", decks="0-1", games=2, opponents="random").scores
     assert scores.loc[0, ["seeds", "decks", "games"]].tolist() == [3, 2, 12]

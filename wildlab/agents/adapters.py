@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from game_core.batch.turns import Adapter, Agent, Turn, answering
+from game_core.batch.turns import Adapter, Agent, Turn, answering, is_agent
 from game_core.errors import InputError
 from game_core.game import Game, Setup
 from game_core.jit import Array
@@ -100,19 +100,28 @@ class SB3Agent(ModuleAgent):
         return np.where(values < values.max(axis=1, keepdims=True), -np.inf, values)
 
 
-def _takes_a_turn(module: Any) -> bool:
-    """Whether it is a function of the turn, like any other."""
-    first = next(iter(inspect.signature(module.forward).parameters.values()), None)
+def _takes_a_turn(module: Any, method: Any) -> bool:
+    first = next(iter(inspect.signature(method).parameters.values()), None)
     if first and ("turn" in first.name.casefold() or "Turn" in str(first.annotation)):
         return True
-    names = getattr(getattr(module.forward, "__code__", None), "co_names", ())
+    names = getattr(getattr(method, "__code__", None), "co_names", ())
     return bool({"observations", "masks"} & (set(names) - set(dir(module))))
+
+
+def _plays_by_itself(module: Any) -> bool:
+    """Many modules have an `act` of another kind: an activation, or a method that takes observations."""
+    if not inspect.ismethod(act := getattr(module, "act", None)):
+        return _takes_a_turn(module, module.forward) or (
+            inspect.isfunction(act) and _takes_a_turn(module, act)
+        )
+    first = next(iter(inspect.signature(act).parameters), "")
+    return _takes_a_turn(module, act) or not first.startswith(("x", "obs", "state", "input"))
 
 
 def adapted(value: object) -> Agent | None:
     """A library that is not loaded has made no model."""
     torch, sb3 = sys.modules.get("torch"), sys.modules.get("stable_baselines3.common.policies")
-    if sb3 and isinstance(policy := getattr(value, "policy", value), sb3.BasePolicy):
+    if sb3 and not is_agent(value) and isinstance(policy := getattr(value, "policy", value), sb3.BasePolicy):
         if not (hasattr(policy, "q_net") or hasattr(policy, "action_net")) or hasattr(policy, "lstm_actor"):
             raise InputError(
                 f"{type(value).__name__} cannot play as it is. Wrap it in a class with act(turn)"
@@ -120,6 +129,6 @@ def adapted(value: object) -> Agent | None:
         agent = SB3Agent(policy)
         agent.name = type(value).__name__
         return agent
-    if torch and isinstance(value, torch.nn.Module) and not _takes_a_turn(value):
+    if torch and isinstance(value, torch.nn.Module) and not _plays_by_itself(value):
         return ModuleAgent(value)
     return None

@@ -114,6 +114,8 @@ def agent_named(game: Game, name: str, threads: int | None = None) -> str | Agen
         return UserAgent(name)
     if os.path.isfile(os.path.join(name, "manifest.json")):
         raise InputError(f"{quoted(name)} is a folder. To play its policy, write policy:{name}")
+    if "+" in name and name.partition("+")[0] in ("ppo", *game.agents):
+        raise InputError(unknown("agent", name, [f"{name.partition('+')[0]}+greedy"]))
     forms = [form for form in FORMS if game.expertise or form not in KINDS]
     raise InputError(
         unknown("agent", name, [*agent_names(game), *list(levels_of(game))[:-1], *game.agents, *forms])
@@ -148,7 +150,8 @@ def entrants(game: Game, agents: Agents, threads: int | None = None) -> list[Ent
         given = [(str(label), agent) for label, agent in agents.items()]
     else:
         listed = agents.split(",") if isinstance(agents, str) else agents
-        several = hasattr(listed, "__iter__") and not (is_agent(listed) or isinstance(listed, Entrant))
+        single = is_agent(listed) or isinstance(listed, Entrant) or hasattr(listed, "forward")
+        several = hasattr(listed, "__iter__") and not single
         each = list(listed) if several else [listed]  # type: ignore[arg-type]
         given = [agent if isinstance(agent, Entrant) else (None, agent) for agent in each]
     faults, found, made, wrapped = Faults(), [], dict[str, str | Agent](), dict[int, Agent]()

@@ -14,7 +14,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from game_core.batch.turns import Adapter, Turn, declared_layout, is_agent, notes_on
+from game_core.batch.turns import Adapter, Turn, declared_layout, notes_on
 from game_core.compat import stands_in_for_users
 from game_core.errors import InputError, printable, quoted, unknown
 from game_core.game import Game, Setup
@@ -84,7 +84,7 @@ class UserAgent(Adapter):
             module, found = load_object(name)
             self.module = module.__name__
             made = found() if isinstance(found, type) else found
-            self.agent: Any = made if is_agent(made) else adapted_agent(made) or made
+            self.agent: Any = adapted_agent(made) or made
             source = Path(getattr(module, "__file__", None) or "")
             self.digest = hashlib.sha256(source.read_bytes()).hexdigest()[:16] if source.is_file() else None
         if not callable(getattr(self.agent, "act", self.agent)):

@@ -152,7 +152,7 @@ def benchmark(
     benchmarks.benchmark.run(game, options=shown, decks=decks, opponents=opponents)
 
 
-@command(out="The file to write, which ends in .npz.")
+@command(out="The file to write, not a folder. It ends in .npz.")
 def dataset(
     game: GameName,
     *,

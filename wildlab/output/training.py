@@ -17,7 +17,7 @@ from wildlab.agents.policy import Policy
 from wildlab.output.curves import curve_figure
 from wildlab.output.frames import SUMMARY_FORMAT, records
 from wildlab.output.terminal import RATE_HEADINGS, as_text, heading, rate_cells, rows_of, table, text
-from wildlab.stats.intervals import crossed
+from wildlab.stats.intervals import crossed, widened, wilson
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -81,12 +81,13 @@ def effort(result: Training) -> str:
 
 def training_tables(result: Training) -> list[RenderableType]:
     rows = [(row.opponent, *rate_cells(row)) for row in rows_of(result.final)]
+    advice = f"Play it as {result.policy.name}" + ", once its path has no comma" * ("," in result.policy.name)
+    if hasattr(result.policy.network, "module"):
+        advice = f"Load it with Policy.load({str(result.folder)!r}, network=module)"
     return [
         *heading(result.setup, f"trained for {effort(result)}"),
         table("", ("Against",), RATE_HEADINGS, rows),
-        text(
-            f"Play it as {result.policy.name}" + ", once its path has no comma" * ("," in result.policy.name)
-        ),
+        text(advice),
     ]
 
 
@@ -122,14 +123,9 @@ class Trainings:
                 for name in ("win_rate", "games")
             )
             for point, steps in enumerate(np.mean([steps for _, steps in own], axis=0)):
+                rate, played = crossed(rates[:, [point]]), round(games[:, point].sum())
                 rows.append(
-                    (
-                        round(steps),
-                        opponent,
-                        len(own),
-                        round(games[:, point].sum()),
-                        *crossed(rates[:, [point]]),
-                    )
+                    (round(steps), opponent, len(own), played, *widened(rate, wilson(rate.value, played)))
                 )
         frame = pd.DataFrame(
             rows, columns=["steps", "opponent", "seeds", "games", "win_rate", "ci_low", "ci_high"]

@@ -100,7 +100,11 @@ def over_decks(sums: Sequence[Sequence[Mapping[str, int]]]) -> Estimate:
     """`crossed`, from the sums of each agent on each deck. It is no narrower than the games alone allow."""
     cells = [cell for row in sums for cell in row]
     rate = crossed([[cell["share"] / (WHOLE * cell["count"]) for cell in row] for row in sums])
-    least = win_rate({name: sum(cell[name] for cell in cells) for name in cells[0]})
+    return widened(rate, win_rate({name: sum(cell[name] for cell in cells) for name in cells[0]}))
+
+
+def widened(rate: Estimate, least: Estimate) -> Estimate:
+    """With an interval that holds that of `least`. An unknown one becomes that."""
     return Estimate(rate.value, min(least.low, rate.low, rate.value), max(least.high, rate.high, rate.value))
 
 

@@ -14,6 +14,7 @@ from game_core.game import Game, as_game
 from game_core.generation import Generator, as_ranges
 from game_core.pool import generator_of
 from game_core.threads import thread_count
+from wildlab.agents.identity import comes_with_game
 from wildlab.agents.lineup import Entrant, entrants
 from wildlab.agents.policy import Policy
 from wildlab.options import Options, verb
@@ -119,6 +120,10 @@ def _seeds_of(agents: Any) -> Any:
 
 def _notes(generator: Generator, numbers: Sequence[int], players: Sequence[Entrant]) -> list[str]:
     notes = []
+    if len(players) > 1 and any(isinstance(agent, str) or comes_with_game(agent) for _, agent in players):
+        notes.append(
+            "Several agents are averaged as one method's seeds. To compare methods, score each alone."
+        )
     if others := [number for number in numbers if number not in generator.test]:
         notes.append(f"Decks {as_ranges(others)} are not test decks: agents may have been trained on them.")
     for name, agent in players:

@@ -154,6 +154,8 @@ def plan_training(
     rival = next(iter(rivals), None)
     if len(pool) > 1 and (automa := next((name for name, agent in rivals if automa_of(agent)), None)):
         raise InputError(f"{automa} changes the game's set-up, so it cannot be in a pool of opponents")
+    if decks is not None and layout != default_layout(kind, decks):
+        notes.append(f"This trains in the layout {layout}, which does not show the cards' abilities.")
     if held_out := held_out_decks(unseated):
         notes.append(
             f"This trains on the test set (deck {as_ranges(held_out)}), so the benchmark will flatter the "
@@ -269,7 +271,7 @@ def _config(
         own = (
             "Wildlab's own network, so leave network out"
             if network is not None
-            else "a network of your own, so give that too"
+            else "a network of your own. Only train can start from it, given that network too"
         )
         raise InputError(f"{start.name} has {own}")
     if network is not None and (unused := sorted(config.model_fields_set & {"width", "layers"})):

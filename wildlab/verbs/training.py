@@ -50,6 +50,7 @@ _FEWEST_GAMES = 200
 _DRAWING_SECONDS = 60.0
 _MEASURED_DECKS = 50  # Of a pool.
 _MOST_SEEDS = 100
+_PROBE = "network/logits"
 _BUDGET = ("minutes", "steps")
 
 
@@ -94,6 +95,8 @@ def train(
     """
     if not (callback is None or callable(callback)):
         raise InputError(f"callback must be a function of the iteration, not {quoted(callback)}")
+    if "seeds" in options.setup:
+        raise InputError("give several seeds as a list, as in seed=[0, 1, 2]")
     seeds = _seeds(options.seed)
     plan = plan_training(
         game,
@@ -148,6 +151,11 @@ def _follow_each(
     return result
 
 
+def _is_false(answer: Any) -> bool:
+    """NumPy's and torch's count too, but not a 0 or a None that a callback merely passes on."""
+    return answer is False or ("bool" in str(getattr(answer, "dtype", "")) and not answer)
+
+
 def _is_module(network: object) -> bool:
     return hasattr(network, "parameters") and not isinstance(network, type)
 
@@ -178,7 +186,11 @@ class _Trainer:
         from wildlab.agents.training.ppo import Learner
 
         self.plan, self.folder, self._tell, self._locked = plan, folder, tell, set[str]()
-        setup, self._held_out = plan.setup, as_ranges(held_out_decks(plan.setup))
+        earlier = plan.start.manifest.get("training", {}).get("test_decks") if plan.start else None
+        setup, self._held_out = (
+            plan.setup,
+            ",".join(filter(None, (earlier, as_ranges(held_out_decks(plan.setup))))),
+        )
         identity = {"game": setup.game.name, "settings": dict(setup.settings), "content_digest": setup.digest}
         self.command = json.loads(json.dumps(identity | plan.description()))
         self._own = None if plan.network is None else OwnNetwork(plan.network, setup, plan.layout, plan.seed)
@@ -196,6 +208,11 @@ class _Trainer:
             arrays, facts = stored
             self._require_same_opponent(facts)
             self.learner.restore(arrays, facts["learner"])
+            if self._own and not np.allclose(self._own.probe(), arrays[_PROBE], 1e-3, 1e-4):
+                raise InputError(
+                    f"{folder} holds another run: with its weights, the network now gives other logits. "
+                    "If its code has changed, choose another folder"
+                )
             self.seconds, self.points, self.curve = facts["seconds"], facts["points"], facts["curve"]
             if any(facts["command"][name] != self.command[name] for name in _BUDGET):
                 self._extend()
@@ -247,7 +264,12 @@ class _Trainer:
         path = self.folder / CHECKPOINT_FILE
         if not path.exists():
             return None
-        arrays, facts = read_tensors(path)
+        try:
+            arrays, facts = read_tensors(path)
+        except InputError as error:
+            raise InputError(
+                f"{error}. To go on from its policy, start from policy:{self.folder} in a new folder"
+            ) from None
         if not isinstance(facts, dict) or "format" not in facts:
             raise InputError(f"{path}: this is not a checkpoint of Wildlab's. Choose another folder")
         if problem := format_problem(facts["format"], CHECKPOINT_FORMAT):
@@ -272,6 +294,8 @@ class _Trainer:
     def run(self, show: Callable[[float, str], None], callback: Callback | None = None) -> Training:
         if self.points <= _POINTS:
             self._learn(show, callback)
+        if self._own:
+            self._own.release()
         learner, policy = self.learner, self._saved_policy()
         frame = self._frame()
         return Training(
@@ -312,7 +336,7 @@ class _Trainer:
                         self.seconds,
                         min(self.progress, 1.0),
                     )
-                    if callback(Iteration(*counts, figures, self.plan.seed, self._policy)) is False:
+                    if _is_false(callback(Iteration(*counts, figures, self.plan.seed, self._policy))):
                         break
                 if clock - saved >= CHECKPOINT_SECONDS or self.progress >= 1 or interrupted():
                     board.flush()
@@ -407,6 +431,7 @@ class _Trainer:
     def _save(self, first: bool = False) -> None:
         """The checkpoint comes last, so that no other file is behind it. But it marks a new folder."""
         arrays, counts = self.learner.state()
+        arrays |= {_PROBE: self._own.probe()} if self._own else {}
         facts = {"format": CHECKPOINT_FORMAT, "command": self.command, "learner": counts}
         facts |= {"seconds": self.seconds, "points": self.points, "curve": self.curve}
         if self._opening and (now := identity_of(rival.agent for rival in self.plan.rivals)):

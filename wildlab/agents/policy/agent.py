@@ -91,6 +91,9 @@ class Policy:
             raise InputError(f"{path}: {cause}. A policy is the --out folder of train")
         if not (path / MANIFEST).exists() and (seeds := sorted(path.glob("seed-*"))):
             raise InputError(f"{path} has a run for each seed. Name one, such as policy:{seeds[0]}")
+        if path.name == "snapshots" and not (path / MANIFEST).exists():
+            kept = sorted((own.name for own in path.glob("[0-9]*")), key=lambda name: name.zfill(20))
+            raise InputError(f"{path} has a policy in each of its folders. Name one of {', '.join(kept)}")
         manifest = POLICY.read(path)
         arrays, _ = read_tensors(path / WEIGHTS_FILE)
         if "network" in manifest:

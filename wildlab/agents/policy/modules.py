@@ -91,7 +91,7 @@ class ModuleNetwork(LogitNetwork):
 
     def __init__(self, module: nn.Module, inputs: int, actions: int) -> None:
         if not isinstance(module, nn.Module):
-            raise InputError(f"network must be a torch.nn.Module, not {quoted(module)}")
+            raise InputError(f"network must be an instance of a torch.nn.Module, not {quoted(module)}")
         self.module, self.title, self.sizes = module, title_of(module), (inputs, actions)
 
     def arrays(self) -> dict[str, Array]:

@@ -1,5 +1,6 @@
 """A user's own network as torch trains it. It stands where `Model` does."""
 
+import contextlib
 import copy
 import hashlib
 import inspect
@@ -35,6 +36,8 @@ _CRITIC_WIDTH = 128
 
 def built(network: Any, inputs: int, actions: int, seed: int) -> nn.Module:
     """From a module, what makes one, or the name of either. A maker may take the two sizes."""
+    if isinstance(network, str) and ":" not in network:
+        raise InputError(f"name the network as FILE.py:OBJECT or MODULE:OBJECT, not {quoted(network)}")
     made = load_network(network) if isinstance(network, str) else network
     if callable(made) and not isinstance(made, nn.Module):
         parameters = inspect.signature(made).parameters.values()
@@ -61,6 +64,37 @@ class OwnNetwork:
         self._rows = first_rows(setup, layout)
         self._sizes = self._rows[0].shape[1], self._rows[1].shape[1]
         self.module, self._graph = built(network, *self._sizes, seed), b""
+        self._modes = {part: part.training for part in self.module.modules()}
+        try:
+            self.probe()
+        except InputError as error:
+            others = [own.name for own in (setup.game.layout(), *setup.game.layouts) if own.name != layout]
+            hints = [
+                f". It fits the layout {own}, so give layout={own}"
+                for own in others
+                if self._fits(setup, own)
+            ]
+            raise InputError(f"{error}{''.join(hints)}") from error
+
+    def _fits(self, setup: Setup, layout: str) -> bool:
+        chosen = setup.game.layout(layout)
+        inputs, actions = chosen.observation.size(), len(chosen.actions)
+        with contextlib.suppress(InputError):
+            ModuleNetwork(self.module, inputs, actions).outputs(
+                np.zeros((2, inputs), np.float32), np.ones((2, actions))
+            )
+            return True
+        return False
+
+    def probe(self) -> Array:
+        """Its logits in some fixed positions. With the same weights, other code gives others."""
+        logits, _ = ModuleNetwork(self.module, *self._sizes).outputs(*self._rows)
+        return np.asarray(logits[self._rows[1] != 0])
+
+    def release(self) -> None:
+        """Put the user's module back in the mode that it came in."""
+        for part, training in self._modes.items():
+            part.training = training
 
     def described(self) -> dict[str, str]:
         """It tells one run from another."""
@@ -75,7 +109,7 @@ class OwnNetwork:
         except InputError as error:
             return [
                 f"The policy will need its code, as in Policy.load(DIR, network=module), and cannot be named "
-                f"as policy:DIR. For {title_of(self.module)}, {error}."
+                f"as policy:DIR. The cause is in {title_of(self.module)}: {error}."
             ]
         return []
 
