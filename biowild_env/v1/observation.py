@@ -22,9 +22,20 @@ from biowild_env.constants import (
 from biowild_env.observation import LIMIT, as_float, scaled
 from biowild_env.rules.lines import foremost, position_of
 from biowild_env.rules.picking import step_number
-from biowild_env.state import Content, State, controller, in_domain, rival, standing
+from biowild_env.state import Content, Description, State, controller, in_domain, rival, standing
 from biowild_env.vocabulary import Verb, Whose
-from game_core.jit import Floats, Table, clear, count, inline_rule, members, noinline_rule, rule
+from game_core.jit import (
+    Floats,
+    Table,
+    clear,
+    copy,
+    count,
+    inline_rule,
+    members,
+    noinline_rule,
+    rule,
+    scratch,
+)
 from game_core.observation import BaseObservation, block
 
 UNIT = 16  # Every count and every code is divided by this.
@@ -108,9 +119,10 @@ def signed(stance: int) -> int:
 
 @inline_rule
 def show_cards(state: State, content: Content, seen: Observation) -> None:
+    card = scratch(Description)  # The compiler sees that a copy is no part of `seen`, and uses vectors.
     for place in range(PLACES):
         # The rows past a short deck's end are empty.
-        card = content.descriptions[state.card[place] if place < content.cards else place]
+        copy(card, content.descriptions[state.card[place] if place < content.cards else place])
         for stance in range(STANCES):
             for value in range(STANCE_VALUES):
                 seen.stances[place, stance, value] = small(card.stances[stance, value])

@@ -6,13 +6,14 @@ A kernel declares each array in its annotation, as in `Annotated[Array, writes(n
 import functools
 import inspect
 from collections.abc import Callable, Mapping, Sequence
-from itertools import compress, starmap
-from operator import attrgetter
+from itertools import compress
+from operator import attrgetter, call
 from typing import Any, NamedTuple, TypeAlias, cast
 
 import numpy as np
 
 from game_core.jit.records import LAYOUTS, Array, Record
+from game_core.jit.recycling import LEAST_BYTES, Recycler
 
 # A length; or a name, which stands for one length all through a call; or None for any.
 Length: TypeAlias = int | str | None
@@ -121,10 +122,15 @@ class Boundary:
         The function that it returns makes those in the form of these, and gives the call with them.
         """
         code, held = self._admitted(args), args[:-count]
-        forms = [(array.shape, array.dtype) for array in args[-count:]]
+        makers = [
+            Recycler(own.shape, own.dtype)
+            if own.nbytes >= LEAST_BYTES
+            else functools.partial(np.empty, own.shape, own.dtype)
+            for own in args[-count:]
+        ]
 
         def renewed() -> tuple[Callable[[], Any], list[Array]]:
-            arrays = list(starmap(np.empty, forms))
+            arrays = list(map(call, makers))
             return functools.partial(code, *held, *arrays), arrays
 
         return renewed
