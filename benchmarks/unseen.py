@@ -22,7 +22,7 @@ def steps(schedule: Schedule) -> Iterator[Row]:
             vector_steps(ENV_ID, threads, size),
             vector_steps(ENV_ID, threads, size, decks="train"),
         )
-        measure = f"v1 steps/s with a new deck each game, {size:,} environments, threads: {threads}"
+        measure = f"Steps/s with a new deck each game, {size:,} environments, threads: {threads}"
         yield compared(measure, new, "v0 on the shipped deck", shipped, target=0.5)
         yield compared(measure, new, "v0 on the same decks", drawn)
 

@@ -43,6 +43,7 @@ from game_core.jit import (
     writes,
 )
 from game_core.jit.hardware import claim, prefetch
+from game_core.jit.memory import copy_past_cache
 from game_core.layouts import show, to_layout, to_rules
 from game_core.players import Players, Seats, play_compiled, take_seats
 
@@ -50,6 +51,8 @@ MAX_DEALS = 1000
 MAX_OPPONENTS = 64
 _PORTION = 128  # The slots that a thread takes at a time.
 _AHEAD = 2  # The slots between the one in play and the one being fetched.
+# Rows so long, in a batch so large, are made in the cache and then written past it.
+_LONG_ROW, _LARGE_BATCH = 2**13, 2**24  # Bytes.
 
 
 class Order(IntEnum):
@@ -224,7 +227,9 @@ def advance(
     seating, log = row(seatings, 0), optional_row(logs, 0)
     choices, result = scratch(Choices), scratch(Outcome)
     stepped_bytes = seating.stepped_bytes or states.itemsize
-    third = observations.strides[0] // 3
+    size, draft = observations.strides[0], scratch(row(layout, 0))
+    drafting = size >= _LONG_ROW and size * len(states) >= _LARGE_BATCH
+    third = 0 if drafting else size // 3
     flags, i = 0, -1
     while True:
         i = i + 1 if (i + 1) % _PORTION else claim(taken, _PORTION)
@@ -242,7 +247,7 @@ def advance(
         if seating.variants:
             variant = drawn_variant(slot, seating) if starting else int(state.variant)
         content, settled = row(contents, variant), False
-        seen = overlay(row(layout, 0), observations, i)
+        seen = draft if drafting else overlay(row(layout, 0), observations, i)
         if starting:
             flags |= carry_out(state, content, log, slot, seats, seating, Order.RESET)
             state.variant = variant if seating.variants else 0
@@ -260,6 +265,8 @@ def advance(
 
         prefetch(observations, i + _AHEAD, third, 2 * third)
         show(seen, state, content, slot.viewer)
+        if drafting:
+            copy_past_cache(overlay(row(layout, 0), observations, i), draft)
         prefetch(observations, i + _AHEAD, 2 * third, 3 * third)
         mask, shown = masks[i], shown_masks[i]
         for action in range(len(mask)):

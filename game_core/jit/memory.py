@@ -71,6 +71,11 @@ def copy(target: T, source: T) -> None:
     bytes_of(target)[:] = bytes_of(source)
 
 
+def copy_past_cache(target: R, source: R) -> None:
+    """`copy`, without reading the target into the cache. Other threads see it after this one's `claim`."""
+    copy(target, source)
+
+
 def copy_leading(target: R, source: R, size: int) -> None:
     """Overwrite only the first `size` bytes."""
     if _layout(target) != _layout(source):

@@ -175,3 +175,14 @@ def test_a_person_can_play_against_an_agent_of_v1():
     match = Match(GAME.setup(deck="random:1002"), 1)
     while not match.state.finished:
         match.step(match.ask(last, "it", "here", 0))
+
+
+def test_a_large_batch_shows_what_a_small_one_does_and_never_overwrites_an_array_that_is_held():
+    large, small = (gymnasium.make_vec(V1, size, decks=DECKS) for size in (1700, 20))
+    held, expected = [], []
+    for envs, kept in ((large, held), (small, expected)):
+        envs.reset(seed=0)
+        for step in range(40):
+            view = envs.step(envs.action_masks().argmax(axis=1))[0][:20]
+            kept.append(view if step % 8 == 0 else view.copy())
+    assert same(tuple(held), tuple(expected))

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import lower_builtin, type_callable, typeof_impl
@@ -12,6 +13,7 @@ from game_core.jit.memory import (
     clear,
     copy,
     copy_leading,
+    copy_past_cache,
     optional_row,
     overlay,
     present,
@@ -117,6 +119,23 @@ def _present(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 @lower_builtin(copy, View, View)
 def _copy(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     cgutils.raw_memmove(builder, args[0], args[1], WORD(signature.args[0].layout.itemsize), 1)
+    return context.get_dummy_value()
+
+
+@type_callable(copy_past_cache)
+def _type_copy_past_cache(context: Any) -> Any:
+    return lambda target, source: types.none if isinstance(target, View) and target == source else None
+
+
+@lower_builtin(copy_past_cache, View, View)
+def _copy_past_cache(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    words, rest = divmod(signature.args[0].layout.itemsize, 8)
+    hint = builder.module.add_metadata([ir.IntType(32)(1)])
+    with cgutils.for_range(builder, WORD(words)) as loop:
+        target, source = (builder.gep(builder.bitcast(own, WORD.as_pointer()), [loop.index]) for own in args)
+        builder.store(builder.load(source, align=1), target, align=1).set_metadata("nontemporal", hint)
+    target, source = (builder.gep(own, [WORD(8 * words)]) for own in args)
+    cgutils.raw_memmove(builder, target, source, WORD(rest), 1)
     return context.get_dummy_value()
 
 
