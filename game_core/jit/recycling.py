@@ -11,7 +11,7 @@ import numpy as np
 
 from game_core.jit.records import Array
 
-LEAST_BYTES = 2**22
+LEAST_BYTES = 2**25  # Smaller blocks are reused by the allocator itself.
 _SPARE = 2
 
 

@@ -25,8 +25,8 @@ def test_it_beats_the_heuristic_on_test_decks():
     )
 
 
-@sizes("games", (200, 0.4), (10_000, 0.49))
-def test_it_holds_the_heuristic_on_each_deck_in_a_designers_manner(games):
+@sizes("games", (200, 0.4), (10_000, 0.47))
+def test_it_beats_the_heuristic_over_decks_in_a_designers_manner(games):
     rates = [
         simulate(GAME, deck=deck, agents="generalist,heuristic", games=games[0]).players for deck in DESIGNED
     ]

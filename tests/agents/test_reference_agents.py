@@ -9,7 +9,7 @@ def against_random(network):
     return simulate("biowild", agents=[network, "random"], games=2000).players.iloc[0]
 
 
-@sizes("budget", (16, 0.62), (400, 0.9))
+@sizes("budget", (16, 0.62), (200, 0.9))
 def test_ppo_learns_by_self_play_to_beat_random_play(budget):
     iterations, goal = budget
     assert against_random(selfplay_ppo.train(selfplay_ppo.Config(iterations=iterations))).ci_low > goal

@@ -178,7 +178,7 @@ def test_a_person_can_play_against_an_agent_of_v1():
 
 
 def test_a_large_batch_shows_what_a_small_one_does_and_never_overwrites_an_array_that_is_held():
-    large, small = (gymnasium.make_vec(V1, size, decks=DECKS) for size in (1700, 20))
+    large, small = (gymnasium.make_vec(V1, size, decks=DECKS) for size in (3300, 20))
     held, expected = [], []
     for envs, kept in ((large, held), (small, expected)):
         envs.reset(seed=0)

@@ -81,6 +81,18 @@ def _torch_defaults() -> Iterator[None]:
         torch.set_default_dtype(dtype)
 
 
+def _joined(tables: list[Samples], device: torch.device) -> Samples:
+    """It empties the list as it goes, so that the batch is never in memory twice."""
+    end = sum(len(table.actions) for table in tables)
+    whole = Samples(*(own.new_empty((end, *own.shape[1:]), device=device) for own in tables[0]))
+    while tables:
+        first = end - len(tables[-1].actions)
+        for column, part in zip(whole, tables.pop(), strict=True):
+            column[first:end] = part
+        end = first
+    return whole
+
+
 def _is_stateless(agent: object) -> bool:
     return isinstance(agent, Policy) and type(agent.network) is not ModuleNetwork
 
@@ -204,8 +216,7 @@ class Learner:
     def _update(
         self, tables: list[Samples], games: int, progress: float, spread_over: Map
     ) -> dict[str, float]:
-        samples = Samples(*(torch.cat(column).to(self.device) for column in zip(*tables, strict=True)))
-        tables.clear()
+        samples = _joined(tables, self.device)
         due = self.config.resets and self.iterations % REVIVAL_ITERATIONS == REVIVAL_ITERATIONS - 1
         if due and isinstance(self.model, Model):
             rows = samples.observations[:: max(len(samples.actions) // _REVIVAL_ROWS, 1)]
