@@ -123,6 +123,9 @@ class HasAnOpponent(OwnsItsGames):
 
     @opponent.setter
     def opponent(self, opponent: Opponents) -> None:
+        if not hasattr(self, "_driver"):  # A subclass notes its opponent before it has games.
+            self._opponent = opponent
+            return
         if opponent is None:
             raise InputError("an opponent cannot be None. Make a new environment with opponent=None")
         self._driver.change_opponent(checked_opponent(self.setup, opponent, self._driver.threads))

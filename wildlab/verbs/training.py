@@ -3,10 +3,8 @@
 import json
 import time
 import warnings
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import closing
-from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias, cast
 
@@ -14,9 +12,8 @@ import numpy as np
 import pandas as pd
 
 from game_core.batch.driver import Opponents
-from game_core.chance import MAX_SEED
 from game_core.content.files import as_path, encoded, format_problem
-from game_core.errors import InputError, quoted, whole_number
+from game_core.errors import InputError, quoted
 from game_core.game import FilePath, Game, Setup
 from game_core.generation import as_ranges
 from game_core.players import automa_of
@@ -25,9 +22,9 @@ from wildlab.agents.identity import ADVICE, identity_of, is_built_in, trusted
 from wildlab.agents.lineup import Entrant
 from wildlab.agents.policy.agent import Policy, manifest_for
 from wildlab.options import Options, verb
-from wildlab.output.curves import as_png, curve_png
+from wildlab.output.curves import curve_png
 from wildlab.output.frames import frame_csv
-from wildlab.output.training import SNAPSHOTS, Trainings
+from wildlab.output.training import SNAPSHOTS
 from wildlab.output.training import Training as Training
 from wildlab.output.training import effort as effort
 from wildlab.output.training import training_tables as training_tables
@@ -38,6 +35,7 @@ from wildlab.stats.tally import Measure
 from wildlab.storage.folder import claimed, patient_interrupt, replace_files, require_same, writing
 from wildlab.storage.tensors import read_tensors, tensor_bytes
 from wildlab.verbs.plan import SELF, TrainingPlan, against, plan_training
+from wildlab.verbs.seeds import run_each, seeds_in
 
 CHECKPOINT_FORMAT = 1
 CHECKPOINT_FILE = "checkpoint.safetensors"
@@ -49,7 +47,6 @@ _MEASURING = 0.01  # The games of a point, as a share of the games learned from 
 _FEWEST_GAMES = 200
 _DRAWING_SECONDS = 60.0
 _MEASURED_DECKS = 50  # Of a pool.
-_MOST_SEEDS = 100
 _PROBE = "network/logits"
 _BUDGET = ("minutes", "steps")
 
@@ -97,7 +94,7 @@ def train(
         raise InputError(f"callback must be a function of the iteration, not {quoted(callback)}")
     if "seeds" in options.setup:
         raise InputError("give several seeds as a list, as in seed=[0, 1, 2]")
-    seeds = _seeds(options.seed)
+    seeds = seeds_in(options.seed)
     plan = plan_training(
         game,
         dict(options.setup),
@@ -118,46 +115,17 @@ def train(
         extend=extend,
     )
     options.announce(plan.notes, plan.notes[len(plan.unseated.notes) :])
-    if seeds is None:
-        return follow(plan, cast(FilePath, options.out), options.progress, options.note, callback)
-    return _follow_each(plan, seeds, options, callback)
 
+    def run(own: TrainingPlan, out: FilePath) -> Training:
+        return follow(own, out, options.progress, options.note, callback)
 
-def _seeds(given: object) -> tuple[int, ...] | None:
-    if isinstance(given, str | bytes) or not isinstance(given, Iterable) or not getattr(given, "ndim", 1):
-        return None
-    seeds = tuple(whole_number("seed", seed, 0, MAX_SEED) for seed in islice(given, _MOST_SEEDS + 1))
-    if not 1 <= len(set(seeds)) == len(seeds) <= _MOST_SEEDS:
-        raise InputError(f"give 1 to {_MOST_SEEDS} different seeds, not {quoted(given)}")
-    return seeds
-
-
-def _follow_each(
-    plan: TrainingPlan, seeds: tuple[int, ...], options: Options, callback: Callback | None
-) -> Trainings:
-    """One run after another. Each has a copy of a user's module."""
-    from wildlab.agents.policy.modules import copied
-
-    folder, runs = as_path("out", options.out), []
-    with claimed(folder, min((path.name for path in folder.glob("seed-*")), default="seed-")):
-        for seed in seeds:
-            own = replace(
-                plan, seed=seed, network=copied(plan.network) if _is_module(plan.network) else plan.network
-            )
-            runs.append(follow(own, folder / f"seed-{seed}", options.progress, options.note, callback))
-        result = Trainings(folder, seeds, tuple(runs))
-        table = frame_csv(result.curve.assign(stand_ins=bool(plan.setup.stand_ins)))
-        replace_files(folder, {_CURVE: encoded(_CURVE, table), _PLOT: as_png(result.plot())}, (_CURVE, _PLOT))
-    return result
+    out = cast(FilePath, options.out)
+    return run(plan, out) if seeds is None else run_each(plan, seeds, as_path("out", out), run)
 
 
 def _is_false(answer: Any) -> bool:
     """NumPy's and torch's count too, but not a 0 or a None that a callback merely passes on."""
     return answer is False or ("bool" in str(getattr(answer, "dtype", "")) and not answer)
-
-
-def _is_module(network: object) -> bool:
-    return hasattr(network, "parameters") and not isinstance(network, type)
 
 
 def follow(
