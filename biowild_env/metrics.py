@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache, partial
 from itertools import product
+from statistics import median_low
 from typing import Any, Protocol
 
 import numpy as np
@@ -25,6 +26,7 @@ from game_core.metrics import (
     Facet,
     Metrics,
     Reads,
+    Removal,
     Restriction,
     item_axis,
 )
@@ -54,6 +56,8 @@ class _Measured(Protocol):
 
     def with_stance(self, item: int, side: int, stance: Stance) -> Setup: ...
 
+    def with_domain(self, item: int, domain: Domain) -> Setup: ...
+
 
 @lru_cache(maxsize=4)  # Each simulation asks, and a setup never changes.
 def metrics(setup: _Measured) -> Metrics:
@@ -82,6 +86,7 @@ def metrics(setup: _Measured) -> Metrics:
         firings=Facet("firings", "", [EventKind.ABILITY, EventKind.ANSWER], cards, stances),
         dominated=list(_dominated(deck)),
         alternatives=list(_alternatives(setup)),
+        removals=lambda item: list(_removals(setup, item)),
         games=160_000,
         searched_games=1000,
         expert_games=50_000 if is_rich(deck) else 100_000,
@@ -100,6 +105,34 @@ def _ordinary(setup: Any, items: Sequence[int], strength: float) -> Any:
     for item, side in product(items, range(STANCES)):
         setup = setup.with_stance(item, side, usual)
     return setup
+
+
+def _with_stances(setup: Any, item: int, stances: Sequence[Stance]) -> Any:
+    for side, stance in enumerate(stances):
+        setup = setup.with_stance(item, side, stance)
+    return setup
+
+
+def _removals(setup: _Measured, item: int) -> Iterator[Removal]:
+    """A card cannot be without a Domain, so each of the others takes its place in turn."""
+    card, instead = setup.deck[item], partial(partial, _with_stances, setup, item)
+    bare = [stance._replace(stats=(0,) * len(Stat)) for stance in card.stances]
+    yield Removal("All its stats", "0/0/0", instead(bare), relative=False)
+    for stat in Stat:
+        usual = median_low(stance.stats[stat] for own in setup.deck for stance in own.stances)
+        if (values := [stance.stats[stat] for stance in card.stances]) != [usual] * STANCES:
+            stances = [s._replace(stats=(*s.stats[:stat], usual, *s.stats[stat + 1 :])) for s in card.stances]
+            part = f"{stat.name.title()} of {' and '.join(map(str, values))}"
+            yield Removal(part, f"the deck's usual {usual}", instead(stances))
+    for side in range(STANCES):
+        other = f"Stance {_LETTERS[1 - side]} both ways up"
+        yield Removal(f"Stance {_LETTERS[side]}", other, instead([card.stances[1 - side]] * STANCES), False)
+    for domain in (domain for domain in Domain if domain is not card.domain):
+        yield Removal(
+            f"Domain, {card.domain.name.title()}",
+            domain.name.title(),
+            partial(setup.with_domain, item, domain),
+        )
 
 
 def _rival(axis: Axis) -> Axis:

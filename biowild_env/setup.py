@@ -15,6 +15,7 @@ from biowild_env.constants import (
     MAX_STAT,
     SEATS,
     STATS,
+    Domain,
 )
 from biowild_env.content import released
 from biowild_env.content.abilities import AbilityError, abilities_of, wording
@@ -29,14 +30,12 @@ from biowild_env.content.deck import (
     Card,
     Deck,
     Stance,
-    changed_deck,
     deck_csv,
     deck_notes,
-    deck_rows,
     deck_size,
     generated_deck,
     is_rich,
-    read_deck,
+    read_cards,
     rounds_of,
     shipped_deck,
 )
@@ -50,11 +49,13 @@ from biowild_env.metrics import metrics
 from biowild_env.render import picture, questions, story, text
 from biowild_env.rules.rulings import rulings
 from biowild_env.settings import Settings
+from biowild_env.sheet import DeckSheet
 from biowild_env.state import PLAIN_BYTES, Content, State
 from game_core.content.files import as_path, find_files, text_encoding
 from game_core.content.grids import frame_grid
+from game_core.content.originals import Draft
 from game_core.content.tables import literal
-from game_core.errors import Faults, InputError, closest, quoted
+from game_core.errors import Faults, InputError, closest, index_of, quoted
 from game_core.events import MAX_KINDS
 from game_core.game import Entry, Event, FilePath, Number, Reordering, Setup, Source, load_game
 from game_core.generation import Generator
@@ -85,11 +86,11 @@ def load(
     faults = Faults()
     found = {} if content is None else find_files(content, (DECK_FILE, SETTINGS_FILE), notes)
     with faults, text_encoding(encoding):
-        cards = _deck(found.get(DECK_FILE) if deck is None else deck, notes)
+        cards, typed = _deck(found.get(DECK_FILE) if deck is None else deck, notes)
     with faults, text_encoding(encoding):
         chosen = Settings.read(found.get(SETTINGS_FILE), settings, notes)
     faults.raise_any()
-    return BioWild(cards, chosen, notes + deck_notes(cards))
+    return BioWild(cards, chosen, notes + deck_notes(cards), typed)
 
 
 def _small_deck(name: str) -> Deck:
@@ -108,34 +109,38 @@ def _generated(text: str, notes: list[str]) -> Deck:
     return generated_deck(number)
 
 
-def _deck(deck: FilePath | pd.DataFrame | None, notes: list[str]) -> Deck:
+def _deck(deck: FilePath | pd.DataFrame | None, notes: list[str]) -> tuple[Deck, Draft | None]:
     """A file outranks a shipped deck of the same name. A folder does not."""
     if deck is None:
-        return shipped_deck()
+        return shipped_deck(), None
     if hasattr(deck, "itertuples"):
-        return read_deck(literal(frame_grid(cast("pd.DataFrame", deck))), notes)
+        return read_cards(literal(frame_grid(cast("pd.DataFrame", deck))), notes)
     path = as_path("deck", deck)
     if (
         isinstance(deck, str)
         and (match := re.fullmatch(r"(?i)\s*random\s*(?::\s*(.*?))?\s*", deck))
         and not os.path.isfile(path)
     ):
-        return _generated(match[1] or "", notes)
+        return _generated(match[1] or "", notes), None
     if not (isinstance(deck, str) and deck.isalpha()) or (os.path.exists(path) and not path.is_dir()):
-        return read_deck(path, notes)
+        return read_cards(path, notes)
     if deck in SMALL_DECKS:
-        return _small_deck(deck)
+        return _small_deck(deck), None
     if deck in (TUNED, LEVEL):
-        return shipped_deck(deck)
+        return shipped_deck(deck), None
     if near := closest(deck, [*SMALL_DECKS, TUNED, LEVEL]):
         raise InputError(f"{deck}: there is no such file or shipped deck. Did you mean '{near}'?")
-    return read_deck(path, notes)
+    return read_cards(path, notes)
 
 
 class BioWild(Setup):
     seats = SEATS
+    _typed: Draft | None = None  # The designer's cells. Its numbers may have been changed since.
 
-    def __init__(self, deck: Deck, settings: Settings, notes: Sequence[str] = ()) -> None:
+    def __init__(
+        self, deck: Deck, settings: Settings, notes: Sequence[str] = (), typed: Draft | None = None
+    ) -> None:
+        self._typed = typed
         self.game = load_game("biowild")
         self.deck = deck
         self.notes = notes
@@ -222,26 +227,37 @@ class BioWild(Setup):
     def files(self) -> dict[str, str]:
         return {DECK_FILE: deck_csv(self.deck), SETTINGS_FILE: self._settings.to_toml()}
 
+    def sheet(self) -> DeckSheet:
+        def make(deck: Deck, notes: list[str], draft: Draft) -> BioWild:
+            return BioWild(deck, self._settings, notes + deck_notes(deck), draft).edit_of(self)
+
+        return DeckSheet(self.deck, self._typed, make)
+
+    def editable_files(self) -> dict[str, str]:
+        return self.files() | {DECK_FILE: deck_csv(self.deck, self.sheet().table())}
+
     def cards(self) -> pd.DataFrame:
-        """The deck with the columns of its file. Edit it, and give it back as `deck=`."""
+        """The deck with its file's columns and your own. Edit it, and give it back as `deck=`."""
         import pandas as pd
 
-        return pd.DataFrame(deck_rows(self.deck))
+        return pd.DataFrame(self.sheet().table())
 
     def with_card(self, card: str, /, **columns: object) -> BioWild:
         """The same, with one card changed: `with_card("Ash Raven", attack_a=4, ability_b="")`."""
-        notes: list[str] = []
-        deck = changed_deck(self.deck, card, columns, notes)
-        return BioWild(deck, self._settings, notes + deck_notes(deck)).edit_of(self)
+        sheet, names = self.sheet(), [own.name for own in self.deck]
+        return cast(BioWild, sheet.setup(sheet.edited(sheet.draft, index_of("card", card, names), columns)))
 
     def with_stance(self, item: int, side: int, stance: Stance) -> BioWild:
         card = self.deck[item]
         stances = (*card.stances[:side], stance, *card.stances[side + 1 :])
         deck = (*self.deck[:item], card._replace(stances=stances), *self.deck[item + 1 :])
-        return BioWild(deck, self._settings, self.notes).edit_of(self)
+        return BioWild(deck, self._settings, self.notes, self._typed).edit_of(self)
+
+    def with_domain(self, item: int, domain: Domain) -> BioWild:
+        return self.with_card(self.deck[item].name, domain=domain.name.title())
 
     def with_settings(self, **settings: Any) -> BioWild:
-        return BioWild(self.deck, self._settings.changed(settings), self.notes).edit_of(self)
+        return BioWild(self.deck, self._settings.changed(settings), self.notes, self._typed).edit_of(self)
 
     def metrics(self) -> Metrics:
         return metrics(self)
@@ -266,7 +282,7 @@ class BioWild(Setup):
         for (name, field), value in changes.items():
             by_card.setdefault(name, {})[field] = value
         deck = tuple(_changed(card, by_card.get(card.name, {})) for card in self.deck)
-        return BioWild(deck, self._settings, self.notes)
+        return BioWild(deck, self._settings, self.notes, self._typed)
 
     def _blank(self, item: int) -> BioWild:
         blank = Stance((0,) * STATS, ())

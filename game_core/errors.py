@@ -86,6 +86,17 @@ def unknown(what: str, word: object, valid: Iterable[str]) -> str:
     return f"unknown {what} {quoted(word)}.{hint} Valid: {', '.join(names) or 'none'}"
 
 
+def index_of(what: str, name: object, names: Sequence[str]) -> int:
+    """Where a name stands among these, whatever its letter case."""
+    folded, key = (
+        [own.casefold() for own in names],
+        unicodedata.normalize("NFC", str(name)).strip().casefold(),
+    )
+    if key not in folded:
+        raise InputError(unknown(what, name, names))
+    return folded.index(key)
+
+
 def whole_number(name: str, value: object, low: int, high: int | None = None) -> int:
     """An argument as an `int`, or an error that gives its range."""
     if isinstance(value, float) and value.is_integer():

@@ -32,6 +32,7 @@ from game_core.render.picture import Picture, picture_of_text
 from game_core.sources import Entry, Source
 
 if TYPE_CHECKING:
+    from game_core.cards import CardSheet
     from game_core.settings import BaseSettings
 
 __all__ = [
@@ -305,6 +306,14 @@ class Setup(ABC):
         """`files`, without what `seated` has added to the settings."""
         return self.files()
 
+    def editable_files(self) -> dict[str, str]:
+        """`files`, with the user's own wording and columns. Digests do not depend on those."""
+        return self.files()
+
+    def sheet(self) -> CardSheet | None:
+        """For content that is a sheet of cards, which can then be edited live and printed."""
+        return None
+
     def seated(self, automas: Sequence[str | None]) -> Setup:
         """The same, for these players: each an Automa's name, or None for one who makes their own choices."""
         if len(automas) != self.seats:
@@ -398,6 +407,11 @@ class Setup(ABC):
     def __repr__(self) -> str:
         counts = f"{len(self.items)} items, {len(self.stand_ins)} stand-ins"
         return encodable(f"<{self.game.title}: {counts}, {dict(self.settings)}>")
+
+    def _repr_html_(self) -> str:
+        from game_core.render.html import setup_html
+
+        return setup_html(self)
 
     @property
     def content(self) -> Array:

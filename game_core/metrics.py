@@ -67,6 +67,16 @@ class Ability(NamedTuple):
     column: int | None = None  # Where `Metrics.firings` count it. None if they do not.
 
 
+class Removal(NamedTuple):
+    """A part of an item other than its abilities, and what takes its place in a trial."""
+
+    part: str
+    instead: str
+    without: Callable[[], Any]  # Gives the `Setup` that lacks it.
+    # Whether something usual takes its place. Only then does its worth say why the item stands out.
+    relative: bool = True
+
+
 class Dominated(NamedTuple):
     """Something that is no better than `by` in any printed respect."""
 
@@ -117,6 +127,8 @@ class Metrics:
     searched_games: int = 1000
     expert_games: int = 20_000
     combos: Combos | None = None
+    # By item. A game that gives these has a page for each dealt item.
+    removals: Callable[[int], Sequence[Removal]] | None = None
 
 
 def item_axis(name: str, setup: _HasItems, items: Sequence[int], reads: Reads = Reads.ITEM) -> Axis:

@@ -21,6 +21,7 @@ from game_core.game import Event, Game, Setup, as_game, as_setup
 from game_core.generation import Generator, as_ranges
 from game_core.jit import Array
 from game_core.layouts import NATIVE
+from game_core.render import html
 from game_core.render.picture import Picture
 
 _WORTH_A_NOTICE = 50  # Decks to make.
@@ -124,6 +125,9 @@ class Pool(Setup):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return pooled, (self.game, self.decks, self._options)
+
+    def _repr_html_(self) -> str:
+        return html.heading(repr(self).strip("<>")) + html.notice(self.stand_in_notice)
 
     def __repr__(self) -> str:
         return f"<{self.game.title}: decks {as_ranges(self.decks)}, {dict(self.settings)}>"

@@ -19,8 +19,12 @@ if TYPE_CHECKING:
     from wildlab.agents.lineup import make_agent
     from wildlab.agents.policy import Policy
     from wildlab.agents.search import Search
+    from wildlab.designing.bench import Workbench
+    from wildlab.designing.opening import workbench
     from wildlab.lab.balancing import Balance, balance
+    from wildlab.lab.cards.page import CardPage
     from wildlab.lab.comparing import Comparison, compare
+    from wildlab.lab.explaining import explain
     from wildlab.lab.solo.advising import solo
     from wildlab.lab.solo.result import Solo
     from wildlab.lab.tuning import Tuning, tune
@@ -35,6 +39,7 @@ if TYPE_CHECKING:
     from wildlab.verbs.content import check, export, rules
     from wildlab.verbs.datasets import Dataset, dataset
     from wildlab.verbs.exploits import Exploit, exploit
+    from wildlab.verbs.sheets import print_cards, save_sheet
     from wildlab.verbs.simulation import simulate
     from wildlab.verbs.sweeps import sweep
     from wildlab.verbs.tournaments import Tournament, tournament
@@ -45,6 +50,7 @@ __all__ = [
     "Balance",
     "Batch",
     "Benchmark",
+    "CardPage",
     "Comparison",
     "Dataset",
     "Expert",
@@ -61,12 +67,14 @@ __all__ = [
     "Trainings",
     "Tuning",
     "Turn",
+    "Workbench",
     "balance",
     "benchmark",
     "check",
     "check_game",
     "compare",
     "dataset",
+    "explain",
     "exploit",
     "export",
     "game_names",
@@ -75,14 +83,17 @@ __all__ = [
     "open_run",
     "plain_python",
     "play",
+    "print_cards",
     "replay",
     "rules",
+    "save_sheet",
     "simulate",
     "solo",
     "sweep",
     "tournament",
     "train",
     "tune",
+    "workbench",
 ]
 
 _HOMES = {
@@ -90,6 +101,7 @@ _HOMES = {
     "Balance": "wildlab.lab.balancing",
     "Batch": "game_core.batch.batch",
     "Benchmark": "wildlab.output.benchmark",
+    "CardPage": "wildlab.lab.cards.page",
     "Comparison": "wildlab.lab.comparing",
     "Dataset": "wildlab.verbs.datasets",
     "Expert": "wildlab.agents.expert",
@@ -99,18 +111,21 @@ _HOMES = {
     "Replay": "wildlab.replays.record",
     "Search": "wildlab.agents.search",
     "Simulation": "wildlab.output.simulation",
+    "Solo": "wildlab.lab.solo.result",
     "StoredRun": "wildlab.storage.reader",
     "Tournament": "wildlab.verbs.tournaments",
     "Training": "wildlab.verbs.training",
     "Trainings": "wildlab.output.training",
     "Tuning": "wildlab.lab.tuning",
     "Turn": "game_core.batch.turns",
+    "Workbench": "wildlab.designing.bench",
     "balance": "wildlab.lab.balancing",
     "benchmark": "wildlab.verbs.benchmarks",
     "check": "wildlab.verbs.content",
     "check_game": "game_core.conformance",
     "compare": "wildlab.lab.comparing",
     "dataset": "wildlab.verbs.datasets",
+    "explain": "wildlab.lab.explaining",
     "exploit": "wildlab.verbs.exploits",
     "export": "wildlab.verbs.content",
     "game_names": "game_core.registry",
@@ -119,15 +134,17 @@ _HOMES = {
     "open_run": "wildlab.storage.reader",
     "plain_python": "game_core.jit.mode",
     "play": "wildlab.replays.prompt",
+    "print_cards": "wildlab.verbs.sheets",
     "replay": "wildlab.replays.recall",
     "rules": "wildlab.verbs.content",
+    "save_sheet": "wildlab.verbs.sheets",
     "simulate": "wildlab.verbs.simulation",
     "solo": "wildlab.lab.solo.advising",
-    "Solo": "wildlab.lab.solo.result",
     "sweep": "wildlab.verbs.sweeps",
     "tournament": "wildlab.verbs.tournaments",
     "train": "wildlab.verbs.training",
     "tune": "wildlab.lab.tuning",
+    "workbench": "wildlab.designing.opening",
 }
 
 __getattr__, __dir__ = lazy_names(__name__, _HOMES)

@@ -55,7 +55,7 @@ class Options:
     worker_wait: int | None = _option(
         None, int, "SECONDS", "How long to wait for a Dask worker: by default 10 at the start, and 60 later."
     )
-    progress: bool = False
+    progress: bool | None = None
     # The game's content and settings.
     setup: Mapping[str, Any] = field(default_factory=dict)
     # The command line prints notes, where Python warns. It also shows a result before that is saved.
@@ -86,6 +86,7 @@ TAKEN = {
     **dict.fromkeys(("simulate", "sweep"), _RUN),
     # The lab's agents are by default the game's expert, if it has one.
     **dict.fromkeys(("balance", "compare"), _RUN | {"agents": None}),
+    "explain": _taking("games agents seed threads out scheduler worker_wait", agents=None),
     "tune": _taking("games agents seed threads out scheduler worker_wait", agents=None),
     "tournament": _taking("agents games seed threads out", agents=REQUIRED, games=10_000),
     "train": _taking("out games seed threads", out=REQUIRED, games=10_000),
@@ -111,7 +112,7 @@ class Verb(Protocol[P, R]):
 
 def verb(body: Callable[P, R]) -> Verb[P, R]:
     """Give a function its shared options as keywords. Any other keyword is content or a setting."""
-    taken, keyword = TAKEN[body.__name__] | {"progress": False}, inspect.Parameter.KEYWORD_ONLY
+    taken, keyword = TAKEN[body.__name__] | {"progress": None}, inspect.Parameter.KEYWORD_ONLY
     shared = [inspect.Parameter(n, keyword, default=v, annotation=FIELDS[n].type) for n, v in taken.items()]
     signature = spliced(body, [*shared, inspect.Parameter("options", inspect.Parameter.VAR_KEYWORD)])
 
@@ -126,7 +127,10 @@ def verb(body: Callable[P, R]) -> Verb[P, R]:
         return body(*given.args, **given.kwargs, options=options)  # type: ignore[arg-type]
 
     helps = (f"{name}: {about['help']}" for name in taken if (about := FIELDS[name].metadata))
-    rest = ["progress: Show progress on standard error.", "options: The game's content and settings."]
+    rest = [
+        "progress: Whether to show progress. By default, only in a notebook.",
+        "options: The game's content and settings.",
+    ]
     public.__doc__ = "\n".join([inspect.getdoc(body) or "", "", *helps, *rest]).replace("--games", "games")
     vars(public).update(__signature__=signature, run=body)
     return cast(Verb[P, R], public)

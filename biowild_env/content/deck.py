@@ -27,8 +27,9 @@ from biowild_env.vocabulary import Scope, Verb
 from game_core.content.cells import plain
 from game_core.content.files import own_files
 from game_core.content.grids import Grid, cell_text
+from game_core.content.originals import Draft
 from game_core.content.tables import FORMAT_COLUMN, Sheet, is_sheet_error, literal, read_sheet, to_csv
-from game_core.errors import InputError, closest, is_control, quoted, unknown
+from game_core.errors import InputError, closest, index_of, is_control, quoted, unknown
 from game_core.game import Source
 
 DECK_FILE = "deck.csv"
@@ -40,7 +41,7 @@ STANCE_LETTERS = "ab"
 
 STAT_COLUMNS = [[f"{stat.name.lower()}_{letter}" for stat in Stat] for letter in STANCE_LETTERS]
 ABILITY_COLUMNS = [f"ability_{letter}" for letter in STANCE_LETTERS]
-_COLUMNS = ["name", "domain", *STAT_COLUMNS[0], "ability_a", *STAT_COLUMNS[1], "ability_b"]
+COLUMNS = ["name", "domain", *STAT_COLUMNS[0], "ability_a", *STAT_COLUMNS[1], "ability_b"]
 _DOMAINS = {domain.name.title(): domain for domain in Domain}
 
 
@@ -118,7 +119,12 @@ def generated_deck(number: int) -> Deck:
 
 
 def read_deck(source: Path | Grid, notes: list[str]) -> Deck:
-    required = [name for name in _COLUMNS if name not in ABILITY_COLUMNS]
+    return read_cards(source, notes)[0]
+
+
+def read_cards(source: Path | Grid, notes: list[str], playable: bool = True) -> tuple[Deck, Draft]:
+    """The deck, and its cells as they were typed. Unless it must be `playable`, it may be too small."""
+    required = [name for name in COLUMNS if name not in ABILITY_COLUMNS]
     sheet = read_sheet(
         source,
         required,
@@ -130,7 +136,7 @@ def read_deck(source: Path | Grid, notes: list[str]) -> Deck:
         headings=_DOMAINS,
         layout=DeckLayout(),
     )
-    copies = read_copies(sheet, notes)
+    copies = read_copies(sheet, notes, playable)
     first_rows: dict[str, int] = {}
     cards = []
     for row in list(sheet.rows)[: 2 * MAX_CARDS]:
@@ -143,9 +149,9 @@ def read_deck(source: Path | Grid, notes: list[str]) -> Deck:
         f"{sheet.place(row, column)}: {remark}"
         for row, cells in sheet.rows.items()
         for column in ABILITY_COLUMNS
-        if (remark := doubt(_with_this(cells[column], cells["name"])))
+        if (remark := doubt(with_this(cells[column], cells["name"])))
     ]
-    return tuple(cards)
+    return tuple(cards), sheet.draft()
 
 
 def _name(sheet: Sheet, row: int, first_rows: dict[str, int]) -> str:
@@ -174,7 +180,7 @@ def _domain(sheet: Sheet, row: int) -> Domain:
     return _DOMAINS.get(word, Domain.AIR)
 
 
-def _with_this(text: str, name: str) -> str:
+def with_this(text: str, name: str) -> str:
     """A card may call itself by its name, unless the text makes sense with that read as the game's words."""
     named = re.sub(rf"(?<!\w){re.escape(name)}(?!\w)", "this creature", text) if name else text
     return text if named == text or is_ability(text) else named
@@ -192,7 +198,7 @@ def _stance(sheet: Sheet, row: int, stat_columns: Sequence[str], ability_column:
     stats = tuple(sheet.whole_number(row, column, 0, MAX_STAT, unit) for column, unit in units.items())
     text = sheet.rows[row][ability_column]
     try:
-        return Stance(stats, parse_ability(_with_this(text, sheet.rows[row]["name"])))
+        return Stance(stats, parse_ability(with_this(text, sheet.rows[row]["name"])))
     except AbilityError as error:
         sheet.fault(row, ability_column, f"in {quoted(text)}, {error}")
         return Stance(stats, ())
@@ -217,29 +223,39 @@ def deck_rows(deck: Deck) -> list[dict[str, object]]:
     rows, copied = [], any(card.copies != 1 for card in deck)
     for card in deck:
         stances = (cell for stance in card.stances for cell in (*stance.stats, phrase(stance.ability)))
-        cells = dict(zip(_COLUMNS, (card.name, card.domain.name.title(), *stances), strict=True))
+        cells = dict(zip(COLUMNS, (card.name, card.domain.name.title(), *stances), strict=True))
         rows.append(cells | ({COPIES: card.copies} if copied else {}) | {"source": card.source.value})
     return rows
 
 
-def deck_csv(deck: Deck) -> str:
-    """In the oldest format that holds the deck. A digest is of this text, and so outlasts new formats."""
-    rows = deck_rows(deck)
-    version = 2 if is_rich(deck) or COPIES in rows[0] else 1
+def format_of(deck: Deck) -> int:
+    """The oldest that holds the deck."""
+    return 2 if is_rich(deck) or any(card.copies != 1 for card in deck) else 1
+
+
+def deck_csv(deck: Deck, rows: Sequence[Mapping[str, object]] = ()) -> str:
+    """A digest is of this text, and so outlasts new formats. `rows` may be the same cards in other words."""
+    rows, version = rows or deck_rows(deck), format_of(deck)
     return to_csv([*rows[0], FORMAT_COLUMN], [[*row.values(), version] for row in rows])
+
+
+def by_column(changes: Mapping[str, object]) -> dict[str, object]:
+    """Under the columns' own names."""
+    cells = {column.casefold().replace("defense", "defence"): value for column, value in changes.items()}
+    valid = [*COLUMNS, COPIES]
+    if problems := [unknown("column", column, valid) for column in cells if column not in valid]:
+        raise InputError(*problems)
+    return cells
 
 
 def changed_deck(deck: Deck, card: str, changes: Mapping[str, object], notes: list[str]) -> Deck:
     """The deck with new cells in one card's row, which are read as a file's would be."""
-    places = {each.name.casefold(): place for place, each in enumerate(deck)}
-    if (place := places.get(str(card).strip().casefold())) is None:
-        raise InputError(unknown("card", card, [each.name for each in deck]))
-    cells = {column.casefold().replace("defense", "defence"): value for column, value in changes.items()}
-    columns = [*_COLUMNS, COPIES]
-    if problems := [unknown("column", column, columns) for column in cells if column not in columns]:
-        raise InputError(*problems)
-    rows = deck_rows(deck)
-    rows[place] |= cells
+    place, rows, columns = (
+        index_of("card", card, [each.name for each in deck]),
+        deck_rows(deck),
+        [*COLUMNS, COPIES],
+    )
+    rows[place] |= by_column(changes)
     lines = [columns, *([cell_text(row.get(column, 1)) for column in columns] for row in rows)]
     changed = read_deck(literal(Grid(f"the change to {deck[place].name}", dict(enumerate(lines, 1)))), notes)
     if len(changed) != len(deck):

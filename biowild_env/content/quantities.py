@@ -12,9 +12,9 @@ from game_core.errors import quoted
 _IN_NAME = re.compile(r"^(\d\d? ?[x×]|[x×] ?\d\d?) |[ (\[]([x×] ?\d\d?|\d\d? ?[x×])[)\]]?$")
 
 
-def read_copies(sheet: Sheet, notes: list[str]) -> dict[int, int]:
+def read_copies(sheet: Sheet, notes: list[str], playable: bool = True) -> dict[int, int]:
     """The copies of each row. Those with none are taken out of the sheet, whatever else is in them."""
-    copies, left_out, unsure = {}, [], bool(sheet.unclear)
+    copies, left_out, unsure = {}, [], bool(sheet.unclear) or not playable
     for row, cells in list(sheet.rows.items()):
         faults = len(sheet.problems)
         copies[row] = sheet.whole_number(row, COPIES, 0, MAX_CARDS, TIMES) if cells[COPIES] else 1

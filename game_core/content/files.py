@@ -90,7 +90,11 @@ def read_bytes(path: Path, megabytes: int = 1) -> bytes:
 
 def read_text(path: Path, notes: list[str], megabytes: int = 1) -> str:
     """A file's text. Where its encoding had to be guessed, `notes` gets a line that says so."""
-    data = read_bytes(path, megabytes)
+    return decoded(path, read_bytes(path, megabytes), notes)[0]
+
+
+def decoded(path: Path, data: bytes, notes: list[str]) -> tuple[str, str]:
+    """The text, and its encoding."""
     if data.startswith(_WORKBOOKS):
         raise InputError(
             f"{path}: it is an archive, or a workbook cut short or not read here. Save the sheet as CSV"
@@ -112,7 +116,7 @@ def read_text(path: Path, notes: list[str], megabytes: int = 1) -> str:
             f"{path} is not UTF-8 and was read as {encoding}. "
             "If names look wrong, give its encoding with --encoding, or save it as UTF-8."
         )
-    return re.sub(r"\r\r?\n?", "\n", text.lstrip("\ufeff").rstrip("\0\x1a"))
+    return re.sub(r"\r\r?\n?", "\n", text.lstrip("\ufeff").rstrip("\0\x1a")), encoding
 
 
 def _detected(path: Path, data: bytes) -> str:

@@ -13,6 +13,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
+from game_core.content.originals import TableFile
 from game_core.content.workbooks.calamine import ODS_PART, ods_pages, xls_pages
 from game_core.content.workbooks.page import MAX_COLUMNS, MAX_ROWS, Cells, Page, Place
 from game_core.content.workbooks.xlsx import WORKBOOK_PART, xlsx_pages
@@ -24,10 +25,11 @@ if TYPE_CHECKING:
 __all__ = ["MAX_COLUMNS", "MAX_ROWS", "MAX_UNPACKED", "Grid", "cell_text", "frame_grid", "workbook_grids"]
 
 MAX_UNPACKED = 10_000_000  # Bytes of a workbook's cells and texts. Pictures do not count.
+MAX_KEPT = 100_000_000  # Bytes of a workbook that can be written back, pictures and all.
 SHEET_MARK = "#"
 EVERY_SHEET = "*"  # No spreadsheet allows it in a sheet's name.
 
-_XLS_START = b"\xd0\xcf\x11\xe0"
+XLS_START = b"\xd0\xcf\x11\xe0"
 _ODS_TYPE = b"application/vnd.oasis.opendocument.spreadsheet"
 
 
@@ -41,6 +43,7 @@ class Grid(NamedTuple):
     title: str = ""  # A sheet's name.
     caveat: str = ""  # What its file leaves in doubt.
     exact: bool = False  # Whether a program made the rows, so that none is commented out.
+    file: TableFile | None = None
 
 
 def cell_text(value: object) -> str:
@@ -87,7 +90,10 @@ def workbook_grids(path: Path) -> list[Grid] | None:
         with warnings.catch_warnings(action="ignore"), open(path, "rb") as file:
             if (pages := _pages(file)) is None:
                 return None
-            return [_grid(path, page.title, page.read()) for page in _chosen(pages, names)]
+            grids = [_grid(path, page.title, page.read()) for page in _chosen(pages, names)]
+            file.seek(0)
+            kept = TableFile(path.absolute(), file.read(MAX_KEPT + 1), sheets=names)
+            return [grid._replace(file=kept) for grid in grids]
     except InputError as error:
         raise InputError(*(f"{path}: {problem}" for problem in error.problems)) from None
     except PermissionError as error:
@@ -102,7 +108,7 @@ def workbook_grids(path: Path) -> list[Grid] | None:
 
 def _pages(file: BinaryIO) -> list[Page] | None:
     """A workbook is known by its content, whatever the ending of its name."""
-    if file.read(len(_XLS_START)) == _XLS_START:
+    if file.read(len(XLS_START)) == XLS_START:
         _check_size(os.fstat(file.fileno()).st_size)
         return xls_pages(file)
     if not zipfile.is_zipfile(file):

@@ -1,10 +1,12 @@
 """The rows that were read from a table, and their faults."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from game_core.content.cells import number_in
+from game_core.content.originals import Block, Draft, Row, TableFile
 from game_core.errors import InputError, quoted
 
 MAX_PROBLEMS = 200
@@ -23,6 +25,16 @@ class Sheet:
     further: dict[int, str] = field(default_factory=dict)
     # For a row that has fewer cells than its neighbours, the message that stands for all its faults.
     short: dict[int, str] = field(default_factory=dict)
+    blocks: list[Block] = field(default_factory=list)
+    file: TableFile | None = None
+
+    def draft(self) -> Draft:
+        """The rows as they were typed, each with its place in the file."""
+        offsets, rows = [0, *self.further], []
+        for row, cells in self.rows.items():
+            block = bisect_left(offsets, row) - 1
+            rows.append(Row(cells, (block, row - offsets[block])))
+        return Draft(tuple(rows), tuple(rows), tuple(self.blocks), self.file)
 
     def _origin(self, row: int) -> tuple[str, int]:
         offset = max((offset for offset in self.further if offset < row), default=0)

@@ -7,9 +7,10 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from game_core.content.files import is_stored, read_text
+from game_core.content.files import decoded, is_stored, read_bytes
 from game_core.content.grids import EVERY_SHEET, SHEET_MARK, Grid, sheet_names, workbook_grids
 from game_core.content.headers import HEADER_ROWS, Layout, Schema
+from game_core.content.originals import TableFile
 from game_core.content.rows import SEPARATORS
 from game_core.content.sheet import some
 from game_core.errors import InputError
@@ -19,13 +20,14 @@ def table_grids(path: Path, schema: Schema, notes: list[str]) -> tuple[list[Grid
     """The grids, and the separator if they come from text."""
     if (grids := workbook_grids(path)) is not None:
         return _tables(path, grids, schema, notes), ""
-    text = read_text(path, notes)
+    text, encoding = decoded(path, data := read_bytes(path), notes)
     separator = max(SEPARATORS, key=lambda separator: schema.header(_first_rows(text, separator)).known)
     try:
         lines = {n: line for n, line in enumerate(_reader(text, separator), 1) if "".join(line).strip()}
     except csv.Error as error:
         raise InputError(f"{path}: cannot be read as a table ({error}). Look for an unclosed quote") from None
-    return [Grid(str(path), lines, exact=is_stored(path))], separator
+    file = TableFile(path.absolute(), data, encoding, separator)
+    return [Grid(str(path), lines, exact=is_stored(path), file=file)], separator
 
 
 def _tables(path: Path, grids: list[Grid], schema: Schema, notes: list[str]) -> list[Grid]:

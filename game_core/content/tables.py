@@ -19,6 +19,7 @@ from game_core.content.headers import (
     Layout,
     Schema,
 )
+from game_core.content.originals import Block
 from game_core.content.sheet import MAX_PROBLEMS, Sheet, some
 from game_core.content.table_files import table_grids
 from game_core.errors import InputError, quoted
@@ -49,12 +50,13 @@ def read_sheet(
     """
     schema = Schema(required, optional, spellings, layout or Layout())
     grids, separator = ([source], "") if isinstance(source, Grid) else table_grids(source, schema, notes)
-    sheet, tables, offset = Sheet(grids[0].place), [], 0
+    sheet, tables, offset = Sheet(grids[0].place, file=grids[0].file), [], 0
     for grid in grids:
         if offset:
             sheet.further[offset] = grid.place
         tables.append(_Table(grid, separator, schema, sheet, offset, notes))
         tables[-1].check_header()
+        sheet.blocks.append(tables[-1].block())
         offset += max(tables[-1].lines) + 1
     sheet.raise_problems()
     groups = {heading.casefold() for heading in headings}
@@ -103,6 +105,12 @@ class _Table:
         self.layout.identify(self.columns[:MAX_HEADINGS])
         self.names = [column.name for column in self.columns]
         self.implied = {k: v for k, v in self.layout.implied(grid.title).items() if k not in self.names}
+
+    def block(self) -> Block:
+        headings = tuple(column.heading for column in self.columns)
+        names = (UNREAD_COLUMN if heading == UNREAD_COLUMN else None for heading in headings)
+        known = tuple(name or other for name, other in zip(self.names, names, strict=True))
+        return Block(self.grid.title, self.header.row, headings, known, self.implied, self.grid.rows)
 
     def _fault(self, row: int, column: str | None, message: str) -> None:
         self.sheet.fault(self.offset + row, column, message)

@@ -33,12 +33,14 @@ for _verb in (
     learning.benchmark,
     learning.dataset,
     lab.balance,
+    lab.explain,
     lab.compare,
     lab.tune,
     playing.solo,
     watching.play,
 ):
     app.command(cls=GameCommand)(_verb)
+app.command("print", cls=GameCommand)(content.print_cards)
 app.command()(watching.replay)
 
 

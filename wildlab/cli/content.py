@@ -1,4 +1,4 @@
-"""The verbs `rules`, `export` and `check`."""
+"""The verbs `rules`, `export`, `check` and `print`."""
 
 from typing import TYPE_CHECKING, Annotated
 
@@ -85,3 +85,29 @@ def check(
     else:
         verdict = f"No faults found in {len(frame)} items. {setup.stand_in_notice}"
         terminal.show(terminal.reading_table(frame), terminal.text(verdict))
+
+
+@command()
+def print_cards(
+    game: GameName,
+    *,
+    options: Options,
+    out: Annotated[str | None, typer.Option(metavar="FILE", help="By default cards.pdf.")] = None,
+    paper: Annotated[str, typer.Option(metavar="SIZE", help="a4 or letter.")] = "a4",
+    changed_from: Annotated[
+        str | None, typer.Option(metavar="DECK", help="Print only the cards that this earlier deck lacks.")
+    ] = None,
+    font: Annotated[str | None, typer.Option(metavar="FILE", help="A .ttf or .otf font to print in.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Make a PDF of poker-size cards, nine to a page."""
+    from wildlab.verbs import sheets
+
+    setup = _load(game, options)
+    before = changed_from and sheets.earlier(setup, changed_from, options.setup.get("encoding"))
+    written = sheets.print_cards(setup, out, paper=paper, changed_from=before, font=font)
+    options.announce(written.notes)
+    if as_json:
+        print_json({"file": str(written.path), "notes": list(written.notes)})
+    else:
+        print(printable(written.message))

@@ -1,4 +1,4 @@
-"""The verbs `balance`, `compare` and `tune`."""
+"""The verbs `balance`, `explain`, `compare` and `tune`."""
 
 import os
 import sys
@@ -47,7 +47,8 @@ def balance(
     skip: Annotated[
         list[str] | None,
         typer.Option(
-            metavar="A,B", help="Any of: removals, abilities, restrictions, luck, combos, stronger, rulings."
+            metavar="A,B",
+            help="Any of: removals, abilities, remedies, restrictions, luck, combos, stronger, rulings.",
         ),
     ] = None,
     as_json: Json = False,
@@ -64,6 +65,21 @@ def balance(
         skip=",".join(skip or ()),
     )
     _print(result, options, as_json)
+
+
+@command(games="The survey's games. The trials are sized by it.", agents=_AGENTS)
+def explain(
+    game: GameName,
+    card: Annotated[str, typer.Argument(metavar="CARD", help="A card's name.")],
+    *,
+    options: Options,
+    tolerance: Tolerance = "0.015",
+    as_json: Json = False,
+) -> None:
+    """Say why a card is off, and which small changes would level it."""
+    from wildlab.lab import explaining
+
+    _print(explaining.explain.run(game, card, options=options, tolerance=tolerance), options, as_json)
 
 
 @command(games="The games of each version.", agents=_AGENTS)
@@ -114,7 +130,8 @@ def tune(
         list[str] | None,
         typer.Option(
             metavar="WHAT",
-            help="A kind, such as cards or pets, or NAME=RATE as in automa:fauns=0.4. May be repeated.",
+            help="A kind, such as cards or pets, or NAME=RATE as in automa:fauns=0.4, "
+            "or a band as in rare=0.52..0.56. May be repeated.",
         ),
     ] = None,
     tolerance: Annotated[
@@ -126,7 +143,9 @@ def tune(
     ] = "0.02",
     lock: Annotated[
         list[str] | None,
-        typer.Option(metavar="A,B", help="Items or fields to leave alone, or abilities. May be repeated."),
+        typer.Option(
+            metavar="A,B", help="Items, fields, groups such as rare, or abilities. May be repeated."
+        ),
     ] = None,
     unlock: Annotated[
         list[str] | None,
@@ -169,3 +188,8 @@ def tune(
         second=second,
     )
     _print(result, options, as_json)
+    if options.out and result.sheet:
+        print(
+            f"Your sheet, with the changes, is {printable(os.path.join(options.out, result.sheet[0]))}",
+            file=sys.stderr,
+        )

@@ -20,8 +20,8 @@ def simulate(
         typer.Option(
             "--sweep",
             metavar="NAME=A,B",
-            help="Play N games for each value of a setting, or of agents. Repeat it for a grid. "
-            "Separate values that have commas with |.",
+            help="Play N games for each value of a setting, of agents, or of ITEM.FIELD. "
+            "Repeat it for a grid. Separate values that have commas with |.",
         ),
     ] = None,
     as_json: Json = False,

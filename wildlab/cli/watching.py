@@ -28,7 +28,7 @@ def play(
             "--agents",
             "--opponent",
             metavar="A,B",
-            help=f"The other players, or all with 'human' for you: {AGENT_NAMES}. "
+            help=f"The other players, or all with 'human' for each person: {AGENT_NAMES}. "
             "By default the heuristic; in a co-operative game, you have every seat.",
         ),
     ] = None,

@@ -1,15 +1,16 @@
 """`balance`: what is off in a game's content, how sure that is, and what it rests on."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 import pandas as pd
 
-from game_core.errors import Faults, InputError, unknown, whole_number
+from game_core.errors import Faults, InputError, index_of, unknown, whole_number
 from game_core.game import Game, Setup, game_of
 from wildlab.agents.lineup import Agents, Lineup, digest_of
+from wildlab.lab.cards.page import CardPage, require_pages
 from wildlab.lab.examination import PARTS, Examination
 from wildlab.lab.experts import with_default_agents, with_panel
 from wildlab.lab.rivals import one_agent, usual_games
@@ -43,6 +44,19 @@ class Balance(Study):
     total_games: int
     lineup: Lineup
     shown: Sequence[Replay] = ()  # The games of the combos.
+    named: Sequence[Sequence[str]] = ()  # For each finding: the items that it is about.
+
+    def card(self, name: str) -> CardPage:
+        """A card's page."""
+        require_pages(self.setup)
+        names = [item.name for item in self.setup.items]
+        return CardPage.of(self, names[index_of("card", name, names)], self.tolerance)
+
+    def card_pages(self) -> Mapping[str, str]:
+        return {name: self.card(name).body() for name in self.items["name"] if self.setup.metrics().removals}
+
+    def cards_named(self) -> Sequence[Sequence[str]]:
+        return self.named or super().cards_named()
 
     def examples(self) -> list[int | None]:
         return [None if game < 0 else game for game in self.findings["typical_game"].tolist()] or [None]
@@ -69,7 +83,7 @@ class Balance(Study):
         return {"tolerance": self.tolerance, "stronger": self.stronger, "total_games": self.total_games}
 
     def statements(self) -> list[Statement]:
-        found = [Statement(row["text"], self._remark(row)) for row in self.findings.to_dict("records")]
+        found = [Statement(row["headline"], self._remark(row)) for row in self.findings.to_dict("records")]
         if found:
             return found
         widest = (self.items["edge_high"] - self.items["edge_low"]).max() / 2
@@ -82,7 +96,7 @@ class Balance(Study):
 
     def _remark(self, row: dict[Any, Any]) -> str:
         games = f", {row['games']:,} games" * bool(row["games"])
-        parts = [f"{row['evidence'].capitalize()}{games}."]
+        parts = [row["text"], f"{row['evidence'].capitalize()}{games}."]
         if verdict := row["stronger_agent"]:
             parts.append(f"With {self.stronger} it {'is ' * (verdict == 'unsettled')}{verdict}.")
         if row["rests_on"]:
@@ -228,6 +242,6 @@ def balanced(
             done.frames,
             (*run.notes, *done.notes),
         )
-        result = Balance(*about, limit, used, done.played, run.lineup, done.shown)
+        result = Balance(*about, limit, used, done.played, run.lineup, done.shown, done.named)
         engine.finish(result.files)
     return result

@@ -18,7 +18,7 @@ from wildlab.lab.study import Section, Statement, Study
 from wildlab.lab.trials import Arm, Versions
 from wildlab.lab.wording import DEALT, OBSERVED, span
 from wildlab.options import Options, verb
-from wildlab.output.figures import RATE
+from wildlab.output.figures import RATE, USE, with_interval
 from wildlab.progress import progress_bar
 from wildlab.runner.chunks import games_per_deal
 from wildlab.runner.runs import Run, Venue, prepare
@@ -55,6 +55,11 @@ class Comparison(Study):
 
     def statements(self) -> list[Statement]:
         found, together = [], self.setup.game.cooperative
+        for row in self.items[self.items["before"].isna()].to_dict("records"):
+            rate = with_interval(row["after"], row["after_low"], row["after_high"], USE)
+            found.append(
+                Statement(f"{row['name']} is new. Its holder wins {rate} of {row['games']:,} games.")
+            )
         for name, who in (_PARTNERS if together else _RIVALS).items():
             frame = self.frames[name].iloc[: 1 if together and name == "players" else None]
             moved = frame[(frame["change_low"] > 0) | (frame["change_high"] < 0)]
@@ -200,6 +205,30 @@ def _edits(before: Setup, after: Setup) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["name", "kind", "old", "new"])
 
 
+def _held(both: Paired, old: Setup, new: Setup) -> tuple[list[int], list[int], list[int]]:
+    """The items that were held in both versions, and their rows in each."""
+    pairs = [(j, *both.before.items([i]), *both.after.items([j])) for i, j in matched(old, new)]
+    pairs = [pair for pair in pairs if both.before.games([pair[1]]) and both.after.games([pair[2]])]
+    return [p[0] for p in pairs], [p[1] for p in pairs], [p[2] for p in pairs]
+
+
+def item_changes(both: Paired, old: Setup, new: Setup) -> pd.DataFrame:
+    """New items come first, and have only the figure `after`."""
+    (items, *rows), dealt = _held(both, old, new), set(new.metrics().dealt)
+
+    def about(items: Sequence[int]) -> pd.DataFrame:
+        entries = [(new.items[n].name, new.items[n].kind, DEALT if n in dealt else OBSERVED) for n in items]
+        return pd.DataFrame(entries, columns=["name", "kind", "evidence"])
+
+    frame, known = about(items).assign(**both.columns(*rows)), {j for _, j in matched(old, new)}
+    added = [n for n in range(len(new.items)) if n not in known and both.after.games(both.after.items([n]))]
+    if not added:
+        return frame
+    rates = both.after.rate(both.after.items(added))
+    first = about(added).assign(games=rates.games, **rates.columns("after", len(items) + len(added)))
+    return pd.concat([first, frame], ignore_index=True)[frame.columns]
+
+
 def compared(before: Run, after: Run, venue: Venue) -> Comparison:
     old, new, seats = before.setup, after.setup, before.setup.seats
 
@@ -209,15 +238,9 @@ def compared(before: Run, after: Run, venue: Venue) -> Comparison:
     after = replace(after, lineup=after.lineup.with_experts(continued))
     dealt, kept = set(new.metrics().dealt), matched(old, new)
 
-    def held(both: Paired) -> tuple[list[int], list[int], list[int]]:
-        """The items that were held in both versions, and their rows in each."""
-        pairs = [(j, *both.before.items([i]), *both.after.items([j])) for i, j in kept]
-        pairs = [pair for pair in pairs if both.before.games([pair[1]]) and both.after.games([pair[2]])]
-        return [p[0] for p in pairs], [p[1] for p in pairs], [p[2] for p in pairs]
-
     def half_width(sums: Sums) -> float:
         both = Paired(sampling_only(sums), seats)
-        (items, *rows), players = held(both), both.before.players
+        (items, *rows), players = _held(both, old, new), both.before.players
         own = both.change(*rows).half_width()[[item in dealt for item in items]]
         return float(np.nanmax([*own, *both.change(players, players).half_width()]))
 
@@ -226,14 +249,11 @@ def compared(before: Run, after: Run, venue: Venue) -> Comparison:
     with venue.opened(command, after) as engine, progress_bar(venue.progress) as advance:
         piece = after.play(engine, "games", versions_job(old, new, after), games, half_width, advance)
         both = Paired(piece.sums, seats)
-        (items, *rows), table = held(both), both.before
-        entries = [(new.items[n].name, new.items[n].kind, DEALT if n in dealt else OBSERVED) for n in items]
+        table = both.before
         players = {"player": range(seats), "agent": after.lineup.names}
         frames = {
             "edits": _edits(old, new),
-            "items": pd.DataFrame(entries, columns=["name", "kind", "evidence"]).assign(
-                **both.columns(*rows)
-            ),
+            "items": item_changes(both, old, new),
             "players": pd.DataFrame(players | both.columns(table.players, table.players)),
             "seats": pd.DataFrame({"seat": range(seats)} | both.columns(table.seats, table.seats)),
             "draws": pd.DataFrame(both.columns(table.DRAWS, table.DRAWS)),

@@ -16,6 +16,9 @@ from game_core.metrics import Ability
 from wildlab.agents.expert import Expert
 from wildlab.agents.lineup import Entrant, Lineup
 from wildlab.lab import claims, tables
+from wildlab.lab.cards.remedies import remedy_frames
+from wildlab.lab.cards.trials import CardTrials
+from wildlab.lab.cards.verdicts import headline
 from wildlab.lab.claims import Claim, Finding
 from wildlab.lab.combos.findings import combo_frames
 from wildlab.lab.combos.search import ComboSearch
@@ -34,10 +37,12 @@ from wildlab.runner.runs import Run, fresh_seed
 from wildlab.stats.jackknife import column_names, sampling_only
 from wildlab.stats.sums import Piece, Sums
 
-PARTS = ("removals", "abilities", "restrictions", "luck", "stronger", "rulings", "combos")
+PARTS = ("removals", "abilities", "restrictions", "luck", "stronger", "rulings", "combos", "remedies")
 STRONGER = "stronger agent"
 # The survey's games, divided by these, are those of each arm of a trial or a recheck.
 _TRIAL, _ABILITY, _RECHECK = 10, 25, 8
+# The same for a card's page: each trial, and each confirmation. Alone, it has a smaller survey.
+_PAGE, _PAGE_ALONE = (50, 12), (7, 2)
 _FEWEST_GAMES = 200
 _ADAPTED_ARMS = 6
 _FINDING_COLUMNS = ("kind", "subject", "evidence", "unit", "games", *column_names("effect"))
@@ -52,9 +57,11 @@ class Examination:
     skip: Collection[str]
     stronger: Entrant | None
     stronger_games: int | None
+    focus: int | None = None  # The one item to examine, for its page.
     frames: dict[str, pd.DataFrame] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     examples: list[int | None] = field(default_factory=list)  # For each finding.
+    named: list[list[str]] = field(default_factory=list)  # For each finding: the items that it is about.
     played: int = 0  # In all arms of all jobs.
     shown: list[Replay] = field(default_factory=list)  # Games of combos. Their numbers follow the survey's.
 
@@ -72,6 +79,9 @@ class Examination:
         for part, step in zip(PARTS, steps, strict=False):
             if part not in self.skip:
                 step()
+        self._pages()
+        if self.focus is not None:
+            return
         findings, shared = claims.findings_among(self._claims, len(self.metrics.dealt))
         self.notes += shared
         rechecks = list(self._rechecks(findings)) if findings else []
@@ -92,7 +102,11 @@ class Examination:
         self.played += piece.games * len(job.arms)
         return piece
 
+    def _examined(self, item: int) -> bool:
+        return bool(self.survey.held[item]) and self.focus in (None, item)
+
     def _games(self, part: int) -> int:
+        part = part if self.focus is None else min(part, _PAGE_ALONE[0])
         return max(self.survey.games // part, min(self.survey.games, _FEWEST_GAMES))
 
     def _survey(self) -> Surveyed:
@@ -179,7 +193,7 @@ class Examination:
     def _removals(self) -> None:
         setup, held, frames = self.setup, self.survey.held, []
         dealt = [item for item in self.metrics.dealt if held[item]]
-        if arms := list(_blanked(setup, self.lineup, dealt)):
+        if arms := list(_blanked(setup, self.lineup, list(filter(self._examined, dealt)))):
             items = [arm.item for arm in arms if arm.item is not None]
             losses = self._losses("blanks", "Blanking items", arms, self._games(_TRIAL), dealt)
             frames.append(
@@ -187,7 +201,9 @@ class Examination:
             )
             self.frames["synergies"] = tables.synergy_frame(setup, items, dealt, losses)
             self._claims += claims.synergy_claims(setup, items, dealt, losses, self.tolerance)
-        if self.player is not None and (items := [item for item in self.metrics.bannable if held[item]]):
+        if self.player is not None and (
+            items := [item for item in self.metrics.bannable if self._examined(item)]
+        ):
             arms = [
                 Arm(setup, self.lineup, self.player, referee=banning(self.player, item)) for item in items
             ]
@@ -199,12 +215,30 @@ class Examination:
             self.frames["removals"] = pd.concat(frames, ignore_index=True)
 
     def _abilities(self) -> None:
-        if abilities := [ability for ability in self.metrics.abilities if self.survey.held[ability.item]]:
+        if abilities := [ability for ability in self.metrics.abilities if self._examined(ability.item)]:
             losses = self._losses(
                 "abilities", "Blanking abilities", _without(self.lineup, abilities), self._games(_ABILITY)
             )
             self.frames["abilities"] = tables.ability_frame(self.survey, abilities, losses)
             self._claims += claims.ability_claims(self.setup, abilities, losses, self.tolerance)
+
+    def _pages(self) -> None:
+        """What the cards' pages need beyond the other parts."""
+        sizes = map(self._games, _PAGE if self.focus is None else _PAGE_ALONE)
+        trials = CardTrials(self.survey, self.run.seed, self._play, self._contrast, *sizes)
+        rows = {row["name"]: row for row in self.frames["items"].to_dict("records")}
+        parts: dict[str, list[pd.DataFrame]] = {}
+        for item in filter(self._examined, self.metrics.dealt if self.metrics.removals else ()):
+            edge, low, high = (rows[trials.name(item)][column] for column in column_names("edge"))
+            off = abs(edge) > self.tolerance and (low > 0 or high < 0)
+            found = {} if "removals" in self.skip else {"causes": trials.causes(item)}
+            if "remedies" not in self.skip:
+                steps = trials.steps(item, -int(np.sign(edge)) if off else 0)
+                found["steps"] = trials.step_frame(item, steps)
+                found |= remedy_frames(trials, item, edge, self.tolerance, steps) if off else {}
+            for name, frame in found.items():
+                parts.setdefault(name, []).append(frame)
+        self.frames |= {name: pd.concat(own, ignore_index=True) for name, own in parts.items()}
 
     def _restrictions(self) -> None:
         if self.player is not None and (rules := self.metrics.restrictions):
@@ -315,6 +349,9 @@ class Examination:
             open_ones = any(row["verdict"] == "unsettled" for row in rulings)
             summary = "depends" if overturning else "unsettled" if open_ones else "holds" if rulings else ""
             row = {"text": claim.words(estimate), "stronger_agent": "".join(verdicts), "rulings": summary}
+            names = [self.setup.items[item].name for item in claim.items or _items_of(claim)]
+            row["headline"] = headline(claim, estimate.value, self.frames, names)
+            self.named.append(names)
             rows.append(_row(claim, estimate) | row | {"rests_on": "; ".join(dict.fromkeys(overturning))})
             effect = 0.0 if claim.scarce else estimate.value
             if claim.kind == claims.COMBO:  # These come first.
@@ -325,10 +362,12 @@ class Examination:
                 )
         for item, row in self._dominated():
             rows.append(row)
+            self.named.append([self.setup.items[item].name])
             self.examples.append(self._examples.typical(claims.Example([item])))
         words = ["text", "stronger_agent", "rulings", "rests_on"]
         frame = pd.DataFrame(rows, columns=[*_FINDING_COLUMNS, *words]).fillna(dict.fromkeys(words, ""))
-        return frame.assign(typical_game=[-1 if game is None else game for game in self.examples])
+        typical = [-1 if game is None else game for game in self.examples]
+        return frame.assign(typical_game=typical, headline=[row["headline"] for row in rows])
 
     @cached_property
     def _examples(self) -> Examples:
@@ -337,11 +376,23 @@ class Examination:
     def _dominated(self) -> Iterator[tuple[int, dict[str, Any]]]:
         flaws = [flaw[1:] for flaw in self.metrics.dominated]
         for item, slot, text, by in self.metrics.dominated:
-            subject = ", ".join(filter(None, (self.setup.items[item].name, slot)))
+            subject = ", ".join(filter(None, (name := self.setup.items[item].name, slot)))
             if flaws.count((slot, text, by)) < len(self.metrics.dealt):
                 words = f"{subject} ({text}) is dominated by {by}, which has all that it has and more."
                 about = {"kind": "dominated", "subject": subject, "evidence": PRINTED, "unit": "", "games": 0}
-                yield item, about | {"text": words}
+                yield (
+                    item,
+                    about
+                    | {
+                        "text": words,
+                        "headline": f"{name}{f' in {slot}' * bool(slot)} is outclassed by {by}.",
+                    },
+                )
+
+
+def _items_of(claim: Claim) -> Sequence[int]:
+    """Those that its example must have, unless it is about a group."""
+    return claim.example.items if claim.example and claim.example.together else ()
 
 
 def _row(claim: Claim, estimate: Sequence[float]) -> dict[str, Any]:

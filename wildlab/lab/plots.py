@@ -71,7 +71,7 @@ def forest(frame: pd.DataFrame, name: str, names: Sequence[str], axis: str, mark
 
 
 def before_and_after(frame: pd.DataFrame, band: tuple[float, float] | None = None) -> Figure:
-    frame = _bounded(frame, "before").sort_values("before", kind="stable")
+    frame = _bounded(frame, "after").sort_values("before", kind="stable")
     figure, axes = _rows(frame, ["name"], "Win rate (%)", None)
     if band:
         axes.axvspan(100 * band[0], 100 * band[1], color="#2e9e5b", alpha=0.12, label="target")

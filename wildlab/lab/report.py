@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 import pandas as pd
+from markupsafe import Markup
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 
@@ -29,6 +30,8 @@ class _Reported(Protocol):
 
     def plot(self, name: str) -> Figure: ...
 
+    def card_pages(self) -> Mapping[str, str]: ...
+
 
 def _picture(figure: Figure) -> str:
     """The browser draws the text, and so has the letters that matplotlib's font lacks."""
@@ -39,7 +42,7 @@ def _picture(figure: Figure) -> str:
     return "data:image/svg+xml;base64," + base64.b64encode(svg.getvalue()).decode()
 
 
-def page(study: _Reported) -> str:
+def page(study: _Reported, only_cards: bool = False) -> str:
     sections = [
         (
             section,
@@ -47,11 +50,13 @@ def page(study: _Reported) -> str:
             shown(study.frames[section.name]),
         )
         for section in study.sections()
+        if not only_cards
     ]
     return render_page(
         _DATA / "report.html",
         study=study,
         sections=sections,
+        pages={name: Markup(body) for name, body in study.card_pages().items()},
         open_rows=_OPEN_ROWS,
         release=version("wildlab"),
     )

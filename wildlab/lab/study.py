@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
@@ -17,6 +17,8 @@ from game_core.errors import InputError, unknown
 from game_core.game import FilePath, Setup
 from wildlab.lab.wording import OBSERVED, shown
 from wildlab.output.frames import SUMMARY_FORMAT, frame_csv, records, workbook
+from wildlab.output.notebook import Result
+from wildlab.output.terminal import table, text
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -43,7 +45,7 @@ class Statement(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Study(ABC):
+class Study(Result):
     """Each of `frames` is also an attribute."""
 
     verb: ClassVar[str]
@@ -74,6 +76,14 @@ class Study(ABC):
     def examples(self) -> Sequence[int | None]:
         """For each statement, the number of a game that shows it."""
         return [None] * len(self.statements())
+
+    def card_pages(self) -> Mapping[str, str]:
+        """By card: its page, as HTML for the report."""
+        return {}
+
+    def cards_named(self) -> Sequence[Sequence[str]]:
+        """For each statement, the cards to whose pages it links."""
+        return [()] * len(self.statements())
 
     def versions(self) -> Mapping[str, Setup]:
         return {"Content": self.setup}
@@ -159,8 +169,6 @@ class Study(ABC):
 
     def tables(self) -> list[RenderableType]:
         """What a terminal shows."""
-        from wildlab.output.terminal import table, text
-
         parts: list[RenderableType] = [text(self.heading, "bold"), text(self.notice, "yellow"), ""]
         for statement, remark in self.statements():
             parts += [text(f"- {statement}"), *[text(f"  {remark}", "dim")] * bool(remark)]
@@ -178,8 +186,3 @@ class Study(ABC):
                 cells = ([cell.text for cell in row] for row in rows)
                 parts.append(table(title, headings[:words], headings[words:], cells))
         return parts
-
-    def __repr__(self) -> str:
-        from wildlab.output.terminal import as_text
-
-        return as_text(self.tables())

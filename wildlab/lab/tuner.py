@@ -12,7 +12,7 @@ from game_core.jit import Array
 from wildlab.agents.expert.learning import Course
 from wildlab.agents.lineup import Entrant, Lineup
 from wildlab.lab.experts import BEGINNER, adapting
-from wildlab.lab.goals import Goal, targets_of
+from wildlab.lab.goals import Goal, leeways, targets_of
 from wildlab.lab.patches import A_NUMBER, AIM, SAFE, Patches
 from wildlab.lab.rivals import replaced
 from wildlab.lab.standings import Standings
@@ -66,6 +66,8 @@ class Tuner:
         if owners <= {number.item for number in numbers}:
             kin = {self.run.setup.items[peer].name for goal in self.goals for peer in goal.peers}
             self.levers = [lever for lever in self.levers if lever.item in owners | kin]
+        # A band's misses are scaled, so that its ends lie one tolerance from its middle.
+        self._scales = self.tolerance / leeways(self.goals, self.tolerance)
         # Another expert will rate the patch a little otherwise.
         self._doubt = _AN_EXPERT if self.run.lineup.experts else 0.0
         self._promised, self.tolerance = (
@@ -90,7 +92,7 @@ class Tuner:
             return {}
         self._play([self.patches.own], 4 * self._full)
         self.patches.most_draws = self._seen().mean[0, -1] + _DRAWS_AIM * self.more_draws
-        misses = zip(self.goals, self._seen().mean[0], strict=False)
+        misses = zip(self.goals, self._seen().mean[0, : len(self.goals)] / self._scales, strict=True)
         far = {goal.owner for goal, miss in misses if abs(miss) > _FAR}
         self.patches.widen([lever for lever in self.wider if lever.item in far])
         if not self.restrain:
@@ -202,7 +204,7 @@ class Tuner:
         spread[-1] = _DRAWS
         together, goals = np.array([_TOGETHER] * len(self.goals) + [2 * _DRAWS]), len(self.goals)
         rows = [*range(goals), *range(goals * bool(self._lenience)), -1]
-        scale = np.array([1.0] * goals + [self._lenience] * (len(rows) - goals - 1) + [1.0])
+        scale = np.array([*self._scales] + [self._lenience] * (len(rows) - goals - 1) + [1.0])
         return Prior(
             self.patches.units,
             scale[:, None] * spread[rows],
@@ -242,7 +244,7 @@ class Tuner:
         beginners = self._beginners(name, job, games) if self._lenience else []
         for arm, key in enumerate(keys):
             mean, variance = self._outputs(Standings(sums, run.setup.seats, arm))
-            variance[:-1] += self._doubt**2
+            variance[:-1] += (self._doubt * self._scales) ** 2
             if beginners:
                 mean = np.insert(mean, -1, self._lenience * beginners[arm].mean[:-1])
                 variance = np.insert(variance, -1, self._lenience**2 * beginners[arm].variance[:-1])
@@ -263,7 +265,7 @@ class Tuner:
         games, (all_games,) = table.games(rows), table.games(table.DRAWS)
         targets = np.clip(np.nan_to_num(targets_of(self.goals, table)[0], nan=0.5), 0.01, 0.99)
         rates = (np.nan_to_num(table.rates(rows)[0]) * games + targets) / (games + 1)
-        scale, draws = targets * (1 - targets), table.rates(table.DRAWS)[0, 0]
+        scale, draws = self._scales * targets * (1 - targets), table.rates(table.DRAWS)[0, 0]
         mean = [*(scale * (logit(rates) - logit(targets))), draws]
         variance = [*(scale**2 / (rates * (1 - rates) * (games + 1))), (draws + 1 / all_games) / all_games]
         return Belief(np.array(mean), np.array(variance))

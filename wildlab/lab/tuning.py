@@ -1,17 +1,19 @@
 """`tune`: the smallest patch found that meets a target, confirmed on fresh deals and with a second agent."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from game_core.errors import Faults, InputError, printable, whole_number
 from game_core.game import Game, Number, Setup, game_of
 from wildlab.agents.lineup import Agents, Entrant, digest_of
 from wildlab.lab.balancing import TOLERANCE, checked_tolerance
+from wildlab.lab.choices import choice_frame
 from wildlab.lab.comparing import Paired, versions_job
 from wildlab.lab.experts import panel, stored_command, with_default_agents
 from wildlab.lab.goals import (
@@ -20,6 +22,7 @@ from wildlab.lab.goals import (
     Goal,
     Targets,
     goals_for,
+    leeways,
     levers_for,
     listed,
     misses,
@@ -29,9 +32,11 @@ from wildlab.lab.goals import (
 from wildlab.lab.restraint import LONG_REACH
 from wildlab.lab.rivals import choosers, one_agent, replaced, usual_games, usual_rivals
 from wildlab.lab.study import Section, Statement, Study
+from wildlab.lab.survey import Surveyed, survey_of
 from wildlab.lab.tuner import Tuner
 from wildlab.options import Options, verb
 from wildlab.progress import status_bar
+from wildlab.runner.engine import Engine
 from wildlab.runner.runs import MAX_GAMES, Run, Venue, fraction, fresh_seed, prepared
 from wildlab.storage.writer import Command
 
@@ -53,6 +58,8 @@ class Tuning(Study):
     second_games: int
     unlocked: int = 0  # How many numbers of a group could move.
     experts: int = 0  # In the panel that confirmed it.
+    # The user's own file with the changes, if the content came from one: its name and its bytes.
+    sheet: tuple[str, bytes] | None = None
 
     @property
     def met(self) -> bool:
@@ -78,7 +85,9 @@ class Tuning(Study):
             len(off) > _NAMED
         )
         within = f"{len(frame) - len(off)} of {len(frame)} within {100 * self.tolerance:g} percentage points"
-        sure = ((frame["miss_low"] >= -self.tolerance) & (frame["miss_high"] <= self.tolerance)).sum()
+        within += " or their bands" * ("leeway" in frame)
+        room = frame.get("leeway", self.tolerance)
+        sure = ((frame["miss_low"] >= -room) & (frame["miss_high"] <= room)).sum()
         return f"{within}, {sure} of them beyond doubt" + f". Outside: {names}" * bool(off) + "."
 
     def _advice(self) -> str:
@@ -86,8 +95,8 @@ class Tuning(Study):
         advice = "Unlock items, widen the bounds or the tolerance, or raise a limit or the budget."
         if self.draws["change_low"].iloc[0] > self.more_draws:
             return f"It makes too many draws. {advice}"
-        surely_off = ((low > self.tolerance) | (high < -self.tolerance)).any()
-        if surely_off or (high - low).max() < self.tolerance:
+        room = self.goals.get("leeway", self.tolerance)
+        if ((low > room) | (high < -room)).any() or (high - low < room).all():
             return advice
         return "The confirmation has too few games to tell at this tolerance. Raise games."
 
@@ -120,15 +129,24 @@ class Tuning(Study):
             ),
             *[Statement(f"Draws go from {draws['before']:.1%} to {draws['after']:.1%}.", too_many)]
             * (not self.setup.game.cooperative),
+            *self._withered(),
         ]
+
+    def _withered(self) -> Iterator[Statement]:
+        rows = self.choices[self.choices["withers"]].to_dict("records") if "choices" in self.frames else []
+        for row in rows:
+            yield Statement(
+                f"The patch takes away a choice: {row['name']}'s {row['option']} goes from "
+                f"{row['before']:.0%} to {row['after']:.0%} of its plays, in {row['games']:,} games.",
+                "To keep it, lock those numbers and tune again.",
+            )
 
     def layout(self) -> Iterator[Section]:
         from wildlab.lab.plots import before_and_after
 
         low, high = self.goals["target"].min(), self.goals["target"].max()
-        plot = partial(
-            before_and_after, band=(low - self.tolerance, high + self.tolerance) if low == high else None
-        )
+        room = np.max(self.goals.get("leeway", self.tolerance))
+        plot = partial(before_and_after, band=(low - room, high + room) if low == high else None)
         yield Section("changes", "Changes", "The patch.", brief=True)
         yield Section(
             "goals", "Goals", "Win rates on deals that the search never saw.", plot, True, ("games", "miss")
@@ -136,6 +154,8 @@ class Tuning(Study):
         text = f"The same, with {self.second} for each agent that is no Automa and has no target."
         yield Section("second_opinion", "A second agent", text, plot)
         yield Section("draws", "Draws", "The share of drawn games, and the change in the winner's margin.")
+        text = "How often each option is taken. One withers if it had a tenth of the plays and loses half."
+        yield Section("choices", "Choices", text)
 
     def plot(self, name: str = "goals") -> Any:
         return super().plot(name)
@@ -160,7 +180,9 @@ class Tuning(Study):
             *(f"{_literal(' '.join(statement).strip())}\n" for statement in self.statements()),
             self.notice,
         ]
-        return {**self.setup.content_files(), "changes.md": "\n".join(lines).strip() + "\n"} | super().files()
+        files: dict[str, str | bytes] = {"changes.md": "\n".join(lines).strip() + "\n"}
+        content = self.setup.editable_files() if self.sheet else self.setup.content_files()
+        return {**content, **files, **dict([self.sheet] if self.sheet else [])} | super().files()
 
 
 def _usual_numbers(setup: Setup) -> int:
@@ -227,7 +249,33 @@ def _goal_frame(goals: Sequence[Goal], both: Paired, tolerance: float) -> pd.Dat
     }
     rates = both.before.rate(rows).columns("before") | both.after.rate(rows).columns("after")
     rates |= misses(goals, both.before).columns("miss_before") | miss.columns("miss")
-    return pd.DataFrame(about | rates | {"met": abs(miss.value).round(12) <= tolerance})
+    room = leeways(goals, tolerance)
+    about |= {"leeway": room} if any(goal.leeway for goal in goals) else {}
+    return pd.DataFrame(about | rates | {"met": abs(miss.value).round(12) <= room})
+
+
+def _choices(
+    engine: Engine, run: Run, after: Setup, games: int, show: Callable[[float, str], None]
+) -> pd.DataFrame:
+    def surveyed(name: str, setup: Setup) -> Surveyed:
+        job = survey_of(setup, run.lineup, metrics := setup.metrics(), run.seed)
+        return Surveyed(
+            job, metrics, engine.run(name, job, games, lambda done, of: show(done / of, "Counting choices"))
+        )
+
+    return choice_frame(surveyed("choices_before", run.setup), surveyed("choices_after", after))
+
+
+def _own_sheet(setup: Setup, notes: list[str]) -> tuple[str, bytes] | None:
+    """A fault in writing it must not lose the patch."""
+    if not ((sheet := setup.sheet()) and sheet.draft.file):
+        return None
+    try:
+        file = sheet.written(notes)
+    except InputError as error:
+        notes.append(f"Your sheet is not among the results: {error}.")
+        return None
+    return f"{file.path.stem}-tuned{file.path.suffix}", file.data
 
 
 def tuned(run: Run, venue: Venue, limits: Limits) -> Tuning:
@@ -323,11 +371,14 @@ def tuned(run: Run, venue: Venue, limits: Limits) -> Tuning:
         }
         if any(steps := [setup.instruction(n, patch[n[:2]]) for n in levers if n[:2] in patch]):
             frames["changes"]["at_the_table"] = steps
-        idle = ["No number that bears on the target may move."] * (not tuner.played)
+        if any(facet.options for facet in metrics.facets):
+            frames["choices"] = _choices(engine, fresh, after, -(-games // 10), show)
+        notes = ["No number that bears on the target may move."] * (not tuner.played)
+        sheet = _own_sheet(after, notes)
         experts = run.lineup.members if run.lineup.experts else 0
-        about = after, run.lineup.names, games, run.seed, frames, (*run.notes, *idle)
+        about = after, run.lineup.names, games, run.seed, frames, (*run.notes, *notes)
         result = Tuning(
-            *about, setup, tolerance, more_draws, tuner.played, second.name, fewer, unlocked, experts
+            *about, setup, tolerance, more_draws, tuner.played, second.name, fewer, unlocked, experts, sheet
         )
         engine.finish(result.files)
     return result

@@ -19,7 +19,9 @@ OBSERVED = "correlation"
 PRINTED = "follows from the text"
 
 _UNITS = {
-    **dict.fromkeys(("win_rate", "use", "before", "after", "target", "share", "beginner", "even"), USE),
+    **dict.fromkeys(
+        ("win_rate", "use", "before", "after", "target", "share", "beginner", "even", "leeway"), USE
+    ),
     **dict.fromkeys(("edge", "worth", "synergy", "cost", "gain", "change", "miss", "miss_before"), RATE),
     **dict.fromkeys(("skill", "together"), RATE),
     **dict.fromkeys(("mean_margin", "lead", "worth_margin", "synergy_margin", "cost_margin"), POINTS),

@@ -11,13 +11,14 @@ from rich.console import RenderableType
 from game_core.content.files import write_files
 from game_core.game import FilePath, Game
 from wildlab.output.frames import SUMMARY_FORMAT, frame_csv, records
-from wildlab.output.terminal import RATE_HEADINGS, as_text, rate_cells, rows_of, table, text
+from wildlab.output.notebook import Result
+from wildlab.output.terminal import RATE_HEADINGS, rate_cells, rows_of, table, text
 
 NOTICE = "The generated decks are stand-ins. Results describe these, not the published game."
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Benchmark:
+class Benchmark(Result):
     """docs/benchmark.md describes it."""
 
     game: Game
@@ -56,6 +57,3 @@ class Benchmark:
             *[table("Each seed", ("Agent", "Against"), RATE_HEADINGS, each)] * several,
             text(f"The intervals are over decks{', and in the first table over seeds too' * several}."),
         ]
-
-    def __repr__(self) -> str:
-        return as_text(self.tables())

@@ -15,7 +15,8 @@ from game_core.content.files import write_files
 from game_core.game import FilePath, Setup
 from wildlab.output.figures import interval
 from wildlab.output.frames import SUMMARY_FORMAT, frame_csv, records
-from wildlab.output.terminal import RATE_HEADINGS, as_text, heading, number, rate_cells, rows_of, table, text
+from wildlab.output.notebook import Result
+from wildlab.output.terminal import RATE_HEADINGS, heading, number, rate_cells, rows_of, table, text
 from wildlab.stats.intervals import Estimate
 
 FRAMES = ("players", "seats", "players_by_seat", "items", "events", "scores", "points")
@@ -23,7 +24,7 @@ _QUANTILES = {"Lowest": 0, "5%": 0.05, "25%": 0.25, "Median": 0.5, "75%": 0.75, 
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Simulation:
+class Simulation(Result):
     """The result of `simulate`. docs/python.md describes each frame."""
 
     setup: Setup
@@ -76,9 +77,6 @@ class Simulation:
     def tables(self) -> list[RenderableType]:
         """What a terminal shows."""
         return simulation_tables(self)
-
-    def __repr__(self) -> str:
-        return as_text(self.tables())
 
 
 def simulation_tables(result: Simulation) -> list[RenderableType]:
@@ -163,10 +161,10 @@ def sweep_origins(frame: pd.DataFrame) -> Table:
 
 
 def sweep_table(frame: pd.DataFrame) -> Table:
-    """Rows are in the order of the players."""
-    swept = frame.attrs["swept"]
+    """Rows are in the order of the players, or of the items whose numbers were swept."""
+    swept, who = frame.attrs["swept"], "agent" if "agent" in frame else "name"
     rows = [
-        (*values, row.agent, *rate_cells(row), number(row.mean_points, ".2f"))
+        (*values, getattr(row, who), *rate_cells(row), number(row.mean_points, ".2f"))
         for values, row in zip(frame[swept].itertuples(index=False), rows_of(frame), strict=True)
     ]
-    return table("", (*swept, "Agent"), (*RATE_HEADINGS, "Points"), rows)
+    return table("", (*swept, who.capitalize()), (*RATE_HEADINGS, "Points"), rows)

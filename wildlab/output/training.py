@@ -16,7 +16,8 @@ from game_core.game import Setup
 from wildlab.agents.policy import Policy
 from wildlab.output.curves import curve_figure
 from wildlab.output.frames import SUMMARY_FORMAT, records
-from wildlab.output.terminal import RATE_HEADINGS, as_text, heading, rate_cells, rows_of, table, text
+from wildlab.output.notebook import Result
+from wildlab.output.terminal import RATE_HEADINGS, heading, rate_cells, rows_of, table, text
 from wildlab.stats.intervals import crossed, widened, wilson
 
 if TYPE_CHECKING:
@@ -27,7 +28,7 @@ _POINTS = 21  # Of a mean curve.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Training:
+class Training(Result):
     """The result of `train`. docs/training.md describes it."""
 
     setup: Setup
@@ -70,9 +71,6 @@ class Training:
         """What a terminal shows."""
         return training_tables(self)
 
-    def __repr__(self) -> str:
-        return as_text(self.tables())
-
 
 def effort(result: Training) -> str:
     length = f"{result.seconds / 60:.1f} minutes" if result.seconds >= 60 else f"{result.seconds:.1f} seconds"
@@ -92,7 +90,7 @@ def training_tables(result: Training) -> list[RenderableType]:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Trainings:
+class Trainings(Result):
     """The result of `train` with several seeds. Its intervals are over those."""
 
     folder: Path
@@ -158,6 +156,3 @@ class Trainings:
             table("", ("Against",), RATE_HEADINGS, rows),
             text(f"Play them as {', '.join(policy.name for policy in self.policies)}"),
         ]
-
-    def __repr__(self) -> str:
-        return as_text(self.tables())

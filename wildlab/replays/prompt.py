@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+import sys
 from collections.abc import Iterable
 from itertools import count
 from pathlib import Path
@@ -13,6 +14,7 @@ from game_core.content.files import as_path
 from game_core.errors import InputError, closest, encodable, printable, quoted
 from game_core.game import FilePath, Game, Setup, game_of
 from wildlab.agents.lineup import Agents
+from wildlab.progress import in_notebook
 from wildlab.replays.record import Replay, Step, read_replay
 from wildlab.replays.table import Table
 from wildlab.storage.folder import replace_files
@@ -20,6 +22,8 @@ from wildlab.storage.folder import replace_files
 _FEWEST_LETTERS = 3  # In a part of a choice. Less is more likely a slip.
 _LONG_BOARD = 60  # Lines. A longer one is not shown again at each part of a person's own turn.
 _MOST_ENTRIES = 8
+_QUIT = ("quit", "q")
+_CLEAR = "\x1b[H\x1b[2J\x1b[3J"  # The screen, and what has scrolled off it.
 _HELP = (
     "Type a choice's number or its words. "
     "Or: rules NAME (of a card, say), board, hint, undo, save, save FILE, quit (which saves), help."
@@ -62,11 +66,21 @@ def _say(*lines: str) -> None:
     print(*(encodable(printable(line)) for text in lines for line in text.split("\n")), sep="\n")
 
 
+def _clear() -> None:
+    if in_notebook():
+        sys.modules["IPython"].display.clear_output()
+    else:
+        print(_CLEAR if sys.stdout.isatty() else "\n" * _LONG_BOARD, end="", flush=True)
+
+
 class Sitting:
     def __init__(self, table: Table, file: Path | None) -> None:
         self.table, self.file = table, file
         self._news: list[str] = []  # What has happened since the last question.
         self._shown: int | None = None  # The events before the board was last shown. None asks for it.
+        self._at_screen: int | None = None  # Among rivals: the seat whose secrets may be showing.
+        self._heard: dict[int, int] = {}  # By seat: how many steps it had been told of when it left.
+        self._asked = 0  # The steps before the last question.
 
     def choose_file(self, path: Path) -> None:
         if os.path.lexists(path) and not (self.file and path.resolve() == self.file.resolve()):
@@ -85,9 +99,12 @@ class Sitting:
 
     def run(self) -> None:
         table = self.table
-        _say(*table.replay.heading(table.viewer), _HELP, "")
         try:
-            self._tell(table.replay.steps[-1:])
+            if table.hot_seat:
+                self._heard = dict.fromkeys(table.people, max(len(table.replay.steps) - 1, 0))
+            else:
+                _say(*table.replay.heading(table.viewer), _HELP, "")
+                self._tell(table.replay.steps[-1:])
             while self._turn():
                 pass
         except BaseException as stop:  # Ctrl-C, the end of the input, or an agent's fault.
@@ -100,11 +117,39 @@ class Sitting:
         for step in steps:
             self._news += [line for line in step.lines(self.table.viewer) if line.startswith(" ")]
 
+    def _hand_over(self) -> None:
+        """Clear the screen, wait for the seat to move, and tell it all that it has missed."""
+        table, steps = self.table, self.table.replay.steps
+        if self._at_screen is not None:
+            self._heard[self._at_screen] = self._asked
+        _clear()
+        if (
+            input(f"Seat {table.viewer}'s turn. The others look away; then press Enter. ").strip().casefold()
+            in _QUIT
+        ):
+            raise EOFError
+        self._at_screen, self._news, self._shown = table.viewer, [], None
+        _say(*table.replay.heading(table.viewer), _HELP)
+        self._tell(steps[self._heard[table.viewer] :])
+
     def _turn(self) -> bool:
         """Up to the next change of position. False once the sitting is over."""
         table = self.table
         self._tell(table.replies())
         match = table.match
+        if table.hot_seat and match.state.finished:
+            _clear()
+            self._news, self._shown = [], None
+            last = table.replay.steps[min(self._heard.values()) :]
+            self._news = [
+                f"  {text}"
+                for step in last
+                for text, seen in step.told
+                if all(seen >> s & 1 for s in table.people)
+            ]
+        elif table.hot_seat and self._at_screen != table.viewer:
+            self._hand_over()
+        self._asked = len(table.replay.steps)
         question = table.replay.result or table.setup.question(match.state)
         board = table.setup.render(match.state, table.viewer).removesuffix(question).rstrip()
         others = any(event.seat not in table.people for event in match.events[self._shown :])
@@ -125,14 +170,20 @@ class Sitting:
             command, _, rest = typed.partition(" ")
             command = command.casefold()
             try:
-                if typed.casefold() in ("quit", "q"):
+                if typed.casefold() in _QUIT:
+                    if table.hot_seat:
+                        _clear()
                     self.save()
                     return False
                 if typed.casefold() in ("undo", "u"):
                     if undone := table.undo():
                         self._news, self._shown = [f"Taken back: {undone.choice}"], None
                         return True
-                    _say("There is nothing to take back.")
+                    _say(
+                        "There is nothing to take back"
+                        + " since the screen changed hands" * table.hot_seat
+                        + "."
+                    )
                 elif typed.casefold() in ("hint", "h"):
                     who, best, reasons = table.explained_hint()
                     _say(f"{who} suggests {list(choices).index(best) + 1}: {choices[best]}", *reasons)

@@ -19,6 +19,7 @@ from game_core.errors import InputError, encodable, printable, quoted, whole_num
 from game_core.events import EVERYONE, MAX_SEATS
 from game_core.game import Event, FilePath, Setup, load_game
 from game_core.match import Match
+from game_core.render import html
 from game_core.render.picture import Picture
 from wildlab.replays.coach import Coach, Mistake
 from wildlab.storage.manifest import read_json
@@ -167,6 +168,14 @@ class Replay:
 
     def _repr_svg_(self) -> str | None:
         return self.draw().svg() if self.diverges != 0 else None
+
+    def _repr_html_(self) -> str:
+        """As `text` has it, so an unfinished game keeps its secrets."""
+        seat = self.viewer(None)
+        lines = "".join(map(html.line, [*self.heading(seat), self.result or "The game is unfinished."]))
+        picture = self.draw(seat=seat).svg() if self.diverges != 0 else ""
+        story = html.folded(f"All {len(self.steps) - 1} choices", html.line(self.text()))
+        return f"<div>{lines}{picture}{story}</div>"
 
     def viewer(self, seat: int | None) -> int | None:
         """By default all is shown, unless a person may mean to go on with the game."""

@@ -38,10 +38,8 @@ class Table:
         self.people = [s for s in range(self.setup.seats) if replay.players[replay.player_in(s)] == HUMAN]
         if not self.people:
             raise InputError(f"no seat is a person's. Name one {HUMAN} among the agents")
-        if len(self.people) > 1 and not self.setup.game.cooperative:
-            raise InputError(
-                f"only one player can be {HUMAN}: two at one screen would see each other's secrets"
-            )
+        # Whether the people are rivals, who must not see the screen in each other's turns.
+        self.hot_seat = len(self.people) > 1 and not self.setup.game.cooperative
         *_, self.match = replay.positions() if replay.steps else [replay.begin()]
 
     @classmethod
@@ -117,10 +115,10 @@ class Table:
         return "Search", self.hint(), []
 
     def undo(self) -> Step | None:
-        """Take back a person's last choice, and all that followed."""
+        """Take back a person's last choice, and all that followed. A rival's is never taken back."""
         steps = self.replay.steps
         last = max((number for number, step in enumerate(steps) if step.seat in self.people), default=0)
-        if not last:
+        if not last or (self.hot_seat and steps[last].seat != self.viewer):
             return None
         undone = steps[last]
         del steps[last:]

@@ -129,7 +129,7 @@ class Venue:
 
     out: FilePath | None = None
     scheduler: str | None = None
-    progress: bool = False
+    progress: bool | None = False
     note: Callable[[str], None] = Options.note
     worker_wait: int | None = None
 

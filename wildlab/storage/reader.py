@@ -19,6 +19,7 @@ import pyarrow.parquet as pq
 from game_core.content.files import as_path
 from game_core.errors import InputError, encodable, quoted, unknown, whole_number
 from game_core.game import FilePath
+from game_core.render import html
 from wildlab.stats import intervals
 from wildlab.storage.chunks import CHUNKS, GAMES, RUN, chunks_in, read_chunk
 from wildlab.storage.manifest import MANIFEST
@@ -33,6 +34,14 @@ class StoredRun:
 
     def __repr__(self) -> str:
         return encodable(f"StoredRun(folder={self.folder!r}, manifest={self.manifest!r})")
+
+    def _repr_html_(self) -> str:
+        state = "finished" if self.manifest["finished"] else "unfinished"
+        given = [(name, value) for name, value in self.manifest["command"].items() if value not in (None, "")]
+        head = html.heading(f"The run in {self.folder}, {state}") + html.notice(
+            self.manifest.get("notice", "")
+        )
+        return f"<div>{head}{html.table('', ('Option', 'Value'), given, (False, False))}</div>"
 
     @property
     def summary(self) -> dict[str, Any]:

@@ -9,6 +9,26 @@ import pandas as pd
 from game_core.content.files import write_files
 from game_core.errors import printable
 from game_core.game import Entry, FilePath, Game, Setup, as_setup
+from game_core.render import html
+from wildlab.options import Options
+from wildlab.output.notebook import ResultFrame
+
+
+class Entries(ResultFrame):
+    """The result of `rules` or `check`."""
+
+    def _shown(self) -> str:
+        names = [name for name in self.columns if name != "text" or "wording" not in self]
+        headings = [name.replace("_", " ").capitalize() for name in names]
+        table = html.table("", headings, self[names].to_numpy().tolist(), [False] * len(names))
+        return html.notice(self.attrs["notice"]) + "".join(map(html.remark, self.attrs["notes"])) + table
+
+
+class Files(list[Path]):
+    """The result of `export`."""
+
+    def _repr_html_(self) -> str:
+        return "".join(html.line(f"Wrote {path}") for path in self)
 
 
 def rules(game: str | Game | Setup, **options: Any) -> pd.DataFrame:
@@ -30,12 +50,18 @@ def check(game: str | Game | Setup, **options: Any) -> pd.DataFrame:
 
 
 def export(game: str | Game | Setup, out: FilePath, **options: Any) -> list[Path]:
-    """Write the content into a folder for editing. A file that differs is never replaced."""
-    return write_files(out, as_setup(game, options).files())
+    """Write the content into a folder for editing, with a copy of any workbook. No other file is replaced."""
+    setup = as_setup(game, options)
+    files: dict[str, str | bytes] = {**setup.editable_files()}
+    if (sheet := setup.sheet()) and sheet.draft.file and not sheet.draft.file.encoding:
+        book = sheet.written(notes := list[str]())
+        files[book.path.name] = book.data
+        Options().announce((), notes)
+    return Files(write_files(out, files))
 
 
 def _frame(setup: Setup, entries: Iterable[Entry]) -> pd.DataFrame:
     rows = [(entry.name, entry.kind, entry.source.value, entry.text) for entry in entries]
-    frame = pd.DataFrame(rows, columns=["name", "kind", "source", "text"])
+    frame = Entries(rows, columns=["name", "kind", "source", "text"])
     frame.attrs.update(notice=setup.stand_in_notice, notes=list(setup.notes))
     return frame

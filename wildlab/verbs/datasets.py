@@ -22,7 +22,8 @@ from game_core.players import automa_of
 from game_core.pool import Pool, default_layout, pooled
 from wildlab.agents.lineup import Lineup, line_up, make_agent
 from wildlab.options import Options, verb
-from wildlab.output.terminal import as_text, text
+from wildlab.output.notebook import Result
+from wildlab.output.terminal import text
 from wildlab.progress import progress_bar
 from wildlab.storage.folder import writing
 
@@ -33,7 +34,7 @@ _MOST_GAMES = 10**7
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Dataset:
+class Dataset(Result):
     """A row for each choice, in the order of the games and then of play. docs/training.md has the columns."""
 
     observations: Array
@@ -93,9 +94,6 @@ class Dataset:
             text(f"{len(self):,} choices from {games}, with {sizes}", "bold"),
             text(about["notice"], "yellow"),
         ]
-
-    def __repr__(self) -> str:
-        return as_text(self.tables())
 
 
 def _new_file(out: FilePath) -> Path:

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Mapping, Sequence
 from importlib.metadata import version
 from itertools import product
@@ -11,11 +12,12 @@ from typing import Any
 import pandas as pd
 
 from game_core.batch.turns import is_agent, name_of
-from game_core.errors import Faults, InputError, quoted
-from game_core.game import Game
+from game_core.errors import Faults, InputError, index_of, quoted
+from game_core.game import Game, Setup, as_setup
 from wildlab.options import Options, verb
 from wildlab.output.frames import SUMMARY_FORMAT, frame_csv, records
 from wildlab.output.simulation import Simulation
+from wildlab.output.sweep import Sweep
 from wildlab.progress import progress_bar
 from wildlab.runner.chunks import origin_column
 from wildlab.runner.games import SimulationJob
@@ -28,16 +30,16 @@ MAX_POINTS = 1000
 
 
 @verb
-def sweep(game: str | Game, grid: Mapping[str, Sequence[Any]], *, options: Options) -> pd.DataFrame:
-    """`games` games at each point, all on one seed. `grid` lists the values of settings, or of `agents`.
+def sweep(game: str | Game | Setup, grid: Mapping[str, Sequence[Any]], *, options: Options) -> pd.DataFrame:
+    """`games` games at each point, on one seed. `grid` lists values of settings, `agents` or ITEM.FIELD.
 
-    The frame has a column for each of those, and then `simulate`'s rows for the players.
+    The frame has a column for each of those, and `simulate`'s rows for the players, or for the items named.
     """
     return swept(game, grid, dict(options.setup), options.playing, Venue.of(options))
 
 
 def swept(
-    game: str | Game,
+    game: str | Game | Setup,
     grid: Mapping[str, Sequence[Any]],
     options: dict[str, Any],
     common: dict[str, Any],
@@ -45,19 +47,34 @@ def swept(
 ) -> pd.DataFrame:
     _check_grid(grid, options)
     points = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
-    faults, runs = Faults(), []
+    faults, runs, numbers = Faults(), [], [name for name in grid if "." in str(name)]
     for point in points:  # Every point is checked before the first game.
         with faults:
-            settings = options | point
-            runs.append(
-                prepare(game, settings, **common | {"agents": settings.pop("agents", common["agents"])})
+            settings = options | {name: value for name, value in point.items() if name not in numbers}
+            playing = common | {"agents": settings.pop("agents", common["agents"])}
+            if not (numbers or isinstance(game, Setup)):
+                runs.append(prepare(game, settings, **playing))
+                continue
+            setup = (
+                game.with_settings(**settings)
+                if isinstance(game, Setup) and settings
+                else as_setup(game, settings)
             )
+            changes = {_number(setup, name): _whole(point[name]) for name in numbers}
+            runs.append(prepare(setup.with_numbers(changes) if changes else setup, {}, **playing))
     faults.raise_any()
 
-    labels = [{name: _label(value) for name, value in point.items()} for point in points]
+    named = {
+        name: [
+            _whole(value) if name in numbers else _label(value, f"{name} {n}")
+            for n, value in enumerate(values, 1)
+        ]
+        for name, values in grid.items()
+    }
+    labels = [dict(zip(grid, values, strict=True)) for values in product(*named.values())]
     contents = [(run.setup.digest, run.lineup.described(run.setup)) for run in runs]
     arguments = runs[0].described(DEFAULT_GAMES) | {
-        "sweep": "; ".join(f"{name}={'|'.join(str(_label(v)) for v in grid[name])}" for name in grid),
+        "sweep": "; ".join(f"{name}={'|'.join(map(str, named[name]))}" for name in grid),
         "sweep_digest": digest(repr(contents).encode())[:16],
     }
     players, frames = max(run.setup.seats for run in runs), []
@@ -73,13 +90,30 @@ def swept(
             job = SimulationJob(run.setup, run.lineup, run.seed, labels=texts, players=players)
             result = simulated(run, engine, f"point{number:03d}", job, report)
             played += result.games
-            columns = pd.DataFrame(label, result.players.index)
-            frames.append(
-                columns.join(result.players).assign(stand_ins=result.stand_ins).join(_origins(result))
+            held = (
+                result.items[result.items["name"].isin([_number(run.setup, name)[0] for name in numbers])]
+                if numbers
+                else None
             )
+            rows = result.players if held is None else held
+            rows = pd.DataFrame(label, rows.index).join(rows).assign(stand_ins=result.stand_ins)
+            frames.append(rows if numbers else rows.join(_origins(result)))
         frame = _joined(frames, runs, list(grid))
         engine.finish(lambda: _files(frame))
     return frame
+
+
+def _number(setup: Setup, name: str) -> tuple[str, str]:
+    """The item and the field of ITEM.FIELD."""
+    item, _, field = name.rpartition(".")
+    items = list(dict.fromkeys(number.item for number in setup.numbers()))
+    item = items[index_of("item", item, items)]
+    fields = [number.field for number in setup.numbers() if number.item == item]
+    return item, fields[index_of(f"number of {item}", field.casefold().replace("defense", "defence"), fields)]
+
+
+def _whole(value: Any) -> Any:
+    return int(value) if isinstance(value, str) and re.fullmatch(r"\s*-?[0-9]{1,9}\s*", value) else value
 
 
 def _origins(result: Simulation) -> pd.DataFrame:
@@ -91,7 +125,7 @@ def _origins(result: Simulation) -> pd.DataFrame:
 def _joined(frames: list[pd.DataFrame], runs: list[Run], names: list[str]) -> pd.DataFrame:
     frame = pd.concat(frames, ignore_index=True)
     origins = {origin_column(origin): origin for origin in runs[0].setup.game.scores.values()}
-    frame = frame.fillna(dict.fromkeys(origins, 0.0))
+    frame = Sweep(frame.fillna(dict.fromkeys(origins, 0.0)))
     notices = dict.fromkeys(run.setup.stand_in_notice for run in runs if run.setup.stand_ins)
     frame.attrs = {
         "game": runs[0].setup.game.name,
@@ -116,7 +150,7 @@ def _check_grid(grid: Mapping[str, Sequence[Any]], options: Mapping[str, Any]) -
     if not isinstance(grid, Mapping) or not grid:
         raise InputError(f"the grid must give a list of values for each setting, not {quoted(grid)}")
     for name, values in grid.items():
-        if isinstance(values, str) or not hasattr(values, "__len__") or not len(values):
+        if isinstance(values, str | pd.DataFrame) or not hasattr(values, "__len__") or not len(values):
             raise InputError(f"the sweep of {quoted(name)} needs a list of values, not {quoted(values)}")
         if name in options:
             raise InputError(f"{quoted(name)} is both swept and set. Remove one")
@@ -124,7 +158,9 @@ def _check_grid(grid: Mapping[str, Sequence[Any]], options: Mapping[str, Any]) -
         raise InputError(f"the grid has {size:,} points, and the limit is {MAX_POINTS:,}")
 
 
-def _label(value: Any) -> Any:
+def _label(value: Any, unnamed: str = "") -> Any:
+    if isinstance(value, pd.DataFrame):
+        return unnamed
     if isinstance(value, list | tuple):
         return ",".join(str(_label(part)) for part in value) or "none"
     if is_agent(value):

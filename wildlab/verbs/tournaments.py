@@ -24,7 +24,8 @@ from wildlab.agents.lineup import Agents, Entrant, Lineup, entrants, line_up
 from wildlab.options import Options, verb
 from wildlab.output.figures import interval
 from wildlab.output.frames import frame_csv, records
-from wildlab.output.terminal import as_text, number, rows_of, table, text
+from wildlab.output.notebook import Result
+from wildlab.output.terminal import number, rows_of, table, text
 from wildlab.progress import progress_bar
 from wildlab.runner.games import play
 from wildlab.runner.runs import MAX_GAMES
@@ -44,7 +45,7 @@ _MIXED_NOTICE = "Stand-ins are in use. Results describe these, not the published
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Tournament:
+class Tournament(Result):
     """The result of `tournament`. docs/tournaments.md describes each frame."""
 
     setup: Setup
@@ -110,9 +111,6 @@ class Tournament:
             parts.append(_matrix_table(self.matrix.loc[order, order]))
         parts += [_pairs_table(self.pairs), text("A draw counts as a shared win.")]
         return parts
-
-    def __repr__(self) -> str:
-        return as_text(self.tables())
 
 
 def _ratings_table(ratings: pd.DataFrame) -> RenderableType:

@@ -131,7 +131,7 @@ def _is_false(answer: Any) -> bool:
 def follow(
     plan: TrainingPlan,
     out: FilePath,
-    progress: bool,
+    progress: bool | None,
     tell: Callable[[str], None] = warnings.warn,
     callback: Callback | None = None,
 ) -> Training:

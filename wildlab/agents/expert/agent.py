@@ -30,7 +30,7 @@ from wildlab.agents.expert.choosing import decide
 from wildlab.agents.expert.edits import Edit, small_edit
 from wildlab.agents.expert.learning import Course, Learnt, Start, learn
 from wildlab.agents.expert.shipped import shipped_weights, start_from, syllabus_of
-from wildlab.progress import status_bar
+from wildlab.progress import checkpoint, status_bar
 
 T = TypeVar("T")
 NAME, SEARCHING = "expert", "expert+search"
@@ -178,6 +178,13 @@ class Expert:
         """One that takes a course from this one's networks for `setup`. Its own are not cached."""
         return self._child(setup, course._replace(length=course.length * self.effort))
 
+    def after_edit(self, edit: Edit) -> Self:
+        """One that practises an edit for as long as one changed item takes, however large the edit is."""
+        course = self._course(edit)
+        return self._child(
+            edit.before, course._replace(length=min(course.length, self.effort * _A_CHANGE.length))
+        )
+
     def response(self, setup: Setup, effort: float = 1) -> Self:
         """A copy that goes on learning against this one as it stands, to show how far it can be beaten."""
         return self._child(setup, _A_RESPONSE._replace(length=_checked_effort(effort)))
@@ -248,7 +255,7 @@ class Expert:
         if self._parent:
             parent, before, course = self._parent
             known = Start(parent.learnt(before)[number], Edit.between(before, setup))
-            return learn(setup, _onward(seed, known), course, known, self.threads, lambda done: None)
+            return learn(setup, _onward(seed, known), course, known, self.threads, lambda done: checkpoint())
         found = syllabus_of(setup)
         if found and not self._adapting(found[0]).length:
             return shipped_weights(setup.game)

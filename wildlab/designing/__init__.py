@@ -1,0 +1,1 @@
+"""The designer's workbench: a deck that is edited live, with its win rates kept up to date."""

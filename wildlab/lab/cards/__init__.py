@@ -1,0 +1,1 @@
+"""A page for each card: why it is off, and what would level it."""
