@@ -8,7 +8,7 @@ from statistics import median_low
 from typing import Any
 
 from biowild_env.constants import MAX_CARDS, MAX_STAT, Domain, Stat
-from biowild_env.content.abilities import abilities_of, wording
+from biowild_env.content.abilities import Ability, abilities_of, phrase, wording
 from biowild_env.content.columns import COPIES
 from biowild_env.content.deck import (
     ABILITY_COLUMNS,
@@ -24,7 +24,6 @@ from biowild_env.content.deck import (
 )
 from biowild_env.content.headings import SPELLINGS
 from biowild_env.content.rewording import renamed, renumbered, reworded
-from biowild_env.render.picture import DOMAIN_COLOURS
 from game_core.cards import NAME, CardFace, CardSheet, Field, Side
 from game_core.content.cells import clean, guarded, number_in, plain
 from game_core.content.grids import Grid, cell_text
@@ -34,6 +33,7 @@ from game_core.content.tables import literal
 from game_core.errors import InputError
 from game_core.sources import Source
 
+_COLOURS = ("#7d62a8", "#6f7a2e", "#1d6fa5")  # By Domain.
 _PLACE = "the cards"
 _EDITED = [*COLUMNS, COPIES]
 
@@ -54,18 +54,23 @@ def _fields() -> list[Field]:
     return fields
 
 
+def _printed(text: str, ability: Ability) -> str:
+    """The designer's words. Wildlab's own shorthand is not for players, and is written out."""
+    return wording(ability) if text == phrase(ability) else "\n".join(map(plain, text.splitlines()))
+
+
 def _face(card: Card, cells: Mapping[str, str]) -> CardFace:
     sides = [
         Side(
             f"Stance {letter.upper()}",
             {stat.name.title(): stance.stats[stat] for stat in Stat},
-            "\n".join(map(plain, cells[column].splitlines())),
+            _printed(cells[column], stance.ability),
             [wording((clause,)) for clause in abilities_of(stance.ability)],
         )
         for letter, stance, column in zip(STANCE_LETTERS, card.stances, ABILITY_COLUMNS, strict=True)
     ]
     return CardFace(
-        card.name, card.domain.name.title(), DOMAIN_COLOURS[card.domain], sides, card.copies, card.source
+        card.name, card.domain.name.title(), _COLOURS[card.domain], sides, card.copies, card.source
     )
 
 

@@ -9,7 +9,7 @@ from biowild_env.render.text import Shown, coming_boosts, in_force, is_seen, lin
 from biowild_env.state import State
 from game_core.render.picture import EDGE, FAINT, INK, SEAT_COLOURS, WHITE, Box, Picture
 
-DOMAIN_COLOURS = ("#6a7fb0", "#6f7a2e", "#1d6fa5")
+_DOMAIN_COLOURS = ("#6a7fb0", "#6f7a2e", "#1d6fa5")
 _CARD_WIDTH, _GAP = 136, 6
 _WIDTH = ROUNDS * (_CARD_WIDTH + _GAP) + 18
 _CHOSEN, _UNSEEN = "#fff1bf", "#e4e4e0"
@@ -89,7 +89,7 @@ def _frame(picture: Picture, box: Box, deck: Deck, state: State, shown: Shown, s
     picture.text(box.x + 2, box.y - 17, label, 11, colour if marked else FAINT, marked)
     thickness = 2 if taken else 4 if marked else 1
     picture.rect(box, _UNSEEN if dim else WHITE, colour if marked else EDGE, thickness, 6)
-    picture.rect(Box(box.x + 4, box.y + 4, box.width - 8, 36), FAINT if dim else DOMAIN_COLOURS[card.domain])
+    picture.rect(Box(box.x + 4, box.y + 4, box.width - 8, 36), FAINT if dim else _DOMAIN_COLOURS[card.domain])
     picture.text(box.x + 8, box.y + 6, card.name, 11, WHITE, True, box.width - 14)
     domain = card.domain.name.title() + f", #{shown.place}" * (card.copies > 1)
     picture.text(box.x + 8, box.y + 22, domain, 10, WHITE)

@@ -70,7 +70,7 @@ class WinRates(Result):
     def _repr_html_(self) -> str:
         headings, rows, frame = self._rows()
         figures = frame[list(column_names("after"))].to_numpy(float)
-        shown = bar_table(headings, rows, [False, True, True, True], figures, 0.5)
+        shown = bar_table(headings, rows, [False, True, True, True], figures, 0.5, "Against 50%")
         look = "opacity:0.4" if self.stale else "opacity:0.75;font-style:italic" * (self.stage == ROUGH)
         shown = f'<div style="{look}">{shown}</div>'
         return f"<div>{html.heading(self.status)}{shown}{html.notice(self.notice)}</div>"

@@ -30,6 +30,8 @@ class _Reported(Protocol):
 
     def plot(self, name: str) -> Figure: ...
 
+    def statements(self) -> Sequence[Any]: ...
+
     def card_pages(self) -> Mapping[str, str]: ...
 
 
@@ -56,6 +58,7 @@ def page(study: _Reported, only_cards: bool = False) -> str:
         _DATA / "report.html",
         study=study,
         sections=sections,
+        statements=[] if only_cards else study.statements(),
         pages={name: Markup(body) for name, body in study.card_pages().items()},
         open_rows=_OPEN_ROWS,
         release=version("wildlab"),

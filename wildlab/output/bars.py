@@ -34,10 +34,10 @@ def bar_table(
     rows: Sequence[Sequence[object]],
     numeric: Sequence[bool],
     figures: Array,
-    zero: float,
+    zero: float, title: str
 ) -> str:
     """`figures` has each row's value, and the two ends of its interval."""
     known = np.append(figures[np.isfinite(figures)], zero)
     least, most = known.min(), max(known.max(), known.min() + 1e-9)
     cells = [[*row, _bar(own, zero, least, most)] for row, own in zip(rows, figures, strict=True)]
-    return html.table("", [*headings, ""], cells, [*numeric, False], fold=False)
+    return html.table("", [*headings, title], cells, [*numeric, False], fold=False)

@@ -33,6 +33,10 @@ def _of_items(setup: Setup) -> list[Facet]:
     return [facet for facet in setup.metrics().facets if list(facet.rows.labels) == names and facet.columns]
 
 
+def _against_rivals(facet: Facet) -> bool:
+    return bool(facet.columns and facet.columns.reads is Reads.RIVAL)
+
+
 def _own(frames: Mapping[str, pd.DataFrame], frame: str, name: str, column: str = "name") -> pd.DataFrame:
     whole = frames.get(frame, pd.DataFrame())
     if column not in whole:
@@ -66,7 +70,7 @@ def frames_of(setup: Setup, frames: Mapping[str, pd.DataFrame], name: str) -> di
     }
     for facet in _of_items(setup):
         rows = _own(frames, facet.name, name, facet.rows.name)
-        if facet.columns and facet.columns.reads is Reads.RIVAL:
+        if _against_rivals(facet):
             rows = _ranked(rows, "lead")
         elif len(rows) and not facet.options:
             plays = int(rows["games"].sum())
@@ -150,11 +154,10 @@ class CardPage(Study):
     def layout(self) -> Iterator[Section]:
         text = "What its holder loses, in percentage points, when a part is taken away on the same deals."
         yield Section("causes", "Cause: what each part is worth", text, None, True, ("worth_margin",))
-        for facet in sorted(_of_items(self.setup), key=lambda facet: not facet.options):
-            assert facet.columns
-            rival = facet.columns.reads is Reads.RIVAL
+        for facet in sorted(_of_items(self.setup), key=_against_rivals):
+            rival = _against_rivals(facet)
             text = (
-                "The lead that it takes in the round, against each card that it meets."
+                "Lead is the damage that it deals in a round with that card, less what it takes."
                 if rival
                 else "How it is played, and how its holder then fares. These are correlations."
             )
@@ -164,7 +167,7 @@ class CardPage(Study):
                 text,
                 None,
                 not rival,
-                ("lead",),
+                ("lead",) * (not rival),
             )
         yield Section(
             "matchups", "Against each card", "Its holder's win rate when the opponent was dealt that card."
@@ -196,6 +199,8 @@ class CardPage(Study):
         if section.name == "side_effects":
             return html.folded(section.text, _table(frame, None))
         head = html.heading(section.title) + html.remark(section.text)
+        if section.name == "remedies":
+            return head + _table(frame, None)
         if not others or len(frame) <= 2 * _ENDS:
             return head + _table(frame, bar)
         ends = pd.concat([frame[:_ENDS], frame[-_ENDS:]])
@@ -220,4 +225,4 @@ def _table(frame: pd.DataFrame, bar: tuple[str, float] | None) -> str:
     if bar is None:
         return html.table("", headings, cells, numeric, fold=False)
     figures = frame.reindex(columns=list(column_names(bar[0]))).to_numpy(float)
-    return bar_table(headings, cells, numeric, figures, bar[1])
+    return bar_table(headings, cells, numeric, figures, bar[1], shown(frame[[bar[0]]]).headings[0])
