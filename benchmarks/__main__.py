@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Iterator
 from importlib.util import find_spec
 
-from benchmarks import biowild, boundary, dei, expert, fateforge, lab, release, skill, solo, unseen
+from benchmarks import biowild, boundary, dei, expert, fateforge, lab, release, skill, solo, unseen, workbench
 from benchmarks.processes import help_time
 from benchmarks.report import Row, report
 from benchmarks.timing import Schedule
@@ -27,6 +27,9 @@ SECTIONS: dict[str, Callable[[Schedule], Iterator[Row]]] = {
     "expert.learning": expert.learning,
     "expert.balance": lambda _: expert.verb("balance", 240),
     "expert.tune": lambda _: expert.verb("tune", 600),
+    "workbench.answering": workbench.answering,
+    "workbench.pages": workbench.pages,
+    "workbench.edits": workbench.memory,
     "biowild.rows": lab.rows,
     "biowild.long": lab.long_run,
     "biowild.tune": lab.tuning,
@@ -72,7 +75,7 @@ def main() -> None:
     if args.rounds < 1 or not args.seconds > 0:
         parser.error("--rounds and --seconds must be above 0")
     alone = all(
-        choice.startswith(("release", "expert", "boundary", "v1"))
+        choice.startswith(("release", "expert", "boundary", "v1", "workbench"))
         or choice.endswith(("decks", "rollouts", "solo", "adapting"))
         for choice in choices
     )

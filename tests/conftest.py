@@ -89,4 +89,6 @@ def browse(browser):
 
     yield open_file
     page.close()
-    assert not errors and [url for url in requests if not url.startswith("data:")] == [page.url]
+    assert not errors and [url for url in requests if not url.startswith("data:")] == [
+        page.url.partition("#")[0]
+    ]

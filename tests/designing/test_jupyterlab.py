@@ -21,13 +21,31 @@ CELL = 'import wildlab\nbench = wildlab.workbench("cards.xlsx", agents="expert:0
 def lab(browser, tmp_path):
     """A page with the notebook open, on a server of this test's own."""
     kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
-    nbformat.write(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(CELL)], metadata=kernel), tmp_path / "a.ipynb")
+    nbformat.write(
+        nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(CELL)], metadata=kernel),
+        tmp_path / "a.ipynb",
+    )
     sheets.book().save(tmp_path / "cards.xlsx")
     homes = ("JUPYTER_RUNTIME_DIR", "JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR")
     token, home = secrets.token_hex(), tmp_path / ".home"
-    command = [sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0"]
-    command += [f"--IdentityProvider.token={token}", "--LabApp.news_url=", "--LabApp.extension_manager=readonly"]
-    command += ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate", "--LabApp.expose_app_in_browser=True"]
+    command = [
+        sys.executable,
+        "-m",
+        "jupyterlab",
+        "--no-browser",
+        "--allow-root",
+        "--ip=127.0.0.1",
+        "--port=0",
+    ]
+    command += [
+        f"--IdentityProvider.token={token}",
+        "--LabApp.news_url=",
+        "--LabApp.extension_manager=readonly",
+    ]
+    command += [
+        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+        "--LabApp.expose_app_in_browser=True",
+    ]
     environment = os.environ | dict.fromkeys(homes, str(home))
     with subprocess.Popen(command, cwd=tmp_path, env=environment, stderr=subprocess.DEVNULL) as server:
         page = browser.new_page(viewport={"width": 1500, "height": 1500})
@@ -36,7 +54,9 @@ def lab(browser, tmp_path):
                 assert server.poll() is None, "JupyterLab did not start"
                 time.sleep(0.1)
             page.set_default_timeout(300_000)
-            page.goto(f"http://127.0.0.1:{json.loads(found[0].read_text())['port']}/lab/tree/a.ipynb?token={token}")
+            page.goto(
+                f"http://127.0.0.1:{json.loads(found[0].read_text())['port']}/lab/tree/a.ipynb?token={token}"
+            )
             yield page
         finally:
             page.close()

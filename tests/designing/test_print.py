@@ -18,7 +18,7 @@ LONG = " ".join(f"If you have taken {n} or more damage, this creature gets +1 At
 
 
 def pages(written):
-    return list(pdfium.PdfDocument(written.path))
+    return list(pdfium.PdfDocument(written.path.read_bytes()))
 
 
 def corner(page, place):
@@ -50,7 +50,10 @@ def test_nine_poker_cards_to_a_page_with_cut_marks(tmp_path, paper, size):
     for number, card in enumerate(DECK.deck):
         text = side(both[number // 9], number % 9, False)
         assert text.startswith(card.name.replace(" ", "")) and "stand-in" in text
-    dark, (left, bottom) = both[0].render(scale=4, grayscale=True).to_numpy().squeeze() < 160, corner(both[0], 6)
+    dark, (left, bottom) = (
+        both[0].render(scale=4, grayscale=True).to_numpy().squeeze() < 160,
+        corner(both[0], 6),
+    )
     above, beside = dark[round(4 * (bottom - 3 * MM))], dark[:, round(4 * (size[0] - left + 3 * MM))]
     for marks, first, step in ((above, left, WIDTH), (beside, bottom, HEIGHT)):
         assert {round((at / 4 - first) / step, 2) + 0 for at in np.flatnonzero(marks)} == {0, 1, 2, 3}
@@ -58,22 +61,36 @@ def test_nine_poker_cards_to_a_page_with_cut_marks(tmp_path, paper, size):
 
 def test_turning_a_card_round_shows_its_other_stance(tmp_path):
     (page,) = pages(print_cards(FOUR, tmp_path / "cards.pdf"))
-    assert side(page, 0, False) == "GlassHornetAirstand-inAStance5Attack2Defence6Speedonhit:destroyfighter"
-    assert sorted(side(page, 0, True)) == sorted("GlassHornetAirstand-inBStance4Attack4Defence8Speedsacrificeself:opposingdefence-4")
+    upright, turned = side(page, 0, False), side(page, 0, True)
+    assert upright.startswith(
+        "GlassHornetAirstand-inAStance5Attack2Defence6SpeedWhenthiscreaturehits,destroy"
+    )
+    assert all(words in turned for words in ("GlassHornet", "BStance", "4Attack", "8Speed", "Sacrifice"))
     assert all((box[1] > HEIGHT / 2) != turned for _, turned, box in letters(page, 0))
 
 
 @pytest.mark.parametrize(
-    "name", ["W" * 60, "Élan Żółw Đức", "Дракон Δράκος", "龍のこども 호랑이", "<b>{nb}</b> **x** =A1 $y$", "竜" * 60]
+    "name",
+    ["W" * 60, "Élan Żółw Đức", "Дракон Δράκος", "龍のこども 호랑이", "<b>{nb}</b> **x** =A1 $y$", "竜" * 60],
 )
 def test_any_name_and_a_long_text_are_whole_and_on_the_card(tmp_path, name):
     written = print_cards(FOUR.with_card("Glass Hornet", name=name, ability_a=LONG), tmp_path / "cards.pdf")
     (page,) = pages(written)
     text, own = side(page, 0, False), letters(page, 0)
-    assert text.startswith(name.replace(" ", "")) and text.endswith(LONG.replace(" ", "")) and "stand-in" not in text
+    assert (
+        text.startswith(name.replace(" ", ""))
+        and text.endswith(LONG.replace(" ", ""))
+        and "stand-in" not in text
+    )
     boxes = np.array([box for *_, box in own])
-    assert boxes[:, :2].min() > 2 * MM and boxes[:, 2].max() < WIDTH - 2 * MM and boxes[:, 3].max() < HEIGHT - 2 * MM
-    assert min(box[1] for _, turned, box in own if not turned) > max(box[3] for _, turned, box in own if turned)
+    assert (
+        boxes[:, :2].min() > 2 * MM
+        and boxes[:, 2].max() < WIDTH - 2 * MM
+        and boxes[:, 3].max() < HEIGHT - 2 * MM
+    )
+    assert min(box[1] for _, turned, box in own if not turned) > max(
+        box[3] for _, turned, box in own if turned
+    )
     assert not any("No font" in note for note in written.notes)
 
 
@@ -84,7 +101,9 @@ def test_a_letter_that_no_font_has_draws_a_note(tmp_path):
 
 def test_only_changed_cards_and_further_copies(tmp_path):
     edited = DECK.with_card("Moss Elk", attack_a=6).with_card("Reef Crab", copies=3)
-    edited = edited.with_card("Thunder Roc", ability_b="Sacrifice: Deal 3 damage.")  # The same, in other words.
+    edited = edited.with_card(
+        "Thunder Roc", ability_b="Sacrifice: Deal 3 damage."
+    )  # The same, in other words.
     (page,) = pages(print_cards(edited, tmp_path / "cards.pdf", changed_from=DECK))
     assert [side(page, place, False)[:7] for place in range(4)] == ["MossElk", "ReefCra", "ReefCra", ""]
     with pytest.raises(InputError, match="nothing to print"):

@@ -38,10 +38,14 @@ def as_calculated(path, **values):
         parts = {name: archive.read(name).decode() for name in archive.namelist()}
     sheet = "xl/worksheets/sheet1.xml"
     for cell, value in values.items():
-        parts[sheet] = re.sub(rf'(<c r="{cell}"[^>]*><f>[^<]*</f>)<v ?(/>|></v>)', rf"\1<v>{value}</v>", parts[sheet])
+        parts[sheet] = re.sub(
+            rf'(<c r="{cell}"[^>]*><f>[^<]*</f>)<v ?(/>|></v>)', rf"\1<v>{value}</v>", parts[sheet]
+        )
     parts["xl/workbook.xml"] = parts["xl/workbook.xml"].replace('fullCalcOnLoad="1"', "")
     link = '<Relationship Id="c" Type="x/calcChain" Target="calcChain.xml"/></Relationships>'
-    parts["xl/_rels/workbook.xml.rels"] = parts["xl/_rels/workbook.xml.rels"].replace("</Relationships>", link)
+    parts["xl/_rels/workbook.xml.rels"] = parts["xl/_rels/workbook.xml.rels"].replace(
+        "</Relationships>", link
+    )
     with zipfile.ZipFile(path, "w") as archive:
         for name, text in (parts | {"xl/calcChain.xml": "<calcChain/>"}).items():
             archive.writestr(name, text)
@@ -75,19 +79,31 @@ def bench(tmp_path):
 def test_a_csv_file_differs_only_in_the_changed_numbers(tmp_path, separator, end, encoding, mark):
     text = mark + sheets.csv_text(separator, end)
     (path := tmp_path / "cards.csv").write_bytes(text.encode(encoding))
-    patch = {("Mud Ox", "attack_a"): 10, ("Sand Viper", "ability_a_attack"): 1, ("Kelp Heron", "ability_b_damage"): 4}
+    patch = {
+        ("Mud Ox", "attack_a"): 10,
+        ("Sand Viper", "ability_a_attack"): 1,
+        ("Kelp Heron", "ability_b_damage"): 4,
+    }
     written = save_sheet(load(path).with_numbers(patch))
-    wanted = text.replace(f"Earth{separator}7", f"Earth{separator}10").replace("+2", "+1").replace("three", "four")
-    assert written.path == tmp_path / "cards-edited.csv" and written.path.read_bytes() == wanted.encode(encoding)
+    wanted = (
+        text.replace(f"Earth{separator}7", f"Earth{separator}10").replace("+2", "+1").replace("three", "four")
+    )
+    assert written.path == tmp_path / "cards-edited.csv" and written.path.read_bytes() == wanted.encode(
+        encoding
+    )
     assert path.read_bytes() == text.encode(encoding) and not written.notes
 
 
 def test_a_workbook_keeps_its_other_parts_and_its_formatting(tmp_path):
     path = as_calculated(saved(sheets.book(), tmp_path), N4=8, N5=9)
-    out = save_sheet(load(path).with_numbers({("Sand Viper", "attack_a"): 5, ("Rime Fox", "ability_a_heal"): 3})).path
+    out = save_sheet(
+        load(path).with_numbers({("Sand Viper", "attack_a"): 5, ("Rime Fox", "ability_a_heal"): 3})
+    ).path
     assert changed_cells(path, out) == {"E4": 5, "H6": "When Rime Fox hits, heal 3."}
     sheet = openpyxl.load_workbook(out)["Cards"]
-    marked = [cell.coordinate for row in sheet.iter_rows() for cell in row if cell.fill.fgColor.rgb == "FFFFF2A8"]
+    marked = [
+        cell.coordinate for row in sheet.iter_rows() for cell in row if cell.fill.fgColor.rgb == "FFFFF2A8"
+    ]
     assert marked == ["E4", "H6"] and sheet["E4"].font.b and sheet["E4"].comment.text == "Too high?"
     assert (sheet.column_dimensions["H"].width, sheet.freeze_panes) == (40, "C4")
     before, after = zipfile.ZipFile(path), zipfile.ZipFile(out)
@@ -105,9 +121,16 @@ def test_a_formula_is_replaced_only_with_a_note(tmp_path):
     written = save_sheet(edited)
     assert changed_cells(path, written.path) == {"E4": 5, "E5": 2, "I5": 7}
     first, second = written.notes
-    assert "E4" in first and "=3*2" in first and "I5" in second and "=E5+3" in second and "old value" in second
+    assert (
+        "E4" in first and "=3*2" in first and "I5" in second and "=E5+3" in second and "old value" in second
+    )
     assert load(written.path).deck == edited.deck
-    assert "calcChain" not in str([zipfile.ZipFile(written.path).namelist(), zipfile.ZipFile(written.path).read("xl/_rels/workbook.xml.rels")])
+    assert "calcChain" not in str(
+        [
+            zipfile.ZipFile(written.path).namelist(),
+            zipfile.ZipFile(written.path).read("xl/_rels/workbook.xml.rels"),
+        ]
+    )
 
 
 def test_cells_that_shared_a_replaced_formula_keep_theirs(tmp_path):
@@ -136,9 +159,13 @@ def test_markup_and_styled_words_stay(tmp_path):
     book.active["E4"] = "<font size=3>6</font>"
     book.active["L5"] = CellRichText(TextBlock(InlineFont(b=True), "Sacrifice:"), " Deal 3 damage.")
     patch = {("Sand Viper", "attack_a"): 3, ("Kelp Heron", "ability_b_damage"): 12}
-    sheet = openpyxl.load_workbook(save_sheet(load(saved(book, tmp_path)).with_numbers(patch)), rich_text=True).active
+    sheet = openpyxl.load_workbook(
+        save_sheet(load(saved(book, tmp_path)).with_numbers(patch)), rich_text=True
+    ).active
     assert sheet["E4"].value == "<font size=3>3</font>"
-    assert [str(part) for part in sheet["L5"].value] == ["Sacrifice:", " Deal 12 damage."] and sheet["L5"].value[0].font.b
+    assert [str(part) for part in sheet["L5"].value] == ["Sacrifice:", " Deal 12 damage."] and sheet[
+        "L5"
+    ].value[0].font.b
 
 
 def test_added_copied_and_cut_cards_in_a_workbook(tmp_path, bench):
@@ -147,7 +174,18 @@ def test_added_copied_and_cut_cards_in_a_workbook(tmp_path, bench):
     own.cut("Pike")
     changes = changed_cells(path, written := own.save())
     assert changes.pop("B9") == "# Pike" and "'Pike' is cut" in written.notes[0]
-    row = {"B": "Mud Calf", "C": "Rare", "D": "Earth", "E": 4, "F": 5, "G": 1, "I": 3, "J": 7, "K": 2, "N": "=E10+F10"}
+    row = {
+        "B": "Mud Calf",
+        "C": "Rare",
+        "D": "Earth",
+        "E": 4,
+        "F": 5,
+        "G": 1,
+        "I": 3,
+        "J": 7,
+        "K": 2,
+        "N": "=E10+F10",
+    }
     assert changes == {f"{column}10": value for column, value in row.items()}
     assert load(written.path).deck == own.setup.deck
 
@@ -159,10 +197,16 @@ def test_a_new_card_goes_beneath_the_last_in_a_csv_file_and_a_missing_column_is_
     own.edit("Pike", copies=2)
     lines = own.save().path.read_text("utf-8").splitlines()
     assert lines[2].endswith("Flavour,copies") and lines[3].endswith("Hiss.,1")
-    assert lines[-3:] == ["C-06,Pike,Common,Water,6,3,5,,5,4,5,,Sharp.,2", ",Newt,,Water,1,4,4,,5,4,4,,,", "Note: first draft."]
+    assert lines[-3:] == [
+        "C-06,Pike,Common,Water,6,3,5,,5,4,5,,Sharp.,2",
+        ",Newt,,Water,1,4,4,,5,4,4,,,",
+        "Note: first draft.",
+    ]
 
 
-@pytest.mark.parametrize("name", ["=SUM(A1:A9)", "+cmd", "@x", "#Wolf", "//Wolf", "'=x", '<b>"A", B</b>', "007"])
+@pytest.mark.parametrize(
+    "name", ["=SUM(A1:A9)", "+cmd", "@x", "#Wolf", "//Wolf", "'=x", '<b>"A", B</b>', "007"]
+)
 @pytest.mark.parametrize("ending", ["csv", "xlsx", "ods"])
 def test_a_name_stays_text(tmp_path, name, ending):
     (tmp_path / "cards.csv").write_text(sheets.csv_text(), "utf-8")
@@ -180,14 +224,21 @@ def test_a_name_stays_text(tmp_path, name, ending):
 
 def test_an_ods_file_comes_back_as_one(tmp_path, bench):
     own = bench(path := Path(shutil.copy(FIXTURES / "designer.ods", tmp_path)))
-    own.edit("Rime Fox", defence_b=9, ability_b="+1 Speed.\nOn hit: heal 1.")  # One of three like cells in a row.
+    own.edit(
+        "Rime Fox", defence_b=9, ability_b="+1 Speed.\nOn hit: heal 1."
+    )  # One of three like cells in a row.
     own.copy("Sand Viper")
     own.cut("Pike")
     out = own.save().path
     old, new = (pd.read_excel(file, None, header=None, engine="calamine") for file in (path, out))
     assert out.suffix == ".ods" and new["Ideas"].equals(old["Ideas"]) and load(out).deck == own.setup.deck
-    assert new["Cards"].iloc[5, 8:11].tolist() == [4, 9, 4] and new["Cards"].iloc[9, 1:3].tolist() == ["Sand Viper 2", "Rare"]
-    assert new["Cards"].iloc[:5].equals(old["Cards"].iloc[:5]) and b"#FFF2A8" in zipfile.ZipFile(out).read("content.xml")
+    assert new["Cards"].iloc[5, 8:11].tolist() == [4, 9, 4] and new["Cards"].iloc[9, 1:3].tolist() == [
+        "Sand Viper 2",
+        "Rare",
+    ]
+    assert new["Cards"].iloc[:5].equals(old["Cards"].iloc[:5]) and b"#FFF2A8" in zipfile.ZipFile(out).read(
+        "content.xml"
+    )
 
 
 def test_an_xls_file_comes_back_as_xlsx_with_a_note(tmp_path):
@@ -216,18 +267,28 @@ def test_sheets_named_after_domains(tmp_path, bench):
 def test_a_letter_that_the_encoding_lacks_makes_the_file_utf8(tmp_path):
     (path := tmp_path / "cards.csv").write_bytes(sheets.csv_text().encode("cp1252"))
     written = save_sheet(load(path, encoding="cp1252").with_card("Pike", name="Щука"))
-    assert written.path.read_text("utf-8-sig") == sheets.csv_text().replace("Pike", "Щука") and "UTF-8" in written.notes[0]
+    assert (
+        written.path.read_text("utf-8-sig") == sheets.csv_text().replace("Pike", "Щука")
+        and "UTF-8" in written.notes[0]
+    )
 
 
 def test_nothing_is_overwritten(tmp_path):
     setup = load(path := saved(sheets.book(), tmp_path))
     data, (one, other) = path.read_bytes(), (setup.with_card("Pike", speed_a=n) for n in (1, 2))
     (tmp_path / "link.xlsx").symlink_to(path)
-    for name, cause in (("cards.xlsx", "original"), ("link.xlsx", "original"), ("cards.csv", "must end in .xlsx")):
+    for name, cause in (
+        ("cards.xlsx", "original"),
+        ("link.xlsx", "original"),
+        ("cards.csv", "must end in .xlsx"),
+    ):
         with pytest.raises(InputError, match=cause):
             save_sheet(one, tmp_path / name)
     names = [save_sheet(each).path.name for each in (one, one, other)]
-    assert names == ["cards-edited.xlsx", "cards-edited.xlsx", "cards-edited-2.xlsx"] and path.read_bytes() == data
+    assert (
+        names == ["cards-edited.xlsx", "cards-edited.xlsx", "cards-edited-2.xlsx"]
+        and path.read_bytes() == data
+    )
     with pytest.raises(InputError, match="exists and differs"):
         save_sheet(other, tmp_path / "cards-edited.xlsx")
 
@@ -254,7 +315,9 @@ def test_cards_and_export_keep_the_designers_columns_and_wording(tmp_path):
 
 def test_a_changed_stand_in_is_no_longer_labelled_one(tmp_path):
     wildlab.export("biowild", tmp_path)
-    edited = load(tmp_path / "deck.csv").with_card("Moss Elk", ability_a="If you have taken 5 or more damage, +2 Attack.")
+    edited = load(tmp_path / "deck.csv").with_card(
+        "Moss Elk", ability_a="If you have taken 5 or more damage, +2 Attack."
+    )
     rows = pd.read_csv(save_sheet(edited)).set_index("name")
     assert rows.loc["Moss Elk", ["source", "wildlab_format"]].tolist() == ["user", 2]
     assert set(rows.drop("Moss Elk")["source"]) == {"stand-in"}
@@ -265,7 +328,12 @@ def test_a_changed_stand_in_is_no_longer_labelled_one(tmp_path):
     [
         ("Sacrifice: Deal Three damage.", "damage", 2, "Sacrifice: Deal Two damage."),
         ("+2 Attack and +2 Speed against Water!", "speed", 3, "+2 Attack and +3 Speed against Water!"),
-        ("If you have taken more than 4 damage, +4 Attack.", "threshold", 4, "If you have taken more than 3 damage, +4 Attack."),
+        (
+            "If you have taken more than 4 damage, +4 Attack.",
+            "threshold",
+            4,
+            "If you have taken more than 3 damage, +4 Attack.",
+        ),
         ("On hit, put a token on this creature.", "tokens", 2, "On hit, put two tokens on this creature."),
         ("On hit, put 2 tokens on this creature.", "tokens", 1, "On hit, put 1 token on this creature."),
         ("This creature attacks twice.", "attacks", 3, "This creature attacks three times."),
@@ -278,7 +346,9 @@ def test_a_number_changes_in_the_designers_own_words(text, field, value, wanted)
 
 
 def test_a_number_that_two_effects_share_rewords_only_its_sentence():
-    setup = GAME.setup(deck="four").with_card("Dusk Owl", ability_a="Heal two when revealed. +1 Attack and Defence.")
+    setup = GAME.setup(deck="four").with_card(
+        "Dusk Owl", ability_a="Heal two when revealed. +1 Attack and Defence."
+    )
     text = setup.with_numbers({("Dusk Owl", "ability_a_attack"): 2}).cards()["ability_a"][1]
     assert text.startswith("Heal two when revealed. ")
     assert parse_ability(text) == parse_ability("Heal two when revealed. +2 Attack and +1 Defence.")

@@ -152,7 +152,6 @@ def test_a_game_whose_course_has_changed_goes_on_from_there_in_a_new_file(typing
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["biowild", "--agents", "human,human"], "each other's secrets"),
         (["biowild", "--agents", "heuristc"], "heuristic"),
         (["biowild", "--seat", "2"], "seat"),
         (["biowild", "--save", "saved.json"], "is not this game's file"),
@@ -167,3 +166,28 @@ def test_bad_options_are_refused_with_the_cause(run_cli, typing, arguments, caus
     run_cli("play", "biowild", "--save", "saved.json")
     run = run_cli("play", *arguments)
     assert run.code == 2 and cause in run.err
+
+
+def test_two_people_share_a_terminal_and_see_only_their_own_secrets(typing, capsys):
+    typing(then="1")
+    game = wildlab.play("biowild", agents="human,human", deck="six", seed=3)
+    *screens, last = capsys.readouterr().out.split("\n" * 60)[1:]
+    assert game.result in last and len(screens) > 3
+    told = {0: "", 1: ""}
+    for screen in screens:
+        seat = int(screen.lstrip().removeprefix("Seat ")[0])
+        assert screen.lstrip().startswith(f"Seat {seat}'s turn") and f"Seat {1 - seat} (you)" not in screen
+        told[seat] += screen
+    lines = [(text, seen) for step in game.steps for text, seen in step.told]
+    secrets_of = {seat: [text for text, seen in lines if seen == 1 << seat] for seat in told}
+    assert all(secrets_of.values())
+    for seat, screen in told.items():
+        assert not [text for text in secrets_of[1 - seat] if text in screen + last]
+        assert all(text in screen + last for text, seen in lines if seen & 3 == 3)
+
+
+def test_a_person_cannot_take_back_a_rivals_choice(typing, capsys):
+    typing("", "1", "1", "", "undo", "quit")
+    game = wildlab.play("biowild", agents="human,human", deck="four", seed=3)
+    assert "nothing to take back since the screen changed hands" in capsys.readouterr().out
+    assert len(game.steps) == 3

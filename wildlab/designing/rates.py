@@ -2,13 +2,13 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import pandas as pd
 from rich.console import RenderableType
 
 from game_core.render import html
 from wildlab.output.bars import bar_table
-from wildlab.output.figures import RATE, USE, with_interval
 from wildlab.output.notebook import Result
 from wildlab.output.terminal import table, text
 from wildlab.stats.jackknife import column_names
@@ -16,6 +16,17 @@ from wildlab.stats.jackknife import column_names
 ROUGH, ADAPTED, FINAL = "rough", "adapted", "final"
 STAGES = ROUGH, ADAPTED, FINAL
 _WORDS = {ROUGH: "Rough", ADAPTED: "Sharpening", FINAL: "Final"}
+
+
+def _cell(row: dict[Any, Any], name: str) -> str:
+    """With ±, since the table must fit beside the fields."""
+    value, low, high = (100 * row[column] for column in column_names(name))
+    shown = f"{value:+z.1f}" if name == "change" else f"{value:.1f}%"
+    return (
+        "-"
+        if math.isnan(value)
+        else shown + f" ±{max(high - value, value - low):.1f}" * (not math.isnan(low))
+    )
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -48,15 +59,8 @@ class WinRates(Result):
         frame = self.items.sort_values("name", key=lambda names: ~names.isin(self.edited), kind="stable")
         rows = []
         for row in frame.to_dict("records"):
-            before, after, change = (
-                [row[c] for c in column_names(name)] for name in ("before", "after", "change")
-            )
-            mark = " (new)" if math.isnan(before[0]) else " (edited)" * (row["name"] in self.edited)
-            rates = (
-                with_interval(before[0], before[1], before[2], USE),
-                with_interval(after[0], after[1], after[2], USE),
-            )
-            rows.append([row["name"] + mark, *rates, with_interval(change[0], change[1], change[2], RATE)])
+            mark = " (new)" if math.isnan(row["before"]) else " (edited)" * (row["name"] in self.edited)
+            rows.append([row["name"] + mark, *(_cell(row, name) for name in ("before", "after", "change"))])
         return ["Card", *self.titles, "Change"], rows, frame
 
     def tables(self) -> list[RenderableType]:

@@ -224,14 +224,16 @@ class Examination:
 
     def _pages(self) -> None:
         """What the cards' pages need beyond the other parts."""
+        if "removals" in self.skip or not self.metrics.removals:
+            return
         sizes = map(self._games, _PAGE if self.focus is None else _PAGE_ALONE)
         trials = CardTrials(self.survey, self.run.seed, self._play, self._contrast, *sizes)
         rows = {row["name"]: row for row in self.frames["items"].to_dict("records")}
         parts: dict[str, list[pd.DataFrame]] = {}
-        for item in filter(self._examined, self.metrics.dealt if self.metrics.removals else ()):
+        for item in filter(self._examined, self.metrics.dealt):
             edge, low, high = (rows[trials.name(item)][column] for column in column_names("edge"))
             off = abs(edge) > self.tolerance and (low > 0 or high < 0)
-            found = {} if "removals" in self.skip else {"causes": trials.causes(item)}
+            found = {"causes": trials.causes(item)}
             if "remedies" not in self.skip:
                 steps = trials.steps(item, -int(np.sign(edge)) if off else 0)
                 found["steps"] = trials.step_frame(item, steps)

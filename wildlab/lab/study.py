@@ -15,9 +15,10 @@ import pandas as pd
 from game_core.content.files import write_files
 from game_core.errors import InputError, unknown
 from game_core.game import FilePath, Setup
+from game_core.render import html
 from wildlab.lab.wording import OBSERVED, shown
 from wildlab.output.frames import SUMMARY_FORMAT, frame_csv, records, workbook
-from wildlab.output.notebook import Result
+from wildlab.output.notebook import Result, as_html
 from wildlab.output.terminal import table, text
 
 if TYPE_CHECKING:
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from rich.console import RenderableType
 
 _BETWEEN_RIVALS = ("seats", "draws", "course", "margins")  # These say nothing of a co-operative game.
+_MOST_OPEN = 6  # Statements, in a notebook.
 _MOST_ROWS = 40  # Of a longer table, a terminal shows the causal rows.
 
 
@@ -173,12 +175,20 @@ class Study(Result):
         for statement, remark in self.statements():
             parts += [text(f"- {statement}"), *[text(f"  {remark}", "dim")] * bool(remark)]
         parts.append("")
+        return parts + self._brief_tables()
+
+    def _brief_tables(self, with_room_for: tuple[str, ...] = ()) -> list[RenderableType]:
+        parts: list[RenderableType] = []
         for section in self.sections():
             if section.brief:
                 frame = self.frames[section.name]
                 if len(frame) > _MOST_ROWS and "evidence" in frame:
                     frame = frame[frame["evidence"] != OBSERVED]
-                kept = [name for name in frame.columns if not name.startswith(section.left_out)]
+                kept = [
+                    name
+                    for name in frame.columns
+                    if not name.startswith(section.left_out) or name.startswith(with_room_for)
+                ]
                 headings, rows, numeric, labels = shown(frame[kept])
                 title = f"{section.title}. {labels}".strip(". ")
                 words = max((n + 1 for n in range(len(numeric) - 1) if not numeric[n]), default=0)
@@ -186,3 +196,15 @@ class Study(Result):
                 cells = ([cell.text for cell in row] for row in rows)
                 parts.append(table(title, headings[:words], headings[words:], cells))
         return parts
+
+    def _repr_html_(self) -> str:
+        """Of many statements, each opens at a click."""
+        statements = self.statements()
+        said = [
+            html.folded(own, html.remark(remark))
+            if remark and len(statements) > _MOST_OPEN
+            else html.line(own) + html.remark(remark)
+            for own, remark in statements
+        ]
+        tables = as_html(self._brief_tables(("before_", "after_")))
+        return f"<div>{html.heading(self.heading)}{html.notice(self.notice)}{''.join(said)}{tables}</div>"

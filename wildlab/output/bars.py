@@ -34,7 +34,8 @@ def bar_table(
     rows: Sequence[Sequence[object]],
     numeric: Sequence[bool],
     figures: Array,
-    zero: float, title: str
+    zero: float,
+    title: str,
 ) -> str:
     """`figures` has each row's value, and the two ends of its interval."""
     known = np.append(figures[np.isfinite(figures)], zero)

@@ -27,7 +27,7 @@ class Sweep(ResultFrame):
         places = {value: place for place, value in enumerate(dict.fromkeys(self[along]))}
         numeric = pd.api.types.is_numeric_dtype(self[along])
         with rc_context({"text.parse_math": False}):
-            figure = Figure(figsize=(7, 3.6), layout="constrained")
+            figure = Figure(figsize=(7.5, 3.6), layout="constrained")
             axes, lines, labels = figure.subplots(), [], []
             for values, rows in self.groupby(keys, sort=False):
                 rows = rows.sort_values(along) if numeric else rows
@@ -40,7 +40,7 @@ class Sweep(ResultFrame):
                     f"{key} " * (key not in ("agent", "name")) + str(v)
                     for key, v in zip(keys, values, strict=True)
                 )
-                labels.append(printable(", ".join(words)))
+                labels.append(printable(", ".join(words))[:40])
             ticks = [float(value) for value in places] if numeric else list(places.values())
             axes.set_xticks(ticks, [printable(str(value))[-30:] for value in places])
             axes.set(xlabel=printable(along), ylabel="Win rate (%), with 95% intervals")

@@ -178,7 +178,9 @@ class CardPage(Study):
         yield Section("steps", "Remedy: one number at a time", text, None, True, ("field",))
         text = "Measured on fresh deals, after practice. Only side effects beyond doubt are named."
         yield Section("remedies", "Remedy: the smallest changes found", text, None, True, ("side_effects",))
-        yield Section("side_effects", "Side effects", "The same side effects, with their intervals.", brief=True)
+        yield Section(
+            "side_effects", "Side effects", "The same side effects, with their intervals.", brief=True
+        )
 
     def body(self) -> str:
         """The page without its title, as HTML."""

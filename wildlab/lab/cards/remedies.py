@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtr
+from scipy.special import logit, ndtr
 
 from game_core.game import Number
 from game_core.jit import Array
@@ -29,7 +29,12 @@ _SLOPE, _SPREAD, _TOGETHER = 0.012, 0.018, 0.01  # The prior, as in `tune`.
 # What a patch costs, beside the chance that it misses: each number, each step, and a change of character.
 _A_NUMBER, _A_STEP, _OUT_OF_CHARACTER, _AN_OVERLAP = 0.06, 0.025, 0.1, 0.1
 _A_SHIFT = 0.1  # In the use of an option. A smaller one is not worth a mention.
-_MOST_NAMED = 3
+_MOST_NAMED, _SATURATED = 3, 0.005
+
+
+def _stretched(rate: Array | float) -> Array:
+    """The log of the odds, scaled to agree with win rates near a half. It does not level off near 0 or 1."""
+    return np.asarray(logit(np.clip(rate, _SATURATED, 1 - _SATURATED)) / 4)
 
 
 class _Search:
@@ -38,7 +43,10 @@ class _Search:
     def __init__(
         self, trials: CardTrials, item: int, edge: float, tolerance: float, tried: Sequence[Tried]
     ) -> None:
-        self.edge, self.tolerance, self.tried = edge, tolerance, list(tried)
+        table = trials.survey.standings
+        self.rate = float(table.rates(table.items([item]))[0, 0])
+        self.edge = float(_stretched(self.rate) - _stretched(self.rate - edge))
+        self.tolerance, self.tried = tolerance, list(tried)
         self.numbers, every = trials.numbers(item), trials.setup.numbers()
         self.old = np.array([number.value for number in self.numbers])
         self.steps = np.array([step_of(number, every) for number in self.numbers])
@@ -53,8 +61,10 @@ class _Search:
         prior = Prior([np.arange(size)], _SPREAD * one, one > 0, slope, _TOGETHER * one[0])
         known = [own for own in self.tried if np.isfinite(own.change.value + own.change.error).all()]
         versions = np.array([np.zeros(size, np.int64), *(self.row(own.patch) for own in known)])
-        means = np.array([[0.0], *(own.change.value for own in known)])
+        rates = self.rate + np.array([[0.0], *(own.change.value for own in known)])
         errors = np.array([[1e-4], *(np.hypot(own.change.error, 1 / own.change.games) for own in known)])
+        means = _stretched(rates) - _stretched(self.rate)
+        errors /= np.maximum(4 * rates * (1 - rates), 4 * _SATURATED)
         return Surrogate(prior, versions, Belief(means, errors**2)).changes(0, [rows])[0]
 
     def row(self, patch: Patch) -> Array:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from wildlab.lab.study import Section, Statement, Study
+from wildlab.output.notebook import as_html
 from wildlab.output.terminal import rows_of, table, text
 from wildlab.stats.intervals import Estimate
 
@@ -150,3 +151,6 @@ class Solo(Study):
             "A handicap is your head start in points at the fairest difficulty. Below 0, it is the Automa's."
         )
         return [*opening, *grids, text(key), "", points]
+
+    def _repr_html_(self) -> str:
+        return as_html(self.tables())
