@@ -80,6 +80,7 @@ def is_ability(text: str) -> bool:
         return False
 
 
+@functools.lru_cache(maxsize=1024)
 def wording(ability: Ability) -> str:
     """The canonical wording, in card English. It parses back to the ability."""
     effects = shorthand_of(ability)

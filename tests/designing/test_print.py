@@ -2,6 +2,7 @@
 
 import json
 import math
+from contextlib import ExitStack
 
 import numpy as np
 import pypdfium2 as pdfium
@@ -17,8 +18,10 @@ FOUR = wildlab.load_game("biowild").setup(deck="four")
 LONG = " ".join(f"If you have taken {n} or more damage, this creature gets +1 Attack." for n in range(2, 10))
 
 
-def pages(written):
-    return list(pdfium.PdfDocument(written.path.read_bytes()))
+@pytest.fixture
+def pages():
+    with ExitStack() as opened:
+        yield lambda written: list(opened.enter_context(pdfium.PdfDocument(written.path)))
 
 
 def corner(page, place):
@@ -44,7 +47,7 @@ def side(page, place, turned):
 
 
 @pytest.mark.parametrize(("paper", "size"), [("a4", (210 * MM, 297 * MM)), ("Letter", (612, 792))])
-def test_nine_poker_cards_to_a_page_with_cut_marks(tmp_path, paper, size):
+def test_nine_poker_cards_to_a_page_with_cut_marks(pages, tmp_path, paper, size):
     both = pages(print_cards(DECK, tmp_path / "cards.pdf", paper=paper))
     assert len(both) == 2 and both[0].get_size() == pytest.approx(size, abs=0.1)
     for number, card in enumerate(DECK.deck):
@@ -59,13 +62,13 @@ def test_nine_poker_cards_to_a_page_with_cut_marks(tmp_path, paper, size):
         assert {round((at / 4 - first) / step, 2) + 0 for at in np.flatnonzero(marks)} == {0, 1, 2, 3}
 
 
-def test_turning_a_card_round_shows_its_other_stance(tmp_path):
+def test_turning_a_card_round_shows_its_other_stance(pages, tmp_path):
     (page,) = pages(print_cards(FOUR, tmp_path / "cards.pdf"))
-    upright, turned = side(page, 0, False), side(page, 0, True)
+    upright, turned = side(page, 0, False), side(page, 0, True)[::-1]  # It is read from the left.
     assert upright.startswith(
         "GlassHornetAirstand-inAStance5Attack2Defence6SpeedWhenthiscreaturehits,destroy"
     )
-    assert all(words in turned for words in ("GlassHornet", "BStance", "4Attack", "8Speed", "Sacrifice"))
+    assert all(words in turned for words in ("GlassHornet", "BStance", "4Attack", "8Speed", "Inyourturn"))
     assert all((box[1] > HEIGHT / 2) != turned for _, turned, box in letters(page, 0))
 
 
@@ -73,7 +76,7 @@ def test_turning_a_card_round_shows_its_other_stance(tmp_path):
     "name",
     ["W" * 60, "Élan Żółw Đức", "Дракон Δράκος", "龍のこども 호랑이", "<b>{nb}</b> **x** =A1 $y$", "竜" * 60],
 )
-def test_any_name_and_a_long_text_are_whole_and_on_the_card(tmp_path, name):
+def test_any_name_and_a_long_text_are_whole_and_on_the_card(pages, tmp_path, name):
     written = print_cards(FOUR.with_card("Glass Hornet", name=name, ability_a=LONG), tmp_path / "cards.pdf")
     (page,) = pages(written)
     text, own = side(page, 0, False), letters(page, 0)
@@ -94,12 +97,12 @@ def test_any_name_and_a_long_text_are_whole_and_on_the_card(tmp_path, name):
     assert not any("No font" in note for note in written.notes)
 
 
-def test_a_letter_that_no_font_has_draws_a_note(tmp_path):
+def test_a_letter_that_no_font_has_draws_a_note(pages, tmp_path):
     written = print_cards(FOUR.with_card("Dusk Owl", name="Owl \U0010fffd"), tmp_path / "cards.pdf")
     assert "No font here" in written.notes[0] and side(pages(written)[0], 1, False).startswith("Owl□")
 
 
-def test_only_changed_cards_and_further_copies(tmp_path):
+def test_only_changed_cards_and_further_copies(pages, tmp_path):
     edited = DECK.with_card("Moss Elk", attack_a=6).with_card("Reef Crab", copies=3)
     edited = edited.with_card(
         "Thunder Roc", ability_b="Sacrifice: Deal 3 damage."

@@ -21,7 +21,7 @@ def page():
 
 
 def test_the_cause_is_the_part_that_was_planted(page):
-    ability = row(page.causes, part="Stance A: attack +3")
+    ability = row(page.causes[page.causes["part"].str.endswith("+3 Attack.")], instead="no ability")
     assert (
         ability.worth_low < page.items["edge"][0] + 0.03 and ability.worth_high > page.items["edge"][0] - 0.03
     )

@@ -94,9 +94,9 @@ def test_tune_gives_back_the_workbook_with_only_the_tuned_cells_changed(deck, tm
 
 
 def test_tune_warns_of_a_stance_that_its_patch_takes_out_of_use():
-    deck = LEVEL.with_card("Reef Crab", attack_a=12)
-    limits = {"lock": ["defence", "speed", "attack_b", "abilities"], "bounds": {"attack_a": (0, 0)}}
-    found = tune(deck, target={"Reef Crab": 0.45}, second="random", games=4000, budget=20_000, **limits)
+    deck = LEVEL.with_card("Reef Crab", ability_b="attack +1 when second")
+    limits = {"lock": ["attack", "defence", "speed"], "bounds": {"abilities": (1, 9)}}
+    found = tune(deck, target={"Reef Crab": 0.66}, second="random", games=4000, budget=20_000, **limits)
     assert found.choices.query("withers")[["name", "option"]].values.tolist() == [["Reef Crab", "Stance A"]]
     assert "takes away a choice: Reef Crab's Stance A goes from" in found.statements()[-1].text
 

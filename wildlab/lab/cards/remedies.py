@@ -15,7 +15,6 @@ from wildlab.agents.expert.learning import Course
 from wildlab.lab import tables
 from wildlab.lab.cards.trials import CardTrials, Patch, Tried, paired
 from wildlab.lab.choices import choice_frame
-from wildlab.lab.experts import TO_AN_ITEM
 from wildlab.lab.restraint import LONG_REACH, in_character, restrained, step_of
 from wildlab.lab.surrogate import Belief, Prior, Surrogate
 from wildlab.lab.survey import Surveyed
@@ -24,10 +23,12 @@ from wildlab.storage.chunks import digest
 
 REMEDIES, _ROUNDS, _SPARES = 3, 2, 2  # Spares are confirmed while fewer than two remedies have proved level.
 _MOST_NUMBERS, _MOST_LEVERS, _SIZES = 4, 10, 4
-_TO_CONFIRM = Course(0.03, rate=0.005, unedited=0.2)
+# Brief practice needs a high rate, or a card that has been given a new use is rated too low.
+_TO_SCREEN, _TO_CONFIRM = Course(0.008, rate=0.015, unedited=0.1), Course(0.03, rate=0.012, unedited=0.15)
 _SLOPE, _SPREAD, _TOGETHER = 0.012, 0.018, 0.01  # The prior, as in `tune`.
 # What a patch costs, beside the chance that it misses: each number, each step, and a change of character.
-_A_NUMBER, _A_STEP, _OUT_OF_CHARACTER, _AN_OVERLAP = 0.06, 0.025, 0.1, 0.1
+_A_NUMBER, _A_STEP, _OUT_OF_CHARACTER, _AN_OVERLAP = 0.06, 0.025, 0.05, 0.1
+_IDLE, _AN_IDLE_NUMBER = 0.006, 0.3  # A change that adds less than this to the others only pads a remedy.
 _A_SHIFT = 0.1  # In the use of an option. A smaller one is not worth a mention.
 _MOST_NAMED, _SATURATED = 3, 0.005
 
@@ -54,6 +55,10 @@ class _Search:
         values = self.old + self.rows * self.steps
         self.prices = _A_NUMBER * (self.rows != 0).sum(axis=1) + _A_STEP * abs(self.rows).sum(axis=1)
         self.prices += _OUT_OF_CHARACTER * ~in_character(self.numbers, [], values)
+        # For each row and number: the row without that change. The row after the last has no change at all.
+        places = {row: place for place, row in enumerate(map(tuple, self.rows.tolist()))}
+        lesser = [[places.get((*row[:n], 0, *row[n + 1 :]), -1) for n in range(len(row))] for row in places]
+        self._lesser = np.array(lesser, np.int64).reshape(self.rows.shape)
 
     def _predicted(self, rows: Array) -> Belief:
         size, one = len(self.numbers), np.ones((1, 1))
@@ -113,6 +118,8 @@ class _Search:
         left, deviation = self.edge + mean, np.sqrt(doubt * variance + (self.tolerance / 3) ** 2)
         level = ndtr((self.tolerance - left) / deviation) - ndtr((-self.tolerance - left) / deviation)
         costs, found = (self.prices + 0.6 * (1 - level) + 4 * abs(left)).round(6), list[Patch]()
+        idle = (abs(mean[:, None] - np.append(mean, 0)[self._lesser]) < _IDLE) & (self.rows != 0)
+        costs += _AN_IDLE_NUMBER * idle.sum(axis=1)
         for patch in besides:
             costs[(self.rows == self.row(patch)).all(axis=1)] = np.inf
         costs += _AN_OVERLAP * sum(self._overlap(self.row(patch)) for patch in unlike)
@@ -138,7 +145,7 @@ def remedy_frames(
     search, screened = _Search(trials, item, edge, tolerance, steps), list[Patch]()
     for _ in range(_ROUNDS):
         screened += (patches := search.best(REMEDIES, screened, 0.2))
-        search.tried += trials.tried(_name(patches), item, patches, TO_AN_ITEM)
+        search.tried += trials.tried(_name(patches), item, patches, _TO_SCREEN)
     before, seats, confirmed = trials.before_remedies, trials.setup.seats, list[tuple[Patch, Surveyed]]()
     peers = before.dealt_kinds.get(trials.setup.items[item].kind, [])
     if item not in peers:  # Nobody was dealt it in these few games.
