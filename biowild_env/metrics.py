@@ -126,7 +126,9 @@ def _removals(setup: _Measured, item: int) -> Iterator[Removal]:
             yield Removal(part, f"the deck's usual {usual}", instead(stances))
     for side in range(STANCES):
         other = f"Stance {_LETTERS[1 - side]} both ways up"
-        yield Removal(f"Stance {_LETTERS[side]}", other, instead([card.stances[1 - side]] * STANCES), False)
+        yield Removal(
+            f"Stance {_LETTERS[side]}", other, instead([card.stances[1 - side]] * STANCES), False, 1 - side
+        )
     for domain in (domain for domain in Domain if domain is not card.domain):
         yield Removal(
             f"Domain, {card.domain.name.title()}",

@@ -120,9 +120,9 @@ class DeckSheet(CardSheet):
                 return "".join(names[int(found[1]) - 2 :][:1]) or "the card"
 
             text = re.sub(rf"^{_PLACE}, row \d+, column \w+: (?=the deck has)", "", text)
-            return re.sub(rf"(?:^{_PLACE}, |(?<=already in ))row (\d+)", name, text).removeprefix(
-                f"{_PLACE}: "
-            )
+            text = re.sub(r"is already in row \d+", "is the name of another card", text)
+            text = text.replace(", or empty the row", "").replace(", or start the row with #", "")
+            return re.sub(rf"^{_PLACE}, row (\d+)", name, text).removeprefix(f"{_PLACE}: ")
 
         remarks: list[str] = []
         try:
@@ -130,7 +130,7 @@ class DeckSheet(CardSheet):
         except InputError as error:
             raise InputError(*map(by_name, error.problems)) from None
         if missing := [name for name in names if name not in {card.name for card in deck}]:
-            raise InputError(f"the change to {missing[0]} leaves no card in its row")
+            raise InputError(f"the change to {missing[0]} leaves no card in its row. To leave it out, cut it")
         notes += [by_name(remark) for remark in remarks if "counted once" not in remark]
         return deck
 
@@ -184,6 +184,23 @@ class DeckSheet(CardSheet):
                 cells[FORMAT_COLUMN] = str(format_of(deck))
             rows.append(row._replace(cells=cells))
         return draft.with_rows(rows)
+
+    def remarks(self, draft: Draft) -> list[str]:
+        before, notes = {row.place: row.cells for row in draft.original}, []
+        for face, row in zip(self.faces(draft), draft.rows, strict=True):
+            for side, column in zip(face.sides, ABILITY_COLUMNS, strict=True):
+                old, new = (
+                    re.sub(r"\d+", "", own.get(column, "")) for own in (before.get(row.place, {}), row.cells)
+                )
+                added = [text for text in side.understood if re.sub(r"\d+", "", text) in new.replace(old, "")]
+                if (
+                    old
+                    and added
+                    and old != new
+                    and not any(re.sub(r"\d+", "", text) in old for text in added)
+                ):
+                    notes.append(f"{face.name}'s {side.label} now has Wildlab's wording: {' '.join(added)}")
+        return notes
 
     def table(self) -> list[dict[str, object]]:
         """The rows of Wildlab's own file, in the designer's wording and with their other columns."""

@@ -3,6 +3,7 @@
 import tempfile
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -78,12 +79,23 @@ class CardSheet(ABC):
         """With any cells that Wildlab itself keeps in a file brought up to date."""
         return draft
 
+    def remarks(self, draft: Draft) -> list[str]:
+        """What the designer should know of a draft's wording."""
+        return []
+
     def written(self, notes: list[str], draft: Draft | None = None) -> TableFile:
         """The designer's own file with the edits. It is read back, to be sure that it holds these cards."""
         from game_core.content.writeback.rewrite import Columns, rewritten
 
         draft, numbers = draft or self.draft, [field.column for field in self.fields if field.limits]
         file = rewritten(self.labelled(draft), Columns(NAME, numbers, self.quantity), notes)
+        notes += self.remarks(draft)
+        with suppress(OSError):
+            if draft.file and draft.file.path.is_file() and draft.file.path.read_bytes() != draft.file.data:
+                notes.append(
+                    f"{draft.file.path.name} has been changed since it was read, and this copy lacks those "
+                    "changes. Make them here too, or read it again and repeat these edits."
+                )
         recoded = file.data.startswith(b"\xef\xbb\xbf")
         with (
             tempfile.TemporaryDirectory() as folder,

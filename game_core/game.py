@@ -473,7 +473,7 @@ def load_game(name: str) -> Game:
 
 def as_game(game: str | Game) -> Game:
     if hasattr(game, "itertuples") or str(game).casefold().endswith(TABLE_ENDINGS):
-        raise InputError("the game's name comes first, and its content after it, as a keyword")
+        raise InputError("the game's name comes first, and its content after it, as a keyword, such as deck=")
     return game if isinstance(game, Game) else load_game(game)
 
 

@@ -75,6 +75,7 @@ class Removal(NamedTuple):
     without: Callable[[], Any]  # Gives the `Setup` that lacks it.
     # Whether something usual takes its place. Only then does its worth say why the item stands out.
     relative: bool = True
+    leaves: int | None = None  # If a side of a card is taken away: the one that is left.
 
 
 class Dominated(NamedTuple):

@@ -58,7 +58,12 @@ def _with_number(text: str, old: int, new: int) -> list[str]:
     found = []
     for word in re.finditer(r"\d+(?:st|nd|rd|th)?|[^\W\d]+", text):
         for value, written in _moved(word[0], new - old):
-            rest = text[word.end() :]
+            rest, start = text[word.end() :], text[: word.start()]
+            if keyword := re.search(
+                rf"(?<=[^\W\d] ){value}(?=\W*? ?[(:][^().]*$)", start
+            ):  # As in "Thorns 2 (deal 2)".
+                both = start[: keyword.start()] + str(value + new - old) + start[keyword.end() :]
+                found.append((value != old, both + written + rest))
             if (counted := _COUNTED.match(rest)) and 1 in (value, value + new - old):
                 agreeing = counted[1] + "s" * (value == 1) + rest[counted.end() :]
                 found.append((value != old, text[: word.start()] + written + agreeing))

@@ -94,7 +94,7 @@ def test_a_fault_in_the_background_is_told(opened):
         ({"ability_a": "Dance a jig."}, "Pike, column ability_a: in 'Dance a jig.'"),
         ({"attack_a": 100}, "from 0 to 99"),
         ({"attack_a": 2.5}, "not a plain whole number"),
-        ({"name": "mud ox"}, "is already in Mud Ox"),
+        ({"name": "mud ox"}, "is the name of another card"),
         ({"name": ""}, "the name is missing"),
         ({"domain": "Fire"}, "unknown Domain"),
         ({"copies": 0}, "leaves no card"),
@@ -118,6 +118,7 @@ def test_a_cut_waits_for_a_deck_that_can_be_played_and_all_can_be_undone(opened)
         bench.wait()
     assert bench.copy("Pike", attack_a=1) == "Pike 2" and not bench.problem
     assert bench.wait().items["name"][0] == "Pike 2" and "Pike 2 (new)" in repr(bench)
+    assert "Cut: Kelp Heron" in repr(bench)
     assert [bench.add(), bench.add()] == ["New card", "New card 2"]
     for _ in range(4):
         bench.undo()
@@ -127,6 +128,17 @@ def test_a_cut_waits_for_a_deck_that_can_be_played_and_all_can_be_undone(opened)
     bench.edit("Pike", speed_a=1)
     with pytest.raises(InputError, match="nothing to redo"):
         bench.redo()
+
+
+def test_a_card_is_followed_by_its_row_and_not_by_its_name_or_place(opened):
+    bench = opened()
+    bench.edit("Mud Ox", name="Bog Ox")
+    bench.cut("Sand Viper")
+    bench.cut("Pike")
+    bench.add("Newt"), bench.add("Toad")
+    items, first = bench.wait().items.set_index("name"), bench.compare("original", "original").items
+    assert items["before"].isna().tolist() == [True, True, False, False, False, False]
+    assert items.loc["Bog Ox", "before"] == first.set_index("name").loc["Mud Ox", "after"]
 
 
 def test_versions_outlast_the_workbench_and_a_change_to_the_sheet(opened):
@@ -198,7 +210,7 @@ def test_the_widgets_follow_the_methods_and_show_a_fault(opened):
     view = bench.view
     bench.edit("Sand Viper", attack_a=2)
     assert view.form.inputs["attack_a"].value == 2 and not view.buttons["Undo"].disabled
-    view.form.inputs["speed_a"].value = -1
+    view.form.inputs["speed_a"].value = 4.5
     assert view.form.inputs["speed_a"].layout.border and bench.faces[0].sides[0].stats["Speed"] == 7
     for label in ("Copy card", "Add card", "Cut card"):
         view.buttons[label].click()

@@ -336,6 +336,12 @@ def test_a_changed_stand_in_is_no_longer_labelled_one(tmp_path):
         ),
         ("On hit, put a token on this creature.", "tokens", 2, "On hit, put two tokens on this creature."),
         ("On hit, put 2 tokens on this creature.", "tokens", 1, "On hit, put 1 token on this creature."),
+        (
+            "Thorns 2 (When this blocks, deal 2 damage.)",
+            "damage",
+            3,
+            "Thorns 3 (When this blocks, deal 3 damage.)",
+        ),
         ("This creature attacks twice.", "attacks", 3, "This creature attacks three times."),
         ("<b>Venom:</b> on hit, deal 2 damage.", "damage", 1, "<b>Venom:</b> on hit, deal 1 damage."),
     ],
@@ -352,6 +358,16 @@ def test_a_number_that_two_effects_share_rewords_only_its_sentence():
     text = setup.with_numbers({("Dusk Owl", "ability_a_attack"): 2}).cards()["ability_a"][1]
     assert text.startswith("Heal two when revealed. ")
     assert parse_ability(text) == parse_ability("Heal two when revealed. +2 Attack and +1 Defence.")
+
+
+def test_a_note_tells_of_wildlabs_wording_and_of_a_sheet_that_has_changed_since(tmp_path):
+    book = sheets.book()
+    book.active["H9"] = "+1 Attack and Defence against Water."
+    setup = load(saved(book, tmp_path)).with_numbers({("Pike", "ability_a_attack"): 2})
+    book.active["M4"] = "Later flavour."
+    saved(book, tmp_path)
+    worded, changed = save_sheet(setup).notes
+    assert "Pike's Stance A now has Wildlab's wording" in worded and "changed since it was read" in changed
 
 
 def test_a_renamed_card_still_calls_itself_by_name(tmp_path):

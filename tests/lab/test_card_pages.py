@@ -60,6 +60,12 @@ def test_a_remedy_that_weakens_one_stance_tells_of_its_lost_use(page):
     assert "The use of its Stance A goes from" in page.remedies["side_effects"][0]
 
 
+def test_a_card_with_two_strong_stances_is_levelled_in_both():
+    deck = LEVEL.with_card("Reef Crab", attack_a=8, attack_b=7, defence_b=7, ability_b="")
+    page = wildlab.explain(deck, "Reef Crab", agents="heuristic", games=12_000)
+    assert page.remedies["level"][0] and {field[-1] for _, field in page.patch()} == {"a", "b"}
+
+
 def test_a_level_card_needs_no_remedy_and_few_games_tell_nothing():
     deck = setup_of([plain(name="Usual"), *[plain()] * 3])
     level = wildlab.explain(deck, "Usual", agents="random", games=8000)

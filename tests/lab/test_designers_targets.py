@@ -101,6 +101,11 @@ def test_tune_warns_of_a_stance_that_its_patch_takes_out_of_use():
     assert "takes away a choice: Reef Crab's Stance A goes from" in found.statements()[-1].text
 
 
+def test_tune_names_the_cards_that_miss_a_target_and_are_locked(deck):
+    found = tune(deck, target={"rare": (0.1, 0.2)}, lock="rare", **QUICK)
+    assert "but are locked: Sand Viper, Mud Ox." in found.notes[-1]
+
+
 def test_compare_lists_a_new_card_first():
     cards = shipped().cards()
     more = pd.concat([cards, cards[:1].assign(name="Giant", attack_a=30)])

@@ -180,7 +180,9 @@ class Workbench:
         try:
             setup = self.sheet.setup(draft)
         except InputError as error:
-            return _State(draft, self.sheet.faces(draft), None, f"No figures for now: {error}.")
+            return _State(
+                draft, self.sheet.faces(draft), None, f"The deck cannot be played for now: {error}."
+            )
         return _State(draft, sheet_of(setup).faces(), setup)
 
     def _go(self, draft: Draft) -> None:

@@ -16,7 +16,7 @@ _PLACE = re.compile(r"^.*?, column \w+: ")
 
 
 def fault_html(text: str) -> str:
-    return html.line(text[:1].upper() + text[1:], f"color:{_RED};line-height:1.3")
+    return html.line(text, f"color:{_RED};line-height:1.3")
 
 
 def named(widget: Any, name: str) -> Any:
@@ -41,7 +41,7 @@ class CardForm:
         fields, sides = bench.sheet.fields, bench.faces[0].sides
         self.inputs = {field.column: self._input(field) for field in fields}
         self._faults = {field.column: named(widgets.HTML(), f"{field.column}-fault") for field in fields}
-        self._refused: dict[str, object] = {}
+        self.refused: set[str] = set()  # The columns whose text is not in the deck.
         self._readings = [named(widgets.HTML(), "understood") for _ in sides]
         self._preview = named(widgets.HTML(), "preview")
         rows = [
@@ -66,8 +66,8 @@ class CardForm:
         }
         if field.choices:
             made = widgets.Dropdown(options=field.choices, **look)
-        elif field.limits:
-            made = widgets.IntText(**look | {"layout": {"width": "122px"}})
+        elif field.limits:  # IntText would take 4.5 for 4, without a word.
+            made = widgets.FloatText(step=1, **look | {"layout": {"width": "122px"}})
         elif field.side is None:
             made = widgets.Text(continuous_update=False, **look)
         else:
@@ -84,7 +84,7 @@ class CardForm:
 
     def show(self, index: int) -> None:
         self.index = index
-        for column in list(self._refused):
+        for column in self.refused:
             self._mark(column, "")
         self.refresh()
 
@@ -103,9 +103,10 @@ class CardForm:
         self.refresh()
 
     def _mark(self, column: str, fault: str) -> None:
-        self._refused.pop(column, None)
-        self._refused |= {column: fault} if fault else {}
-        self._faults[column].value = fault_html(fault and f"{fault.rstrip('.')}. The deck is unchanged.")
+        self.refused = self.refused | {column} if fault else self.refused - {column}
+        self._faults[column].value = fault_html(
+            fault and f"{fault[0].upper()}{fault[1:].rstrip('.')}. The deck is unchanged."
+        )
         self.inputs[column].layout.border = f"2px solid {_RED}" if fault else ""
 
     def refresh(self) -> None:
@@ -119,7 +120,7 @@ class CardForm:
                 self.picker.options = options
             self.picker.value = self.index
             for field in bench.sheet.fields:
-                if field.column not in self._refused:
+                if field.column not in self.refused:
                     self.inputs[field.column].value = self._value(field)
         finally:
             self._filling = False

@@ -20,6 +20,7 @@ from wildlab.runner.chunks import games_per_deal
 from wildlab.runner.runs import Run
 from wildlab.runner.threads import Threads, pieces
 from wildlab.stats.sums import Sums, add_sums
+from wildlab.verbs.sheets import sheet_of
 
 _ENOUGH = 0.015  # The half-width at which a figure is no longer rough.
 # The games at each look, as shares of the final number. For 18 cards, the third is within `_ENOUGH`.
@@ -38,6 +39,18 @@ class _Look(NamedTuple):
     games: int
 
 
+def _kept(before: Setup, after: Setup) -> list[tuple[int, int]]:
+    """The cards that both have: by their rows in the sheet, or by name if they were added to it."""
+    old, new = (
+        {
+            row.place or item.name: n
+            for n, (row, item) in enumerate(zip(sheet_of(own).draft.rows, own.items, strict=True))
+        }
+        for own in (before, after)
+    )
+    return [(old[key], n) for key, n in new.items() if key in old]
+
+
 class Measurer:
     """A figure follows from the original, the edited deck and the seed, whatever the edits in between."""
 
@@ -50,9 +63,9 @@ class Measurer:
 
     def _sizes(self, setup: Setup) -> list[int]:
         """A pool's cards are each dealt less often, and so need more games."""
-        metrics, sheet = setup.metrics(), setup.sheet()
+        metrics = setup.metrics()
         dealt = metrics.combos.bouts * setup.seats if metrics.combos else len(setup.items)
-        pool = max(sum(face.copies for face in sheet.faces()) / dealt, 1) if sheet else 1
+        pool = max(sum(face.copies for face in sheet_of(setup).faces()) / dealt, 1)
         usual = _FINAL_GAMES if not self.run.lineup.in_python else usual_games(metrics, self.run.lineup)
         games = self.run.games or pool * usual
         return list(
@@ -122,16 +135,19 @@ class Measurer:
         self, before: Setup, after: Setup, look: _Look, lineups: dict[str, Lineup], last: bool
     ) -> WinRates:
         sums = self._sums(before, before.digest, look, {}), self._sums(after, after.digest, look, lineups)
-        frame = item_changes(paired(*sums, after.seats), before, after)
+        kept = _kept(before, after)
+        frame = item_changes(paired(*sums, after.seats), after, kept)
         frame.attrs["notice"] = notice = max(
             before, after, key=lambda own: len(own.stand_ins)
         ).stand_in_notice
-        edited = frozenset(after.items[item].name for item in Edit.between(before, after).items)
-        adapted = "by the expert" + ", who has practised the edits" * bool(edited)
+        same = {new for old, new in kept if before.items[old] == after.items[new]}
+        edited = frozenset(item.name for n, item in enumerate(after.items) if n not in same)
+        cut = tuple(item.name for n, item in enumerate(before.items) if n not in dict(kept))
+        adapted = "by the expert" + ", who has practised the edits" * bool(edited or cut)
         usual = (
             adapted if self.run.lineup.experts else f"by {' and '.join(dict.fromkeys(self.run.lineup.names))}"
         )
-        rates = WinRates(frame, look.games, FINAL, _PLAYERS.get(look.players, usual), notice, edited)
+        rates = WinRates(frame, look.games, FINAL, _PLAYERS.get(look.players, usual), notice, edited, cut)
         sharp = look.players in (_BRIEFLY, _FULLY) and rates.half_width <= _ENOUGH
         return rates if last else replace(rates, stage=ADAPTED if sharp else ROUGH)
 

@@ -39,6 +39,7 @@ class WinRates(Result):
     players: str  # Who played, in words.
     notice: str
     edited: frozenset[str] = frozenset()
+    cut: tuple[str, ...] = ()
     titles: tuple[str, str] = ("Original", "Now")
     stale: bool = False  # Whether the deck has been edited since.
 
@@ -52,7 +53,9 @@ class WinRates(Result):
         if self.stale:
             return "Stale: these figures are from before the last edit."
         precision = f", ±{100 * self.half_width:.1f} points" * (not math.isnan(self.half_width))
-        return f"{_WORDS[self.stage]}: {self.games:,} games{precision}, {self.players}."
+        return f"{_WORDS[self.stage]}: {self.games:,} games{precision}, {self.players}." + (
+            f" Cut: {', '.join(self.cut)}." * bool(self.cut)
+        )
 
     def _rows(self) -> tuple[list[str], list[list[str]], pd.DataFrame]:
         """Edited cards come first, and the others keep their order, so that no row jumps about."""
@@ -61,6 +64,7 @@ class WinRates(Result):
         for row in frame.to_dict("records"):
             mark = " (new)" if math.isnan(row["before"]) else " (edited)" * (row["name"] in self.edited)
             rows.append([row["name"] + mark, *(_cell(row, name) for name in ("before", "after", "change"))])
+            rows[-1][-1] = rows[-1][-1] if self.edited or self.cut else "-"
         return ["Card", *self.titles, "Change"], rows, frame
 
     def tables(self) -> list[RenderableType]:

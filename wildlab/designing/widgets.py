@@ -77,7 +77,7 @@ class View:
         )
         saving = _row(
             self.file,
-            button("Save sheet", lambda: bench.save(self.file.value.strip() or None)),
+            button("Save sheet", self._save),
             button("Print PDF", self._print),
             self.paper,
             self.changed,
@@ -105,13 +105,12 @@ class View:
         self.refresh()
         self._redraw()
 
-    def _button(self, label: str, action: Callable[[], Any]) -> Any:
+    def _button(self, label: str, action: Callable[[], str | None]) -> Any:
         def clicked(_: object) -> None:
             try:
-                result = action()
-                self.message.value = _PLAIN.format(result._repr_html_()) if result else ""
+                self.message.value = _PLAIN.format(action() or "")
             except InputError as error:
-                self.message.value = fault_html(f"{error}.")
+                self.message.value = fault_html(f"{str(error).rstrip('.')}.")
 
         made = self.buttons[label] = widgets.Button(description=label, layout={"width": "auto"})
         made.on_click(clicked)
@@ -124,15 +123,27 @@ class View:
         changed = [index for index, face in enumerate(self._bench.faces) if face not in before]
         self.form.show(changed[0] if len(changed) == 1 else self.form.index)
 
-    def _keep(self) -> None:
+    def _told(self, message: str) -> str:
+        return message + html.notice("What is in a red field was left out." * bool(self.form.refused))
+
+    def _keep(self) -> str:
         self._bench.keep(self.version_name.value)
         self.version_name.value = ""
+        return self._told(html.line(f"Kept as {self._bench.versions[-1]}."))
 
-    def _print(self) -> Any:
+    def _save(self) -> str:
+        name, file = self.file.value.strip(), self._bench.draft.file
+        if name and not Path(name).suffix:
+            name += file.path.suffix + "x" * (file.path.suffix == ".xls") if file else ".csv"
+        return self._told(self._bench.save(name or None)._repr_html_())
+
+    def _print(self) -> str:
         """The name in the field may have been typed for the sheet."""
         name = self.file.value.strip()
         out = Path(name).with_suffix(".pdf") if Path(name).name else None
-        return self._bench.print(out, changed=self.changed.value, paper=self.paper.value)
+        return self._told(
+            self._bench.print(out, changed=self.changed.value, paper=self.paper.value)._repr_html_()
+        )
 
     def _apply(self, number: int) -> None:
         assert self._page

@@ -205,22 +205,22 @@ def _edits(before: Setup, after: Setup) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["name", "kind", "old", "new"])
 
 
-def _held(both: Paired, old: Setup, new: Setup) -> tuple[list[int], list[int], list[int]]:
+def _held(both: Paired, kept: Sequence[tuple[int, int]]) -> tuple[list[int], list[int], list[int]]:
     """The items that were held in both versions, and their rows in each."""
-    pairs = [(j, *both.before.items([i]), *both.after.items([j])) for i, j in matched(old, new)]
+    pairs = [(j, *both.before.items([i]), *both.after.items([j])) for i, j in kept]
     pairs = [pair for pair in pairs if both.before.games([pair[1]]) and both.after.games([pair[2]])]
     return [p[0] for p in pairs], [p[1] for p in pairs], [p[2] for p in pairs]
 
 
-def item_changes(both: Paired, old: Setup, new: Setup) -> pd.DataFrame:
-    """New items come first, and have only the figure `after`."""
-    (items, *rows), dealt = _held(both, old, new), set(new.metrics().dealt)
+def item_changes(both: Paired, new: Setup, kept: Sequence[tuple[int, int]]) -> pd.DataFrame:
+    """New items come first, and have only the figure `after`. `kept` pairs old and new items."""
+    (items, *rows), dealt = _held(both, kept), set(new.metrics().dealt)
 
     def about(items: Sequence[int]) -> pd.DataFrame:
         entries = [(new.items[n].name, new.items[n].kind, DEALT if n in dealt else OBSERVED) for n in items]
         return pd.DataFrame(entries, columns=["name", "kind", "evidence"])
 
-    frame, known = about(items).assign(**both.columns(*rows)), {j for _, j in matched(old, new)}
+    frame, known = about(items).assign(**both.columns(*rows)), {j for _, j in kept}
     added = [n for n in range(len(new.items)) if n not in known and both.after.games(both.after.items([n]))]
     if not added:
         return frame
@@ -240,7 +240,7 @@ def compared(before: Run, after: Run, venue: Venue) -> Comparison:
 
     def half_width(sums: Sums) -> float:
         both = Paired(sampling_only(sums), seats)
-        (items, *rows), players = _held(both, old, new), both.before.players
+        (items, *rows), players = _held(both, kept), both.before.players
         own = both.change(*rows).half_width()[[item in dealt for item in items]]
         return float(np.nanmax([*own, *both.change(players, players).half_width()]))
 
@@ -253,7 +253,7 @@ def compared(before: Run, after: Run, venue: Venue) -> Comparison:
         players = {"player": range(seats), "agent": after.lineup.names}
         frames = {
             "edits": _edits(old, new),
-            "items": item_changes(both, old, new),
+            "items": item_changes(both, new, kept),
             "players": pd.DataFrame(players | both.columns(table.players, table.players)),
             "seats": pd.DataFrame({"seat": range(seats)} | both.columns(table.seats, table.seats)),
             "draws": pd.DataFrame(both.columns(table.DRAWS, table.DRAWS)),

@@ -51,7 +51,10 @@ def _aimed(goal: Goal, name: str, rate: object) -> Goal:
     ends = [
         f"{end}%" if isinstance(end, str) and "%" in str(rate) and "%" not in end else end for end in ends
     ]
-    low, high = (fraction(f"each end of the band of {name}", end, 0.01, 0.99) for end in ends)
+    low, high = (
+        fraction(f"each end of the band of {name}, as in 0.52..0.56 or 52..56%,", end, 0.01, 0.99)
+        for end in ends
+    )
     if round(high - low, 12) < _NARROWEST:
         raise InputError(f"the band of {name} must rise by at least {_NARROWEST}, unlike {quoted(rate)}")
     return goal._replace(rate=round((low + high) / 2, 12), leeway=round((high - low) / 2, 12))

@@ -1,9 +1,12 @@
 """Groups of items that the designer's own columns make, such as the rare cards."""
 
+from collections import Counter
+
 from game_core.content.cells import clean, plain
 from game_core.errors import InputError, quoted
 from game_core.game import Setup
 
+_FEW = 5
 _LONGEST = 40  # A longer cell is a remark, and names no group.
 
 
@@ -21,8 +24,9 @@ class Groups:
                     self._found.setdefault((heading, text), []).append(item.name)
 
     def names(self) -> list[str]:
-        """Of those with several items."""
-        return [text for (_, text), items in self._found.items() if len(items) > 1]
+        """Those worth suggesting: words from columns with few different cells."""
+        kinds = Counter(heading for heading, _ in self._found)
+        return [text for heading, text in self._found if kinds[heading] <= _FEW and text[0].isalpha()]
 
     def items(self, name: str) -> list[str]:
         """Empty if it names no group."""

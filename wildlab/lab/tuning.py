@@ -133,12 +133,18 @@ class Tuning(Study):
         ]
 
     def _withered(self) -> Iterator[Statement]:
-        rows = self.choices[self.choices["withers"]].to_dict("records") if "choices" in self.frames else []
-        for row in rows:
+        frame = self.frames.get("choices", pd.DataFrame({"withers": []}, dtype=bool))
+        changed, rows = set(self.changes["name"]), frame[frame["withers"].astype(bool)].to_dict("records")
+        lost = [
+            f"{row['name']}'s {row['option']} goes from {row['before']:.0%} to {row['after']:.0%}"
+            for row in sorted(rows, key=lambda row: row["name"] not in changed)
+        ]
+        if lost:
+            more = f", and the table of choices has {len(lost) - _NAMED} more" * (len(lost) > _NAMED)
+            advice = "If that card's numbers were changed, lock them and tune again."
             yield Statement(
-                f"The patch takes away a choice: {row['name']}'s {row['option']} goes from "
-                f"{row['before']:.0%} to {row['after']:.0%} of its plays, in {row['games']:,} games.",
-                "To keep it, lock those numbers and tune again.",
+                f"The patch takes away a choice: {'; '.join(lost[:_NAMED])}{more}.",
+                f"Those are shares of its plays, in {min(row['games'] for row in rows):,} games. {advice}",
             )
 
     def layout(self) -> Iterator[Section]:
@@ -374,7 +380,10 @@ def tuned(run: Run, venue: Venue, limits: Limits) -> Tuning:
         if any(facet.options for facet in metrics.facets):
             frames["choices"] = _choices(engine, fresh, after, -(-games // 10), show)
         notes = ["No number that bears on the target may move."] * (not tuner.played)
-        sheet = _own_sheet(after, notes)
+        sheet, free = _own_sheet(after, notes), {lever.item for lever in levers}
+        locked = {number.item for number in setup.numbers()} - free
+        if stuck := [name for name in frames["goals"].query("not met")["name"] if name in locked]:
+            notes.append(f"These miss their targets, but are locked: {', '.join(stuck)}.")
         experts = run.lineup.members if run.lineup.experts else 0
         about = after, run.lineup.names, games, run.seed, frames, (*run.notes, *notes)
         result = Tuning(

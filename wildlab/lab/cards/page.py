@@ -52,14 +52,22 @@ def _ranked(frame: pd.DataFrame, by: str) -> pd.DataFrame:
     return frame.sort_values(by, ascending=False, ignore_index=True) if len(frame) else frame
 
 
+def _worded(setup: Setup, name: str, abilities: pd.DataFrame) -> list[str]:
+    """As the card has it, where a side has one ability, and otherwise in the canonical wording."""
+    sheet, texts = setup.sheet(), dict[str, list[str]]()
+    for face in sheet.faces() if sheet else ():
+        for side in face.sides if face.name == name else ():
+            texts[side.label] = [side.text] if len(side.understood) == 1 else list(side.understood)
+    pairs = zip(abilities["slot"], abilities["text"], strict=True)
+    return [f"{slot}: {texts[slot].pop(0) if texts.get(slot) else text}" for slot, text in pairs]
+
+
 def frames_of(setup: Setup, frames: Mapping[str, pd.DataFrame], name: str) -> dict[str, pd.DataFrame]:
     """One card's rows of a balance's frames."""
     whole, abilities = _own(frames, "removals", name), _own(frames, "abilities", name)
     parts = [whole.assign(part="The whole card", instead="a blank one")] if len(whole) else []
     if len(abilities):
-        parts.append(
-            abilities.assign(part=abilities["slot"] + ": " + abilities["text"], instead="no ability")
-        )
+        parts.append(abilities.assign(part=_worded(setup, name, abilities), instead="no ability"))
     parts += [causes] if len(causes := _own(frames, "causes", name)) else []
     kept = ["part", "instead", "games", *column_names("worth"), *column_names("worth_margin")]
     own = {
@@ -177,7 +185,9 @@ class CardPage(Study):
         text = "Its win rate with one number changed, and all else as it is."
         yield Section("steps", "Remedy: one number at a time", text, None, True, ("field",))
         text = "Measured on fresh deals, after practice. Only side effects beyond doubt are named."
-        yield Section("remedies", "Remedy: the smallest changes found", text, None, True, ("side_effects",))
+        yield Section(
+            "remedies", "Remedy: the smallest changes found", text, None, True, ("side_effects", "loses")
+        )
         yield Section(
             "side_effects", "Side effects", "The same side effects, with their intervals.", brief=True
         )
@@ -193,7 +203,7 @@ class CardPage(Study):
 
     def _section(self, section: Section) -> str:
         frame, even = self.frames[section.name], 1 / self.setup.seats
-        hidden = ("evidence", *(() if section.name == "remedies" else section.left_out))
+        hidden = ("evidence", *(("loses",) if section.name == "remedies" else section.left_out))
         frame = frame.drop(columns=[column for column in frame if str(column).startswith(hidden)])
         bars = {"worth": 0.0, "use": 0.0, "synergy_margin": 0.0, "lead": 0.0, "win_rate": even}
         bar = next(((name, zero) for name, zero in bars.items() if name in frame), None)

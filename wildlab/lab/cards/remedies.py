@@ -1,22 +1,22 @@
 """The smallest changes that level one card, and what else they do."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations, product
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import logit, ndtr
+from scipy.special import ndtr
 
 from game_core.game import Number
 from game_core.jit import Array
 from wildlab.agents.expert.learning import Course
 from wildlab.lab import tables
+from wildlab.lab.cards.model import strength
 from wildlab.lab.cards.trials import CardTrials, Patch, Tried, paired
 from wildlab.lab.choices import choice_frame
 from wildlab.lab.restraint import LONG_REACH, in_character, restrained, step_of
-from wildlab.lab.surrogate import Belief, Prior, Surrogate
 from wildlab.lab.survey import Surveyed
 from wildlab.stats.jackknife import column_names
 from wildlab.storage.chunks import digest
@@ -25,52 +25,43 @@ REMEDIES, _ROUNDS, _SPARES = 3, 2, 2  # Spares are confirmed while fewer than tw
 _MOST_NUMBERS, _MOST_LEVERS, _SIZES = 4, 10, 4
 # Brief practice needs a high rate, or a card that has been given a new use is rated too low.
 _TO_SCREEN, _TO_CONFIRM = Course(0.008, rate=0.015, unedited=0.1), Course(0.03, rate=0.012, unedited=0.15)
-_SLOPE, _SPREAD, _TOGETHER = 0.012, 0.018, 0.01  # The prior, as in `tune`.
 # What a patch costs, beside the chance that it misses: each number, each step, and a change of character.
 _A_NUMBER, _A_STEP, _OUT_OF_CHARACTER, _AN_OVERLAP = 0.06, 0.025, 0.05, 0.1
 _IDLE, _AN_IDLE_NUMBER = 0.006, 0.3  # A change that adds less than this to the others only pads a remedy.
 _A_SHIFT = 0.1  # In the use of an option. A smaller one is not worth a mention.
-_MOST_NAMED, _SATURATED = 3, 0.005
-
-
-def _stretched(rate: Array | float) -> Array:
-    """The log of the odds, scaled to agree with win rates near a half. It does not level off near 0 or 1."""
-    return np.asarray(logit(np.clip(rate, _SATURATED, 1 - _SATURATED)) / 4)
+_UNUSED, _A_LOST_SIDE = 0.1, 0.12  # A side that is played less is as good as lost, which has its price.
+_MOST_NAMED = 3
 
 
 class _Search:
-    """Patches are rows of steps for the card's numbers. A Gaussian process predicts what each does."""
+    """Patches are rows of steps for the card's numbers."""
 
     def __init__(
         self, trials: CardTrials, item: int, edge: float, tolerance: float, tried: Sequence[Tried]
     ) -> None:
-        table = trials.survey.standings
-        self.rate = float(table.rates(table.items([item]))[0, 0])
-        self.edge = float(_stretched(self.rate) - _stretched(self.rate - edge))
-        self.tolerance, self.tried = tolerance, list(tried)
+        self.tolerance = tolerance
         self.numbers, every = trials.numbers(item), trials.setup.numbers()
         self.old = np.array([number.value for number in self.numbers])
         self.steps = np.array([step_of(number, every) for number in self.numbers])
+        self.model = trials.model(item)
+        self.edge = float(strength(self.model.rate) - strength(self.model.rate - edge))
+        self.see(tried)
+        self.model.fit_slopes()
         self.rows = self._candidates([restrained(number, every, LONG_REACH) for number in self.numbers])
         values = self.old + self.rows * self.steps
         self.prices = _A_NUMBER * (self.rows != 0).sum(axis=1) + _A_STEP * abs(self.rows).sum(axis=1)
         self.prices += _OUT_OF_CHARACTER * ~in_character(self.numbers, [], values)
+        kept = self.model.uses(np.zeros((1, len(self.old))))[0] >= _UNUSED
+        self.prices += _A_LOST_SIDE * (self.model.uses(self.rows)[:, kept] < _UNUSED).any(axis=1)
         # For each row and number: the row without that change. The row after the last has no change at all.
         places = {row: place for place, row in enumerate(map(tuple, self.rows.tolist()))}
         lesser = [[places.get((*row[:n], 0, *row[n + 1 :]), -1) for n in range(len(row))] for row in places]
         self._lesser = np.array(lesser, np.int64).reshape(self.rows.shape)
 
-    def _predicted(self, rows: Array) -> Belief:
-        size, one = len(self.numbers), np.ones((1, 1))
-        slope = _SLOPE * np.array([[number.helps for number in self.numbers]])
-        prior = Prior([np.arange(size)], _SPREAD * one, one > 0, slope, _TOGETHER * one[0])
-        known = [own for own in self.tried if np.isfinite(own.change.value + own.change.error).all()]
-        versions = np.array([np.zeros(size, np.int64), *(self.row(own.patch) for own in known)])
-        rates = self.rate + np.array([[0.0], *(own.change.value for own in known)])
-        errors = np.array([[1e-4], *(np.hypot(own.change.error, 1 / own.change.games) for own in known)])
-        means = _stretched(rates) - _stretched(self.rate)
-        errors /= np.maximum(4 * rates * (1 - rates), 4 * _SATURATED)
-        return Surrogate(prior, versions, Belief(means, errors**2)).changes(0, [rows])[0]
+    def see(self, tried: Iterable[Tried]) -> None:
+        for patch, change in tried:
+            error = np.hypot(change.error, 1 / np.maximum(change.games, 1))
+            self.model.see(self.row(patch), float(change.value[0]), float(error[0]))
 
     def row(self, patch: Patch) -> Array:
         values = np.array([patch.get(number[:2], number.value) for number in self.numbers])
@@ -79,7 +70,7 @@ class _Search:
     def _candidates(self, levers: Sequence[Number]) -> Array:
         """Each number moves only in the way that helps. A number with no known way goes by its trials."""
         size = len(levers)
-        up, down = (self._predicted(sign * np.eye(size, dtype=np.int64)).mean[:, 0] for sign in (1, -1))
+        up, down = (self.model.predicted(sign * np.eye(size, dtype=np.int64)).mean for sign in (1, -1))
         ways = -int(np.sign(self.edge)) * np.array(
             [n.helps or (1 if u > d else -1) for n, u, d in zip(levers, up, down, strict=True)]
         )
@@ -114,7 +105,7 @@ class _Search:
         """Cheap ones that are likely to be level, and unlike each other. `doubt` weighs the model's own."""
         if not len(self.rows):
             return []
-        mean, variance = (part[:, 0] for part in self._predicted(self.rows))
+        mean, variance = self.model.predicted(self.rows)
         left, deviation = self.edge + mean, np.sqrt(doubt * variance + (self.tolerance / 3) ** 2)
         level = ndtr((self.tolerance - left) / deviation) - ndtr((-self.tolerance - left) / deviation)
         costs, found = (self.prices + 0.6 * (1 - level) + 4 * abs(left)).round(6), list[Patch]()
@@ -145,7 +136,7 @@ def remedy_frames(
     search, screened = _Search(trials, item, edge, tolerance, steps), list[Patch]()
     for _ in range(_ROUNDS):
         screened += (patches := search.best(REMEDIES, screened, 0.2))
-        search.tried += trials.tried(_name(patches), item, patches, _TO_SCREEN)
+        search.see(trials.tried(_name(patches), item, patches, _TO_SCREEN))
     before, seats, confirmed = trials.before_remedies, trials.setup.seats, list[tuple[Patch, Surveyed]]()
     peers = before.dealt_kinds.get(trials.setup.items[item].kind, [])
     if item not in peers:  # Nobody was dealt it in these few games.
@@ -165,11 +156,16 @@ def remedy_frames(
             break
         confirmed.append((patch, after := trials.confirmed(_name(patch), item, patch, _TO_CONFIRM)))
         rate = after.standings.rate(after.standings.items([item]))
-        search.tried.append(Tried(patch, replace(rate, value=np.array([left(after) - edge]))))
+        search.see([Tried(patch, replace(rate, value=np.array([left(after) - edge])))])
 
-    def rank(pair: tuple[Patch, Surveyed]) -> tuple[float, int, int]:
+    def rank(pair: tuple[Patch, Surveyed]) -> tuple[float, bool, int, int]:
         miss = abs(left(pair[1]))
-        return miss * (miss > tolerance), len(pair[0]), int(abs(search.row(pair[0])).sum())
+        return (
+            miss * (miss > tolerance),
+            bool(_lost(before, pair[1], item)),
+            len(pair[0]),
+            int(abs(search.row(pair[0])).sum()),
+        )
 
     rows: dict[str, list[dict[str, Any]]] = {"remedies": [], "remedy_changes": [], "side_effects": []}
     old = {number[:2]: number.value for number in search.numbers}
@@ -181,6 +177,7 @@ def remedy_frames(
         figures = {"games": int(rate.games[0])} | tables.named("win_rate", rate.estimate(0, 1))
         summary = {
             "level": abs(left(after)) <= tolerance,
+            "loses": _lost(before, after, item),
             "side_effects": " ".join(map(_effect_words, effects)),
         }
         rows["remedies"].append(about | {"changes": words} | figures | summary)
@@ -189,6 +186,13 @@ def remedy_frames(
         ]
         rows["side_effects"] += [about | effect for effect in effects]
     return {name: pd.DataFrame(own) for name, own in rows.items() if own}
+
+
+def _lost(before: Surveyed, after: Surveyed, item: int) -> str:
+    """Any option of the card that a remedy leaves nearly unused."""
+    choices = choice_frame(before, after)
+    own = choices[(choices["name"] == before.setup.items[item].name) & (choices["after"] < _UNUSED)]
+    return " and ".join(own["option"][own["withers"].astype(bool)])
 
 
 def _side_effects(

@@ -14,9 +14,11 @@ from game_core.game import Number, Setup
 from wildlab.agents.expert.learning import Course
 from wildlab.agents.lineup import Lineup
 from wildlab.lab import tables
+from wildlab.lab.cards.model import CardModel
 from wildlab.lab.comparing import Paired
 from wildlab.lab.experts import adapting
 from wildlab.lab.restraint import step_of
+from wildlab.lab.standings import Part
 from wildlab.lab.survey import Surveyed, survey_of
 from wildlab.lab.trials import Arm, Losses, Trial, Versions
 from wildlab.runner.runs import fresh_seed
@@ -78,6 +80,7 @@ class CardTrials:
             lambda own: own.changed(members=1) if own.members > 1 else own
         )
         self._labels: dict[str, str] = {}
+        self._alone: dict[int, dict[int, float]] = {}  # By item and side: the cost of having only that side.
 
     def name(self, item: int) -> str:
         return self.setup.items[item].name
@@ -103,8 +106,18 @@ class CardTrials:
         losses = self.contrast(
             f"card{item}_parts", f"Taking {self.name(item)} apart", arms, self.seed, self.games, ()
         )
+        costs = zip(parts, np.nan_to_num(losses.cost(Part.SHARE).value), strict=True)
+        self._alone[item] = {part.leaves: float(cost) for part, cost in costs if part.leaves is not None}
         about = {key: [getattr(part, key) for part in parts] for key in ("part", "instead", "relative")}
         return tables.cost_frame({"name": self.name(item), **about}, losses, "worth")
+
+    def model(self, item: int) -> CardModel:
+        """Once `causes` has measured its sides."""
+        table, sheet, costs = self.survey.standings, self.setup.sheet(), self._alone[item]
+        rate, numbers = float(table.rates(table.items([item]))[0, 0]), self.numbers(item)
+        fields = sheet.fields if sheet and costs else ()
+        sides = [next((f.side or 0 for f in fields if n.field.startswith(f.column)), 0) for n in numbers]
+        return CardModel(numbers, sides, rate, [rate - costs[side] for side in sorted(costs)] or [rate])
 
     @cached_property
     def _unchanged(self) -> Sums:

@@ -19,8 +19,7 @@ def rows_for(frames: Frames, frame: str, name: str) -> list[dict[Any, Any]]:
 def cause(frames: Frames, name: str, strong: bool) -> str:
     """The part that does most to set it apart, if any surely does."""
     parts = [(row, f"its {row['part']}") for row in rows_for(frames, "causes", name) if row["relative"]] + [
-        (row, f"its ability in {row['slot']} ('{row['text']}')")
-        for row in rows_for(frames, "abilities", name)
+        (row, f"its ability in {row['slot']}") for row in rows_for(frames, "abilities", name)
     ]
     sure = [
         (abs(row["worth"]), words)
@@ -36,6 +35,7 @@ def cure(frames: Frames, name: str) -> str:
     first = remedies[0]
     return (
         f"To level it: {first['changes']}."
+        + f" But then its {first['loses']} is hardly played." * bool(first["loses"])
         if first["level"]
         else f"No small change was found to level it. The nearest is {first['changes']}."
     )
