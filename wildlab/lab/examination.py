@@ -43,7 +43,7 @@ STRONGER = "stronger agent"
 _TRIAL, _ABILITY, _RECHECK = 10, 25, 8
 # The same for a card's page: each trial, and each confirmation. Alone, it has a smaller survey.
 _PAGE, _PAGE_ALONE = (50, 12), (7, 2)
-_FEWEST_GAMES = 200
+_FEWEST_GAMES, _FEWEST_FOR_PAGES = 200, 2500
 _ADAPTED_ARMS = 6
 _FINDING_COLUMNS = ("kind", "subject", "evidence", "unit", "games", *column_names("effect"))
 
@@ -57,13 +57,13 @@ class Examination:
     skip: Collection[str]
     stronger: Entrant | None
     stronger_games: int | None
-    focus: int | None = None  # The one item to examine, for its page.
     frames: dict[str, pd.DataFrame] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     examples: list[int | None] = field(default_factory=list)  # For each finding.
-    named: list[list[str]] = field(default_factory=list)  # For each finding: the items that it is about.
     played: int = 0  # In all arms of all jobs.
     shown: list[Replay] = field(default_factory=list)  # Games of combos. Their numbers follow the survey's.
+    named: list[list[str]] = field(default_factory=list)  # For each finding: the items that it is about.
+    focus: int | None = None  # The one item to examine, for its page.
 
     def __post_init__(self) -> None:
         self.setup, self.lineup, self.metrics = self.run.setup, self.run.lineup, self.run.setup.metrics()
@@ -225,6 +225,12 @@ class Examination:
     def _pages(self) -> None:
         """What the cards' pages need beyond the other parts."""
         if "removals" in self.skip or not self.metrics.removals:
+            return
+        if self.focus is None and self.survey.games < _FEWEST_FOR_PAGES:
+            self.notes.append(
+                f"With fewer than {_FEWEST_FOR_PAGES:,} games, a card's page has no remedies and few causes. "
+                "Play more, or ask `explain` about one card."
+            )
             return
         sizes = map(self._games, _PAGE if self.focus is None else _PAGE_ALONE)
         trials = CardTrials(self.survey, self.run.seed, self._play, self._contrast, *sizes)

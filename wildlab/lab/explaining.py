@@ -33,7 +33,7 @@ def explain(
         "explain", run.described(0) | {"card": names[item], "tolerance": limit}, {"content": run.setup}
     )
     with venue.opened(command, run) as engine, status_bar(venue.progress) as show:
-        done = Examination(run, engine, show, limit, _SKIPPED, None, None, item)
+        done = Examination(run, engine, show, limit, _SKIPPED, None, None, focus=item)
         whole = Examined(run.setup, run.lineup.names, done.survey.games, run.seed, done.frames, run.notes)
         result = CardPage.of(whole, names[item], limit)
         engine.finish(result.files)
