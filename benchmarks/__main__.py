@@ -26,6 +26,7 @@ SECTIONS: dict[str, Callable[[Schedule], Iterator[Row]]] = {
     "expert.speed": expert.speed,
     "expert.learning": expert.learning,
     "expert.balance": lambda _: expert.verb("balance", 240),
+    "expert.unpaged": lambda _: expert.verb("balance", 240, "--skip", "pages"),
     "expert.tune": lambda _: expert.verb("tune", 600),
     "workbench.answering": workbench.answering,
     "workbench.pages": workbench.pages,

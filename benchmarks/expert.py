@@ -73,9 +73,9 @@ def learning(schedule: Schedule) -> Iterator[Row]:
     yield timed("Learning it again after one card's edit", seconds[1], 5)
 
 
-def verb(name: str, limit: float) -> Iterator[Row]:
+def verb(name: str, limit: float, *options: str) -> Iterator[Row]:
     """One run with the defaults, its learning included."""
-    command = [sys.executable, "-m", "wildlab", name, "biowild"]
+    command = [sys.executable, "-m", "wildlab", name, "biowild", *options]
     run(
         [*command, "--agents", "expert:0.001", "--games", "100", *["--budget", "100"] * (name == "tune")]
     )  # Compiles.
@@ -85,7 +85,10 @@ def verb(name: str, limit: float) -> Iterator[Row]:
             run([*command, "--out", folder])
         seconds = perf_counter() - started
     yield Row(
-        f"A default {name}, with its report", f"{seconds:.0f} s", target=f"{limit:g} s", met=seconds < limit
+        f"A default {' '.join([name, *options])}, with its report",
+        f"{seconds:.0f} s",
+        target=f"{limit:g} s",
+        met=seconds < limit,
     )
     if peak:
         yield Row("Its peak memory", f"{peak:,.0f} MB", target="1 GB", met=peak < _LIMIT_MB)

@@ -17,7 +17,8 @@ PACKAGES = ("agents", "biowild_env", "dei_env", "experiments", "fateforge_env", 
 def test_dir_lists_every_verb_the_batch_and_the_agents():
     public = {name for name in dir(wildlab) if not name.startswith("_")}
     assert public == set(wildlab.__all__)
-    assert {*typer.main.get_command(app).commands, "Batch", "load_game", "Policy", "Search"} <= public
+    verbs = {{"print": "print_cards"}.get(verb, verb) for verb in typer.main.get_command(app).commands}
+    assert {*verbs, "Batch", "load_game", "Policy", "Search"} <= public
     assert [getattr(wildlab, name).__name__ for name in wildlab.__all__] == wildlab.__all__
 
 

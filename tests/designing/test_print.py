@@ -68,7 +68,7 @@ def test_turning_a_card_round_shows_its_other_stance(pages, tmp_path):
     assert upright.startswith(
         "GlassHornetAirstand-inAStance5Attack2Defence6SpeedWhenthiscreaturehits,destroy"
     )
-    assert all(words in turned for words in ("GlassHornet", "BStance", "4Attack", "8Speed", "Inyourturn"))
+    assert turned.endswith("Speed8Defence4Attack4StanceBstand-inAirGlassHornet") and "Inyourturn" in turned
     assert all((box[1] > HEIGHT / 2) != turned for _, turned, box in letters(page, 0))
 
 

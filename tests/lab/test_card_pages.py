@@ -111,5 +111,7 @@ def test_a_finding_opens_in_plain_words_and_links_to_its_cards_page(tmp_path, br
     )
     assert report.locator("section[id^=card-]").count() == 6
     assert lab.card("brute").items["win_rate"][0] == row(lab.items, name="Brute").win_rate
-    quick = balance(deck, games=100, skip="remedies,stronger,rulings")
-    assert "causes" in quick.frames and "steps" not in quick.frames
+    quick = balance(deck, games=2500, skip="pages,stronger,rulings")
+    assert "removals" in quick.frames and not {"causes", "steps", "remedies"} & set(quick.frames)
+    few = balance(deck, games=100, skip="stronger,rulings")
+    assert "fewer than 2,500 games" in str(few.notes) and len(few.card("Brute").causes) == 1

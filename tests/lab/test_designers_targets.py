@@ -97,7 +97,7 @@ def test_tune_warns_of_a_stance_that_its_patch_takes_out_of_use():
     deck = LEVEL.with_card("Reef Crab", ability_b="attack +1 when second")
     limits = {"lock": ["attack", "defence", "speed"], "bounds": {"abilities": (1, 9)}}
     found = tune(deck, target={"Reef Crab": 0.66}, second="random", games=4000, budget=20_000, **limits)
-    assert found.choices.query("withers")[["name", "option"]].values.tolist() == [["Reef Crab", "Stance A"]]
+    assert row(found.choices, name="Reef Crab", withers=True).option == "Stance A"
     assert "takes away a choice: Reef Crab's Stance A goes from" in found.statements()[-1].text
 
 

@@ -48,7 +48,7 @@ def balance(
         list[str] | None,
         typer.Option(
             metavar="A,B",
-            help="Any of: removals, abilities, remedies, restrictions, luck, combos, stronger, rulings.",
+            help="Any of: removals, abilities, pages, restrictions, luck, combos, stronger, rulings.",
         ),
     ] = None,
     as_json: Json = False,

@@ -37,7 +37,7 @@ from wildlab.runner.runs import Run, fresh_seed
 from wildlab.stats.jackknife import column_names, sampling_only
 from wildlab.stats.sums import Piece, Sums
 
-PARTS = ("removals", "abilities", "restrictions", "luck", "stronger", "rulings", "combos", "remedies")
+PARTS = ("removals", "abilities", "restrictions", "luck", "stronger", "rulings", "combos", "pages")
 STRONGER = "stronger agent"
 # The survey's games, divided by these, are those of each arm of a trial or a recheck.
 _TRIAL, _ABILITY, _RECHECK = 10, 25, 8
@@ -224,7 +224,7 @@ class Examination:
 
     def _pages(self) -> None:
         """What the cards' pages need beyond the other parts."""
-        if "removals" in self.skip or not self.metrics.removals:
+        if {"removals", "pages"} & set(self.skip) or not self.metrics.removals:
             return
         if self.focus is None and self.survey.games < _FEWEST_FOR_PAGES:
             self.notes.append(
@@ -239,11 +239,9 @@ class Examination:
         for item in filter(self._examined, self.metrics.dealt):
             edge, low, high = (rows[trials.name(item)][column] for column in column_names("edge"))
             off = abs(edge) > self.tolerance and (low > 0 or high < 0)
-            found = {"causes": trials.causes(item)}
-            if "remedies" not in self.skip:
-                steps = trials.steps(item, -int(np.sign(edge)) if off else 0)
-                found["steps"] = trials.step_frame(item, steps)
-                found |= remedy_frames(trials, item, edge, self.tolerance, steps) if off else {}
+            causes, steps = trials.causes(item), trials.steps(item, -int(np.sign(edge)) if off else 0)
+            found = {"causes": causes, "steps": trials.step_frame(item, steps)}
+            found |= remedy_frames(trials, item, edge, self.tolerance, steps) if off else {}
             for name, frame in found.items():
                 parts.setdefault(name, []).append(frame)
         self.frames |= {name: pd.concat(own, ignore_index=True) for name, own in parts.items()}

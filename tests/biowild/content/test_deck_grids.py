@@ -155,10 +155,10 @@ def test_one_card_changes_in_one_line_and_becomes_the_users():
         (
             "Ash Raven",
             {"attack_a": 100},
-            "the change to Ash Raven, row 5, column attack_a: 100 is out of range",
+            "Ash Raven, column attack_a: 100 is out of range",
         ),
         ("Ash Raven", {"ability_a": "win the game"}, "column ability_a"),
-        ("Ash Raven", {"name": "Dusk Owl"}, "already in row"),
+        ("Ash Raven", {"name": "Dusk Owl"}, "the name of another card"),
     ],
 )
 def test_a_bad_change_is_refused(card, columns, cause):
