@@ -104,6 +104,9 @@ def test_a_finding_opens_in_plain_words_and_links_to_its_cards_page(tmp_path, br
     report = browse(tmp_path / "report.html")
     finding = report.locator("#findings li").first
     assert finding.inner_text().startswith("Brute is too strong: whoever gets it wins")
+    assert (
+        "250 games are too few to tell" in finding.inner_text() and "gains most" not in finding.inner_text()
+    )
     finding.get_by_role("link", name="Brute's page").click()
     assert (
         report.locator(":target h2").inner_text() == "Brute"

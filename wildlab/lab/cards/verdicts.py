@@ -8,6 +8,7 @@ import pandas as pd
 from wildlab.lab import claims
 from wildlab.lab.claims import Claim
 
+_FOR_A_CAUSE, _FOR_A_REMEDY = 1000, 2400  # The fewest games on which a verdict states one as a fact.
 Frames = Mapping[str, pd.DataFrame]
 
 
@@ -24,7 +25,7 @@ def cause(frames: Frames, name: str, strong: bool) -> str:
     sure = [
         (abs(row["worth"]), words)
         for row, words in parts
-        if (row["worth_low"] > 0 if strong else row["worth_high"] < 0)
+        if row["games"] >= _FOR_A_CAUSE and (row["worth_low"] > 0 if strong else row["worth_high"] < 0)
     ]
     return f"It {'gains most from' if strong else 'is held back most by'} {max(sure)[1]}." if sure else ""
 
@@ -33,6 +34,8 @@ def cure(frames: Frames, name: str) -> str:
     if not (remedies := rows_for(frames, "remedies", name)):
         return ""
     first = remedies[0]
+    if first["games"] < _FOR_A_REMEDY:
+        return f"Try {first['changes']}; but {first['games']:,} games are too few to tell if that levels it."
     return (
         f"To level it: {first['changes']}."
         + f" But then its {first['loses']} is hardly played." * bool(first["loses"])
