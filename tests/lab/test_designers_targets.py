@@ -103,7 +103,7 @@ def test_tune_warns_of_a_stance_that_its_patch_takes_out_of_use():
 
 def test_tune_names_the_cards_that_miss_a_target_and_are_locked(deck):
     found = tune(deck, target={"rare": (0.1, 0.2)}, lock="rare", **QUICK)
-    assert "but are locked: Sand Viper, Mud Ox." in found.notes[-1]
+    assert "but are locked: Sand Viper, Mud Ox." in " ".join(found.notes)
 
 
 def test_compare_lists_a_new_card_first():

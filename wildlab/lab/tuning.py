@@ -383,7 +383,7 @@ def tuned(run: Run, venue: Venue, limits: Limits) -> Tuning:
         sheet, free = _own_sheet(after, notes), {lever.item for lever in levers}
         locked = {number.item for number in setup.numbers()} - free
         if stuck := [name for name in frames["goals"].query("not met")["name"] if name in locked]:
-            notes.append(f"These miss their targets, but are locked: {', '.join(stuck)}.")
+            notes.insert(0, f"These miss their targets, but are locked: {', '.join(stuck)}.")
         experts = run.lineup.members if run.lineup.experts else 0
         about = after, run.lineup.names, games, run.seed, frames, (*run.notes, *notes)
         result = Tuning(
