@@ -1,5 +1,6 @@
 """Users' agents on Dask, and clusters that are slow, stuck or unlike the client. None may hang or mislead."""
 
+import asyncio
 import ctypes
 import importlib
 import os
@@ -172,13 +173,22 @@ def slow_link(address, bytes_a_second):
 
 
 def test_a_result_that_is_slow_to_download_arrives(shared, tmp_path, monkeypatch, caplog):
+    notice, download = "for the download of their results", running._download
+
+    async def until_noticed(played):
+        """Notices come at doubling intervals, so a download of any fixed length can fall between two."""
+        result = await download(played)
+        await asyncio.to_thread(wait_for, lambda: notice in caplog.text)
+        return result
+
+    monkeypatch.setattr(running, "_download", until_noticed)
     monkeypatch.setattr(running, "_POLL_SECONDS", 0.05)
     monkeypatch.setattr(running, "_NOTICE_SECONDS", 0.2)
     simulate("biowild", games=500, out=tmp_path / "here")
     with slow_link(shared.address, 100_000) as address:
         simulate("biowild", games=500, out=tmp_path / "there", scheduler=address)
     assert contents(tmp_path / "there") == contents(tmp_path / "here")
-    assert "for the download of their results" in caplog.text
+    assert notice in caplog.text
 
 
 @pytest.mark.parametrize("midway", [False, True], ids=["from the start", "midway"])
@@ -192,6 +202,8 @@ def test_a_stopped_worker_is_left_out(shared, tmp_path, monkeypatch, caplog, mid
 
     stopper = threading.Thread(target=stop)
     stopper.start()
+    if not midway:
+        stopper.join()
     try:
         there = simulate("biowild", scheduler=shared.address, out=tmp_path, **options)
     finally:
