@@ -43,23 +43,28 @@ def _holds_a_row(text: str) -> bool:
     return sum(integer(word) is not None for word in words) >= _ROW_NUMBERS
 
 
-def aside(values: Mapping[str, str], required: Sequence[str], groups: Collection[str]) -> str | None:
+def _words(cells: Sequence[str]) -> set[str]:
+    return {cell for cell in map(plain, cells) if cell[:1].isalpha()}
+
+
+def aside(
+    values: Mapping[str, str], required: Sequence[str], groups: Collection[str], unread: Sequence[str] = ()
+) -> str | None:
     """The words of a footnote, a heading or totals. A bare name is none: it may be an unfinished item."""
     filled = [cell for cell in values.values() if cell]
-    words = {cell for cell in map(plain, filled) if cell[:1].isalpha()}
+    complete = all(values.get(name) for name in required)
+    words, least = _words(filled), 2
+    if not words and not complete:
+        words, least = _words(unread), 1  # The label of totals may stand in a column of ids.
     if len(words) == 1 and _SUMMARY.fullmatch(word := words.pop()):
-        return word if len(filled) > 1 else None
+        return word if len(filled) >= least else None
     # A number in an optional column, such as a sum of quantities, does not make a row an item.
     rest = [
         cell for name, cell in values.items() if cell and (name in required or any(map(str.isalpha, cell)))
     ]
     if not rest:
         return filled[0]
-    if (
-        any(integer(plain(cell)) is not None for cell in rest)
-        or _holds_a_row(" ".join(rest))
-        or all(values.get(name) for name in required)
-    ):
+    if complete or any(integer(plain(cell)) is not None for cell in rest) or _holds_a_row(" ".join(rest)):
         return None
     heads_group = len(set(rest)) == 1 and plain(rest[0]).casefold() in groups
     return rest[0] if heads_group or _REMARK.match(rest[0]) else None

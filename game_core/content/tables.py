@@ -186,6 +186,7 @@ class _Table:
             values = self._values(cells)
             found = values.pop(FORMAT_COLUMN, "").rstrip(rows.SEPARATORS)
             filled = [cell for cell in values.values() if cell]
+            unread = [cell for cell, name in zip(cells, self.names, strict=False) if not name]
             trouble: tuple[str | None, str] | None
             if self.separator and rows.swallows(line, self.separator):
                 trouble = None, "a quotation mark opens here and swallows the rows below. Close it"
@@ -194,7 +195,7 @@ class _Table:
             elif comment := self._comment(line):
                 commented += [f"{number} ({quoted(comment)})"] * (len(filled) > 1)
                 continue
-            elif words := rows.aside(values, self.schema.required, groups):
+            elif words := rows.aside(values, self.schema.required, groups, unread):
                 skipped.append(f"{number} ({quoted(words)})")
                 continue
             elif self.grid.uncomputed and UNCOMPUTED in filled:

@@ -6,6 +6,7 @@ import unicodedata
 import pytest
 
 from biowild_env.content.deck import deck_csv, deck_notes
+from game_core import InputError
 from tests.biowild.content.decks import as_csv, clean_deck, edited, read, rows_of, sample_rows
 
 ROWS = sample_rows()
@@ -99,6 +100,26 @@ def test_what_is_left_unread_is_noted(tmp_path, form):
     deck, (note,) = read(tmp_path, content)
     assert deck == clean_deck()
     assert expected in note
+
+
+def with_ids(*more):
+    return [["ID", *HEADER], *([f"C-{n}", *row] for n, row in enumerate(CARDS)), *more]
+
+
+@pytest.mark.parametrize(
+    "row", [["Total", "", "", 178, 70, 92, "", 68, 180, 84], ["Average", "", "", 9.9], ["Count:", 18]]
+)
+def test_totals_may_be_labelled_in_a_column_that_is_not_read(tmp_path, row):
+    deck, notes = read(tmp_path, with_ids(row))
+    assert deck == clean_deck() and f"20 ({row[0]!r})" in notes[-1]
+
+
+def test_an_unread_cell_does_not_hide_a_card(tmp_path):
+    rows = with_ids()
+    rows[1][0] = "Total"
+    assert read(tmp_path, rows)[0] == clean_deck()
+    with pytest.raises(InputError, match="row 20, column name: the name is missing"):
+        read(tmp_path, with_ids(["C-18", "", "", *CARDS[0][2:5], "", *CARDS[0][6:9], ""]))
 
 
 def test_decomposed_accents_are_composed(tmp_path):
