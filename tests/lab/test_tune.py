@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -63,6 +64,9 @@ def test_locks_bounds_and_the_most_changes_are_kept_and_a_miss_is_told(lopsided)
     assert changes["new"].between(3, 12).all() and result.setup.numbers()[0].value >= 8
     assert not result.met and "was not met" in repr(result) and "Runt" in result.statements()[1].text
     assert result.goals["miss"].abs().sum() < result.goals["miss_before"].abs().sum()
+    undone = result.goals.rename(columns={"miss": "miss_before", "miss_before": "miss"})
+    worse = replace(result, frames=result.frames | {"goals": undone})
+    assert ["more than the unchanged" in r.statements()[0].text for r in (worse, result)] == [True, False]
 
 
 def test_a_deck_that_meets_the_target_is_left_alone():

@@ -90,6 +90,10 @@ class Tuning(Study):
         sure = ((frame["miss_low"] >= -room) & (frame["miss_high"] <= room)).sum()
         return f"{within}, {sure} of them beyond doubt" + f". Outside: {names}" * bool(off) + "."
 
+    def _beyond(self, miss: str) -> float:
+        """By how much the goals lie outside their limits, in all."""
+        return float((self.goals[miss].abs() - self.goals.get("leeway", self.tolerance)).clip(lower=0).sum())
+
     def _advice(self) -> str:
         low, high = self.goals["miss_low"], self.goals["miss_high"]
         advice = "Unlock items, widen the bounds or the tolerance, or raise a limit or the budget."
@@ -103,8 +107,10 @@ class Tuning(Study):
     def statements(self) -> list[Statement]:
         size = f"{len(self.changes)} of the {_usual_numbers(self.before) + self.unlocked} numbers"
         if not self.met:
+            worse = " In the fresh games it missed by more than the unchanged content did."
+            worse *= self._beyond("miss") > self._beyond("miss_before")
             verdict = Statement(
-                f"The target was not met. The best patch found changes {size}.", self._advice()
+                f"The target was not met. The best patch found changes {size}.{worse}", self._advice()
             )
         else:
             verdict = Statement(
