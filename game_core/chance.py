@@ -5,7 +5,7 @@ from typing import Any, cast
 import numpy as np
 
 from game_core.events import MAX_SCRIPT, Log
-from game_core.jit import Array, Ints, Record, count, field, inline_rule, lowest, present, rule
+from game_core.jit import Array, Ints, Record, count, field, inline_rule, noinline_rule, nth, present, rule
 
 MAX_SEED = 2**64 - 1
 
@@ -75,15 +75,9 @@ def fraction(stream: Stream) -> float:
     return below(stream, 1 << 24) / (1 << 24)
 
 
-@inline_rule
-def draw(stream: Stream, log: Log, outcomes: int) -> int:
-    """A game's chance: one of `outcomes` equally likely results, unless the log's script names it.
-
-    A scripted log also notes how many outcomes each draw had. To enumerate chance, run a step with a short
-    script, read the size of the first draw beyond it, and run the step again for each outcome.
-    """
-    result = below(stream, outcomes)
-    if present(log) and log.scripted and outcomes > 1:
+@noinline_rule
+def scripted_draw(log: Log, outcomes: int, result: int) -> int:
+    if outcomes > 1:
         if log.draws < MAX_SCRIPT:
             log.outcomes[log.draws] = outcomes
         if log.draws < log.script_length:
@@ -93,11 +87,22 @@ def draw(stream: Stream, log: Log, outcomes: int) -> int:
 
 
 @inline_rule
+def draw(stream: Stream, log: Log, outcomes: int) -> int:
+    """A game's chance: one of `outcomes` equally likely results, unless the log's script names it.
+
+    A scripted log also notes how many outcomes each draw had. To enumerate chance, run a step with a short
+    script, read the size of the first draw beyond it, and run the step again for each outcome.
+    """
+    result = below(stream, outcomes)
+    if present(log) and log.scripted:
+        return scripted_draw(log, outcomes, result)
+    return result
+
+
+@inline_rule
 def pick(stream: Stream, log: Log, bits: int) -> int:
     """A member of a set, drawn at random."""
-    for _ in range(draw(stream, log, count(bits))):
-        bits &= bits - 1
-    return lowest(bits)
+    return nth(bits, draw(stream, log, count(bits)))
 
 
 @rule

@@ -19,6 +19,7 @@ from game_core.jit import (
     Record,
     Rule,
     clear,
+    count,
     field,
     inline_rule,
     per_game,
@@ -27,6 +28,7 @@ from game_core.jit import (
     rule,
     writes,
 )
+from game_core.jit.bits import SPARE, list_members
 from game_core.jit.exports import EXPORTS, RULES, Export, Exports
 
 MAX_ACTIONS = 1024
@@ -66,8 +68,11 @@ class Choices(Record):
     """The legal actions, in no particular order, and the heuristic's score for each."""
 
     count: int = field(np.int64)
-    action: Ints = field(np.int16, MAX_ACTIONS)
+    action: Ints = field(np.int16, MAX_ACTIONS + SPARE)
     score: Floats = field(np.float32, MAX_ACTIONS)
+    # What `offer_each` was last given.
+    last_first: int = field(np.int64)
+    last_set: int = field(np.int64)
 
 
 class Outcome(Record):
@@ -79,6 +84,14 @@ class Outcome(Record):
 def offer(choices: Choices, action: int) -> None:
     choices.action[choices.count] = action
     choices.count += 1
+
+
+@inline_rule
+def offer_each(choices: Choices, first: int, actions: int) -> None:
+    """Offer `first` + each member of a set. It is faster than a loop over `offer`."""
+    list_members(choices.action, choices.count, actions, first)
+    choices.count += count(actions)
+    choices.last_first, choices.last_set = first, actions
 
 
 @per_game
@@ -160,7 +173,7 @@ class Rules:
         return (state,) if first.functions == functions else connected
 
 
-@rule
+@inline_rule
 def begin(state: Any, content: Any, log: Log, seed: Any, deal: int, rotation: int) -> None:
     """Start the game whose chance is deal number `deal` of this seed."""
     clear(state)
@@ -189,8 +202,14 @@ def player_in_seat(state: Any, content: Any, seat: int) -> int:
 
 @inline_rule
 def list_choices(state: Any, content: Any, choices: Choices) -> None:
-    choices.count = 0
+    choices.count = choices.last_set = 0
     legal(state, content, choices)
+
+
+@inline_rule
+def is_one_set(choices: Choices) -> bool:
+    """After `list_choices`: whether one call of `offer_each` gave them all."""
+    return choices.count == count(choices.last_set)
 
 
 @rule

@@ -139,6 +139,8 @@ class Game:
     generator: Generator | None = None
     # Agents that come with it, by name. Each is made from a number of threads, or None.
     agents: Mapping[str, Callable[[int | None], Any]] = field(default_factory=dict)
+    # For a small game: compile its rules into each kernel. It runs faster, but an edit recompiles them all.
+    inlined: bool = False
     _connected: tuple[Any, ...] = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -146,7 +148,10 @@ class Game:
             raise ValueError(f"{self.title} has {len(self.actions)} actions; the limit is {MAX_ACTIONS}")
         if len({kind % MAX_KINDS for kind in self.events}) < len(self.events.__members__):
             raise ValueError(f"{self.title}'s events need different numbers below {MAX_KINDS}")
-        connected = self.rules.export(self.title, self.state, self.observation, [play_compiled])
+        if self.inlined:
+            connected = self.rules.connect(self.state)
+        else:
+            connected = self.rules.export(self.title, self.state, self.observation, [play_compiled])
         object.__setattr__(self, "_connected", connected)
         if self.expertise:
             self.expertise.export(self.title, self.state)

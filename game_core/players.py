@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from game_core.chance import Stream, below, fraction
-from game_core.contract import Choices, advise, apply, list_choices, player_in_seat
+from game_core.contract import Choices, advise, apply, is_one_set, list_choices, player_in_seat
 from game_core.events import MAX_SEATS, Log
-from game_core.jit import Ints, Record, Table, field, inline_rule, scratch
+from game_core.jit import Ints, Record, Table, field, inline_rule, nth, scratch
 from game_core.jit.compiler import library_rule
 
 
@@ -22,6 +22,7 @@ class Player(IntEnum):
 
 class Players(Record):
     in_seat: Ints = field(np.int8, MAX_SEATS)  # A `Player` for each seat.
+    one_stream: bool = field(np.bool_)  # They all draw from seat 0's.
     decisions: int = field(np.int64)  # How many the last `play_compiled` made.
 
 
@@ -50,11 +51,21 @@ def player_of(name: str) -> Player:
 
 
 @inline_rule
+def random_action(state: Any, content: Any, stream: Stream) -> int:
+    choices = scratch(Choices)
+    list_choices(state, content, choices)
+    place = below(stream, choices.count)
+    if is_one_set(choices):
+        return choices.last_first + nth(choices.last_set, place)
+    return choices.action[place]
+
+
+@inline_rule
 def choose(state: Any, content: Any, player: int, stream: Stream, choices: Choices) -> int:
     """A compiled agent's action. The heuristic adds up to 1 to each score, which mixes near-ties."""
-    list_choices(state, content, choices)
     if player == Player.RANDOM:
-        return choices.action[below(stream, choices.count)]
+        return random_action(state, content, stream)
+    list_choices(state, content, choices)
     advise(state, content, choices)
     best = 0
     for index in range(choices.count):
@@ -66,6 +77,7 @@ def choose(state: Any, content: Any, player: int, stream: Stream, choices: Choic
 
 @inline_rule
 def take_seats(state: Any, content: Any, by_player: Ints, players: Players) -> None:
+    players.one_stream = False
     for seat in range(content.seats):
         players.in_seat[seat] = by_player[player_in_seat(state, content, seat)]
 
@@ -73,7 +85,7 @@ def take_seats(state: Any, content: Any, by_player: Ints, players: Players) -> N
 @library_rule
 def play_compiled(state: Any, content: Any, log: Log, seats: Seats, players: Players, action: int) -> None:
     """Take the action unless it is negative, then play on to the end or to the turn of an agent in Python."""
-    choices, made = scratch(Choices), 0
+    choices, made, own = scratch(Choices), 0, players.one_stream - 1
     while True:
         if action >= 0:
             apply(state, content, log, action)
@@ -82,6 +94,6 @@ def play_compiled(state: Any, content: Any, log: Log, seats: Seats, players: Pla
         player = players.in_seat[state.to_move]
         if player == Player.PYTHON:
             break
-        action = choose(state, content, player, seats.streams[state.to_move], choices)
+        action = choose(state, content, player, seats.streams[state.to_move & own], choices)
         made += 1
     players.decisions = made

@@ -25,7 +25,7 @@ from biowild_env.rules.usable import update_usable, usable
 from biowild_env.state import Content, State, card_at, holds, rival
 from biowild_env.vocabulary import Pick, Tally, Verb
 from game_core.chance import draw, fork, shuffle
-from game_core.contract import Choices, Outcome, offer
+from game_core.contract import Choices, Outcome, offer, offer_each
 from game_core.events import NOBODY, NOTHING, Log, report
 from game_core.jit import (
     Ints,
@@ -40,6 +40,15 @@ from game_core.jit import (
     noinline_rule,
     rule,
     scratch,
+)
+
+# Each step moves half of the bits of a set up by so much, and keeps these.
+_SPREADING = (
+    (16, 0x0000FFFF0000FFFF),
+    (8, 0x00FF00FF00FF00FF),
+    (4, 0x0F0F0F0F0F0F0F0F),
+    (2, 0x3333333333333333),
+    (1, 0x5555555555555555),
 )
 
 
@@ -261,9 +270,11 @@ def run(state: State, content: Content, log: Log) -> None:
 
 
 @inline_rule
-def offer_each(choices: Choices, move: int, places: int) -> None:
-    for place in members(places):
-        offer(choices, move + place)
+def in_both_stances(places: int) -> int:
+    """Place p becomes the members 2p and 2p + 1, as the actions that lay a card are numbered."""
+    for shift, kept in _SPREADING:
+        places = (places | places << shift) & kept
+    return 3 * places
 
 
 @inline_rule
@@ -286,9 +297,7 @@ def offer_answers(state: State, content: Content, choices: Choices) -> None:
 def legal(state: State, content: Content, choices: Choices) -> None:
     seat = state.to_move
     if state.phase == Phase.PLACE:
-        for place in members(state.unplaced[seat]):
-            for stance in range(STANCES):
-                offer(choices, Move.PLACE + STANCES * place + stance)
+        offer_each(choices, Move.PLACE, in_both_stances(state.unplaced[seat]))
     elif state.phase == Phase.STANCE:
         offer(choices, Move.KEEP_STANCE)
         offer(choices, Move.TURN_TO + (state.stance[state.line[seat, state.round]] ^ 1))

@@ -35,9 +35,9 @@ from dei_env.rules.stack import push, push_deed, top
 from dei_env.rules.weather import turn_weather, weather_strikes
 from dei_env.state import Content, Frame, State
 from dei_env.vocabulary import Perk, Primitive, Trigger
-from game_core.contract import Choices, offer
+from game_core.contract import Choices, offer_each
 from game_core.events import NOTHING, Log, is_watched, report, report_pending
-from game_core.jit import clear, inline_rule, lowest, members, rule
+from game_core.jit import clear, inline_rule, lowest, rule
 
 ADVANTAGE_PHASE = 1
 MISSION_PHASE = 2
@@ -239,9 +239,7 @@ def reset(state: State, content: Content, log: Log) -> None:
 @inline_rule
 def legal(state: State, content: Content, choices: Choices) -> None:
     frame = top(state)
-    first = BLOCK * BLOCK_OF[frame.task]
-    for choice in members(frame.options):
-        offer(choices, first + choice)
+    offer_each(choices, BLOCK * BLOCK_OF[frame.task], frame.options)
 
 
 @inline_rule

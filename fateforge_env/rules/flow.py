@@ -25,9 +25,9 @@ from fateforge_env.rules.scoring import lacking, objectives_met, report_points, 
 from fateforge_env.rules.turns import act, aim, list_acts, prepare, preparing_options
 from fateforge_env.state import Content, State, has, partner, scene_of, seat_of
 from game_core.chance import fork, pick
-from game_core.contract import Choices, offer
+from game_core.contract import Choices, offer_each
 from game_core.events import NOBODY, Log, report, used
-from game_core.jit import count, inline_rule, lowest, members, rule
+from game_core.jit import count, inline_rule, lowest, rule
 
 
 @inline_rule
@@ -220,8 +220,7 @@ def reset(state: State, content: Content, log: Log) -> None:
 @rule
 def legal(state: State, content: Content, choices: Choices) -> None:
     for word in range(2):
-        for action in members(state.options[word]):
-            offer(choices, WORD * word + action)
+        offer_each(choices, WORD * word, state.options[word])
 
 
 @rule

@@ -1,6 +1,6 @@
 """What compiled code is written with: records, `@rule`, `@kernel` and a few primitives."""
 
-from game_core.jit.bits import count, lowest, members
+from game_core.jit.bits import count, lowest, members, nth
 from game_core.jit.boundary import SEATS, SOME, reads, writes
 from game_core.jit.compiler import Kernel, Rule, inline_rule, kernel, noinline_rule, per_game, rule
 from game_core.jit.memory import (
@@ -41,6 +41,7 @@ __all__ = [
     "lowest",
     "members",
     "noinline_rule",
+    "nth",
     "optional_row",
     "overlay",
     "per_game",

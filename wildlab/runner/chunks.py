@@ -16,7 +16,18 @@ from game_core.jit import SEATS, SOME, Array, Ints, Record, field, inline_rule, 
 from game_core.players import Seats
 from wildlab.agents.lineup import Lineup
 from wildlab.stats.sums import Sums, padded
-from wildlab.stats.tally import MAX_POINTS, MOMENTS, WHOLE, Measure, Tally, add_game, end_cluster, whole_sums
+from wildlab.stats.tally import (
+    MAX_POINTS,
+    MOMENTS,
+    WHOLE,
+    Measure,
+    Tally,
+    add_game,
+    add_lone_game,
+    end_cluster,
+    settle_lone_games,
+    whole_sums,
+)
 
 _LOW_BITS = 2**31 - 1
 
@@ -45,7 +56,15 @@ Held: TypeAlias = Annotated[Array, writes(np.uint8, "games", SEATS, None, option
 @inline_rule
 def seat_players(state: Any, content: Any, log: Log, plan: ChunkPlan, seats: Seats, game: int) -> None:
     """Start a game of the run. `log` is that of its rotation, game % seats."""
-    begin(state, content, log, plan.seed, game // plan.games_per_deal, game % content.seats)
+    seat_in_rotation(state, content, log, plan, seats, game, game % content.seats)
+
+
+@inline_rule
+def seat_in_rotation(
+    state: Any, content: Any, log: Log, plan: ChunkPlan, seats: Seats, game: int, rotation: int
+) -> None:
+    deal = game // plan.games_per_deal if plan.games_per_deal > 1 else game
+    begin(state, content, log, plan.seed, deal, rotation)
     state.remembers = plan.remembers
     for seat in range(content.seats):
         start(seats.streams[seat], plan.seed, game, plan.agent_lane + seat)
@@ -68,9 +87,20 @@ def count_game(
         player = log.holder[index] - rotation
         player += content.seats * (player < 0)
         held[i, player, log.held[index]] = min(held[i, player, log.held[index]] + 1, 255)
+    if plan.games_per_deal == 1 and add_lone_game(
+        tally, result, log, content.seats, rotation, plan.cooperative
+    ):
+        return
     add_game(tally, result, log, content.seats, rotation, plan.cooperative)
     if (plan.first + i + 1) % plan.games_per_deal == 0:
         end_cluster(tally)
+
+
+@inline_rule
+def close_books(tally: Tally) -> None:
+    """After a chunk's last `count_game`."""
+    end_cluster(tally)
+    settle_lone_games(tally)
 
 
 def origin_column(origin: str) -> str:
@@ -121,9 +151,9 @@ class Chunk:
         self.outputs = self.tallies, results, self.decisions, self.held
 
     def origins(self) -> Array:
-        """With `holdings`: the points by source, game and player. Games of one rotation share a log."""
-        seats, gains = self.setup.seats, self._totals.copy()
-        gains[:, seats:] -= self._totals[:, :-seats]
+        """With `holdings`: the points by source, game and player. The games take the logs in turn."""
+        logs, gains = len(self.logs), self._totals.copy()
+        gains[:, logs:] -= self._totals[:, :-logs]
         signed: Array = gains << 1 >> 1
         return signed
 
@@ -138,7 +168,7 @@ class Chunk:
         """What `Totals` reads."""
         seats, kinds = self.setup.seats, max((k % MAX_KINDS for k in self.setup.game.events), default=0) + 1
         events = np.zeros((seats + 1, MAX_KINDS, 2), np.int64)
-        for rotation, by_seat in enumerate(self.logs["totals"]):
+        for rotation, by_seat in enumerate(self.logs["totals"]):  # There may be several logs for each.
             order = [0, *((np.arange(seats) + rotation) % seats + 1)]
             events += by_seat[order].view(np.int64).reshape(events.shape)
         sums: Sums = {
@@ -150,9 +180,19 @@ class Chunk:
         for measure in np.flatnonzero(measures[:, MOMENTS.index("count")]):
             sums[f"measure {measure}"] = measures[measure].copy()
         for player, points in enumerate(self.points.T):
-            for score, games in zip(*np.unique(points, return_counts=True), strict=True):
+            for score, games in zip(*_counted(points), strict=True):
                 sums[f"points {player} {score}"] = int(games)
         return sums
+
+
+def _counted(points: Array) -> tuple[Array, Array]:
+    """The different scores, and how often each occurs. Counting is faster than sorting, if they lie close."""
+    points = points.astype(np.intp)
+    lowest = points.min(initial=0)
+    if points.max(initial=0) - lowest > len(points):
+        return np.unique(points, return_counts=True)
+    counts = np.bincount(points - lowest if lowest else points)
+    return np.flatnonzero(counts) + lowest, counts[counts > 0]
 
 
 def require_countable(*tallies: Array) -> None:

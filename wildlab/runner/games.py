@@ -18,19 +18,21 @@ from wildlab.runner.chunks import (
     Results,
     Tallies,
     Totals,
+    close_books,
     count_game,
     games_per_deal,
     require_countable,
-    seat_players,
+    seat_in_rotation,
 )
 from wildlab.runner.engine import Engine
 from wildlab.runner.jobs import Pace
 from wildlab.runner.lockstep import games_at_once, play_in_step, searches
+from wildlab.runner.policies import compiled_policies, play_policies
 from wildlab.runner.threads import Threads
 from wildlab.stats.sums import Piece
-from wildlab.stats.tally import end_cluster
 
 _FEWEST_DEALS = 64
+_MOST_DEALS = 2**18  # It keeps little for each game.
 _CHUNK_GAMES = 65_536
 _SEARCHED_CHUNK_GAMES = 256
 _BATCHES_A_CHUNK = 8
@@ -49,19 +51,23 @@ def play_games(
 ) -> None:
     content, plan, tally = row(contents, 0), row(plans, 0), row(tallies, 0)
     state, seats, players = scratch(row(states, 0)), scratch(Seats), scratch(Players)
+    rotation = plan.first % content.seats
     for i in range(len(decisions)):
-        log = row(logs, (plan.first + i) % content.seats)
-        seat_players(state, content, log, plan, seats, plan.first + i)
+        log = row(logs, rotation)
+        seat_in_rotation(state, content, log, plan, seats, plan.first + i, rotation)
+        rotation = rotation + 1 if rotation + 1 < content.seats else 0
         take_seats(state, content, plan.player, players)
         play_compiled(state, content, log, seats, players, NOTHING)
         decisions[i] = players.decisions
         count_game(state, content, log, plan, tally, i, results, held)
-    end_cluster(tally)
+    close_books(tally)
 
 
 def played(chunk: Chunk, referee: Array | None = None) -> Chunk:
     setup = chunk.setup
-    if referee is not None or Player.PYTHON in chunk.lineup.players:
+    if referee is None and (policies := compiled_policies(setup, chunk.lineup)):
+        play_policies(chunk, policies)
+    elif referee is not None or Player.PYTHON in chunk.lineup.players:
         play_in_step(chunk, referee)
     else:
         given = setup.game.state.zeros(), setup.content, chunk.plans, chunk.logs
@@ -99,7 +105,10 @@ class SimulationJob:
     players: int = 0
 
     def pace(self, threads: int) -> Pace:
-        return pace_of(self.setup, [self.lineup], games_per_deal(self.setup, self.lineup), threads)
+        pace = pace_of(self.setup, [self.lineup], games_per_deal(self.setup, self.lineup), threads)
+        if compiled_policies(self.setup, self.lineup):
+            pace = pace._replace(at_once=0, fewest=_FEWEST_DEALS * pace.group)
+        return pace._replace(most_deals=_MOST_DEALS)
 
     def play(self, first: int, end: int, rows: bool) -> Piece:
         span = self.start + first, self.start + end

@@ -19,6 +19,7 @@ class Pace(NamedTuple):
     fewest: int  # A smaller piece is mostly overhead.
     learns: bool = False  # It has experts, which learn when it first plays, even no game.
     agents: tuple[Any, ...] = ()  # Those that are objects, and not compiled players.
+    most_deals: int = 2**15  # Of a piece, to bound its memory.
 
 
 class Job(Protocol):

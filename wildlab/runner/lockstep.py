@@ -56,6 +56,7 @@ from wildlab.runner.chunks import (
     Plans,
     Results,
     Tallies,
+    close_books,
     count_game,
     require_countable,
     seat_players,
@@ -135,7 +136,7 @@ def carry_out(
                 end_cluster(own)
         if len(logs):
             count_game(state, content, log, plan, tally, i, results, held)
-    end_cluster(tally)
+    close_books(tally)
 
 
 @rule

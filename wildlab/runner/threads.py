@@ -10,7 +10,6 @@ from game_core.jit.mode import in_python
 from wildlab.runner.jobs import Job
 from wildlab.stats.sums import Piece
 
-_MOST_DEALS = 32768
 Timed: TypeAlias = tuple[Piece, float]
 
 
@@ -75,7 +74,8 @@ def pieces(
     cut: Callable[[int], int] | None = None,
 ) -> Generator[Piece]:
     """Games `first` to `end` - 1. `cut` gives the furthest that a piece may reach from a game."""
-    group, _, at_once, fewest, *_ = job.pace(workers.threads)
+    pace = job.pace(workers.threads)
+    group, at_once, fewest = pace.group, pace.at_once, pace.fewest
     pending: deque[Callable[[], Timed]] = deque()
     size = at_once or fewest
     try:
@@ -88,7 +88,7 @@ def pieces(
                 first = stop
             piece, seconds = pending.popleft()()
             yield piece
-            deals = min(int(piece.games / group * workers.seconds / (seconds + 1e-6)), _MOST_DEALS)
+            deals = min(int(piece.games / group * workers.seconds / (seconds + 1e-6)), pace.most_deals)
             size = at_once or max(group * deals, fewest)
     finally:
         workers.drop()

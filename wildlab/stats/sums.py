@@ -16,6 +16,8 @@ Sums: TypeAlias = dict[str, Any]
 
 def padded(values: Any, shape: tuple[int, ...]) -> Any:
     """With zeros at the ends of its axes, up to this shape."""
+    if all(own >= size for own, size in zip(values.shape, shape, strict=True)):
+        return values
     return np.pad(values, [(0, max(size - own, 0)) for own, size in zip(values.shape, shape, strict=True)])
 
 

@@ -16,6 +16,7 @@ from game_core.jit import Array, Ints, Record, Table, clear, field, inline_rule,
 WHOLE = 27720  # A whole win. Every share among up to 12 winners is a whole number of these.
 MAX_POINTS = 2 * 10**9  # Of a cluster, so that its square fits in `CARRY`.
 CARRY = 2**62  # A sum of squares is kept below this, and counts how often it got there.
+_USUAL_POINTS = 2**14  # The squares of such points and margins, over 2**31 games, need no carry.
 
 
 class Measure(IntEnum):
@@ -61,6 +62,17 @@ class Carries(Record):
     points_squared: int = field(np.int32)
 
 
+class Singles(Record):
+    """Sums over games that are clusters by themselves, laid out to be added as two vectors."""
+
+    # The count, share, margin and points; then 0, and the squares of the last three.
+    of: Ints = field(np.int64, 8)
+
+
+class BySeat(Record):
+    seat: Table[Singles] = field(Singles, MAX_SEATS)
+
+
 class Tally(Record):
     games: int = field(np.int64)
     sums: Table[Moments] = field(Moments, Measure.END)
@@ -71,6 +83,12 @@ class Tally(Record):
     touched: Ints = field(np.int16, Measure.END)
     touched_count: int = field(np.int64)
     largest: int = field(np.int64)  # Of the clusters' points and margins, without its sign.
+    # For `add_lone_game`.
+    singles: Table[Singles] = field(Singles, Measure.END)
+    lone_games: int = field(np.int64)
+    lone_shared: int = field(np.int64)
+    looks: int = field(np.int64)
+    last_look: Ints = field(np.int64, MAX_ITEMS)
 
 
 class Results(Record):
@@ -91,6 +109,14 @@ def add(tally: Tally, measure: int, result: Result) -> None:
     cluster.points += result.points
 
 
+@inline_rule
+def result_of(result: Result, outcome: Outcome, seats: int, seat: int, cooperative: bool) -> None:
+    result.count = 1
+    result.share = int(outcome.share[seat] * WHOLE + 0.5)
+    result.margin = margin(outcome, seats, seat, cooperative)
+    result.points = outcome.points[seat]
+
+
 @rule
 def add_game(tally: Tally, outcome: Outcome, log: Log, seats: int, rotation: int, cooperative: bool) -> None:
     tally.games += 1
@@ -100,10 +126,7 @@ def add_game(tally: Tally, outcome: Outcome, log: Log, seats: int, rotation: int
     for seat in range(seats):
         player = seat - rotation + seats * (seat < rotation)
         result = results[seat]
-        result.count = 1
-        result.share = int(outcome.share[seat] * WHOLE + 0.5)
-        result.margin = margin(outcome, seats, seat, cooperative)
-        result.points = outcome.points[seat]
+        result_of(result, outcome, seats, seat, cooperative)
         add(tally, Measure.PLAYER + player, result)
         add(tally, Measure.SEAT + seat, result)
         add(tally, Measure.PLAYER_IN_SEAT + player * MAX_SEATS + seat, result)
@@ -142,6 +165,87 @@ def end_cluster(tally: Tally) -> None:
             tally.carries[tally.touched[index]].points_squared += 1
         clear(cluster)
     tally.touched_count = 0
+
+
+@inline_rule
+def add_single(sums: Singles, more: Singles) -> None:
+    for index in range(len(sums.of)):
+        sums.of[index] += more.of[index]
+
+
+@inline_rule
+def add_lone_game(
+    tally: Tally, outcome: Outcome, log: Log, seats: int, rotation: int, cooperative: bool
+) -> bool:
+    """The quick way, for a game that is a cluster by itself. `settle_lone_games` must follow the last.
+
+    It counts nothing and returns False if the game has vast points, or an item with several holders.
+    """
+    singles, result, shared, usual = scratch(BySeat).seat, scratch(Result), False, True
+    for seat in range(seats):
+        result_of(result, outcome, seats, seat, cooperative)
+        own = singles[seat].of
+        own[0], own[1], own[2], own[3] = 1, result.share, result.margin, result.points
+        own[4], own[5], own[6], own[7] = 0, result.share**2, result.margin**2, result.points**2
+        shared |= (result.share > 0) & (result.share < WHOLE)
+        usual &= abs(result.points) < _USUAL_POINTS
+    tally.looks += 1
+    for index in range(log.holdings):
+        usual &= tally.last_look[log.held[index]] != tally.looks
+        tally.last_look[log.held[index]] = tally.looks
+    if not usual:
+        return False
+    tally.lone_games += 1
+    tally.lone_shared += shared
+    for seat in range(seats):
+        player = seat - rotation + seats * (seat < rotation)
+        add_single(tally.singles[Measure.PLAYER_IN_SEAT + player * MAX_SEATS + seat], singles[seat])
+    for index in range(log.holdings):
+        add_single(tally.singles[Measure.ITEM + log.held[index]], singles[log.holder[index]])
+    log.holdings = 0
+    return True
+
+
+@rule
+def widen(sums: Moments, singles: Singles) -> None:
+    """Each of these clusters has a count of 1."""
+    count, share, lead, points = singles.of[0], singles.of[1], singles.of[2], singles.of[3]
+    sums.clusters += count
+    sums.games += count
+    sums.count += count
+    sums.count_squared += count
+    sums.share += share
+    sums.share_squared += singles.of[5]
+    sums.share_by_count += share
+    sums.margin += lead
+    sums.margin_squared += singles.of[6]
+    sums.margin_by_count += lead
+    sums.points += points
+    sums.points_squared += singles.of[7]
+    sums.points_by_count += points
+
+
+@rule
+def settle_lone_games(tally: Tally) -> None:
+    """Move their sums to where the others' are. A player's and a seat's follow from a player's in a seat."""
+    if not tally.lone_games:
+        return
+    shared = tally.singles[Measure.SHARED_WIN].of
+    shared[0], shared[1], shared[5] = (
+        tally.lone_games,
+        WHOLE * tally.lone_shared,
+        WHOLE**2 * tally.lone_shared,
+    )
+    for measure in range(Measure.END):
+        singles, place = tally.singles[measure], measure - Measure.PLAYER_IN_SEAT
+        if singles.of[0]:
+            widen(tally.sums[measure], singles)
+            if 0 <= place < MAX_SEATS * MAX_SEATS:
+                widen(tally.sums[Measure.PLAYER + place // MAX_SEATS], singles)
+                widen(tally.sums[Measure.SEAT + place % MAX_SEATS], singles)
+            clear(singles)
+    tally.games += tally.lone_games
+    tally.lone_games = tally.lone_shared = 0
 
 
 def whole_sums(tallies: Array, measures: int) -> Array:

@@ -2,14 +2,21 @@
 
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.core.imputils import RefType, iternext_impl
 from numba.extending import lower_builtin, models, register_model, type_callable
 
-from game_core.jit.bits import count, lowest, members
-from game_core.jit.native.views import WORD
+from game_core.jit.bits import SPARE, count, list_members, lowest, members, nth
+from game_core.jit.native.pipeline import has_feature
+from game_core.jit.native.views import BYTE, WORD, View, check_index, mark_field
+
+_SHORT = ir.IntType(16)
+_BYTES, _SHORTS = ir.VectorType(BYTE, 8), ir.VectorType(_SHORT, 8)
+# For each set that fits in a byte, its members as the bytes of a word.
+_LISTED = [int.from_bytes(bytes(members(bits)), "little") for bits in range(256)]
 
 
 class _Members(types.SimpleIteratorType):
@@ -32,6 +39,72 @@ def _type_members(context: Any) -> Any:
 @type_callable(lowest)
 def _type_number(context: Any) -> Any:
     return lambda bits: types.int64(types.int64)
+
+
+@type_callable(nth)
+def _type_nth(context: Any) -> Any:
+    return lambda bits, place: types.int64(types.int64, types.int64)
+
+
+@type_callable(list_members)
+def _type_list_members(context: Any) -> Any:
+    def typed(target: Any, place: Any, bits: Any, first: Any) -> Any:
+        fits = target.layout.base == np.int16 and len(target.layout.shape) == 1
+        return types.none(target, types.int64, types.int64, types.int64) if fits else None
+
+    return typed
+
+
+@lower_builtin(nth, types.int64, types.int64)
+def _nth(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    """With BMI2 it has no loop, whose random length the processor would mispredict."""
+    bits, place = args
+    if has_feature("bmi2"):
+        kind = ir.FunctionType(WORD, [WORD, WORD])
+        deposit = cgutils.get_or_insert_function(builder.module, kind, "llvm.x86.bmi.pdep.64")
+        return _lowest(context, builder, None, [builder.call(deposit, [builder.shl(WORD(1), place), bits])])
+    left = cgutils.alloca_once_value(builder, bits)
+    with cgutils.for_range(builder, place):
+        builder.store(builder.and_(rest := builder.load(left), builder.sub(rest, WORD(1))), left)
+    return _lowest(context, builder, None, [builder.load(left)])
+
+
+def listed_bytes(builder: Any, byte: Any) -> Any:
+    """The members of a set below 256, as a vector of eight bytes that ends in zeros."""
+    table = builder.module.globals.get("listed_members") or cgutils.global_constant(
+        builder, "listed_members", ir.ArrayType(WORD, 256)(_LISTED)
+    )
+    return builder.bitcast(builder.load(builder.gep(table, [WORD(0), byte])), _BYTES)
+
+
+@lower_builtin(list_members, View, types.int64, types.int64, types.int64)
+def _list_members(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    """Sixteen bits at a time: each byte is looked up, and stored as a vector of eight places."""
+    view, (target, place, bits, first) = signature.args[0], args
+    end = builder.add(builder.add(place, builder.ctpop(bits)), WORD(SPARE - 1))
+    for index in (place, end):
+        check_index(context, builder, index, WORD(view.layout.shape[0]), view.label)
+    kept = [cgutils.alloca_once_value(builder, value) for value in (place, bits, first)]
+    loop, done = builder.append_basic_block(), builder.append_basic_block()
+    builder.branch(loop)
+    builder.position_at_end(loop)
+    place, bits, first = map(builder.load, kept)
+    for _ in range(SPARE // 8):
+        byte = builder.and_(bits, WORD(255))
+        listed = listed_bytes(builder, byte)
+        start = builder.insert_element(_SHORTS(ir.Undefined), builder.trunc(first, _SHORT), WORD(0))
+        starts = builder.shuffle_vector(start, start, ir.VectorType(ir.IntType(32), 8)(None))
+        address = builder.bitcast(builder.gep(target, [builder.add(place, place)]), _SHORTS.as_pointer())
+        mark_field(
+            builder, builder.store(builder.add(builder.zext(listed, _SHORTS), starts), address, 2), view.label
+        )
+        place, first = builder.add(place, builder.ctpop(byte)), builder.add(first, WORD(8))
+        bits = builder.lshr(bits, WORD(8))
+    for value, space in zip((place, bits, first), kept, strict=True):
+        builder.store(value, space)
+    builder.cbranch(cgutils.is_not_null(builder, bits), loop, done)
+    builder.position_at_end(done)
+    return context.get_dummy_value()
 
 
 @lower_builtin(count, types.int64)

@@ -15,6 +15,9 @@ from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.typed_passes import NopythonRewrites
 from numba.core.untyped_passes import IRProcessing
 
+# In bytes of bytecode. Up to here, calls cost more than copies: every rule that may be inlined is.
+_INLINED_WHOLE = 80_000
+
 
 def require_hooks(owner: object, *names: str) -> None:
     """Overriding a private name that numba no longer has would do nothing, without a word."""
@@ -30,15 +33,24 @@ require_hooks(JITCodeLibrary, "_optimize_functions", "_optimize_final_module")
 
 
 class _Codegen(JITCPUCodegen):
-    """Without AVX-512. A few stray 512-bit instructions make some Xeons run all the rest a quarter slower."""
+    """Without two extensions.
+
+    A few stray AVX-512 instructions make some Xeons run all the rest a quarter slower, and SSE4a's `insertq`
+    takes hundreds of cycles on some EPYCs.
+    """
 
     def _customize_tm_features(self) -> str:
-        return str(super()._customize_tm_features()).replace("+avx512", "-avx512")
+        return str(super()._customize_tm_features()).replace("+avx512", "-avx512").replace("+sse4a", "-sse4a")
 
 
 @cache
 def codegen() -> _Codegen:
     return _Codegen("wildlab")
+
+
+def has_feature(name: str) -> bool:
+    """Whether the code may use this extension of the processor's instructions."""
+    return f"+{name}" in codegen().magic_tuple()[2].split(",")
 
 
 class Library(JITCodeLibrary):
@@ -50,6 +62,7 @@ class Library(JITCodeLibrary):
         # The games' libraries that it calls by symbol, and the one that it is.
         self.needs: set[Any] = set()
         self.provides: Any = None
+        self.bytecode = 0  # The size of a rule, with a copy of another for each call that may be inlined.
         self.enable_object_caching()
 
     def finalize(self) -> None:
@@ -77,10 +90,13 @@ class Library(JITCodeLibrary):
                 passes.run(function, builder)
 
     def _optimize_final_module(self) -> None:
+        small = sum(callee.bytecode for callee in self.callees) < _INLINED_WHOLE
         # Private symbols let LLVM drop and merge rules, and cannot clash with another cached kernel's.
         for function in self.get_defined_functions():
             if function.name not in self._exported:
                 function.linkage = "internal"
+            if small and not any(b"noinline" in attribute for attribute in function.attributes):
+                function.add_function_attribute("alwaysinline")
         passes, builder = self._codegen._module_pass_manager(slp_vectorize=True)
         passes.run(self._final_module, builder)
 

@@ -12,7 +12,7 @@ from numba.core.typing.templates import AbstractTemplate, fold_arguments
 from numba.extending import lower_builtin
 
 from game_core.jit.exports import Layout
-from game_core.jit.native import bits, hardware, library, memory, vectors  # noqa: F401  For the primitives.
+from game_core.jit.native import bits, hardware, library, memory, sparse  # noqa: F401  For the primitives.
 from game_core.jit.native.pipeline import Library, Pipeline
 from game_core.jit.native.views import DECLARED
 
@@ -87,6 +87,9 @@ class NativeRule:
         result = compiler.compile_extra(*contexts, self._function, args, returns, flags, {}, None, Pipeline)
         if self._noinline:
             result.library.get_function(result.fndesc.llvm_func_name).add_function_attribute("noinline")
+        else:
+            own = len(self._function.__code__.co_code)
+            result.library.bytecode = own + sum(callee.bytecode for callee in result.library.callees)
         return result
 
 

@@ -77,13 +77,13 @@ def _type_total(context: Any) -> Any:
     return lambda vector: types.float64(VECTOR)
 
 
-def _shuffled(builder: Any, vector: Any, lanes: list[int]) -> Any:
+def shuffled(builder: Any, vector: Any, lanes: list[int]) -> Any:
     return builder.shuffle_vector(vector, vector, ir.VectorType(_INT, len(lanes))(lanes))
 
 
 def _every(builder: Any, number: Any) -> Any:
     first = builder.insert_element(_FLOATS(ir.Undefined), builder.fptrunc(number, ir.FloatType()), _INT(0))
-    return _shuffled(builder, first, [0] * WIDTH)
+    return shuffled(builder, first, [0] * WIDTH)
 
 
 def _define(instruction: str, *operations: Any) -> None:
@@ -151,6 +151,6 @@ def _root(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 def _total(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     lanes, half = args[0], WIDTH // 2
     while half:
-        low, high = (_shuffled(builder, lanes, list(range(first, first + half))) for first in (0, half))
+        low, high = (shuffled(builder, lanes, list(range(first, first + half))) for first in (0, half))
         lanes, half = builder.fadd(low, high), half // 2
     return builder.fpext(builder.extract_element(lanes, _INT(0)), ir.DoubleType())

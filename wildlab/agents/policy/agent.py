@@ -191,6 +191,13 @@ class Policy:
         shares = self.network.probabilities(observations, masks, self.threads)
         return shares[:, order.actions.argsort()] if order else shares
 
+    def compiles_on(self, setup: Setup) -> bool:
+        """Whether a kernel may run its network on this game's observations as they are, in place of `act`."""
+        if type(self.network) is not Network or "act" in vars(self) or self._reordering(setup):
+            return False
+        layout = setup.game.layout(self.layout)
+        return self.network.packs and self.network.sizes == (layout.observation.size(), len(layout.actions))
+
     def _reordering(self, setup: Setup) -> Reordering | None:
         """If it learnt the shipped content in v0, and this is that content in another order."""
         if self.layout != NATIVE or not (learnt := self.manifest.get("content_digest")):

@@ -10,10 +10,9 @@ from game_core.game import Setup
 from game_core.jit import Array, row
 from game_core.layouts import NATIVE
 from game_core.threads import thread_count, together
-from wildlab.agents.search.mcts import SearchNode, SearchPlan, search
+from wildlab.agents.search.mcts import MOST_KEYS, SearchNode, SearchPlan, search
 
 MAX_SIMULATIONS = 100_000
-_MOST_NODES = 2**17
 _SIMULATIONS_A_CALL = 2000  # Then Python gets to see a Ctrl-C.
 _WORTHS: WeakKeyDictionary[Setup, tuple[float, float]] = WeakKeyDictionary()
 
@@ -40,7 +39,7 @@ class Search:
         plan.win_worth, plan.point_worth = _WORTHS.get(setup, (0.0, 0.0))
         actions, taken = np.zeros(len(states), np.int64), np.zeros(1, np.int64)
         given = states, setup.content, setup.game.observation.zeros(), plans, seeds, actions, taken
-        size = min(1 << (2 * self.simulations * setup.seats).bit_length(), _MOST_NODES)
+        size = min(1 << (2 * self.simulations * setup.seats).bit_length(), MOST_KEYS)
         run = setup.game.bind(search)
 
         def work() -> None:

@@ -9,8 +9,9 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from game_core.chance import REDEAL_LANE, Stream, below, mix, seek, start
+from game_core.chance import REDEAL_LANE, mix, scrambled, seek, start
 from game_core.contract import (
+    MAX_ACTIONS,
     Choices,
     Contents,
     Counter,
@@ -20,6 +21,7 @@ from game_core.contract import (
     advise,
     apply,
     begin,
+    is_one_set,
     list_choices,
     margin,
     observe,
@@ -38,6 +40,7 @@ from game_core.jit import (
     field,
     inline_rule,
     kernel,
+    members,
     overlay,
     reads,
     row,
@@ -46,6 +49,8 @@ from game_core.jit import (
     writes,
 )
 from game_core.jit.hardware import claim
+from game_core.jit.memory import digest
+from game_core.players import Player, Players, Seats, play_compiled, random_action
 
 WIDTH = 16  # The most actions that a node keeps: the heuristic's best.
 BREADTH = 0.5  # The root compares this many actions for each unit of the root of the simulations.
@@ -58,6 +63,15 @@ _GAUGE_GAMES = 256
 _MOST_STEPS = 256
 _NONE = -1
 _ODD = np.uint64(0xD1B54A32D192ED03)
+MOST_KEYS = 2**17
+_NUMBER, _TAKEN = np.uint64(MOST_KEYS - 1), np.uint64(MOST_KEYS)
+_ACTION_KEYS = scrambled(np.arange(MAX_ACTIONS, dtype=np.uint64))
+# The tangent to an edge's bonus for exploration, at no visits.
+_FIRST_BONUS, _BONUS_SLOPE = (
+    EXPLORATION * math.sqrt(PRIOR_VISITS),
+    EXPLORATION / (2 * math.sqrt(PRIOR_VISITS)),
+)
+_ROUNDING = 1e-6
 
 
 class SearchPlan(Record):
@@ -71,7 +85,7 @@ class SearchPlan(Record):
 
 
 class SearchNode(Record):
-    """Its actions are in the heuristic's order, best first."""
+    """An information state: its actions, the heuristic's scores, and the results so far."""
 
     count: int = field(np.int32)
     visits: int = field(np.int32)
@@ -133,6 +147,7 @@ def favourite(choices: Choices, seed: Any, seat: int) -> int:
 
 @rule
 def open_node(node: SearchNode, choices: Choices) -> None:
+    """With the heuristic's best actions, from the highest score down."""
     clear(node)
     for index in range(choices.count):
         place = min(node.count, WIDTH)
@@ -145,24 +160,63 @@ def open_node(node: SearchNode, choices: Choices) -> None:
         node.count = min(node.count + 1, WIDTH)
 
 
-@rule
+@inline_rule
+def add_node(node: SearchNode, choices: Choices) -> None:
+    """`open_node` without the sorting, where all the actions fit."""
+    if choices.count > WIDTH:
+        open_node(node, choices)
+        return
+    clear(node)
+    node.count = choices.count
+    for edge in range(WIDTH):
+        node.action[edge], node.score[edge] = choices.action[edge], choices.score[edge]
+
+
+@inline_rule
+def upper_bound(node: SearchNode, edge: int, usual: float, doubt: float) -> float:
+    visits = node.action_visits[edge]
+    evidence = node.action_total[edge] - visits * usual - doubt
+    return (evidence + EXPLORATION * math.sqrt(PRIOR_VISITS + visits)) / (PRIOR_VISITS + visits)
+
+
+@inline_rule
 def select(node: SearchNode, seed: Any, seat: int) -> int:
-    """The highest upper bound, from the heuristic's opinion and the results so far."""
-    scores, top = scratch(Root).total, -np.inf
+    """The highest upper bound, from the heuristic's opinion and the results so far.
+
+    Few edges come near the heuristic's favourite, so the rest are ruled out without a logarithm or a root:
+    log(1 + gap) is at least 2 gap / (2 + gap), and a root is below its tangent.
+    """
+    scores, top, best = scratch(Root).total, -np.inf, 0
     for edge in range(node.count):
         scores[edge] = node.score[edge] + noise(seed, seat, node.action[edge])
+        best = edge if scores[edge] > top else best
         top = max(top, scores[edge])
-    usual, best, highest = node.total / max(node.visits, 1), 0, -np.inf
+    if not node.visits:
+        return best
+    usual, near = node.total / node.visits, 0
+    highest = upper_bound(node, best, usual, 0.0)
+    spare, cost = _FIRST_BONUS - highest * PRIOR_VISITS + _ROUNDING, usual + highest - _BONUS_SLOPE
     for edge in range(node.count):
-        visits = node.action_visits[edge]
-        evidence = node.action_total[edge] - visits * usual - TRUST * math.log1p(top - scores[edge])
-        bound = (evidence + EXPLORATION * math.sqrt(PRIOR_VISITS + visits)) / (PRIOR_VISITS + visits)
-        if bound > highest:
+        gap, lead = top - scores[edge], node.action_total[edge] - node.action_visits[edge] * cost + spare
+        near |= (lead * (2 + gap) >= 2 * TRUST * gap) << edge
+    for edge in members(near & ~(1 << best)):
+        bound = upper_bound(node, edge, usual, TRUST * math.log1p(top - scores[edge]))
+        if bound > highest or (bound == highest and node.score[edge] > node.score[best]):
             best, highest = edge, bound
     return best
 
 
-@rule
+@inline_rule
+def digest_of_choices(choices: Choices) -> Any:
+    if is_one_set(choices):
+        return fold(np.uint64(choices.last_set), choices.last_first)
+    total = np.uint64(0)
+    for index in range(choices.count):
+        total += _ACTION_KEYS[choices.action[index] & MAX_ACTIONS - 1]
+    return total
+
+
+@inline_rule
 def descend(
     state: Any,
     content: Any,
@@ -173,34 +227,32 @@ def descend(
     keys: Array,
     nodes: Array,
 ) -> int:
-    """The action of a seat that is still in its tree, or _NONE. It leaves the tree by adding a node."""
+    """The action of a seat that is still in its tree, or _NONE. It leaves the tree by adding a node.
+
+    `keys` is a hash table. An entry has the high bits of a key, and below them the number of its node.
+    """
     seat, view = state.to_move, overlay(layout, seen, 0)
     clear(view)
     observe(state, content, seat, view)
-    digest = np.uint64(0)
-    for place in range(seen.shape[1]):
-        if seen[0, place]:
-            digest += fold(seen[0, place], place)
     list_choices(state, content, choices)
-    for index in range(choices.count):
-        digest += fold(np.uint64(seat), choices.action[index])
-    key = fold(walk.recall[seat], digest) | np.uint64(1)
-    place = int(key >> np.uint64(32)) & (len(keys) - 1)
-    while keys[place] and keys[place] != key:
+    key = fold(walk.recall[seat] + digest_of_choices(choices), digest(view))
+    place, mark = int(key & _NUMBER) & (len(keys) - 1), key | _NUMBER | _TAKEN
+    while keys[place] and keys[place] | _NUMBER != mark:
         place = (place + 1) & (len(keys) - 1)
     if not keys[place] or walk.steps == _MOST_STEPS:
         walk.inside &= ~(1 << seat)
         if walk.steps == _MOST_STEPS or 2 * walk.nodes >= len(keys):
             return _NONE
-        keys[place] = key
+        keys[place] = mark ^ _NUMBER | np.uint64(walk.nodes)
+        advise(state, content, choices)
+        add_node(row(nodes, walk.nodes), choices)
         walk.nodes += 1
-        advised(state, content, choices)
-        open_node(row(nodes, place), choices)
-    node = row(nodes, place)
+    number = int(keys[place] & _NUMBER)
+    node = row(nodes, number)
     edge = select(node, walk.seed, seat)
-    walk.node[walk.steps], walk.edge[walk.steps], walk.seat[walk.steps] = place, edge, seat
+    walk.node[walk.steps], walk.edge[walk.steps], walk.seat[walk.steps] = number, edge, seat
     walk.steps += 1
-    walk.recall[seat] = fold(key, node.action[edge])
+    walk.recall[seat] = key + _ACTION_KEYS[node.action[edge] & MAX_ACTIONS - 1] * _ODD
     return int(node.action[edge])
 
 
@@ -217,10 +269,15 @@ def play_out(
     nodes: Array,
 ) -> None:
     """Take the action, if there is one, and play on: by the trees, and then beyond them."""
-    choices, stream = scratch(Choices), scratch(Stream)
-    seek(stream, walk.seed)
+    choices, seats, players = scratch(Choices), scratch(Seats), scratch(Players)
+    seek(seats.streams[0], walk.seed)
+    players.one_stream = True
     while True:
-        if action != _NONE:
+        if walk.at_random and not walk.inside:  # The game's own loop plays to the end.
+            for seat in range(MAX_SEATS):
+                players.in_seat[seat] = Player.RANDOM
+            play_compiled(state, content, absent(Log), seats, players, action)
+        elif action != _NONE:
             apply(state, content, absent(Log), action)
         if state.finished:
             break
@@ -228,8 +285,7 @@ def play_out(
         if walk.inside >> state.to_move & 1:
             action = descend(state, content, layout, walk, choices, seen, keys, nodes)
         if action == _NONE and walk.at_random:
-            list_choices(state, content, choices)
-            action = choices.action[below(stream, choices.count)]
+            action = random_action(state, content, seats.streams[0])
         elif action == _NONE:
             advised(state, content, choices)
             action = favourite(choices, walk.seed, state.to_move)
@@ -254,24 +310,24 @@ def simulate(
     keys: Array,
     nodes: Array,
 ) -> float:
-    """What an action gives the searcher in the world that `walk.seed` picks."""
+    """What an action gives the searcher in a position that has been redealt."""
     state, result, searcher = scratch(position), scratch(Outcome), position.to_move
     copy(state, position)
-    start(state.chance, walk.seed, 0, REDEAL_LANE)
-    redeal(state, content, searcher)
     walk.inside, walk.steps = (1 << content.seats) - 1, 0
     for seat in range(content.seats):
         walk.recall[seat] = np.uint64(seat)
     walk.recall[searcher] = fold(walk.recall[searcher], action)
     play_out(state, content, layout, walk, action, result, seen, keys, nodes)
+    worths = scratch(Outcome).share
+    for seat in range(content.seats):
+        worths[seat] = value(result, plan, content.seats, seat)
     for step in range(walk.steps):
-        node, edge = row(nodes, walk.node[step]), walk.edge[step]
-        worth = value(result, plan, content.seats, walk.seat[step])
+        node, edge, worth = row(nodes, walk.node[step]), walk.edge[step], worths[walk.seat[step]]
         node.visits += 1
         node.total += worth
         node.action_visits[edge] += 1
         node.action_total[edge] += worth
-    return value(result, plan, content.seats, searcher)
+    return worths[searcher]
 
 
 @rule
@@ -300,6 +356,7 @@ def best_move(
 ) -> int:
     """Sequential halving: the actions in the running meet the same worlds, and the worse half drops out."""
     choices, node, root, walk = scratch(Choices), scratch(SearchNode), scratch(Root), scratch(Walk)
+    world = scratch(position)
     advised(position, content, choices)
     for index in range(choices.count):
         choices.score[index] += noise(mix(seed), position.to_move, choices.action[index])
@@ -317,9 +374,12 @@ def best_move(
         for _ in range(left // (halvings * node.count)):
             walk.seed = fold(seed, worlds)
             worlds += 1
+            copy(world, position)
+            start(world.chance, walk.seed, 0, REDEAL_LANE)
+            redeal(world, content, position.to_move)
             together = 0.0
             for edge in range(node.count):
-                worth = simulate(position, content, layout, plan, walk, node.action[edge], seen, keys, nodes)
+                worth = simulate(world, content, layout, plan, walk, node.action[edge], seen, keys, nodes)
                 root.total[edge] += worth
                 together += worth
                 squares += worth * worth
