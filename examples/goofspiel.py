@@ -97,8 +97,8 @@ def apply(state: State, content: Content, log: Log, action: int) -> None:
 
 @rule
 def observe(state: State, content: Content, seat: int, seen: Observation) -> None:
-    seen.prize[state.prize] = 1
     for card in range(MOST_CARDS):
+        seen.prize[card] = card == state.prize
         seen.shown_in[card] = state.shown_in[card]
         seen.bid_in[card] = state.bid_in[seat, card]
         seen.result[card] = state.result[seat, card]

@@ -35,7 +35,11 @@ def _vector_info(values: dict[str, Array], which: Array) -> dict[str, Any]:
     if not which.all():
         for value in values.values():
             value[~which] = 0
-    return values | {f"_{key}": which.copy() for key in values}
+    return _with_masks(values, which)
+
+
+def _with_masks(values: dict[str, Array], which: Array) -> dict[str, Any]:
+    return values | {"_" + key: which.copy() for key in values}
 
 
 class GameVectorEnv(spaces.HasAnOpponent, VectorEnv[Any, Array, Array]):
@@ -88,7 +92,6 @@ class GameVectorEnv(spaces.HasAnOpponent, VectorEnv[Any, Array, Array]):
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         self._all = np.ones(self.num_envs, np.bool_)
-        self._row_starts = np.arange(self.num_envs) * self.setup.seats
         self._elapsed = np.zeros(self.num_envs, np.int64)
 
     def reset(
@@ -117,9 +120,8 @@ class GameVectorEnv(spaces.HasAnOpponent, VectorEnv[Any, Array, Array]):
             )
         restarting = driver.slots["over"].copy() if self.max_episode_steps else None
         step = driver.step(actions)
-        info = self._info(step)
-        rewards = step.rewards.take(self._row_starts + info["seat"])
-        terminated, truncated, final = driver.slots["over"].copy(), ~self._all, {}
+        seats, rewards, (terminated, illegal) = driver.brief
+        info, truncated, final = self._info(step, seats, illegal), np.zeros(self.num_envs, np.bool_), {}
         if restarting is not None:
             self._elapsed = np.where(restarting, 0, self._elapsed + 1)
             truncated = self._elapsed == self.max_episode_steps
@@ -129,7 +131,7 @@ class GameVectorEnv(spaces.HasAnOpponent, VectorEnv[Any, Array, Array]):
             info = self._info(step)
         self._show()
         observations = self._shown(step.observations, step.masks)
-        return observations, rewards, terminated, truncated, _vector_info(info, self._all) | final
+        return observations, rewards, terminated, truncated, _with_masks(info, self._all) | final
 
     def _restart(self, step: Step, info: dict[str, Array], ended: Array) -> dict[str, Any]:
         """Write new games over those that ended. Returns the entries of `info` about their ends."""
@@ -180,12 +182,12 @@ class GameVectorEnv(spaces.HasAnOpponent, VectorEnv[Any, Array, Array]):
     def _seats(self) -> Array:
         return np.array(self._driver.slots["viewer"], np.int64)
 
-    def _info(self, step: Step) -> dict[str, Array]:
+    def _info(self, step: Step, seats: Array | None = None, illegal: Array | None = None) -> dict[str, Array]:
         info = {
             "action_mask": step.masks,
-            "seat": self._seats(),
+            "seat": self._seats() if seats is None else seats,
             "points": step.points,
-            "illegal_action": self._driver.slots["offender"] != NOBODY,
+            "illegal_action": self._driver.slots["offender"] != NOBODY if illegal is None else illegal,
         }
         if type(self.setup) is Pool:
             info["deck"] = self._driver.decks()

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, Self, TypeAlias, cast
 
 import numpy as np
 
+from game_core.batch.portions import counters
 from game_core.batch.positions import Positions as Positions
 from game_core.batch.positions import _unpickled_positions as _unpickled_positions  # Pickles name it here.
 from game_core.batch.slots import Slot
@@ -33,7 +34,7 @@ Outputs: TypeAlias = tuple[Array, Array, Array, Array]  # The arrays of a `Step`
 
 MAX_GAMES = 2**20
 _GAMES_FOR_A_THREAD = 512
-_NEW_ARRAYS = 5  # The last of `advance`: its outputs, and its counter.
+_NEW_ARRAYS = 8  # The last of `advance`: its outputs, its counters, and a `Brief`.
 NO_CHOICE = f"{MAX_DEALS} games in a row ended before the caller had a choice to make"
 
 
@@ -43,6 +44,14 @@ class Step(NamedTuple):
     points: Array  # games × seats
     masks: Array  # games × actions; a copy of the driver's own
     flags: int
+
+
+class Brief(NamedTuple):
+    """A step as each game's viewer has it."""
+
+    viewers: Array
+    rewards: Array
+    endings: Array  # 2 × games: whether it is over, and whether by a masked action.
 
 
 def outside_the_space(action: object, actions: int) -> str:
@@ -68,6 +77,7 @@ class _Pin(NamedTuple):
     states: Array
     logs: Array
     plain: bool  # Whether the rules ran as Python.
+    threads: int
     orders: Array
     renewed: Callable[[], tuple[Callable[[], int], list[Array]]]
 
@@ -76,6 +86,7 @@ class CompiledDriver:
     """With a compiled opponent the caller holds one seat of each game; without one, all of them."""
 
     shown = NATIVE  # The name of its layout.
+    brief: Brief  # Of the last step. It is the caller's to keep, and is undefined for skipped games.
     _pin: _Pin | None = None
     _measured: Array | None = None  # The content for which `_stepped_bytes` holds.
 
@@ -154,7 +165,7 @@ class CompiledDriver:
 
     def __getstate__(self) -> dict[str, Any]:
         attributes = vars(self) | {"states": self.states}
-        rebuilt = "_store", "_pin", "_measured", "content"
+        rebuilt = "_store", "_pin", "_measured", "content", "brief"
         return {name: value for name, value in attributes.items() if name not in rebuilt}
 
     def __setstate__(self, attributes: dict[str, Any]) -> None:
@@ -247,8 +258,9 @@ class CompiledDriver:
             raise ValueError(
                 f"expected {self.size} whole-number actions, got shape {given.shape} of {given.dtype}"
             )
-        orders = given.astype(np.int64)
-        if orders.view(np.uint64).max() >= self.action_count:
+        orders = given.astype(np.int64, copy=False)
+        if np.maximum.reduce(orders.view(np.uint64)) >= self.action_count:
+            orders = orders.copy()
             orders[self.slots["over"]] = 0
             for game in np.flatnonzero(orders.view(np.uint64) >= self.action_count):
                 raise ValueError(f"game {game}: {self.outside(given[game])}")
@@ -286,6 +298,9 @@ class CompiledDriver:
             np.empty(self.masks.shape, np.int8),
         )
 
+    def new_brief(self) -> Brief:
+        return Brief(np.empty(self.size, np.int64), np.empty(self.size), np.empty((2, self.size), np.bool_))
+
     def kernel(self) -> Callable[..., Any]:
         return self.setup.game.bind(advance, self.shown)
 
@@ -304,7 +319,7 @@ class CompiledDriver:
 
     def _arguments(self, states: Array, orders: Array, outputs: Outputs) -> tuple[Array, ...]:
         held = states, self.content, self.logs, self.slots, self.books, self.seating, self.layout
-        return *held, orders, self.masks, *outputs, np.zeros(1, np.int64)
+        return *held, orders, self.masks, *outputs, counters(self._busy_threads())
 
     def run(self, orders: Array) -> Step:
         """Carry out the orders, and the opponents' replies. The rows of skipped games are undefined."""
@@ -316,17 +331,28 @@ class CompiledDriver:
 
     def _advanced(self, orders: Array) -> Step:
         """This is every step's path, so the arrays are checked only when one has been replaced."""
-        states, pin = self._stepped_states(), self._pin
-        if not (pin and pin.states is states and pin.logs is self.logs and pin.plain == in_python()):
+        states, pin, threads = self._stepped_states(), self._pin, self._busy_threads()
+        if not (
+            pin
+            and pin.states is states
+            and pin.logs is self.logs
+            and (pin.plain, pin.threads) == (in_python(), threads)
+        ):
             own, bound = np.zeros(self.size, np.int64), cast(Boundary, self.kernel())
-            renewed = bound.renewing(_NEW_ARRAYS, *self._arguments(states, own, self.new_outputs()))
-            pin = self._pin = _Pin(states, self.logs, in_python(), own, renewed)
-        call, (observations, rewards, points, masks, taken) = pin.renewed()
-        pin.orders[:], taken[0] = orders, 0
+            renewed = bound.renewing(
+                _NEW_ARRAYS, *self._arguments(states, own, self.new_outputs()), *self.new_brief()
+            )
+            pin = self._pin = _Pin(states, self.logs, in_python(), threads, own, renewed)
+        call, (observations, rewards, points, masks, taken, *brief) = pin.renewed()
+        pin.orders[:], self.brief = orders, Brief(*brief)
+        taken.fill(0)
         return Step(observations, rewards, points, masks, self._on_threads(call))
 
+    def _busy_threads(self) -> int:
+        return min(self.threads, self.size // _GAMES_FOR_A_THREAD)
+
     def _on_threads(self, call: Callable[[], int]) -> int:
-        threads = min(self.threads, self.size // _GAMES_FOR_A_THREAD)
+        threads = self._busy_threads()
         flags = call() if threads <= 1 else reduce(or_, together(call, threads))
         if flags & Flag.NO_CHOICE.value:
             raise InputError(NO_CHOICE)

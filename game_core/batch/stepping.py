@@ -5,11 +5,11 @@ from typing import Annotated, Any, TypeAlias
 
 import numpy as np
 
+from game_core.batch.portions import PORTION, next_portion, take_ticket
 from game_core.batch.slots import Slot, wait_for_python
 from game_core.chance import AGENT_LANE, REDEAL_LANE, SEATING_LANE, Stream, below, fraction, next_bits, start
 from game_core.contract import (
     Choices,
-    Counter,
     ObservationLayout,
     Outcome,
     States,
@@ -25,6 +25,7 @@ from game_core.contract import (
 from game_core.events import MAX_SEATS, NOBODY, Log
 from game_core.jit import (
     SEATS,
+    SOME,
     Array,
     Floats,
     Ints,
@@ -33,6 +34,7 @@ from game_core.jit import (
     field,
     inline_rule,
     kernel,
+    noinline_rule,
     optional_row,
     overlay,
     present,
@@ -42,17 +44,18 @@ from game_core.jit import (
     scratch,
     writes,
 )
-from game_core.jit.hardware import claim, prefetch
+from game_core.jit.hardware import prefetch
 from game_core.jit.memory import copy_past_cache
 from game_core.layouts import show, to_layout, to_rules
 from game_core.players import Players, Seats, play_compiled, take_seats
 
 MAX_DEALS = 1000
 MAX_OPPONENTS = 64
-_PORTION = 128  # The slots that a thread takes at a time.
 _AHEAD = 2  # The slots between the one in play and the one being fetched.
+_FETCHED_ROW = 512  # Bytes. The processor foresees the need for shorter ones.
 # Rows so long, in a batch so large, are made in the cache and then written past it.
 _LONG_ROW, _LARGE_BATCH = 2**13, 2**24  # Bytes.
+_NO_VIEWERS, _NO_REWARDS, _NO_ENDINGS = np.zeros(0, np.int64), np.zeros(0), np.zeros((0, 0), np.bool_)
 
 
 class Order(IntEnum):
@@ -92,6 +95,14 @@ class Seating(Record):
     shares: Floats = field(np.float64, MAX_OPPONENTS)  # Their probabilities, each with those before it.
 
 
+class Queue(Record):
+    """The slots of a portion that have something to do."""
+
+    count: int = field(np.int64)
+    starts: int = field(np.int64)  # So many of them start a game.
+    slot: Ints = field(np.uint32, PORTION + 1)
+
+
 @inline_rule
 def drawn_variant(slot: Slot, seating: Seating) -> int:
     """For the slot's next game."""
@@ -126,6 +137,7 @@ def start_game(state: Any, content: Any, log: Log, slot: Slot, seats: Seats, sea
         rotation = below(stream, content.seats)
     for seat in range(content.seats):
         start(seats.streams[seat], slot.seed, slot.game, AGENT_LANE + seat)
+    for seat in range(content.seats * seating.dense):
         seats.paid[seat] = 0
     dealt = scratch(state) if seating.stepped_bytes else state  # `begin` clears a whole record.
     if present(log):
@@ -185,14 +197,47 @@ def forfeit(result: Outcome, seats: int, offender: int, cooperative: bool) -> No
 
 @rule
 def reward(result: Outcome, slot: Slot, seats: Seats, seating: Seating, seat_count: int, seat: int) -> float:
-    if not seating.dense:
-        return 2 * result.share[seat] - 1
+    if seating.dense:
+        return gain_in_lead(result, slot, seats, seating, seat_count, seat)
+    return 2 * result.share[seat] - 1
+
+
+@noinline_rule
+def gain_in_lead(
+    result: Outcome, slot: Slot, seats: Seats, seating: Seating, seat_count: int, seat: int
+) -> float:
     lead = margin(result, seat_count, seat, seating.cooperative)
     if slot.offender != NOBODY:
         lead = max(lead, 1) if result.share[seat] > 0 else min(lead, -1)
     gain = lead - seats.paid[seat]
     seats.paid[seat] = lead
     return gain
+
+
+@inline_rule
+def line_up(queue: Queue, slots: Array, orders: Array, restart: bool, first: int, end: int) -> None:
+    """Games that start come first, so that the processor foresees which do."""
+    count = 0
+    for wanted in (True, False):
+        queue.starts = count
+        for i in range(first, end):
+            starting = (orders[i] == Order.RESET) | (row(slots, i).over & restart)
+            queue.slot[count] = i
+            count += (starting == wanted) & (orders[i] != Order.SKIP)
+    queue.count = count
+
+
+@inline_rule
+def mark_choices(seen: Any, state: Any, content: Any, choices: Choices, mask: Array, shown: Array) -> None:
+    for action in range(len(mask)):
+        mask[action] = 0
+    for action in range(len(shown)):
+        shown[action] = 0
+    if not state.finished:
+        list_choices(state, content, choices)
+        for index in range(choices.count):
+            action = to_layout(seen, state, content, choices.action[index]) & 0xFFFF  # So not negative.
+            mask[action] = shown[action] = 1
 
 
 Observations: TypeAlias = Annotated[Array, writes(np.float32, "games", "observed")]
@@ -216,81 +261,80 @@ def advance(
     rewards: Annotated[Array, writes(np.float64, "games", SEATS)],
     points: Points,
     shown_masks: Masks,
-    taken: Counter,
+    taken: Annotated[Array, writes(np.int64, SOME)],
+    viewers: Annotated[Array, writes(np.int64, "games", optional=True)] = _NO_VIEWERS,
+    own_rewards: Annotated[Array, writes(np.float64, "games", optional=True)] = _NO_REWARDS,
+    endings: Annotated[Array, writes(np.bool_, 2, "games", optional=True)] = _NO_ENDINGS,
 ) -> int:
     """Carry out each slot's order. `masks` comes in as the last call left it, and says what is legal.
 
-    Threads share the work by calling this at once with the same `taken`, a counter that starts at 0.
+    Threads share the work by calling this at once with the same `taken`: see `portions.py`.
+    The last three are all empty, or get each game's viewer, that seat's reward, and whether the game is over
+    and whether by a masked action.
     Unless each game draws one, the slots take the `contents` in turn, whose number is then a power of two.
     The states may be packed: see `store.py`.
     """
     seating, log = row(seatings, 0), optional_row(logs, 0)
-    choices, result = scratch(Choices), scratch(Outcome)
+    choices, result, queue = scratch(Choices), scratch(Outcome), scratch(Queue)
     stepped_bytes = seating.stepped_bytes or states.itemsize
     size, draft = observations.strides[0], scratch(row(layout, 0))
     drafting = size >= _LONG_ROW and size * len(states) >= _LARGE_BATCH
-    third = 0 if drafting else size // 3
-    flags, i = 0, -1
+    third, fetching = 0 if drafting else size // 3, size + stepped_bytes >= _FETCHED_ROW
+    flags, home = 0, take_ticket(taken)
     while True:
-        i = i + 1 if (i + 1) % _PORTION else claim(taken, _PORTION)
-        if i >= len(states):
+        first, end = next_portion(taken, home, len(states))
+        if first == end:
             return flags
-        state, slot, seats, order = row(states, i), row(slots, i), row(books, i), orders[i]
-        if order == Order.SKIP:
-            continue
-        # A large batch outgrows the cache. A coming row is asked for in parts, to arrive while rules run.
-        prefetch(states, i + _AHEAD, 0, stepped_bytes)
-        prefetch(states, i + _AHEAD, stepped_bytes - 1, stepped_bytes)  # A row need not start a cache line.
-        prefetch(books, i + _AHEAD, 0, 128)  # The first seats' streams.
-        prefetch(observations, i + _AHEAD, 0, third)
-        starting, variant = order == Order.RESET or (slot.over and seating.restart), i & (len(contents) - 1)
-        if seating.variants:
-            variant = drawn_variant(slot, seating) if starting else int(state.variant)
-        content, settled = row(contents, variant), False
-        seen = draft if drafting else overlay(row(layout, 0), observations, i)
-        if starting:
-            flags |= carry_out(state, content, log, slot, seats, seating, Order.RESET)
-            state.variant = variant if seating.variants else 0
-        elif slot.over:
-            settled = True
-        elif masks[i, order]:
-            action = to_rules(seen, state, content, order)
-            flags |= carry_out(state, content, log, slot, seats, seating, action)
-        else:
-            slot.offender = state.to_move
-            state.finished = True
-            flags |= Flag.ILLEGAL
-        hand_over(state, slot, seats, seating, content.seats)
-        flags |= slot.over * Flag.FINISHED | slot.waiting * Flag.OPPONENT_TO_MOVE
+        line_up(queue, slots, orders, seating.restart, first, end)
+        for place in range(queue.count):
+            i, coming = queue.slot[place], queue.slot[min(place + _AHEAD, queue.count - 1)]
+            state, slot, seats, order = row(states, i), row(slots, i), row(books, i), orders[i]
+            # A large batch outgrows the cache. A coming row is asked for in parts, to arrive while rules run.
+            prefetch(books, coming, 0, 128)  # The first seats' streams.
+            if fetching:
+                prefetch(states, coming, 0, stepped_bytes)
+                prefetch(states, coming, stepped_bytes - 1, stepped_bytes)  # A row may start within a line.
+                prefetch(observations, coming, 0, third)
+            starting, variant = place < queue.starts, i & (len(contents) - 1)
+            if seating.variants:
+                variant = drawn_variant(slot, seating) if starting else int(state.variant)
+            content, settled = row(contents, variant), slot.over and not starting
+            seen = draft if drafting else overlay(row(layout, 0), observations, i)
+            if starting or (not settled and masks[i, order]):
+                action = Order.RESET if starting else to_rules(seen, state, content, order)
+                flags |= carry_out(state, content, log, slot, seats, seating, action)
+                state.variant = variant if seating.variants else 0 if starting else state.variant
+            elif not settled:
+                slot.offender = state.to_move
+                state.finished = True
+                flags |= Flag.ILLEGAL
+            hand_over(state, slot, seats, seating, content.seats)
+            flags |= slot.over * Flag.FINISHED | slot.waiting * Flag.OPPONENT_TO_MOVE
 
-        prefetch(observations, i + _AHEAD, third, 2 * third)
-        show(seen, state, content, slot.viewer)
-        if drafting:
-            copy_past_cache(overlay(row(layout, 0), observations, i), draft)
-        prefetch(observations, i + _AHEAD, 2 * third, 3 * third)
-        mask, shown = masks[i], shown_masks[i]
-        for action in range(len(mask)):
-            mask[action] = 0
-        for action in range(len(shown)):
-            shown[action] = 0
-        if not slot.over:
-            list_choices(state, content, choices)
-            for index in range(choices.count):
-                action = to_layout(seen, state, content, choices.action[index])
-                mask[action] = shown[action] = 1
+            if fetching:
+                prefetch(observations, coming, third, 2 * third)
+            show(seen, state, content, slot.viewer)
+            if drafting:
+                copy_past_cache(overlay(row(layout, 0), observations, i), draft)
+            if fetching:
+                prefetch(observations, coming, 2 * third, 3 * third)
+                prefetch(masks, coming, 0, masks.shape[1])
+                prefetch(shown_masks, coming, 0, masks.shape[1])
+            mark_choices(seen, state, content, choices, masks[i], shown_masks[i])
 
-        prefetch(masks, i + _AHEAD, 0, len(mask))
-        prefetch(shown_masks, i + _AHEAD, 0, len(mask))
-        outcome(state, content, result)
-        if slot.offender != NOBODY:
-            forfeit(result, content.seats, slot.offender, seating.cooperative)
-        for seat in range(content.seats):
-            points[i, seat] = result.points[seat]
-            rewards[i, seat] = 0.0
-        if (slot.over or seating.dense) and not (settled or slot.waiting or (slot.fresh and not slot.over)):
+            outcome(state, content, result)
+            if slot.offender != NOBODY:
+                forfeit(result, content.seats, slot.offender, seating.cooperative)
+            paying = (slot.over or seating.dense) and not (settled or slot.waiting or slot.fresh > slot.over)
             for seat in range(content.seats):
-                rewards[i, seat] = reward(result, slot, seats, seating, content.seats, seat)
-        slot.fresh &= slot.waiting
+                points[i, seat] = result.points[seat]
+                rewards[i, seat] = (
+                    reward(result, slot, seats, seating, content.seats, seat) if paying else 0.0
+                )
+            slot.fresh &= slot.waiting
+            if len(viewers):
+                viewers[i], own_rewards[i] = slot.viewer, rewards[i, slot.viewer & MAX_SEATS - 1]
+                endings[0, i], endings[1, i] = slot.over, slot.offender != NOBODY
 
 
 @kernel("looking at positions")

@@ -210,6 +210,7 @@ MODULES = {
 
 # By released module: the names that it has lost. A new name without a module is in the same file as before.
 NAMES = {
+    "agents.network": {name: f"wildlab.agents.policy.rows:{name}" for name in ("layer", "head", "forward")},
     "agents.mcts": {"Plan": "SearchPlan", "Node": "SearchNode", "whim": "noise"},
     "agents.policy": {"MANIFEST_FILE": "MANIFEST", "read_manifest": "POLICY.read"},
     "agents.recipe": {"Recipe": "PPOConfig"},

@@ -99,18 +99,23 @@ class Boundary:
         return getattr(self._run, name)
 
     def __call__(self, *args: Any, **keywords: Any) -> Any:
-        if keywords or len(args) != len(self._kinds):
-            given = self._signature.bind(*args, **keywords)
-            given.apply_defaults()
-            args = given.args
+        args = self._complete(args, keywords)
         try:
             return self._admitted(args)(*args)
         except _Scattered:
             kinds = zip(args, self._kinds.values(), strict=True)
             return self(*(owned(a) if isinstance(k, Declared) and not k.written else a for a, k in kinds))
 
+    def _complete(self, args: tuple[Any, ...], keywords: Mapping[str, Any]) -> tuple[Any, ...]:
+        if not keywords and len(args) == len(self._kinds):
+            return args
+        given = self._signature.bind(*args, **keywords)
+        given.apply_defaults()
+        return given.args
+
     def pinned(self, *args: Any) -> Callable[[], Any]:
         """A call on these very arrays, which are checked only now."""
+        args = self._complete(args, {})
         try:
             return functools.partial(self._admitted(args), *args)
         except _Scattered:

@@ -96,7 +96,10 @@ def _list_members(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         starts = builder.shuffle_vector(start, start, ir.VectorType(ir.IntType(32), 8)(None))
         address = builder.bitcast(builder.gep(target, [builder.add(place, place)]), _SHORTS.as_pointer())
         mark_field(
-            builder, builder.store(builder.add(builder.zext(listed, _SHORTS), starts), address, 2), view.label
+            builder,
+            builder.store(builder.add(builder.zext(listed, _SHORTS), starts), address, 2),
+            view.label,
+            view.layout.base,
         )
         place, first = builder.add(place, builder.ctpop(byte)), builder.add(first, WORD(8))
         bits = builder.lshr(bits, WORD(8))

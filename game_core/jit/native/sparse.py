@@ -92,7 +92,7 @@ def _permuted(builder: Any, register: Any, lanes: Any) -> Any:
 @lower_builtin(load_at, types.Array, types.int64)
 def _load_at(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return builder.load(
-        _row(context, builder, signature.args[0], *args, ir.VectorType(_FLOAT, WIDTH)), align=4
+        _row(context, builder, signature.args[0], args[0], args[1], ir.VectorType(_FLOAT, WIDTH)), align=4
     )
 
 

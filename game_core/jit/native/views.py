@@ -66,9 +66,9 @@ def _value_type(layout: np.dtype[Any], label: str) -> Any:
     return {"b": types.boolean, "f": types.float64}.get(layout.kind, types.int64)
 
 
-def mark_field(builder: Any, access: Any, label: str) -> None:
-    """Tell LLVM that fields of different names never overlap, so a store does not force reloads."""
-    module = builder.module
+def mark_field(builder: Any, access: Any, label: str, layout: np.dtype[Any]) -> None:
+    """Tell LLVM that fields of different names or types never overlap, so a store does not force reloads."""
+    module, label = builder.module, f"{label} {layout}"
     kind = module.add_metadata([label, module.add_metadata(["wildlab"]), WORD(0)])
     access.set_metadata("tbaa", module.add_metadata([kind, kind, WORD(0)]))
 
@@ -81,7 +81,7 @@ def _load(
         return address
     stored = types.uint8 if layout.kind == "b" else from_dtype(layout)
     value = builder.load(builder.bitcast(address, context.get_value_type(stored).as_pointer()))
-    mark_field(builder, value, label)
+    mark_field(builder, value, label, layout)
     if constant:
         value.set_metadata("invariant.load", builder.module.add_metadata([]))
     return context.cast(builder, value, stored, wide)
@@ -94,7 +94,9 @@ def _store(context: Any, builder: Any, address: Any, layout: np.dtype[Any], labe
     if context.enable_boundscheck and layout.kind in "iu":
         changed = builder.icmp_signed("!=", context.cast(builder, narrow, stored, wide), value)
         _raise_if(context, builder, changed, OverflowError, f"a value does not fit the field {label!r}")
-    mark_field(builder, builder.store(narrow, builder.bitcast(address, narrow.type.as_pointer())), label)
+    mark_field(
+        builder, builder.store(narrow, builder.bitcast(address, narrow.type.as_pointer())), label, layout
+    )
 
 
 def _raise_if(context: Any, builder: Any, condition: Any, error: type[Exception], message: str) -> None:

@@ -8,6 +8,7 @@ from game_core.batch.turns import Turn, answering, positions_of
 from game_core.errors import one_of, whole_number
 from game_core.game import Setup
 from game_core.jit import Array, row
+from game_core.jit.compiler import pinned
 from game_core.layouts import NATIVE
 from game_core.threads import thread_count, together
 from wildlab.agents.search.mcts import MOST_KEYS, SearchNode, SearchPlan, search
@@ -34,6 +35,7 @@ class Search:
         plans, seeds = SearchPlan.zeros(), np.ascontiguousarray(turn.seeds, np.uint64)
         plan = row(plans, 0)
         plan.simulations, plan.cooperative = self.simulations, setup.game.cooperative
+        plan.actions = len(setup.game.actions)
         plan.at_random = self.playouts == "random"
         plan.rows = max(_SIMULATIONS_A_CALL // self.simulations, 1)
         plan.win_worth, plan.point_worth = _WORTHS.get(setup, (0.0, 0.0))
@@ -46,7 +48,8 @@ class Search:
             seen = np.zeros((1, (setup.game.observation.size() + 1) // 2), np.uint64)
             room = seen, np.empty(size, np.uint64), np.empty(size, SearchNode.dtype)
             try:
-                while run(*given, *room):
+                search_on = pinned(run, *given, *room)
+                while search_on():
                     pass
             except BaseException:
                 taken[0] = len(states)

@@ -61,6 +61,8 @@ EXPLORATION = 1.0
 _PRIOR_VARIANCE, _PRIOR_FREEDOM = 0.25, 4.0
 _GAUGE_GAMES = 256
 _MOST_STEPS = 256
+_MOST_NOISES = 64
+_SMALL_VIEW = 64  # Words. Such an observation goes on the stack, from where the compiler can lift it.
 _NONE = -1
 _ODD = np.uint64(0xD1B54A32D192ED03)
 MOST_KEYS = 2**17
@@ -82,6 +84,7 @@ class SearchPlan(Record):
     # What a value counts. Both are 0 until `gauge` has set them.
     win_worth: float = field(np.float64)
     point_worth: float = field(np.float64)
+    actions: int = field(np.int64)  # The game's.
 
 
 class SearchNode(Record):
@@ -108,6 +111,8 @@ class Walk(Record):
     node: Ints = field(np.int32, _MOST_STEPS)
     edge: Ints = field(np.int8, _MOST_STEPS)
     seat: Ints = field(np.int8, _MOST_STEPS)
+    actions: int = field(np.int64)  # The game's, if they are so few that a world's noise is worked out once.
+    noise: Floats = field(np.float64, _MOST_NOISES)  # By seat and action.
 
 
 class Root(Record):
@@ -180,7 +185,7 @@ def upper_bound(node: SearchNode, edge: int, usual: float, doubt: float) -> floa
 
 
 @inline_rule
-def select(node: SearchNode, seed: Any, seat: int) -> int:
+def select(node: SearchNode, walk: Walk, seat: int) -> int:
     """The highest upper bound, from the heuristic's opinion and the results so far.
 
     Few edges come near the heuristic's favourite, so the rest are ruled out without a logarithm or a root:
@@ -188,9 +193,10 @@ def select(node: SearchNode, seed: Any, seat: int) -> int:
     """
     scores, top, best = scratch(Root).total, -np.inf, 0
     for edge in range(node.count):
-        scores[edge] = node.score[edge] + noise(seed, seat, node.action[edge])
-        best = edge if scores[edge] > top else best
-        top = max(top, scores[edge])
+        action = node.action[edge]
+        added = walk.noise[seat * walk.actions + action] if walk.actions else noise(walk.seed, seat, action)
+        scores[edge] = score = node.score[edge] + added
+        best, top = edge if score > top else best, max(top, score)
     if not node.visits:
         return best
     usual, near = node.total / node.visits, 0
@@ -204,6 +210,13 @@ def select(node: SearchNode, seed: Any, seat: int) -> int:
         if bound > highest or (bound == highest and node.score[edge] > node.score[best]):
             best, highest = edge, bound
     return best
+
+
+@inline_rule
+def digest_of_view(state: Any, content: Any, view: Any) -> Any:
+    clear(view)
+    observe(state, content, state.to_move, view)
+    return digest(view)
 
 
 @inline_rule
@@ -231,11 +244,13 @@ def descend(
 
     `keys` is a hash table. An entry has the high bits of a key, and below them the number of its node.
     """
-    seat, view = state.to_move, overlay(layout, seen, 0)
-    clear(view)
-    observe(state, content, seat, view)
+    seat = state.to_move
+    if seen.shape[1] <= _SMALL_VIEW:
+        key = digest_of_view(state, content, scratch(layout))
+    else:
+        key = digest_of_view(state, content, overlay(layout, seen, 0))
     list_choices(state, content, choices)
-    key = fold(walk.recall[seat] + digest_of_choices(choices), digest(view))
+    key = fold(walk.recall[seat] + digest_of_choices(choices), key)
     place, mark = int(key & _NUMBER) & (len(keys) - 1), key | _NUMBER | _TAKEN
     while keys[place] and keys[place] | _NUMBER != mark:
         place = (place + 1) & (len(keys) - 1)
@@ -249,7 +264,7 @@ def descend(
         walk.nodes += 1
     number = int(keys[place] & _NUMBER)
     node = row(nodes, number)
-    edge = select(node, walk.seed, seat)
+    edge = select(node, walk, seat)
     walk.node[walk.steps], walk.edge[walk.steps], walk.seat[walk.steps] = number, edge, seat
     walk.steps += 1
     walk.recall[seat] = key + _ACTION_KEYS[node.action[edge] & MAX_ACTIONS - 1] * _ODD
@@ -367,13 +382,19 @@ def best_move(
     for place in range(len(keys)):
         keys[place] = 0
     walk.nodes = worlds = 0
-    walk.at_random = plan.at_random
+    walk.at_random, walk.actions = (
+        plan.at_random,
+        plan.actions * (plan.actions * content.seats <= _MOST_NOISES),
+    )
     left, squares, freedom = plan.simulations, _PRIOR_VARIANCE * _PRIOR_FREEDOM, _PRIOR_FREEDOM
     while node.count > 1:
         halvings = math.ceil(math.log2(node.count))
         for _ in range(left // (halvings * node.count)):
             walk.seed = fold(seed, worlds)
             worlds += 1
+            for seat in range(content.seats):
+                for action in range(walk.actions):
+                    walk.noise[seat * walk.actions + action] = noise(walk.seed, seat, action)
             copy(world, position)
             start(world.chance, walk.seed, 0, REDEAL_LANE)
             redeal(world, content, position.to_move)
