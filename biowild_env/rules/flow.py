@@ -25,7 +25,7 @@ from biowild_env.rules.usable import update_usable, usable
 from biowild_env.state import Content, State, card_at, holds, rival
 from biowild_env.vocabulary import Pick, Tally, Verb
 from game_core.chance import draw, fork, shuffle
-from game_core.contract import Choices, Outcome, offer, offer_each
+from game_core.contract import Choices, Outcome, offer_each
 from game_core.events import NOBODY, NOTHING, Log, report
 from game_core.jit import (
     Ints,
@@ -278,34 +278,46 @@ def in_both_stances(places: int) -> int:
 
 
 @inline_rule
-def offer_answers(state: State, content: Content, choices: Choices) -> None:
-    """To say yes, a player names the card that asks. An order is given as the line was laid."""
-    asking = state.running.asking
+def answers(state: State, content: Content) -> tuple[int, int]:
+    """As `options`. To say yes, a player names the card that asks. An order is given as the line was laid."""
+    asking, offered = state.running.asking, state.running.offered
     if content.rich and (asking == Asking.CONSENT or asking == Asking.POSITION):
-        offer(choices, Move.PASS)
-        offer(choices, Move.DESTROY + state.running.place)
-    elif content.rich and asking == Asking.ORDER:
-        for place in members(state.running.offered):
-            offer(choices, Move.PLACE + STANCES * place + state.stance[place])
-    else:
-        if content.rich and next_effect(state, content).pick == Pick.UP_TO:
-            offer(choices, Move.PASS)
-        offer_each(choices, Move.PAY if asking == Asking.PAYMENT else Move.DESTROY, state.running.offered)
+        return Move.PASS, 1 | 1 << Move.DESTROY - Move.PASS + state.running.place
+    if content.rich and asking == Asking.ORDER:
+        laid = 0
+        for place in members(offered):
+            laid |= 1 << STANCES * place + state.stance[place]
+        return Move.PLACE, laid
+    first = Move.PAY if asking == Asking.PAYMENT else Move.DESTROY
+    if content.rich and next_effect(state, content).pick == Pick.UP_TO:
+        return Move.PASS, 1 | offered << first - Move.PASS
+    return first, offered
+
+
+@inline_rule
+def offer_answers(state: State, content: Content, choices: Choices) -> None:
+    first, actions = answers(state, content)
+    offer_each(choices, first, actions)
+
+
+@inline_rule
+def options(state: State, content: Content) -> tuple[int, int]:
+    """The legal actions as one set, and the action that its member 0 stands for."""
+    seat = state.to_move
+    if state.phase == Phase.PLACE:
+        return Move.PLACE, in_both_stances(state.unplaced[seat])
+    if state.phase == Phase.STANCE:
+        other = state.stance[state.line[seat, state.round]] ^ 1
+        return Move.KEEP_STANCE, 1 | 1 << Move.TURN_TO - Move.KEEP_STANCE + other
+    if state.running.asking:
+        return answers(state, content)
+    return Move.PASS, 1 | usable(state, content, seat, state.phase == Phase.ANSWER) << Move.USE - Move.PASS
 
 
 @inline_rule
 def legal(state: State, content: Content, choices: Choices) -> None:
-    seat = state.to_move
-    if state.phase == Phase.PLACE:
-        offer_each(choices, Move.PLACE, in_both_stances(state.unplaced[seat]))
-    elif state.phase == Phase.STANCE:
-        offer(choices, Move.KEEP_STANCE)
-        offer(choices, Move.TURN_TO + (state.stance[state.line[seat, state.round]] ^ 1))
-    elif state.running.asking:
-        offer_answers(state, content, choices)
-    else:
-        offer(choices, Move.PASS)
-        offer_each(choices, Move.USE, usable(state, content, seat, state.phase == Phase.ANSWER))
+    first, actions = options(state, content)
+    offer_each(choices, first, actions)
 
 
 @noinline_rule
