@@ -47,7 +47,7 @@ def as_float(value: int) -> float:
 
 @inline_rule
 def scaled(value: int, unit: int) -> float:
-    return as_float(max(min(value, LIMIT * unit), -LIMIT * unit)) * (1 / unit)
+    return float(max(min(np.int32(value), np.int32(LIMIT * unit)), np.int32(-LIMIT * unit))) * (1 / unit)
 
 
 @inline_rule

@@ -180,8 +180,8 @@ class Chunk:
         for measure in np.flatnonzero(measures[:, MOMENTS.index("count")]):
             sums[f"measure {measure}"] = measures[measure].copy()
         for player, points in enumerate(self.points.T):
-            for score, games in zip(*_counted(points), strict=True):
-                sums[f"points {player} {score}"] = int(games)
+            for score, games in zip(*(part.tolist() for part in _counted(points)), strict=True):
+                sums[f"points {player} {score}"] = games
         return sums
 
 

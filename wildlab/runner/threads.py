@@ -82,7 +82,8 @@ def pieces(
         while pending or first < end:
             width = workers.width(job)
             while first < end and len(pending) < width:
-                fair = at_once or max((end - first) // (width * group) * group, 4 * fewest)
+                sharing = 1 if isinstance(workers, Threads) and workers.threads == 1 else width
+                fair = at_once or max((end - first) // (sharing * group) * group, 4 * fewest)
                 stop = min(first + min(size, fair), cut(first) if cut else end, end)
                 pending.append(workers.submit(job, first, stop, rows))
                 first = stop

@@ -36,6 +36,9 @@ def whole_array(values: list[Any]) -> Any:
 
 def add_sums(total: Sums, more: Sums) -> None:
     for name, value in more.items():
+        if type(value) is int and type(total.get(name, 0)) is int:
+            total[name] = total.get(name, 0) + value
+            continue
         if name == "events" and name in total:  # A stored chunk may be from before some kinds of event.
             total[name], value = padded(total[name], value.shape), padded(value, total[name].shape)
         total[name] = _with_room(total.get(name, 0) + _with_room(value))
