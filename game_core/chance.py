@@ -6,6 +6,7 @@ import numpy as np
 
 from game_core.events import MAX_SCRIPT, Log
 from game_core.jit import Array, Ints, Record, count, field, inline_rule, noinline_rule, nth, present, rule
+from game_core.jit.hardware import seldom
 
 MAX_SEED = 2**64 - 1
 
@@ -94,7 +95,7 @@ def draw(stream: Stream, log: Log, outcomes: int) -> int:
     script, read the size of the first draw beyond it, and run the step again for each outcome.
     """
     result = below(stream, outcomes)
-    if present(log) and log.scripted:
+    if present(log) and seldom(log.scripted):
         return scripted_draw(log, outcomes, result)
     return result
 

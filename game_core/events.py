@@ -7,6 +7,7 @@ carries the script that `chance.draw` follows.
 import numpy as np
 
 from game_core.jit import Ints, Record, Table, field, inline_rule, noinline_rule, present
+from game_core.jit.hardware import seldom
 
 MAX_SEATS = 32
 MAX_KINDS = 256
@@ -89,7 +90,7 @@ def report(
         log.holder[log.holdings] = seat
         log.held[log.holdings] = item
         log.holdings += 1
-    if log.recording:
+    if seldom(log.recording):
         keep(log, kind, seat, item, amount, detail, audience)
 
 

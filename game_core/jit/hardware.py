@@ -1,4 +1,4 @@
-"""Two processor instructions for kernels that sweep a batch. numba offers neither."""
+"""What numba does not offer: two instructions for kernels that sweep a batch, and a hint for branches."""
 
 import threading
 
@@ -9,6 +9,11 @@ _CLAIMING = threading.Lock()
 
 def prefetch(rows: Array, index: int, first: int, end: int) -> None:
     """Start to bring bytes `first` to `end` - 1 of a row into the cache. The row need not exist."""
+
+
+def seldom(condition: bool) -> bool:
+    """The condition itself. The compiler moves the code that it guards out of the usual path."""
+    return condition
 
 
 def claim(counter: Array, amount: int) -> int:

@@ -7,7 +7,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import lower_builtin, type_callable
 
-from game_core.jit.hardware import claim, prefetch
+from game_core.jit.hardware import claim, prefetch, seldom
 from game_core.jit.native.views import POINTER, WORD
 
 _CACHE_LINE = 64
@@ -36,6 +36,20 @@ def _prefetch(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     with cgutils.for_range_slice(builder, first, end, WORD(_CACHE_LINE)) as (offset, _):
         builder.call(hint, [builder.gep(address, [offset]), *_READ_DATA_INTO_L2])
     return context.get_dummy_value()
+
+
+@type_callable(seldom)
+def _type_seldom(context: Any) -> Any:
+    return lambda condition: types.boolean(types.boolean)
+
+
+@lower_builtin(seldom, types.boolean)
+def _seldom(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    flag = args[0].type
+    expect = cgutils.get_or_insert_function(
+        builder.module, ir.FunctionType(flag, [flag, flag]), "llvm.expect.i1"
+    )
+    return builder.call(expect, [args[0], flag(0)])
 
 
 @lower_builtin(claim, types.Array, types.int64)
