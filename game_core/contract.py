@@ -177,6 +177,11 @@ class Rules:
 def begin(state: Any, content: Any, log: Log, seed: Any, deal: int, rotation: int) -> None:
     """Start the game whose chance is deal number `deal` of this seed."""
     clear(state)
+    begin_cleared(state, content, log, seed, deal, rotation)
+
+
+@inline_rule
+def begin_cleared(state: Any, content: Any, log: Log, seed: Any, deal: int, rotation: int) -> None:
     start(state.chance, seed, deal, CHANCE_LANE)
     state.rotation = rotation
     reset(state, content, log)

@@ -8,11 +8,24 @@ import numpy as np
 
 from game_core.batch.turns import layout_of
 from game_core.chance import AGENT_LANE, start
-from game_core.contract import Outcome, begin, outcome, seat_of_player
+from game_core.contract import Outcome, begin_cleared, outcome, seat_of_player
 from game_core.errors import InputError
 from game_core.events import MAX_KINDS, MAX_SEATS, Log
 from game_core.game import Setup
-from game_core.jit import SEATS, SOME, Array, Ints, Record, field, inline_rule, reads, row, scratch, writes
+from game_core.jit import (
+    SEATS,
+    SOME,
+    Array,
+    Ints,
+    Record,
+    clear,
+    field,
+    inline_rule,
+    reads,
+    row,
+    scratch,
+    writes,
+)
 from game_core.players import Seats
 from wildlab.agents.lineup import Lineup
 from wildlab.stats.sums import Sums, padded
@@ -37,6 +50,7 @@ class ChunkPlan(Record):
     first: int = field(np.int64)
     games_per_deal: int = field(np.int64)
     agent_lane: int = field(np.int64)
+    stepped_bytes: int = field(np.int64)  # If not 0, the rules touch only so much of a state.
     cooperative: bool = field(np.bool_)
     remembers: bool = field(np.bool_)
     player: Ints = field(np.int8, MAX_SEATS)
@@ -56,6 +70,7 @@ Held: TypeAlias = Annotated[Array, writes(np.uint8, "games", SEATS, None, option
 @inline_rule
 def seat_players(state: Any, content: Any, log: Log, plan: ChunkPlan, seats: Seats, game: int) -> None:
     """Start a game of the run. `log` is that of its rotation, game % seats."""
+    clear(state)
     seat_in_rotation(state, content, log, plan, seats, game, game % content.seats)
 
 
@@ -63,8 +78,9 @@ def seat_players(state: Any, content: Any, log: Log, plan: ChunkPlan, seats: Sea
 def seat_in_rotation(
     state: Any, content: Any, log: Log, plan: ChunkPlan, seats: Seats, game: int, rotation: int
 ) -> None:
+    """`seat_players`, for a state that is already cleared."""
     deal = game // plan.games_per_deal if plan.games_per_deal > 1 else game
-    begin(state, content, log, plan.seed, deal, rotation)
+    begin_cleared(state, content, log, plan.seed, deal, rotation)
     state.remembers = plan.remembers
     for seat in range(content.seats):
         start(seats.streams[seat], plan.seed, game, plan.agent_lane + seat)
@@ -140,6 +156,11 @@ class Chunk:
         plan.agent_lane, plan.cooperative = AGENT_LANE + replay * MAX_SEATS, setup.game.cooperative
         plan.player[: setup.seats] = lineup.players
         plan.remembers = any(layout_of(agent, setup.game).remembers for agent in lineup.agents)
+        if (
+            not plan.remembers
+            and (stepped := setup.stepped_bytes(setup.content)) < setup.game.state.dtype.itemsize
+        ):
+            plan.stepped_bytes = stepped
         kinds = [kind % MAX_KINDS for kind in setup.game.scores] * holdings
         plan.origins[: len(kinds)] = kinds
         results = np.zeros((2 + len(kinds), self.games, setup.seats), np.int32)
@@ -167,14 +188,15 @@ class Chunk:
     def sums(self) -> Sums:
         """What `Totals` reads."""
         seats, kinds = self.setup.seats, max((k % MAX_KINDS for k in self.setup.game.events), default=0) + 1
-        events = np.zeros((seats + 1, MAX_KINDS, 2), np.int64)
-        for rotation, by_seat in enumerate(self.logs["totals"]):  # There may be several logs for each.
+        events = np.zeros((seats + 1, kinds, 2), np.int64)
+        for rotation in range(seats):
+            by_seat = np.ascontiguousarray(self.logs["totals"][rotation::seats, : seats + 1, :kinds])
             order = [0, *((np.arange(seats) + rotation) % seats + 1)]
-            events += by_seat[order].view(np.int64).reshape(events.shape)
+            events += by_seat.view(np.int64).reshape(-1, *events.shape).sum(axis=0)[order]
         sums: Sums = {
             "decisions": int(self.decisions.sum()),
-            "uses": self.logs["uses"].sum(axis=0)[: len(self.setup.items)],
-            "events": events[:, :kinds],
+            "uses": self.logs["uses"][:, : len(self.setup.items)].sum(axis=0),
+            "events": events,
         }
         (measures,) = whole_sums(self.tallies, Measure.END)
         for measure in np.flatnonzero(measures[:, MOMENTS.index("count")]):

@@ -7,7 +7,7 @@ from typing import Annotated
 from game_core.contract import Contents, StateLayout
 from game_core.events import NOTHING, Log
 from game_core.game import Setup
-from game_core.jit import SEATS, Array, kernel, row, scratch, writes
+from game_core.jit import SEATS, Array, clear, copy_leading, kernel, row, scratch, writes
 from game_core.players import Player, Players, Seats, play_compiled, take_seats
 from wildlab.agents.lineup import Lineup
 from wildlab.runner.chunks import (
@@ -51,9 +51,14 @@ def play_games(
 ) -> None:
     content, plan, tally = row(contents, 0), row(plans, 0), row(tallies, 0)
     state, seats, players = scratch(row(states, 0)), scratch(Seats), scratch(Players)
-    rotation = plan.first % content.seats
+    rotation, zeros = plan.first % content.seats, row(states, 0)
+    clear(state)
     for i in range(len(decisions)):
         log = row(logs, rotation)
+        if plan.stepped_bytes:
+            copy_leading(state, zeros, plan.stepped_bytes)
+        else:
+            clear(state)
         seat_in_rotation(state, content, log, plan, seats, plan.first + i, rotation)
         rotation = rotation + 1 if rotation + 1 < content.seats else 0
         take_seats(state, content, plan.player, players)

@@ -189,10 +189,10 @@ def add_lone_game(
         own[4], own[5], own[6], own[7] = 0, result.share**2, result.margin**2, result.points**2
         shared |= (result.share > 0) & (result.share < WHOLE)
         usual &= abs(result.points) < _USUAL_POINTS
-    tally.looks += 1
+    look = tally.looks = tally.looks + 1
     for index in range(log.holdings):
-        usual &= tally.last_look[log.held[index]] != tally.looks
-        tally.last_look[log.held[index]] = tally.looks
+        usual &= tally.last_look[log.held[index]] != look
+        tally.last_look[log.held[index]] = look
     if not usual:
         return False
     tally.lone_games += 1

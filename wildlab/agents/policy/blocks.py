@@ -30,7 +30,7 @@ from game_core.jit.vectors import WIDTH, Vector, splat, store, where_positive
 from game_core.network import Lanes, aligned
 from wildlab.agents.policy.rows import exponentiate, note_decision, offer_marked
 
-GROUP = 16
+GROUP = 32
 MOST_UNITS = 2**14  # Of a layer, and of an observation.
 
 
