@@ -5,7 +5,20 @@ import sys
 from collections.abc import Callable, Iterator
 from importlib.util import find_spec
 
-from benchmarks import biowild, boundary, dei, expert, fateforge, lab, release, skill, solo, unseen, workbench
+from benchmarks import (
+    biowild,
+    boundary,
+    dei,
+    expert,
+    fateforge,
+    lab,
+    release,
+    same_game,
+    skill,
+    solo,
+    unseen,
+    workbench,
+)
 from benchmarks.processes import help_time
 from benchmarks.report import Row, report
 from benchmarks.timing import Schedule
@@ -13,13 +26,17 @@ from wildlab import game_names, load_game
 
 # A section's name starts with its game's, if it has one.
 SECTIONS: dict[str, Callable[[Schedule], Iterator[Row]]] = {
+    "goofspiel.games": same_game.games,
+    "goofspiel.search": same_game.search,
+    "leduc.vector": same_game.vector,
     "biowild.games": biowild.games,
+    "biowild.threads": biowild.threads,
+    "biowild.million": biowild.million,
     "biowild.decks": biowild.decks,
     "biowild.vector": biowild.vector,
     "biowild.single": biowild.single,
     "biowild.memory": biowild.memory,
     "biowild.start": biowild.start,
-    "biowild.search": skill.search,
     "biowild.learning": skill.training,
     "biowild.training": lambda _: skill.training_memory("biowild", "--vary", "2"),
     "biowild.notebook": lab.notebook,
@@ -43,6 +60,7 @@ SECTIONS: dict[str, Callable[[Schedule], Iterator[Row]]] = {
     "dei.start": dei.start,
     "dei.rollouts": lambda schedule: solo.speed("dei", schedule, target=20),
     "dei.solo": solo.table,
+    "dei.million": solo.million,
     "dei.adapting": lambda _: solo.learning("dei"),
     "dei.training": lambda _: skill.training_memory("dei"),
     "fateforge.games": fateforge.games,
@@ -55,6 +73,17 @@ SECTIONS: dict[str, Callable[[Schedule], Iterator[Row]]] = {
     "release.compiling": release.compiling,
     "wildlab.help": lambda _: help_time(),
 }
+# The modules that sections need beyond Wildlab's own requirements.
+PEERS = {
+    **dict.fromkeys(
+        ("goofspiel.games", "goofspiel.search", "biowild.games", "dei.games", "fateforge.games"), "pyspiel"
+    ),
+    **dict.fromkeys(("leduc.vector", "biowild.vector"), "pgx"),
+    **dict.fromkeys(("biowild.training", "dei.training", "v1.training"), "torch"),
+    "biowild.learning": "sb3_contrib",
+    "biowild.tune": "cmaes",
+}
+INSTALL = 'pip install -c constraints.txt -e ".[peers]"'
 
 
 def selects(choice: str, section: str) -> bool:
@@ -75,22 +104,18 @@ def main() -> None:
             parser.error(f"unknown section {choice!r}; choose from {', '.join(SECTIONS)}")
     if args.rounds < 1 or not args.seconds > 0:
         parser.error("--rounds and --seconds must be above 0")
-    alone = all(
-        choice.startswith(("release", "expert", "boundary", "v1", "workbench"))
-        or choice.endswith(("decks", "rollouts", "solo", "adapting"))
-        for choice in choices
-    )
-    if not alone and not all(map(find_spec, ("pyspiel", "pgx", "rlcard", "sb3_contrib", "cmaes"))):
-        parser.error('the peers are not installed: pip install -c constraints.txt -e ".[peers]"')
+    chosen = [name for name in SECTIONS if any(selects(choice, name) for choice in choices)]
+    if lacking := [name for name in chosen if name in PEERS and not find_spec(PEERS[name])]:
+        needs = ", ".join(f"{name} needs {PEERS[name]}" for name in lacking)
+        parser.exit(2, f"A peer is not installed: {needs}.\nInstall the peers with: {INSTALL}\n")
 
     schedule = Schedule(args.rounds, args.seconds)
     rows: list[Row] = []
-    for name, section in SECTIONS.items():
-        if any(selects(choice, name) for choice in choices):
-            print(f"Measuring {name}", file=sys.stderr)
-            owner = name.partition(".")[0]
-            title = load_game(owner).title if owner in game_names() else owner
-            rows += (row._replace(measure=f"{title}: {row.measure}") for row in section(schedule))
+    for name in chosen:
+        print(f"Measuring {name}", file=sys.stderr)
+        owner = name.partition(".")[0]
+        title = load_game(owner).title if owner in game_names() else owner.title()
+        rows += (row._replace(measure=f"{title}: {row.measure}") for row in SECTIONS[name](schedule))
     print(report(rows, schedule))
 
 

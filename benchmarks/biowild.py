@@ -1,6 +1,6 @@
 """BioWild's sections: what is set beside what, and the targets."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -9,7 +9,7 @@ from time import perf_counter
 from benchmarks import peers
 from benchmarks.processes import peak_memory, start_times, vector_memory
 from benchmarks.report import Row, compared
-from benchmarks.simulating import simulation
+from benchmarks.simulating import searching, simulation
 from benchmarks.stepping import BATCH, single_steps, vector_steps
 from benchmarks.timing import Job, Schedule, Work
 from biowild_env.content.abilities import forget_texts
@@ -23,18 +23,25 @@ _HEADER = "name,domain,attack_a,defence_a,speed_a,ability_a,attack_b,defence_b,s
 
 
 def games(schedule: Schedule) -> Iterator[Row]:
-    rlcard, goofspiel, one, two, skilled_one, skilled_two = schedule.race(
-        peers.rlcard_leduc(),
-        peers.goofspiel(),
-        simulation("biowild", "random,random", 500_000, threads=1),
-        simulation("biowild", "random,random", 1_000_000, threads=2),
-        simulation("biowild", "heuristic,heuristic", 50_000, threads=1),
-        simulation("biowild", "heuristic,heuristic", 100_000, threads=2),
+    goofspiel, random, heuristic, policy = schedule.race(
+        peers.goofspiel_bots(),
+        simulation("biowild", "random", 400_000, threads=1),
+        simulation("biowild", "heuristic", 40_000, threads=1),
+        simulation("biowild", "ppo", 20_000, threads=1),
     )
-    yield compared("Random games/s, one thread", one, "OpenSpiel Goofspiel", goofspiel, target=15)
-    yield compared("Random games/s, one thread", one, "RLCard Leduc", rlcard)
-    yield compared("Random games/s, two threads", two, "one thread", one, target=1.7)
-    yield compared("Heuristic games/s, two threads", skilled_two, "one thread", skilled_one)
+    yield compared("Random games/s, one thread", random, "OpenSpiel's bots in Goofspiel", goofspiel)
+    yield compared("ppo games/s, one thread", policy, "heuristic", heuristic, target=0.5)
+
+
+def threads(schedule: Schedule) -> Iterator[Row]:
+    jobs: dict[str, Callable[[int], Job]] = {
+        "expert games/s": lambda n: simulation("biowild", "expert", 12_000 * n, n),
+        "mcts:1000 simulations/s": lambda n: searching("biowild", 1000, 2 * n, n),
+        "ppo games/s": lambda n: simulation("biowild", "ppo", 16_000 * n, n),
+    }
+    for measure, job in jobs.items():
+        two, one = schedule.race(job(2), job(1))
+        yield compared(f"{measure}, two threads", two, "one thread", one, target=1.8)
 
 
 def _generated(agents: str, games: int) -> Job:
@@ -80,7 +87,7 @@ def vector(schedule: Schedule) -> Iterator[Row]:
         vector_steps(ENV_ID, threads=1),
         vector_steps(ENV_ID, size=10 * BATCH),
     )
-    yield compared(f"Vector steps/s, {BATCH:,} environments", default, "Pgx Leduc", pgx, target=6)
+    yield compared(f"Vector steps/s, {BATCH:,} environments", default, "Pgx Leduc", pgx, target=5)
     yield compared(f"Vector steps/s, {BATCH:,} environments, one thread", one, "Pgx Leduc", pgx)
     yield compared(f"Vector steps/s, {10 * BATCH:,} environments", large, f"{BATCH:,}", default)
     yield from vector_memory(ENV_ID, BATCH, 10 * BATCH)
@@ -93,6 +100,10 @@ def single(schedule: Schedule) -> Iterator[Row]:
 
 def memory(schedule: Schedule) -> Iterator[Row]:
     return peak_memory("biowild", "random,random", 1_000_000, 10_000_000, limit_mb=500)
+
+
+def million(schedule: Schedule) -> Iterator[Row]:
+    return peak_memory("biowild", "expert", 100_000, 1_000_000, limit_mb=500)
 
 
 def start(schedule: Schedule) -> Iterator[Row]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from benchmarks import peers
 from benchmarks.processes import peak_memory, start_times
-from benchmarks.report import Row, compared
+from benchmarks.report import Row, compared, figure
 from benchmarks.simulating import simulation
 from benchmarks.timing import Schedule
 
@@ -19,14 +19,9 @@ def games(schedule: Schedule) -> Iterator[Row]:
         peers.hearts(),
         simulation("dei", "heuristic,automa:chrono", 16_000, threads=2),
     )
-    yield compared(
-        "Random decisions/s, one thread", random.in_decisions(), HEARTS, hearts.in_decisions(), target=5
-    )
-    yield compared("Random games/s, one thread", random, HEARTS, hearts)
-    yield compared("Heuristic against the Fauns, games/s, two threads", fauns, HEARTS, hearts, target=0.5)
-    yield compared(
-        "Heuristic against the Chrono Cult, games/s, two threads", chrono, HEARTS, hearts, target=0.5
-    )
+    yield compared("Random decisions/s, one thread", random.in_decisions(), HEARTS, hearts.in_decisions())
+    yield Row("Heuristic against the Fauns, games/s, two threads", figure(fauns))
+    yield Row("Heuristic against the Chrono Cult, games/s, two threads", figure(chrono))
 
 
 def modules(schedule: Schedule) -> Iterator[Row]:

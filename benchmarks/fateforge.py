@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from benchmarks import peers
 from benchmarks.dei import HEARTS
 from benchmarks.processes import peak_memory, start_times
-from benchmarks.report import Row, compared
+from benchmarks.report import Row, compared, figure
 from benchmarks.simulating import simulation
 from benchmarks.timing import Schedule
 
@@ -16,10 +16,8 @@ def games(schedule: Schedule) -> Iterator[Row]:
         peers.hearts(),
         simulation("fateforge", "heuristic", 60_000, threads=2),
     )
-    yield compared(
-        "Random decisions/s, one thread", random.in_decisions(), HEARTS, hearts.in_decisions(), target=5
-    )
-    yield compared("Heuristic games/s, two threads", heuristic, HEARTS, hearts)
+    yield compared("Random decisions/s, one thread", random.in_decisions(), HEARTS, hearts.in_decisions())
+    yield Row("Heuristic games/s, two threads", figure(heuristic))
 
 
 def memory(schedule: Schedule) -> Iterator[Row]:

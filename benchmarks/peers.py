@@ -1,6 +1,6 @@
 """Jobs for the peers, each on its fast path. What a peer can prepare beforehand is off the clock."""
 
-from itertools import count
+from itertools import count, cycle
 from time import perf_counter
 from typing import Any
 
@@ -9,15 +9,41 @@ import numpy as np
 from benchmarks.stepping import BATCH, random_actions
 from benchmarks.timing import Job, Work
 
-_GOOFSPIEL = "goofspiel(num_cards=9,imp_info=True)"
+CARDS = 9
 _GAMES_A_CALL = 1000
 _GAMES_TO_COUNT = 300
 
 
-def goofspiel() -> Job:
+def _goofspiel() -> Any:
     import pyspiel
 
-    return _open_spiel(pyspiel.load_game_as_turn_based(_GOOFSPIEL))
+    return pyspiel.load_game_as_turn_based(f"goofspiel(num_cards={CARDS},imp_info=True)")
+
+
+def goofspiel_bots() -> Job:
+    return _open_spiel(_goofspiel())
+
+
+def goofspiel_rollouts() -> Job:
+    """OpenSpiel's fastest random games: the playouts of a search of one simulation, which have no agents.
+
+    A search cannot start at a chance node, so the first prize is drawn off the clock.
+    """
+    import pyspiel
+
+    game, firsts = _goofspiel(), cycle(range(CARDS))
+    bot = pyspiel.MCTSBot(
+        game, pyspiel.RandomRolloutEvaluator(_GAMES_A_CALL, 0), 2.0, 1, 1000, False, 0, False
+    )
+
+    def job() -> Work:
+        state = game.new_initial_state()
+        state.apply_action(next(firsts))
+        started = perf_counter()
+        root = bot.mcts_search(state)
+        return Work(perf_counter() - started, root.explore_count * _GAMES_A_CALL)
+
+    return job
 
 
 def hearts() -> Job:
@@ -56,7 +82,7 @@ def goofspiel_search(simulations: int) -> Job:
     """OpenSpiel's C++ MCTS with one random playout a leaf. It has both seats, and skips forced moves."""
     import pyspiel
 
-    game, rng = pyspiel.load_game_as_turn_based(_GOOFSPIEL), np.random.default_rng(0)
+    game, rng = _goofspiel(), np.random.default_rng(0)
     bot = pyspiel.MCTSBot(game, pyspiel.RandomRolloutEvaluator(1, 0), 2.0, simulations, 1000, False, 0, False)
 
     def job() -> Work:
@@ -74,8 +100,11 @@ def goofspiel_search(simulations: int) -> Job:
     return job
 
 
-def pgx_leduc() -> Job:
-    """jit, vmap and auto-reset on the CPU, with as many threads as XLA takes."""
+def pgx_leduc(size: int = BATCH) -> Job:
+    """jit, vmap and auto-reset on the CPU, with as many threads as XLA takes.
+
+    Other generators of keys, donated buffers and synchronous dispatch are no faster.
+    """
     import jax
 
     jax.config.update("jax_platforms", "cpu")
@@ -86,7 +115,7 @@ def pgx_leduc() -> Job:
     step = jax.jit(jax.vmap(auto_reset(env.step, env.init)))
 
     def new_keys() -> Any:
-        return jax.device_put(rng.integers(2**32, size=(BATCH, 2), dtype=np.uint32))
+        return jax.device_put(rng.integers(2**32, size=(size, 2), dtype=np.uint32))
 
     state = jax.jit(jax.vmap(env.init))(new_keys())
 
@@ -98,22 +127,6 @@ def pgx_leduc() -> Job:
         state = step(state, *inputs)
         for result in (state.observation, state.legal_action_mask, state.rewards, state.terminated):
             np.asarray(result)
-        return Work(perf_counter() - started, BATCH)
-
-    return job
-
-
-def rlcard_leduc() -> Job:
-    import rlcard
-    from rlcard.agents.random_agent import RandomAgent
-
-    env = rlcard.make("leduc-holdem", {"seed": 0})
-    env.set_agents([RandomAgent(env.num_actions) for _ in range(env.num_players)])
-
-    def job() -> Work:
-        started, steps = perf_counter(), env.timestep
-        for _ in range(_GAMES_A_CALL):
-            env.run(is_training=True)  # The faster mode: it leaves out the actions' probabilities.
-        return Work(perf_counter() - started, _GAMES_A_CALL, env.timestep - steps)
+        return Work(perf_counter() - started, size)
 
     return job

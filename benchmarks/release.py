@@ -22,7 +22,7 @@ _TURNS_A_ROUND = 15
 _Ask: TypeAlias = Callable[..., Any]
 
 _JOBS = {
-    "BioWild, random games/s": ("simulate", "biowild", "random", 30_000),
+    "BioWild, random games/s": ("simulate", "biowild", "random", 100_000),
     "BioWild, heuristic games/s": ("simulate", "biowild", "heuristic", 3000),
     "BioWild, mcts:50 games/s": ("simulate", "biowild", "mcts:50,heuristic", 4),
     "BioWild, ppo games/s": ("simulate", "biowild", "ppo,heuristic", 512),
@@ -37,6 +37,7 @@ _JOBS = {
     "Fateforge, mcts:20 games/s": ("simulate", "fateforge", "mcts:20", 4),
     "Fateforge, vector steps/s": ("step", "fateforge_env:Fateforge-v0", 1024),
 }
+_NO_SLOWER = "BioWild, random games/s", "D.E.I., random games/s"
 
 
 @contextmanager
@@ -75,7 +76,7 @@ def speed(schedule: Schedule) -> Iterator[Row]:
         contenders = [stack.enter_context(_contender(code)) for code in (_ROOT, release)]
         for measure, job in _JOBS.items():
             now, then = schedule.race(*(_job(ask, job) for ask in contenders))
-            yield compared(measure, now, RELEASE, then, target=0.95)
+            yield compared(measure, now, RELEASE, then, target=1 if measure in _NO_SLOWER else 0.95)
 
 
 def compiling(schedule: Schedule) -> Iterator[Row]:

@@ -19,7 +19,6 @@ PACKAGES = (
     "open_spiel",
     "pgx",
     "jax",
-    "rlcard",
     "torch",
     "sb3_contrib",
     "cmaes",
@@ -67,7 +66,7 @@ def report(rows: Sequence[Row], schedule: Schedule) -> str:
             f"{_processor()}, {thread_count(None)} cores, {platform.system()} {platform.machine()}.",
             f"Python {platform.python_version()}, {versions}.",
             f"Speeds and ratios are medians of {schedule.rounds} interleaved rounds.",
-            "The peers play other games of like size. Wildlab plays its shipped stand-in content.",
+            "Goofspiel and Leduc are the same games as the peers'. The others have their stand-in content.",
             "",
             *(f"| {' | '.join(cells)} |" for cells in table),
         ]

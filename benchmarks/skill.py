@@ -1,46 +1,18 @@
-"""The agents' sections: search beside OpenSpiel's, and training beside MaskablePPO."""
+"""Training beside MaskablePPO, and its memory."""
 
 import sys
 import tempfile
 from collections.abc import Iterator
-from itertools import count
 from statistics import median
-from time import perf_counter
 
-from benchmarks import learning, peers
+from benchmarks import learning
 from benchmarks.processes import peak_megabytes
-from benchmarks.report import Row, compared
-from benchmarks.timing import Job, Schedule, Work
-from wildlab import Search, simulate
+from benchmarks.report import Row
+from benchmarks.timing import Schedule
 
-SIMULATIONS = 1000
-_GAMES_FOR_A_THREAD = 4
 _MOST_SEEDS = 3
 _MEMORY_STEPS = 2_500_000  # Enough to fill the pool of past versions.
 _MEMORY_LIMIT_MB = 2000
-
-
-def searching(threads: int, playouts: str = "heuristic") -> Job:
-    """Whole games in which the search has both seats."""
-    seeds, agent = count(), Search(SIMULATIONS, playouts=playouts, threads=threads)
-
-    def job() -> Work:
-        started = perf_counter()
-        games = _GAMES_FOR_A_THREAD * threads
-        result = simulate("biowild", games=games, agents=agent, seed=next(seeds), threads=threads)
-        return Work(perf_counter() - started, result.decisions * SIMULATIONS)
-
-    return job
-
-
-def search(schedule: Schedule) -> Iterator[Row]:
-    one, peer, random, two = schedule.race(
-        searching(1), peers.goofspiel_search(SIMULATIONS), searching(1, "random"), searching(2)
-    )
-    name = "OpenSpiel MCTS on Goofspiel"
-    yield compared(f"mcts:{SIMULATIONS} simulations/s, one thread", one, name, peer, target=3)
-    yield compared("The same with random playouts", random, name, peer)
-    yield compared(f"mcts:{SIMULATIONS} simulations/s, two threads", two, "one thread", one)
 
 
 def training(schedule: Schedule) -> Iterator[Row]:

@@ -7,9 +7,9 @@ from time import perf_counter
 
 from benchmarks.expert import nothing_learnt
 from benchmarks.processes import peak_megabytes, run
-from benchmarks.report import Row, compared
+from benchmarks.report import Row, compared, figure
 from benchmarks.simulating import simulation
-from benchmarks.timing import Schedule
+from benchmarks.timing import Schedule, Work
 from game_core.content.files import write_files
 from wildlab import load_game
 
@@ -46,6 +46,14 @@ def table(_: Schedule) -> Iterator[Row]:
         yield from _measured(
             f"The solo table, {' '.join(options[1::2])}", [*_WILDLAB, "solo", "dei", *options], 300
         )
+
+
+def million(schedule: Schedule) -> Iterator[Row]:
+    """A million would take long, and time grows in proportion, so this is worked out from their speed."""
+    jobs = [simulation("dei", f"expert,automa:{name}", 500, threads=2) for name in ("fauns", "chrono")]
+    (both,) = schedule.race(lambda: Work(*map(sum, zip(*(job() for job in jobs), strict=True))))
+    yield Row("The expert against both Automas, games/s, two threads", figure(both))
+    yield Row("A million such games, at that speed", f"{1e6 / both.rate / 60:.0f} minutes")
 
 
 def learning(game: str) -> Iterator[Row]:

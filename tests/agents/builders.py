@@ -6,16 +6,16 @@ from wildlab.agents.policy.agent import Policy, manifest_for
 from wildlab.agents.policy.network import Network
 
 
-def random_network(setup, seed=0, width=16, layers=2):
-    rng = np.random.default_rng(seed)
-    inputs, outputs = setup.game.observation.size(), len(setup.game.actions) + 1
+def random_network(setup, seed=0, width=16, layers=2, layout="v0"):
+    rng, shown = np.random.default_rng(seed), setup.game.layout(layout)
+    inputs, outputs = shown.observation.size(), len(shown.actions) + 1
     shapes = (inputs, width), (layers - 1, width, width), (layers, width), (outputs, width), (outputs,)
     centre = rng.integers(2, size=inputs).astype(np.float32) / 2
     return Network(centre, *((0.2 * rng.normal(size=shape)).astype(np.float32) for shape in shapes))
 
 
-def random_policy(setup, seed=0, **shape):
-    return Policy(random_network(setup, seed, **shape), manifest_for(setup, {}))
+def random_policy(setup, seed=0, layout="v0", **shape):
+    return Policy(random_network(setup, seed, layout=layout, **shape), manifest_for(setup, {}, layout))
 
 
 def save(policy, folder):

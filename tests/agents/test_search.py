@@ -6,10 +6,12 @@ import numpy as np
 import pytest
 
 from game_core import Batch, InputError, load_game
+from game_core.jit import Array, kernel, row
 from tests.agents.builders import advance, turn_of
 from tests.core.toy_games import DARE, LOWEST_TARGET, RELAY, Relay
 from wildlab import Search, simulate
 from wildlab.agents.search import agent as search_module
+from wildlab.agents.search import mcts
 
 
 @pytest.mark.parametrize(
@@ -124,3 +126,30 @@ def test_a_turn_without_games_is_refused():
         Search(5).act(dataclasses.replace(turn, _positions=None))
     with pytest.raises(InputError, match="Pass it on whole"):
         Search(5).act(dataclasses.replace(turn, seeds=turn.seeds[:1]))
+
+
+@kernel("a test")
+def select_in(nodes: Array, walks: Array, edges: Array) -> None:
+    for i in range(len(nodes)):
+        edges[i] = mcts.select(row(nodes, i), row(walks, 0), 0)
+
+
+def test_the_edge_selected_has_the_highest_bound_though_most_bounds_are_never_worked_out():
+    random, nodes, walks = np.random.default_rng(0), mcts.SearchNode.zeros(20_000), mcts.Walk.zeros()
+    shape = len(nodes), mcts.WIDTH
+    walks["actions"], walks["noise"] = mcts.WIDTH, random.random(walks["noise"].shape)
+    visits = random.poisson(np.exp(random.uniform(-3, 7, (len(nodes), 1))) * random.random(shape))
+    nodes["count"], nodes["action"], nodes["score"] = (
+        mcts.WIDTH,
+        np.arange(mcts.WIDTH),
+        random.normal(size=shape),
+    )
+    nodes["action_visits"], nodes["action_total"] = visits, visits * random.normal(0, 0.5, shape)
+    nodes["visits"], nodes["total"] = visits.sum(axis=1), nodes["action_total"].sum(axis=1)
+    select_in.bind("Search")(nodes, walks, edges := np.zeros(len(nodes), np.int64))
+    scores = nodes["score"] + walks["noise"][0, : mcts.WIDTH]
+    usual = nodes["total"].astype(float) / np.maximum(nodes["visits"], 1)
+    doubt = mcts.TRUST * np.log1p(scores.max(axis=1, keepdims=True) - scores)
+    evidence, weight = nodes["action_total"] - visits * usual[:, None] - doubt, mcts.PRIOR_VISITS + visits
+    assert np.array_equal(edges, ((evidence + mcts.EXPLORATION * np.sqrt(weight)) / weight).argmax(axis=1))
+    assert 0.2 < np.mean(edges == scores.argmax(axis=1)) < 0.8
