@@ -1,4 +1,7 @@
-"""What one seat sees. docs/environments.md describes each block. Index 0 is always the seat's own side."""
+"""What one seat sees.
+
+docs/reference/biowild.md describes each block. Index 0 is always the seat's own side.
+"""
 
 import numpy as np
 

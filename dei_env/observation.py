@@ -1,4 +1,4 @@
-"""What one seat sees. docs/dei-environment.md describes each block.
+"""What one seat sees. docs/reference/dei.md describes each block.
 
 Seats are counted from the viewer's, which is 0. The layout is the same whatever is in play.
 """

@@ -20,7 +20,7 @@ AUTOMAS = ("fauns", "chrono")
 Difficulty = Literal["easy", "normal", "hard", "harder", "brutal", "nightmare"]
 DIFFICULTIES: tuple[str, ...] = get_args(Difficulty)
 MAX_HANDICAP = 200
-REVISION = 2  # Of the rules. docs/dei.md says what each changed.
+REVISION = 2  # Of the rules. docs/reference/dei.md says what each changed.
 # By revision: what its rules did where there is now a setting, if that is not the default.
 EARLIER = {1: {"fauns_enlist": "outpost", "fauns_unpaid_climb": "detour", "automa_holds_citadel": False}}
 # A table without an Automa does not list these, and so keeps the digest that revision 1 gave it.

@@ -278,7 +278,7 @@ PARTY = 16  # The bit of a manner at which the set of the figures involved start
 
 
 class Perk(IntEnum):
-    """A lasting change to a rule, by some amount. docs/dei-content.md says what each does."""
+    """A lasting change to a rule, by some amount. docs/reference/dei-content.md says what each does."""
 
     LEADER_STRENGTH = 0
     REFUGE_STRENGTH = auto()

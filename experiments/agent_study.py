@@ -1,6 +1,6 @@
 """How does `ppo` fare on edited decks, and how does exploitability fall in training?
 
-Run `python -m experiments.agent_study`. docs/training.md has the figures.
+Run `python -m experiments.agent_study`. docs/reference/results.md has the figures.
 """
 
 import tempfile

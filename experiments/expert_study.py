@@ -1,6 +1,7 @@
 """How strong is `expert`, how far can it be beaten, and does more effort change what it says of the cards?
 
-Run `python -m experiments.expert_study [PART ...]`. All parts take an hour. docs/expert.md has the figures.
+Run `python -m experiments.expert_study [PART ...]`. All parts take an hour.
+docs/reference/results.md has the figures.
 """
 
 import warnings

@@ -1,6 +1,7 @@
 """Is a tuned deck level for agents that had no part in tuning it?
 
-Run `python -m experiments.tuning_study [PART ...]`. It takes half an hour. docs/tuning.md has the figures.
+Run `python -m experiments.tuning_study [PART ...]`. It takes half an hour.
+docs/reference/results.md has the figures.
 """
 
 from collections.abc import Callable, Iterator

@@ -40,7 +40,7 @@ GAME = Game(
         "enemy": "enemies",
         "die": "dice",
     },
-    revision=2,  # docs/fateforge.md says what each changed.
+    revision=2,  # docs/reference/fateforge.md says what each changed.
     expertise=EXPERTISE,
     variants=(
         {"seats": 4, "campaign": "The Long Hunt"},

@@ -1,4 +1,4 @@
-"""What a seat sees, which is everything but chance to come. docs/fateforge-environment.md has each block.
+"""What a seat sees, which is everything but chance to come. docs/reference/fateforge.md has each block.
 
 Characters, zones, enemies and slots are in the order of their actions.
 """

@@ -9,6 +9,7 @@ _AGENTS = "wildlab.agents"
 
 
 def game_names() -> list[str]:
+    """The names of the installed games."""
     return sorted(entry_points(group=_GAMES).names)
 
 

@@ -1,5 +1,6 @@
-"""A Stance as a table of small whole numbers, for the layout v1. docs/v1.md lists the codes.
+"""A Stance as a table of small whole numbers, for the layout v1.
 
+docs/reference/biowild-v1.md lists the codes.
 Policies are trained on these codes, so none may change its meaning.
 """
 

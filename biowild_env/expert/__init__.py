@@ -1,1 +1,1 @@
-"""BioWild's part of the agent `expert`. docs/expert.md gives the method."""
+"""BioWild's part of the agent `expert`. docs/reference/methods.md gives the method."""

@@ -1,1 +1,1 @@
-"""The agent `generalist`: one policy network for every deck. docs/benchmark.md describes it."""
+"""The agent `generalist`: one policy network for every deck. docs/reference/methods.md describes it."""

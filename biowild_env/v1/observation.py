@@ -1,4 +1,7 @@
-"""What one seat sees in v1. docs/v1.md describes each block. Index 0 is the seat's own side."""
+"""What one seat sees in v1.
+
+docs/reference/biowild-v1.md describes each block. Index 0 is the seat's own side.
+"""
 
 from enum import IntEnum
 

@@ -1,4 +1,4 @@
-"""The entries of the Candy Boost Pack's content files. docs/dei-content.md describes them."""
+"""The entries of the Candy Boost Pack's content files. docs/reference/dei-content.md describes them."""
 
 from typing import Annotated, Literal
 

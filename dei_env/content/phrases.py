@@ -1,4 +1,7 @@
-"""The phrases of the content files: effects, abilities and Automa orders. docs/dei-content.md lists them."""
+"""The phrases of the content files: effects, abilities and Automa orders.
+
+docs/reference/dei-content.md lists them.
+"""
 
 import re
 from collections.abc import Iterator, Mapping

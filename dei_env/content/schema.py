@@ -1,4 +1,7 @@
-"""The entries of D.E.I.'s content files, each checked by itself. docs/dei-content.md describes them."""
+"""The entries of D.E.I.'s content files, each checked by itself.
+
+docs/reference/dei-content.md describes them.
+"""
 
 from typing import Annotated, Literal
 

@@ -1,1 +1,1 @@
-"""D.E.I.'s part of the agent `expert`. docs/expert.md gives the method."""
+"""D.E.I.'s part of the agent `expert`. docs/reference/methods.md gives the method."""

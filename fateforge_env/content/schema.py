@@ -1,4 +1,7 @@
-"""The entries of Fateforge's content files, each checked by itself. docs/fateforge-content.md has them."""
+"""The entries of Fateforge's content files, each checked by itself.
+
+docs/reference/fateforge-content.md has them.
+"""
 
 from typing import Annotated, Literal
 

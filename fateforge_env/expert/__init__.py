@@ -1,1 +1,1 @@
-"""Fateforge's part of the agent `expert`. docs/expert.md gives the method."""
+"""Fateforge's part of the agent `expert`. docs/reference/methods.md gives the method."""

@@ -1,4 +1,4 @@
-"""The `heuristic` agent. docs/fateforge.md gives its method.
+"""The `heuristic` agent. docs/reference/methods.md gives its method.
 
 The character to move picks a goal, works out how many results of each kind it could put to use on the way,
 and scores each action by that plan. It reads kinds of effects, and never a name.

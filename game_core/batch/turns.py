@@ -126,7 +126,10 @@ def answering(
 
 @runtime_checkable
 class Agent(Protocol):
-    """It may have a `name`, a `layout`, and `check(setup)`, which raises `InputError` or returns notes."""
+    """The protocol of an agent: an object with `act(turn)`.
+
+    It may have a `name`, a `layout`, and `check(setup)`, which raises `InputError` or returns notes.
+    """
 
     def act(self, turn: Turn) -> ArrayLike:
         """One legal action for each row."""

@@ -103,7 +103,7 @@ def test_it_plays_dei_beside_an_automa():
 
 
 def test_a_full_table_of_nodes_is_no_fault(monkeypatch):
-    monkeypatch.setattr(search_module, "_MOST_NODES", 4)
+    monkeypatch.setattr(search_module, "MOST_KEYS", 4)
     turn = turn_of(advance(Batch("biowild", 8, seed=0), 3))
     assert turn.masks[np.arange(8), Search(200).act(turn)].all()
 

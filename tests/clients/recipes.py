@@ -1,10 +1,13 @@
-"""The recipes of docs/clients.md, for any of the games. `python -m tests.clients.recipes` runs RLlib's."""
+"""The recipes of docs/reference/clients.md, for any of the games.
+
+`python -m tests.clients.recipes` runs RLlib's.
+"""
 
 import re
 import warnings
 from pathlib import Path
 
-PAGE = Path(__file__).parents[2] / "docs" / "clients.md"
+PAGE = Path(__file__).parents[2] / "docs" / "reference" / "clients.md"
 IDS = {
     "biowild": "biowild_env:BioWild-v0",
     "dei": "dei_env:DEI-v0",

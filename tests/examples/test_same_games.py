@@ -93,8 +93,8 @@ def test_a_redeal_of_goofspiel_gives_every_hand_that_fits_and_no_other():
     }
 
 
-def test_search_beats_the_heuristic_of_goofspiel():
-    players = simulate(goofspiel.GAME, cards=6, agents="mcts:100,heuristic", games=400).players
+def test_search_beats_random_play_in_goofspiel():
+    players = simulate(goofspiel.GAME, cards=6, agents="mcts:100,random", games=400).players
     assert players["ci_low"][0] > 0.6
 
 

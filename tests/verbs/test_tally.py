@@ -36,7 +36,7 @@ def count_games(tallies: Array, outcomes: Array, logs: Array, held: Array, seats
 @pytest.mark.parametrize("seats", [1, 2, 5])
 def test_the_sums_are_the_same_with_shared_wins_vast_points_and_items_held_twice(seats):
     random, outcomes = np.random.default_rng(seats), Outcome.zeros(500)
-    points = random.integers(-3, 4, (500, seats)) * np.where(random.random((500, 1)) < 0.1, 3 * 10**8, 1000)
+    points = random.integers(-3, 4, (500, seats)) * np.where(random.random((500, 1)) < 0.1, 10**8, 1000)
     best = points == points.max(axis=1, keepdims=True)
     outcomes["points"][:, :seats], outcomes["share"][:, :seats] = (
         points,

@@ -1,4 +1,4 @@
-"""Whether a user's agent is the one that played a stored run. docs/runs.md has the rules."""
+"""Whether a user's agent is the one that played a stored run. docs/reference/files.md has the rules."""
 
 import dis
 import functools

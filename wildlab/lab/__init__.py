@@ -1,1 +1,1 @@
-"""The balance lab: `balance`, `compare` and `tune`. docs/balance.md and docs/tuning.md are its manual."""
+"""The balance lab: `balance`, `compare` and `tune`. docs/balance.md is its guide."""

@@ -36,7 +36,7 @@ def checked_tolerance(value: object) -> float:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Balance(Study):
-    """The result of `balance`. docs/balance.md describes each frame."""
+    """The result of `balance`. docs/reference/lab.md describes each frame."""
 
     verb = "balance"
     tolerance: float

@@ -1,4 +1,7 @@
-"""The search behind `tune`. docs/tuning.md gives the method, and why it is not a general optimiser."""
+"""The search behind `tune`.
+
+docs/reference/methods.md gives the method, and why it is not a general optimiser.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace

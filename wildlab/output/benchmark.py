@@ -19,7 +19,7 @@ NOTICE = "The generated decks are stand-ins. Results describe these, not the pub
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Benchmark(Result):
-    """docs/benchmark.md describes it."""
+    """The result of `benchmark`. docs/reference/agents.md describes it."""
 
     game: Game
     agents: tuple[str, ...]

@@ -25,7 +25,7 @@ _QUANTILES = {"Lowest": 0, "5%": 0.05, "25%": 0.25, "Median": 0.5, "75%": 0.75, 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Simulation(Result):
-    """The result of `simulate`. docs/python.md describes each frame."""
+    """The result of `simulate`. docs/reference/python.md describes each frame."""
 
     setup: Setup
     games: int

@@ -29,7 +29,7 @@ _POINTS = 21  # Of a mean curve.
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Training(Result):
-    """The result of `train`. docs/training.md describes it."""
+    """The result of `train`. docs/reference/agents.md describes it."""
 
     setup: Setup
     folder: Path

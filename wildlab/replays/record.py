@@ -1,4 +1,7 @@
-"""A game as the choices that made it, with its story; and its file. docs/playing.md describes the format."""
+"""A game as the choices that made it, with its story; and its file.
+
+docs/reference/files.md describes the format.
+"""
 
 from __future__ import annotations
 
@@ -83,7 +86,10 @@ def take(match: Match, action: int) -> Step:
 
 @dataclass(repr=False)
 class Replay:
-    """`players` names the agents. Player p had seat (p + rotation) % seats."""
+    """A recorded game.
+
+    `players` names the agents. Player p had seat (p + rotation) % seats.
+    """
 
     setup: Setup
     players: Sequence[str]

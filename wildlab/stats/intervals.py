@@ -1,4 +1,4 @@
-"""Rates and means with their 95% intervals, from the sums of `tally.py`. See docs/statistics.md."""
+"""Rates and means with their 95% intervals, from the sums of `tally.py`. See docs/reference/methods.md."""
 
 import math
 from collections.abc import Mapping, Sequence

@@ -1,4 +1,4 @@
-"""Ratings from a round robin: Bradley–Terry and the Nash average. See docs/tournaments.md.
+"""Ratings from a round robin: Bradley–Terry and the Nash average. See docs/reference/methods.md.
 
 Every pair plays the same blocks of deals. `wins[b, i, j]` is agent i's share of the wins against agent j in
 block b, and `games[b]` is the games of a pair in that block. Blocks are independent; nothing within one is.

@@ -1,4 +1,7 @@
-"""The parts of a run's folder, and the one reader of its chunks. docs/runs.md describes the format."""
+"""The parts of a run's folder, and the one reader of its chunks.
+
+docs/reference/files.md describes the format.
+"""
 
 import gzip
 import hashlib

@@ -29,6 +29,8 @@ _SUMS = ["count", "share", "games", "deals"]
 
 @dataclass(frozen=True, repr=False)
 class StoredRun:
+    """The result of `open_run`."""
+
     folder: Path
     manifest: dict[str, Any]
 

@@ -35,7 +35,10 @@ _MOST_GAMES = 10**7
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Dataset(Result):
-    """A row for each choice, in the order of the games and then of play. docs/training.md has the columns."""
+    """A row for each choice, in the order of the games and then of play.
+
+    docs/reference/agents.md has the columns.
+    """
 
     observations: Array
     masks: Array

@@ -46,7 +46,7 @@ _MIXED_NOTICE = "Stand-ins are in use. Results describe these, not the published
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Tournament(Result):
-    """The result of `tournament`. docs/tournaments.md describes each frame."""
+    """The result of `tournament`. docs/reference/python.md describes each frame."""
 
     setup: Setup
     games: int  # Of each pair.

@@ -88,7 +88,8 @@ def train(
 ) -> Any:
     """Learn a policy for `minutes` (5 by default) or for `steps`. The same call resumes a run in `out`.
 
-    It returns a `Training`, or for a list of seeds `Trainings`. docs/training.md has the other arguments.
+    It returns a `Training`, or for a list of seeds `Trainings`.
+    docs/reference/agents.md has the other arguments.
     """
     if not (callback is None or callable(callback)):
         raise InputError(f"callback must be a function of the iteration, not {quoted(callback)}")

@@ -1,1 +1,4 @@
-"""The language of abilities. docs/card-text.md describes it, and `content/abilities.py` is the way in."""
+"""The language of abilities.
+
+docs/reference/card-text.md describes it, and `content/abilities.py` is the way in.
+"""

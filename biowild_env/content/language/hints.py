@@ -165,5 +165,5 @@ def why_not(sentence: str, words: Sequence[Word], parses: Callable[[str], bool])
         return f"{fault}. It is understood as far as '{understood}'"
     shown = [_SHOWN.get(word, word.replace("_", " ")) for word in expected if word[:1].isalpha()]
     if len(shown) > _MOST_SHOWN:
-        return f"{fault}. See docs/card-text.md for the wordings that work"
+        return f"{fault}. See docs/reference/card-text.md for the wordings that work"
     return f"{fault}. Expected: {', '.join(shown)}"

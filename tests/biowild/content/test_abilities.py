@@ -130,7 +130,7 @@ def test_a_phrase_that_may_have_been_meant_otherwise_draws_a_remark(text, doubtf
 
 
 def test_the_documented_examples_parse():
-    page = (Path(__file__).parents[3] / "docs" / "card-text.md").read_text("utf-8")
+    page = (Path(__file__).parents[3] / "docs" / "reference" / "card-text.md").read_text("utf-8")
     examples = re.search(r"## Shorthand.*?```text\n(.*?)```", page, re.DOTALL)[1].splitlines()
     assert examples and [phrase(parse_ability(text)) for text in examples] == examples
 

@@ -305,7 +305,7 @@ def test_texts_written_without_sight_of_the_grammar_keep_their_readings():
 
 
 def test_the_documented_texts_are_read():
-    page = (ROOT / "docs" / "card-text.md").read_text("utf-8").split("## Shorthand")[0]
+    page = (ROOT / "docs" / "reference" / "card-text.md").read_text("utf-8").split("## Shorthand")[0]
     rows = [line for line in page.split("## What is refused")[0].splitlines() if line.startswith("|")]
     examples = [text for row in rows for text in re.findall(r"`([^`]+\.)`", row)]
     assert len(examples) > 60 and all(map(parse_ability, examples))

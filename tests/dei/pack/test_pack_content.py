@@ -118,8 +118,7 @@ def test_a_game_with_a_blanked_item_of_the_pack_can_be_played(name):
 
 
 def test_the_docs_name_every_word_of_the_phrases():
-    docs = V1.parents[2] / "docs"
-    text = "".join((docs / page).read_text("utf-8") for page in ("dei-content.md", "dei-pack-content.md"))
+    text = (V1.parents[2] / "docs" / "reference" / "dei-content.md").read_text("utf-8")
     phrases = " | ".join(re.findall("`([^`\n]+)`", text))
     colours = ("red", "blue", "green", "tactic", "logistic", "machinery")
     known = [words(m) for kind in (Perk, Trigger) for m in kind] + [words(m) for m in (*Where, *Measure) if m]

@@ -1,5 +1,6 @@
-"""Information-set Monte Carlo tree search, guided by the heuristic. docs/agents.md gives the method.
+"""Information-set Monte Carlo tree search, guided by the heuristic.
 
+docs/reference/methods.md gives the method.
 Every simulation starts from a redeal. Each seat has a tree of its own, whose nodes are what it has seen and
 done since the root. Values are in units of about one standard deviation of a game's result.
 """

@@ -106,7 +106,7 @@ class Examined(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class CardPage(Study):
-    """The result of `explain`. docs/workbench.md describes each frame."""
+    """The result of `explain`. docs/reference/lab.md describes each frame."""
 
     verb = "explain"
     name: str

@@ -1,1 +1,1 @@
-"""The search for combos. docs/balance.md gives the method."""
+"""The search for combos. docs/reference/methods.md gives the method."""

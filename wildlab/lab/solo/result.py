@@ -33,7 +33,7 @@ def _handicap(handicap: int) -> str:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Solo(Study):
-    """The result of `solo`. `games` is for each cell. docs/solo.md describes each frame."""
+    """The result of `solo`. `games` is for each cell. docs/reference/lab.md describes each frame."""
 
     verb = "solo"
     reading = "Figures in brackets are 95% intervals, each taken alone. Margins are in the game's own points."
