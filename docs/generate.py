@@ -78,9 +78,9 @@ def _api() -> str:
 
     def called(name: str) -> str:
         parameters = inspect.signature(getattr(wildlab, name)).parameters.values()
-        return ", ".join(f"**{p.name}" if p.kind is p.VAR_KEYWORD else p.name for p in parameters)
+        return str(inspect.Signature([own.replace(annotation=own.empty) for own in parameters]))
 
-    functions = [(f"`{name}({called(name)})`", summary(name)) for name in wildlab.__all__ if name.islower()]
+    functions = [(f"`{name}{called(name)}`", summary(name)) for name in wildlab.__all__ if name.islower()]
     classes = [(f"`{name}`", summary(name)) for name in wildlab.__all__ if not name.islower()]
     return _table(("Function", "Does"), functions) + "\n" + _table(("Class", "Is"), classes)
 

@@ -5,6 +5,7 @@ import pickle
 import tempfile
 import warnings
 from collections.abc import Callable, Iterator
+from contextlib import redirect_stdout
 from itertools import product
 from typing import Any
 from xml.etree import ElementTree
@@ -172,7 +173,7 @@ def check_content(setup: Setup, games: int) -> None:
 
 def check_single_and_aec(setup: Setup, games: int) -> None:
     """Gymnasium's and PettingZoo's own checkers pass."""
-    with warnings.catch_warnings():
+    with warnings.catch_warnings(), redirect_stdout(None):
         warnings.simplefilter("ignore")  # They send masked actions, and remark on dict observations.
         from pettingzoo.test import api_test, seed_test
 
