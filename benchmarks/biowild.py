@@ -36,7 +36,7 @@ def games(schedule: Schedule) -> Iterator[Row]:
 def threads(schedule: Schedule) -> Iterator[Row]:
     jobs: dict[str, Callable[[int], Job]] = {
         "expert games/s": lambda n: simulation("biowild", "expert", 12_000 * n, n),
-        "mcts:1000 simulations/s": lambda n: searching("biowild", 1000, 2 * n, n),
+        "mcts:1000 simulations/s": lambda n: searching("biowild", 1000, 4 * n, n),
         "ppo games/s": lambda n: simulation("biowild", "ppo", 16_000 * n, n),
     }
     for measure, job in jobs.items():

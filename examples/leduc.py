@@ -117,8 +117,10 @@ def strength(state: State, seat: int) -> int:
 @rule
 def outcome(state: State, content: Content, result: Outcome) -> None:
     """Poker is played for chips, so a share grows with them. A reward is the chips won, divided by 13."""
-    lead = strength(state, 0) - strength(state, 1) if state.folded == NOBODY else 2 * state.folded - 1
-    won = state.finished * ((lead > 0) - (lead < 0)) * min(state.chips[0], state.chips[1])
+    won = 0
+    if state.finished:
+        lead = strength(state, 0) - strength(state, 1) if state.folded == NOBODY else 2 * state.folded - 1
+        won = ((lead > 0) - (lead < 0)) * min(state.chips[0], state.chips[1])
     result.points[0], result.points[1] = won, -won
     result.share[0] = 0.5 + won * (0.5 / MOST_CHIPS)
     result.share[1] = 1 - result.share[0]

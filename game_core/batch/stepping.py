@@ -52,6 +52,7 @@ from game_core.players import Players, Seats, play_compiled, take_seats
 MAX_DEALS = 1000
 MAX_OPPONENTS = 64
 _AHEAD = 2  # The slots between the one in play and the one being fetched.
+_STREAM_BYTES = Stream.dtype.itemsize
 _FETCHED_ROW = 512  # Bytes. The processor foresees the need for shorter ones.
 # Rows so long, in a batch so large, are made in the cache and then written past it.
 _LONG_ROW, _LARGE_BATCH = 2**13, 2**24  # Bytes.
@@ -280,6 +281,7 @@ def advance(
     size, draft = observations.strides[0], scratch(row(layout, 0))
     drafting = size >= _LONG_ROW and size * len(states) >= _LARGE_BATCH
     third, fetching = 0 if drafting else size // 3, size + stepped_bytes >= _FETCHED_ROW
+    streams = row(contents, 0).seats * _STREAM_BYTES
     flags, home = 0, take_ticket(taken)
     while True:
         first, end = next_portion(taken, home, len(states))
@@ -290,7 +292,7 @@ def advance(
             i, coming = queue.slot[place], queue.slot[min(place + _AHEAD, queue.count - 1)]
             state, slot, seats, order = row(states, i), row(slots, i), row(books, i), orders[i]
             # A large batch outgrows the cache. A coming row is asked for in parts, to arrive while rules run.
-            prefetch(books, coming, 0, 128)  # The first seats' streams.
+            prefetch(books, coming, 0, streams)
             if fetching:
                 prefetch(states, coming, 0, stepped_bytes)
                 prefetch(states, coming, stepped_bytes - 1, stepped_bytes)  # A row may start within a line.

@@ -146,9 +146,9 @@ def test_the_edge_selected_has_the_highest_bound_though_most_bounds_are_never_wo
     )
     nodes["action_visits"], nodes["action_total"] = visits, visits * random.normal(0, 0.5, shape)
     nodes["visits"], nodes["total"] = visits.sum(axis=1), nodes["action_total"].sum(axis=1)
+    usual = nodes["mean"] = nodes["total"].astype(float) / np.maximum(nodes["visits"], 1)
     select_in.bind("Search")(nodes, walks, edges := np.zeros(len(nodes), np.int64))
     scores = nodes["score"] + walks["noise"][0, : mcts.WIDTH]
-    usual = nodes["total"].astype(float) / np.maximum(nodes["visits"], 1)
     doubt = mcts.TRUST * np.log1p(scores.max(axis=1, keepdims=True) - scores)
     evidence, weight = nodes["action_total"] - visits * usual[:, None] - doubt, mcts.PRIOR_VISITS + visits
     assert np.array_equal(edges, ((evidence + mcts.EXPLORATION * np.sqrt(weight)) / weight).argmax(axis=1))

@@ -20,7 +20,7 @@ from wildlab.options import AGENT_NAMES, Options
 if TYPE_CHECKING:
     from wildlab.lab.study import Study
 
-_AGENTS = f"One for each seat, or one for all: {AGENT_NAMES}. By default expert, if the game has one."
+_AGENTS = f"One for each seat, or one for all: {AGENT_NAMES}. By default a quick expert, or else heuristic."
 Tolerance = Annotated[str, typer.Option(metavar="P", help="How far a win rate may be off.")]
 
 

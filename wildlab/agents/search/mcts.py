@@ -75,6 +75,7 @@ _FIRST_BONUS, _BONUS_SLOPE = (
     EXPLORATION / (2 * math.sqrt(PRIOR_VISITS)),
 )
 _ROUNDING = 1e-6
+_BONUSES, _SHARES = EXPLORATION * np.sqrt(PRIOR_VISITS + np.arange(256)), 1 / (PRIOR_VISITS + np.arange(256))
 
 
 class SearchPlan(Record):
@@ -94,6 +95,7 @@ class SearchNode(Record):
     count: int = field(np.int32)
     visits: int = field(np.int32)
     total: float = field(np.float32)
+    mean: float = field(np.float64)
     action: Ints = field(np.int16, WIDTH)
     score: Floats = field(np.float32, WIDTH)
     action_visits: Ints = field(np.int32, WIDTH)
@@ -200,13 +202,20 @@ def select(node: SearchNode, walk: Walk, seat: int) -> int:
         best, top = edge if score > top else best, max(top, score)
     if not node.visits:
         return best
-    usual, near = node.total / node.visits, 0
-    highest = upper_bound(node, best, usual, 0.0)
+    usual, near = node.mean, 0
+    visits = node.action_visits[best]
+    if visits < len(_BONUSES):
+        highest = (node.action_total[best] - visits * usual + _BONUSES[visits & 255]) * _SHARES[visits & 255]
+    else:
+        highest = upper_bound(node, best, usual, 0.0)
     spare, cost = _FIRST_BONUS - highest * PRIOR_VISITS + _ROUNDING, usual + highest - _BONUS_SLOPE
     for edge in range(node.count):
         gap, lead = top - scores[edge], node.action_total[edge] - node.action_visits[edge] * cost + spare
         near |= (lead * (2 + gap) >= 2 * TRUST * gap) << edge
-    for edge in members(near & ~(1 << best)):
+    near &= ~(1 << best)
+    if near:
+        highest = upper_bound(node, best, usual, 0.0)
+    for edge in members(near):
         bound = upper_bound(node, edge, usual, TRUST * math.log1p(top - scores[edge]))
         if bound > highest or (bound == highest and node.score[edge] > node.score[best]):
             best, highest = edge, bound
@@ -341,6 +350,7 @@ def simulate(
         node, edge, worth = row(nodes, walk.node[step]), walk.edge[step], worths[walk.seat[step]]
         node.visits += 1
         node.total += worth
+        node.mean = node.total / node.visits
         node.action_visits[edge] += 1
         node.action_total[edge] += worth
     return worths[searcher]
