@@ -20,7 +20,7 @@ from wildlab.options import AGENT_NAMES, Options
 if TYPE_CHECKING:
     from wildlab.lab.study import Study
 
-_AGENTS = f"One for each seat, or one for all: {AGENT_NAMES}. By default a quick expert, or else heuristic."
+_AGENTS = f"One for each seat, or one for all: {AGENT_NAMES}. By default expert in BioWild, else heuristic."
 Tolerance = Annotated[str, typer.Option(metavar="P", help="How far a win rate may be off.")]
 
 
@@ -149,7 +149,7 @@ def tune(
     ] = None,
     unlock: Annotated[
         list[str] | None,
-        typer.Option(metavar="A,B", help="Changes nothing, since all numbers may move unless locked."),
+        typer.Option(metavar="A,B", help="Groups of numbers to free, or to count towards --max-changes."),
     ] = None,
     bounds: Annotated[
         list[str] | None,
