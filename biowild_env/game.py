@@ -10,7 +10,7 @@ from biowild_env.render import questions
 from biowild_env.settings import Settings
 from biowild_env.state import State
 from game_core.contract import Rules
-from game_core.expertise import Expertise
+from game_core.expert.expertise import Expertise
 from game_core.game import FileOption, Game
 
 

@@ -10,8 +10,8 @@ import numpy as np
 from dei_env.constants import PHASES, ROUNDS
 from dei_env.expert import layout, search
 from dei_env.setup import DEI
-from game_core.deep_set import carry, first_weights
-from game_core.expertise import Expertise, Skill, Syllabus, Untrained
+from game_core.expert.deep_set import carry, first_weights
+from game_core.expert.expertise import Expertise, Skill, Syllabus, Untrained
 from game_core.game import Source
 
 LEVELS = (

@@ -53,7 +53,7 @@ from dei_env.rules.stack import top
 from dei_env.state import Content, State
 from dei_env.vocabulary import FIRST_DEED, Primitive, Style
 from game_core.jit import Floats, Table, count, inline_rule, members, rule
-from game_core.observation import BaseObservation, block
+from game_core.observation import BaseObservation, block, mark
 
 LIMIT = 100
 QUESTIONS = 40
@@ -146,12 +146,6 @@ class Observation(BaseObservation):
     penalties_drawn: Floats = block(PENALTIES_DRAWN, 2)
     spares: Floats = block(MAX_SPARES)
     spare: Floats = block(8, low=-LIMIT, high=LIMIT)
-
-
-@inline_rule
-def mark(plane: Floats, regions: int) -> None:
-    for region in members(regions):
-        plane[region] = 1
 
 
 @inline_rule

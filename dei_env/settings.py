@@ -97,7 +97,7 @@ class Settings(BaseSettings):
         default=0,
         ge=-MAX_HANDICAP,
         le=MAX_HANDICAP,
-        description="Against an Automa, the Supplies that each player starts with. "
+        description=f"Against an Automa, the Supplies that each player starts with, up to {MAX_HANDICAP}. "
         "If it is negative, each Automa starts with that many instead.",
     )
 

@@ -106,7 +106,10 @@ def observe(state: State, content: Content, seat: int, seen: Observation) -> Non
 
 @rule
 def guess_bids(state: State, content: Content, seat: int) -> bool:
-    """Give the rival bids that fit the results so far. Those with the fewest options come first."""
+    """Give the rival bids that fit the results so far, those with the fewest options first.
+
+    Any bids that fit may come out, though not all equally often.
+    """
     rival = 1 - seat
     state.hand[rival] = (1 << content.cards) - 1
     clear(state.bid_in[rival])

@@ -1,4 +1,4 @@
-"""The studies, as scripts on the public API. The names below are those of `wildlab`.
+"""The studies, as scripts. The names below are those of `wildlab`.
 
 A user's own `experiments` takes precedence, so nothing else in Wildlab imports this.
 """

@@ -15,7 +15,7 @@ import numpy as np
 from game_core.content.files import write_files
 from game_core.game import load_game
 from game_core.threads import thread_count
-from wildlab.agents.expert.learning import Course, Learnt, expertise_of, learn
+from wildlab.agents.expert.learning import Learnt, Regimen, expertise_of, learn
 from wildlab.agents.expert.shipped import start_from, weights_file
 from wildlab.progress import status_bar
 
@@ -30,8 +30,8 @@ _MODULES = (
 )
 # By game: what a value of 1 stands for, and the courses. The first has the heuristic's quick games.
 SCHOOLING = {
-    "dei": (10.0, (Course(2, rate=0.13, lapses=1), Course(9, rate=0.025))),
-    "fateforge": (1.0, (Course(0.3, rate=0.1, lapses=1), Course(2, rate=0.04, lapses=0.05))),
+    "dei": (10.0, (Regimen(2, rate=0.13, lapses=1), Regimen(9, rate=0.025))),
+    "fateforge": (1.0, (Regimen(0.3, rate=0.1, lapses=1), Regimen(2, rate=0.04, lapses=0.05))),
 }
 
 
@@ -65,7 +65,7 @@ def learnt_weights(name: str, length: float = 1.0) -> Learnt:
         for seed, course in enumerate(courses, 1):
 
             def report(done: float, seed: int = seed) -> None:
-                show(done, f"Course {seed} of {len(courses)}: {done:.0%}")
+                show(done, f"Regimen {seed} of {len(courses)}: {done:.0%}")
 
             scaled, start = course._replace(length=course.length * length), start_from(learnt, first)
             learnt = learn(first, _FIRST_SEED + seed, scaled, start, thread_count(None), report, others)

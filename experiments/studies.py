@@ -13,7 +13,7 @@ from wildlab import InputError, load_game
 from wildlab.agents.expert.agent import levels_of
 from wildlab.output import terminal
 from wildlab.output.curves import as_png as as_png
-from wildlab.output.simulation import sweep_table
+from wildlab.output.sweep import sweep_table
 
 
 def ladder() -> list[str]:

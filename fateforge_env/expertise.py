@@ -7,8 +7,8 @@ import numpy as np
 
 from fateforge_env.expert import layout, search
 from fateforge_env.setup import Fateforge
-from game_core.deep_set import carry, first_weights
-from game_core.expertise import Expertise, Syllabus, Untrained
+from game_core.expert.deep_set import carry, first_weights
+from game_core.expert.expertise import Expertise, Syllabus, Untrained
 from game_core.game import Source
 
 _LEAST_PRACTICE, _PRACTICE_AN_ITEM, _PRACTICE_A_SCENE = 0.1, 0.03, 0.4

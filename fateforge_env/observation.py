@@ -37,7 +37,7 @@ from fateforge_env.state import (
     scene_of,
 )
 from game_core.jit import Floats, Table, count, inline_rule, lowest, members, rule
-from game_core.observation import BaseObservation, block
+from game_core.observation import BaseObservation, block, mark
 
 LIMIT = 100
 TRAITS = 13  # Of a character, beside its results.
@@ -70,12 +70,6 @@ class Observation(BaseObservation):
     crowds: Floats = block(4, ZONES, high=LIMIT)
 
     enemies: Floats = block(9, ENEMIES, high=LIMIT)
-
-
-@inline_rule
-def mark(plane: Floats, bits: int) -> None:
-    for member in members(bits):
-        plane[member] = 1
 
 
 @inline_rule

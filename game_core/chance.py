@@ -6,7 +6,7 @@ import numpy as np
 
 from game_core.events import MAX_SCRIPT, Log
 from game_core.jit import Array, Ints, Record, count, field, inline_rule, noinline_rule, nth, present, rule
-from game_core.jit.hardware import seldom
+from game_core.jit.hardware import unlikely
 
 MAX_SEED = 2**64 - 1
 
@@ -17,6 +17,7 @@ REDEAL_LANE = 2
 AGENT_LANE = 3
 
 _STEP = np.uint64(0x9E3779B97F4A7C15)
+ODD = np.uint64(0xD1B54A32D192ED03)
 _FIRST = np.uint64(0xBF58476D1CE4E5B9)
 _SECOND = np.uint64(0x94D049BB133111EB)
 
@@ -31,6 +32,12 @@ def mix(bits: Any) -> Any:
     bits = (bits ^ (bits >> np.uint64(30))) * _FIRST
     bits = (bits ^ (bits >> np.uint64(27))) * _SECOND
     return bits ^ (bits >> np.uint64(31))
+
+
+@inline_rule
+def fold(key: Any, number: Any) -> Any:
+    """A hash of a key and one more number."""
+    return mix(key + ODD * (np.uint64(number) + np.uint64(1)))
 
 
 def scrambled(numbers: Array) -> Array:
@@ -95,7 +102,7 @@ def draw(stream: Stream, log: Log, outcomes: int) -> int:
     script, read the size of the first draw beyond it, and run the step again for each outcome.
     """
     result = below(stream, outcomes)
-    if present(log) and seldom(log.scripted):
+    if present(log) and unlikely(log.scripted):
         return scripted_draw(log, outcomes, result)
     return result
 

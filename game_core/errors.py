@@ -6,6 +6,8 @@ import sys
 import unicodedata
 from collections.abc import Iterable, Sequence
 
+MOST_FAULTS = 20  # Of one entry or file of settings, so that a huge file is refused quickly.
+
 
 class InputError(ValueError):
     """Bad input. `problems` has one message for each fault found, naming its place and cause."""

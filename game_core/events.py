@@ -7,7 +7,7 @@ carries the script that `chance.draw` follows.
 import numpy as np
 
 from game_core.jit import Ints, Record, Table, field, inline_rule, noinline_rule, present
-from game_core.jit.hardware import seldom
+from game_core.jit.hardware import unlikely
 
 MAX_SEATS = 32
 MAX_KINDS = 256
@@ -90,7 +90,7 @@ def report(
         log.holder[log.holdings] = seat
         log.held[log.holdings] = item
         log.holdings += 1
-    if seldom(log.recording):
+    if unlikely(log.recording):
         keep(log, kind, seat, item, amount, detail, audience)
 
 

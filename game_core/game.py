@@ -18,7 +18,7 @@ from game_core.content.files import TABLE_ENDINGS, FilePath, as_path
 from game_core.contract import MAX_ACTIONS, BaseState, Rules
 from game_core.errors import InputError, encodable, quoted, unknown, whole_number
 from game_core.events import MAX_ITEMS, MAX_KINDS
-from game_core.expertise import Expertise
+from game_core.expert.expertise import Expertise
 from game_core.generation import Generator
 from game_core.jit import Array, Kernel
 from game_core.jit.boundary import frozen

@@ -10,11 +10,11 @@ import numpy as np
 
 from game_core.chance import Stream, fraction
 from game_core.jit import Array, Flags, Floats, Ints, Record, Table, field, inline_rule, rule
+from game_core.jit.hardware import CACHE_LINE
 from game_core.jit.vectors import WIDTH, Vector, add_whole, load, splat, total, where_positive
 
 MAX_ROWS = 20480
 MAX_INPUTS = 256
-_CACHE_LINE = 64
 GRAIN = 2.0**16  # A gradient of 1, as a whole number.
 
 
@@ -46,8 +46,8 @@ class Lanes(Record):
 def aligned(kind: type[Record], length: int = 1) -> Array:
     """`kind.zeros`, starting on a cache line."""
     size = kind.dtype.itemsize * length
-    room = np.zeros(size + _CACHE_LINE, np.uint8)
-    start = -room.ctypes.data % _CACHE_LINE
+    room = np.zeros(size + CACHE_LINE, np.uint8)
+    start = -room.ctypes.data % CACHE_LINE
     return room[start : start + size].view(kind.dtype)
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from game_core.jit import Array, Record
+from game_core.jit import Array, Floats, Record, inline_rule, members
 from game_core.jit.records import Field
 
 
@@ -40,3 +40,10 @@ class BaseObservation(Record):
             raise ValueError(f"an observation has {cls.size()} numbers, but the shape is {flat.shape}")
         records = flat.view(cls.dtype)[..., 0]
         return {name: records[name] for name in cls.dtype.names or ()}
+
+
+@inline_rule
+def mark(plane: Floats, bits: int) -> None:
+    """Set a block's value to 1 for each member of a set."""
+    for member in members(bits):
+        plane[member] = 1

@@ -52,6 +52,7 @@ def player_of(name: str) -> Player:
 
 @inline_rule
 def random_action(state: Any, content: Any, stream: Stream) -> int:
+    """As `choose`, but the compiler can often drop the list of choices."""
     choices = scratch(Choices)
     list_choices(state, content, choices)
     place = below(stream, choices.count)
@@ -63,9 +64,9 @@ def random_action(state: Any, content: Any, stream: Stream) -> int:
 @inline_rule
 def choose(state: Any, content: Any, player: int, stream: Stream, choices: Choices) -> int:
     """A compiled agent's action. The heuristic adds up to 1 to each score, which mixes near-ties."""
-    if player == Player.RANDOM:
-        return random_action(state, content, stream)
     list_choices(state, content, choices)
+    if player == Player.RANDOM:
+        return choices.action[below(stream, choices.count)]
     advise(state, content, choices)
     best = 0
     for index in range(choices.count):
@@ -94,6 +95,10 @@ def play_compiled(state: Any, content: Any, log: Log, seats: Seats, players: Pla
         player = players.in_seat[state.to_move]
         if player == Player.PYTHON:
             break
-        action = choose(state, content, player, seats.streams[state.to_move & own], choices)
+        stream = seats.streams[state.to_move & own]
+        if player == Player.RANDOM:
+            action = random_action(state, content, stream)
+        else:
+            action = choose(state, content, Player.HEURISTIC, stream, choices)
         made += 1
     players.decisions = made

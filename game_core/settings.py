@@ -11,12 +11,11 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from game_core.content.fields import folded
 from game_core.content.files import read_toml
-from game_core.errors import Faults, InputError, quoted, unknown
+from game_core.errors import MOST_FAULTS, Faults, InputError, quoted, unknown
 from game_core.sources import Entry, Source
 
 SETTINGS_FILE = "settings.toml"
 SETTINGS_FORMAT = 1
-_MOST_FAULTS = 20  # So that a huge file is refused quickly.
 T = TypeVar("T")
 
 
@@ -41,7 +40,7 @@ class BaseSettings(BaseModel):
         for place, table in ((f"{file}: ", stored), ("", given)):
             spelt: dict[str, str] = {}
             for key, value in table.items():
-                if len(problems) >= _MOST_FAULTS:
+                if len(problems) >= MOST_FAULTS:
                     break
                 name = folded(key).replace("-", "_").replace(" ", "_").replace("defense", "defence")
                 name = aliases.get(name, name)

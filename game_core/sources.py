@@ -24,3 +24,7 @@ class Entry:
     @property
     def is_rule(self) -> bool:
         return self.kind in ("rule", "ruling")
+
+
+# For a result of several setups whose own notices differ.
+MIXED_NOTICE = "Stand-ins are in use. Results describe these, not the published game."

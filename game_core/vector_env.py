@@ -120,7 +120,7 @@ class GameVectorEnv(spaces.HasAnOpponent, VectorEnv[Any, Array, Array]):
             )
         restarting = driver.slots["over"].copy() if self.max_episode_steps else None
         step = driver.step(actions)
-        seats, rewards, (terminated, illegal) = driver.brief
+        seats, rewards, (terminated, illegal) = driver.viewed
         info, truncated, final = self._info(step, seats, illegal), np.zeros(self.num_envs, np.bool_), {}
         if restarting is not None:
             self._elapsed = np.where(restarting, 0, self._elapsed + 1)

@@ -29,7 +29,10 @@ if TYPE_CHECKING:
     from wildlab.lab.solo.result import Solo
     from wildlab.lab.tuning import Tuning, tune
     from wildlab.output.benchmark import Benchmark
+    from wildlab.output.dataset import Dataset
+    from wildlab.output.exploit import Exploit
     from wildlab.output.simulation import Simulation
+    from wildlab.output.tournament import Tournament
     from wildlab.output.training import Trainings
     from wildlab.replays.prompt import play
     from wildlab.replays.recall import replay
@@ -37,12 +40,12 @@ if TYPE_CHECKING:
     from wildlab.storage.reader import StoredRun, open_run
     from wildlab.verbs.benchmarks import benchmark
     from wildlab.verbs.content import check, export, rules
-    from wildlab.verbs.datasets import Dataset, dataset
-    from wildlab.verbs.exploits import Exploit, exploit
+    from wildlab.verbs.datasets import dataset
+    from wildlab.verbs.exploits import exploit
     from wildlab.verbs.sheets import print_cards, save_sheet
     from wildlab.verbs.simulation import simulate
     from wildlab.verbs.sweeps import sweep
-    from wildlab.verbs.tournaments import Tournament, tournament
+    from wildlab.verbs.tournaments import tournament
     from wildlab.verbs.training import Training, train
 
 __all__ = [
@@ -103,9 +106,9 @@ _HOMES = {
     "Benchmark": "wildlab.output.benchmark",
     "CardPage": "wildlab.lab.cards.page",
     "Comparison": "wildlab.lab.comparing",
-    "Dataset": "wildlab.verbs.datasets",
+    "Dataset": "wildlab.output.dataset",
     "Expert": "wildlab.agents.expert",
-    "Exploit": "wildlab.verbs.exploits",
+    "Exploit": "wildlab.output.exploit",
     "InputError": "game_core.errors",
     "Policy": "wildlab.agents.policy",
     "Replay": "wildlab.replays.record",
@@ -113,7 +116,7 @@ _HOMES = {
     "Simulation": "wildlab.output.simulation",
     "Solo": "wildlab.lab.solo.result",
     "StoredRun": "wildlab.storage.reader",
-    "Tournament": "wildlab.verbs.tournaments",
+    "Tournament": "wildlab.output.tournament",
     "Training": "wildlab.verbs.training",
     "Trainings": "wildlab.output.training",
     "Tuning": "wildlab.lab.tuning",

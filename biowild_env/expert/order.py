@@ -5,7 +5,7 @@ import numpy as np
 from biowild_env.constants import ROUNDS, SEATS
 from biowild_env.expert.layout import LAYINGS, Laying, OfCard, Shared, of_card
 from biowild_env.state import Content, State, rival
-from game_core.expertise import Commitment
+from game_core.expert.expertise import Commitment
 from game_core.jit import Floats, Ints, Record, field, inline_rule, members, rule
 from game_core.jit.vectors import WIDTH, store
 from game_core.network import Inputs, Network, activate, layer, softmax

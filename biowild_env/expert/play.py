@@ -7,7 +7,7 @@ from biowild_env.expert.stances import TEMPERATURE, Outlook, look_ahead
 from biowild_env.expert.tactics import Effort, Verdict, choose_in_combat, set_effort
 from biowild_env.state import Content, State
 from game_core.contract import Choices
-from game_core.expertise import Thought
+from game_core.expert.expertise import Thought
 from game_core.jit import inline_rule, rule, scratch
 from game_core.network import Network, logistic
 

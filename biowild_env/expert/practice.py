@@ -23,7 +23,7 @@ from biowild_env.state import Content, State, rival
 from game_core.chance import below, fraction, next_bits
 from game_core.contract import Choices, Outcome, apply, list_choices, outcome
 from game_core.events import Log
-from game_core.expertise import Lesson, Thought
+from game_core.expert.expertise import Lesson, Thought
 from game_core.jit import (
     Flags,
     Floats,

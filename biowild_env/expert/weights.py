@@ -7,7 +7,7 @@ import numpy as np
 
 from biowild_env.constants import MAX_CARDS, ROUNDS, SEATS, STANCES
 from biowild_env.expert.layout import FIGHTING_ROWS, LAYINGS, NETS, TEXT_ROWS, Laying, Net, OfCard, Shared
-from game_core.expertise import SHARED, Untrained
+from game_core.expert.expertise import SHARED, Untrained
 from game_core.jit import Array
 from game_core.jit.vectors import WIDTH
 

@@ -52,7 +52,7 @@ from biowild_env.vocabulary import MAX_AMOUNT, Aspect, Moment, Pick, Verb, Whose
 from game_core.chance import draw
 from game_core.events import NOTHING, Log, report
 from game_core.jit import count, inline_rule, lowest, members, noinline_rule, rule
-from game_core.jit.hardware import seldom
+from game_core.jit.hardware import unlikely
 
 __all__ = [
     "announce",
@@ -291,7 +291,7 @@ def run_steps(state: State, content: Content, log: Log) -> None:
 @rule
 def resolve(state: State, content: Content, log: Log) -> None:
     """Run the rest of the ability in progress, and then each that it sets off."""
-    if seldom(content.rich):  # As in `flow.apply`, the second copy loses all that only such decks need.
+    if unlikely(content.rich):  # As in `flow.apply`, the second copy loses all that only such decks need.
         resolve_rich(state, content, log)
     else:
         run_chain(state, content, log)
@@ -359,7 +359,7 @@ def costs_one_card(step: Step) -> bool:
 @rule
 def use(state: State, content: Content, log: Log, seat: int, place: int) -> None:
     """Use the ability of a face-up card. Its first steps are its price."""
-    if seldom(content.rich):
+    if unlikely(content.rich):
         use_rich(state, content, log, seat, place)
     else:
         start_use(state, content, log, seat, place)

@@ -41,7 +41,7 @@ from game_core.jit import (
     rule,
     scratch,
 )
-from game_core.jit.hardware import seldom
+from game_core.jit.hardware import unlikely
 
 # Each step moves half of the bits of a set up by so much, and keeps these.
 _SPREADING = (
@@ -166,7 +166,7 @@ def reveal(state: State, content: Content, log: Log) -> None:
         begin_round(state, content, log)
     settle_speeds(state, content)
     state.first = initiative(state, content, log)
-    if seldom(state.remembers):
+    if unlikely(state.remembers):
         note_reveal(state)
     if content.rich:
         tally(state, state.first, Tally.FIRSTS, 1)
@@ -340,13 +340,13 @@ def note_action(state: State, action: int) -> None:
 
 @inline_rule
 def apply(state: State, content: Content, log: Log, action: int) -> None:
-    if seldom(state.remembers):
+    if unlikely(state.remembers):
         note_action(state, action)
     if action < Move.PASS and not (content.rich and state.running.asking):  # An answer may use any action.
         choose_in_secret(state, content, log, action)
         if state.phase < Phase.REVEAL:
             return
-    if seldom(content.rich):  # The compiler then drops from the second copy all that only such decks need.
+    if unlikely(content.rich):  # The compiler then drops from the second copy all that only such decks need.
         play_rich(state, content, log, action)
     else:
         play(state, content, log, action)

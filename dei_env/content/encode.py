@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from dei_env.constants import NONE, SCRAPPERS, WALLS, Automa, Market, Module, Outpost, Weather
 from dei_env.content import schema
 from dei_env.content.encode_pack import BoostPack, skill_numbers
-from dei_env.content.maps import COLUMNS, as_bits, landmarks, outpost_bits, write_map
+from dei_env.content.maps import COLUMNS, landmarks, outpost_bits, write_map
 from dei_env.content.phrases import parse_orders
 from dei_env.content.validate import Box
 from dei_env.content.writer import Writer, price_text
@@ -14,6 +14,7 @@ from dei_env.rules.rulings import WEATHER_TEXTS
 from dei_env.settings import MODULES, Settings
 from game_core.errors import InputError
 from game_core.game import Source
+from game_core.jit.bits import as_bits
 
 AUTOMA_NAMES = {"fauns": "Fauns Automa", "chrono": "Chrono Cult Automa"}
 FIRST_PLAYER_SCRAPPERS = 2

@@ -37,7 +37,6 @@ from dei_env.constants import (
     Role,
 )
 from dei_env.content import pack_schema, phrases
-from dei_env.content.maps import as_bits
 from dei_env.content.pack_schema import MAX_STARTING_CARDS
 from dei_env.content.phrases import (
     MOVED,
@@ -57,6 +56,7 @@ from game_core.content.fields import check_count, look_up, tidy
 from game_core.errors import Faults, InputError, quoted
 from game_core.game import Source
 from game_core.jit import count
+from game_core.jit.bits import as_bits
 
 N = TypeVar("N", bound=Named)
 _MODULE_OF_ROLE = {"machine": "industrial", "mercenary": "mercenaries", "ally": "citadel"}

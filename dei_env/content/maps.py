@@ -8,16 +8,11 @@ from dei_env.content import schema
 from game_core.content.entries import KEEP_SHIPPED, Entries
 from game_core.errors import Faults, InputError, quoted, unknown
 from game_core.jit import count, lowest, members
+from game_core.jit.bits import as_bits
 
 DISTRICTS = {2: 9, 3: 12, 4: 16}  # By seats.
 COLUMNS = {2: 3, 3: 4, 4: 4}
 _MOST_BAD_LINKS = 20  # Of one map, so that a huge file is refused quickly.
-
-
-def as_bits(numbers: Iterable[int]) -> int:
-    """A set as a signed 64-bit integer."""
-    bits = sum({1 << number for number in numbers})
-    return bits - (bits >> 63 << 64)
 
 
 def outpost_bits(plot: schema.Plot) -> int:

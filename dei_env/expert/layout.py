@@ -7,7 +7,7 @@ from enum import IntEnum, auto
 
 from dei_env.constants import BOOSTS, PHASES, ROUNDS, SCRAPPERS, SEATS, WALLS, WEATHERS, Module, Order, Role
 from dei_env.vocabulary import MEASURES, PERKS, Trigger
-from game_core.deep_set import starts
+from game_core.expert.deep_set import starts
 
 TIMES = ROUNDS * PHASES
 SIDES = 4  # The seat itself, and then its main rival as a player, the Fauns or the Cult.

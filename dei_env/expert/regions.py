@@ -34,7 +34,7 @@ from dei_env.rules.board.regions import (
 from dei_env.rules.measures import holds
 from dei_env.rules.weather import deadly
 from dei_env.state import Content, State
-from game_core.deep_set import Description, detail, end_part
+from game_core.expert.deep_set import Description, detail, end_part
 from game_core.jit import Ints, Record, Table, clear, count, field, inline_rule, members, rule
 
 MARKS = len(Mark)

@@ -8,11 +8,10 @@ from dei_env.heuristic.advice import SHARPNESS
 from dei_env.state import Content, State
 from game_core.chance import fraction
 from game_core.contract import Choices, advise, apply, list_choices
-from game_core.episodes import practise_game
 from game_core.events import NOBODY, Log
-from game_core.expertise import Lesson, Thought
-from game_core.jit import absent, clear, copy, inline_rule, rule, scratch
-from game_core.lookahead import (
+from game_core.expert.episodes import practise_game
+from game_core.expert.expertise import Lesson, Thought
+from game_core.expert.lookahead import (
     Lookahead,
     best_of,
     imagine,
@@ -23,6 +22,7 @@ from game_core.lookahead import (
     shortlist,
     try_choices,
 )
+from game_core.jit import absent, clear, copy, inline_rule, rule, scratch
 from game_core.network import Gradient, Network
 
 WIDTH, GAP = 6, 3 * SHARPNESS

@@ -40,7 +40,7 @@ from dei_env.rules.scoring import (
 )
 from dei_env.state import Content, Effect, State
 from dei_env.vocabulary import FIRST_DEED, MEASURES, Measure, Perk, Primitive, Style
-from game_core.deep_set import Description, note
+from game_core.expert.deep_set import Description, note
 from game_core.jit import Floats, Record, Table, clear, count, field, inline_rule, members, rule, scratch
 
 _GAINS = 3 * 4 + 6

@@ -4,7 +4,7 @@ from dei_env.expert import layout
 from dei_env.expert.regions import Survey, read_region, survey_board
 from dei_env.expert.table import View, read_table
 from dei_env.state import Content, State
-from game_core.deep_set import Description, begin_description, estimate
+from game_core.expert.deep_set import Description, begin_description, estimate
 from game_core.jit import members, rule, scratch
 from game_core.network import Network
 

@@ -19,7 +19,7 @@ from fateforge_env.constants import (
     School,
 )
 from fateforge_env.content import schema
-from fateforge_env.content.maps import as_bits, map_of, rows_as_bits
+from fateforge_env.content.maps import map_of, rows_as_bits
 from fateforge_env.content.party import Party
 from fateforge_env.content.phrases import (
     ATTACKS,
@@ -37,6 +37,7 @@ from fateforge_env.state import HENCHMAN_SHEETS, PET_SHEETS, Content
 from game_core.content.entries import Entries, Named, Part
 from game_core.game import Entry, Source
 from game_core.jit import Array, row
+from game_core.jit.bits import as_bits
 
 
 def skill_name(owner: Named, skill: Named) -> str:

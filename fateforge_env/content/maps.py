@@ -1,6 +1,6 @@
 """A scene's map as a graph: its checks, whether its objectives can be reached, and its walking distances."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -12,12 +12,9 @@ from fateforge_env.content.phrases import parse_results
 from game_core.content.fields import check_count, words
 from game_core.errors import Faults, InputError, quoted, unknown
 from game_core.jit import Array
+from game_core.jit.bits import as_bits
 
 _DOOR_FOR_A_PET = 4  # It has to wait for a hero.
-
-
-def as_bits(numbers: Iterable[int]) -> int:
-    return sum(1 << int(number) for number in set(numbers))
 
 
 def _distances(steps: Array) -> Array:

@@ -1,7 +1,7 @@
 """Which row of the network stands for what. No row is about a scene, a hero or an enemy by name."""
 
 from fateforge_env.constants import OBJECTIVES, RESULTS, SEATS, Aura, Gift, Trait
-from game_core.deep_set import starts
+from game_core.expert.deep_set import starts
 
 TIMES = 6  # Rounds left, of which any more count as the last.
 KINDS = 3  # Hero, pet and henchman.

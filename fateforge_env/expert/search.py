@@ -7,11 +7,10 @@ from fateforge_env.expert.value import describe, worth
 from fateforge_env.state import Content, State
 from game_core.chance import Stream, fork, fraction
 from game_core.contract import Choices, advise, apply
-from game_core.episodes import practise_game
 from game_core.events import NOBODY, Log
-from game_core.expertise import Lesson, Thought
-from game_core.jit import absent, clear, copy, rule, scratch
-from game_core.lookahead import (
+from game_core.expert.episodes import practise_game
+from game_core.expert.expertise import Lesson, Thought
+from game_core.expert.lookahead import (
     Lookahead,
     imagine,
     misjudged,
@@ -21,6 +20,7 @@ from game_core.lookahead import (
     shortlist,
     try_choices,
 )
+from game_core.jit import absent, clear, copy, rule, scratch
 from game_core.network import Gradient, Network
 
 WIDTH = 8
@@ -36,13 +36,13 @@ AN_ESTIMATE, A_CHOICE = 5, 4  # The first in choices, and the second in steps of
 @rule
 def rollout(guess: State, content: Content, network: Network, action: int, lookahead: Lookahead) -> float:
     """Every answer meets the same run of chance."""
-    state, luck, total = scratch(State), scratch(Stream), 0.0
+    state, stream, total = scratch(State), scratch(Stream), 0.0
     tries = PREPARING_TRIES if guess.question == Question.PREPARE else ACTING_TRIES
     tries *= DEEPER if lookahead.deep else 1
-    copy(luck, guess.chance)
+    copy(stream, guess.chance)
     for _ in range(tries):
         copy(state, guess)
-        fork(state.chance, luck)
+        fork(state.chance, stream)
         apply(state, content, absent(Log), action)
         play_by_habit(state, content, lookahead)
         lookahead.work += AN_ESTIMATE

@@ -30,7 +30,7 @@ from fateforge_env.state import (
     power_of,
     scene_of,
 )
-from game_core.deep_set import Description, begin_description, detail, end_part, estimate, note
+from game_core.expert.deep_set import Description, begin_description, detail, end_part, estimate, note
 from game_core.jit import count, inline_rule, members, rule, scratch
 from game_core.network import Network, logistic
 

@@ -34,7 +34,7 @@ Outputs: TypeAlias = tuple[Array, Array, Array, Array]  # The arrays of a `Step`
 
 MAX_GAMES = 2**20
 _GAMES_FOR_A_THREAD = 512
-_NEW_ARRAYS = 8  # The last of `advance`: its outputs, its counters, and a `Brief`.
+_NEW_ARRAYS = 8  # The last of `advance`: its outputs, its counters, and a `ViewerStep`.
 NO_CHOICE = f"{MAX_DEALS} games in a row ended before the caller had a choice to make"
 
 
@@ -46,7 +46,7 @@ class Step(NamedTuple):
     flags: int
 
 
-class Brief(NamedTuple):
+class ViewerStep(NamedTuple):
     """A step as each game's viewer has it."""
 
     viewers: Array
@@ -86,7 +86,7 @@ class CompiledDriver:
     """With a compiled opponent the caller holds one seat of each game; without one, all of them."""
 
     shown = NATIVE  # The name of its layout.
-    brief: Brief  # Of the last step. It is the caller's to keep, and is undefined for skipped games.
+    viewed: ViewerStep  # Of the last step. It is the caller's to keep, and is undefined for skipped games.
     _pin: _Pin | None = None
     _measured: Array | None = None  # The content for which `_stepped_bytes` holds.
 
@@ -165,7 +165,7 @@ class CompiledDriver:
 
     def __getstate__(self) -> dict[str, Any]:
         attributes = vars(self) | {"states": self.states}
-        rebuilt = "_store", "_pin", "_measured", "content", "brief"
+        rebuilt = "_store", "_pin", "_measured", "content", "viewed"
         return {name: value for name, value in attributes.items() if name not in rebuilt}
 
     def __setstate__(self, attributes: dict[str, Any]) -> None:
@@ -298,8 +298,10 @@ class CompiledDriver:
             np.empty(self.masks.shape, np.int8),
         )
 
-    def new_brief(self) -> Brief:
-        return Brief(np.empty(self.size, np.int64), np.empty(self.size), np.empty((2, self.size), np.bool_))
+    def new_viewer_step(self) -> ViewerStep:
+        return ViewerStep(
+            np.empty(self.size, np.int64), np.empty(self.size), np.empty((2, self.size), np.bool_)
+        )
 
     def kernel(self) -> Callable[..., Any]:
         return self.setup.game.bind(advance, self.shown)
@@ -340,11 +342,11 @@ class CompiledDriver:
         ):
             own, bound = np.zeros(self.size, np.int64), cast(Boundary, self.kernel())
             renewed = bound.renewing(
-                _NEW_ARRAYS, *self._arguments(states, own, self.new_outputs()), *self.new_brief()
+                _NEW_ARRAYS, *self._arguments(states, own, self.new_outputs()), *self.new_viewer_step()
             )
             pin = self._pin = _Pin(states, self.logs, in_python(), threads, own, renewed)
-        call, (observations, rewards, points, masks, taken, *brief) = pin.renewed()
-        pin.orders[:], self.brief = orders, Brief(*brief)
+        call, (observations, rewards, points, masks, taken, *viewed) = pin.renewed()
+        pin.orders[:], self.viewed = orders, ViewerStep(*viewed)
         taken.fill(0)
         return Step(observations, rewards, points, masks, self._on_threads(call))
 

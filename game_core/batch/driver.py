@@ -57,10 +57,10 @@ class Driver(CompiledDriver):
         """Then the agents move, until no game waits for one."""
         if self.agent is None:
             return super()._advanced(orders)
-        outputs, self.brief = self.new_outputs(), self.new_brief()
+        outputs, self.viewed = self.new_outputs(), self.new_viewer_step()
 
         def play(orders: Array) -> int:
-            return self._on_threads(pinned(self.kernel(), *self.arguments(orders, outputs), *self.brief))
+            return self._on_threads(pinned(self.kernel(), *self.arguments(orders, outputs), *self.viewed))
 
         flags = last = play(orders)
         first_games = self.slots["game"].copy()

@@ -216,7 +216,7 @@ def gain_in_lead(
 
 
 @inline_rule
-def line_up(queue: Queue, slots: Array, orders: Array, restart: bool, first: int, end: int) -> None:
+def queue_up(queue: Queue, slots: Array, orders: Array, restart: bool, first: int, end: int) -> None:
     """Games that start come first, so that the processor foresees which do."""
     count = 0
     for wanted in (True, False):
@@ -287,7 +287,7 @@ def advance(
         first, end = next_portion(taken, home, len(states))
         if first == end:
             return flags
-        line_up(queue, slots, orders, seating.restart, first, end)
+        queue_up(queue, slots, orders, seating.restart, first, end)
         for place in range(queue.count):
             i, coming = queue.slot[place], queue.slot[min(place + _AHEAD, queue.count - 1)]
             state, slot, seats, order = row(states, i), row(slots, i), row(books, i), orders[i]
@@ -334,7 +334,7 @@ def advance(
                     reward(result, slot, seats, seating, content.seats, seat) if paying else 0.0
                 )
             slot.fresh &= slot.waiting
-            if len(viewers):
+            if len(viewers) and len(own_rewards) and len(endings):
                 viewers[i], own_rewards[i] = slot.viewer, rewards[i, slot.viewer & MAX_SEATS - 1]
                 endings[0, i], endings[1, i] = slot.over, slot.offender != NOBODY
 

@@ -211,7 +211,13 @@ MODULES = {
 # By released module: the names that it has lost. A new name without a module is in the same file as before.
 NAMES = {
     "agents.network": {name: f"wildlab.agents.policy.rows:{name}" for name in ("layer", "head", "forward")},
-    "agents.mcts": {"Plan": "SearchPlan", "Node": "SearchNode", "whim": "noise"},
+    "agents.mcts": {
+        "Plan": "SearchPlan",
+        "Node": "SearchNode",
+        "whim": "noise",
+        "select": "wildlab.agents.search.released:select",
+        "simulate": "wildlab.agents.search.released:simulate",
+    },
     "agents.policy": {"MANIFEST_FILE": "MANIFEST", "read_manifest": "POLICY.read"},
     "agents.recipe": {"Recipe": "PPOConfig"},
     "agents.tree": {"Node": "HistoryNode"},
@@ -273,13 +279,18 @@ NAMES = {
     "experiments.runner": {"Match": "SimulationJob"},
     "experiments.simulation": {"FRAMES": "wildlab.output.simulation:FRAMES"},
     "experiments.store": {"read_manifest": "wildlab.storage.chunks:RUN.read"},
+    "experiments.exploits": {"RESULT_FILE": "wildlab.output.exploit:RESULT_FILE"},
+    "experiments.run_folder": {"patient_interrupt": "wildlab.interrupts:patient_interrupt"},
     "experiments.terminal": {
         "simulation_tables": "wildlab.output.simulation:simulation_tables",
-        "sweep_table": "wildlab.output.simulation:sweep_table",
+        "sweep_table": "wildlab.output.sweep:sweep_table",
         "training_tables": "wildlab.verbs.training:training_tables",
-        "exploit_tables": "wildlab.verbs.exploits:exploit_tables",
+        "exploit_tables": "wildlab.output.exploit:exploit_tables",
     },
-    "experiments.tournaments": {"Seating": "Pairing"},
+    "experiments.tournaments": {
+        "Seating": "Pairing",
+        "TOURNAMENT_FORMAT": "wildlab.output.tournament:TOURNAMENT_FORMAT",
+    },
     "fateforge_env.happenings": {"Happened": "EventKind"},
     "fateforge_env.lens": {"lens": "metrics"},
     "game_core.driver": {

@@ -12,14 +12,13 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 
 from game_core.content.fields import Lower
 from game_core.content.files import own_files, read_text, read_toml
-from game_core.errors import Faults, InputError, closest, is_control, quoted, unknown
+from game_core.errors import MOST_FAULTS, Faults, InputError, closest, is_control, quoted, unknown
 from game_core.sources import Source
 
 ENTRIES_FORMAT = 1
 MAX_ENTRIES = 256
 KEEP_SHIPPED = ". To keep the shipped entries too, put partial = true at the top of the file"
 _SPELLINGS = {"color": "colour"}
-_MOST_FAULTS = 20  # Of one entry, so that a huge file is refused quickly.
 
 
 def _plain(value: Any) -> Any:
@@ -56,7 +55,7 @@ class Part(BaseModel):
             elif isinstance(value, bool) and cls.model_fields[name].annotation is int:
                 problems.append(f"{name} must be a number, not {str(value).lower()}")
             tidy[name] = value
-            if len(problems) == _MOST_FAULTS:
+            if len(problems) == MOST_FAULTS:
                 break
         if problems:
             raise InputError(*problems)
@@ -186,7 +185,7 @@ def _read(
             faults.add(f"{path}: partial must be true or false, without quotes, not {quoted(value)}")
         elif name.casefold() == key:
             tables += value if isinstance(value, list) else [value]
-        elif len(faults.problems) < _MOST_FAULTS:
+        elif len(faults.problems) < MOST_FAULTS:
             hint = f". Each entry starts with a line [[{key}]]"
             faults.add(f"{path}: {unknown('key', name, (key, 'partial', 'format'))}{hint}")
     if len(tables) > MAX_ENTRIES:
@@ -198,7 +197,7 @@ def _read(
         try:
             entry = model.model_validate(table)
         except ValidationError as error:
-            for problem in error.errors()[:_MOST_FAULTS]:
+            for problem in error.errors()[:MOST_FAULTS]:
                 where = _where(table, problem["loc"])
                 faults.problems += [f"{place}{where}: {cause}" for cause in _causes(problem)]
         else:

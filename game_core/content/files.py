@@ -26,7 +26,7 @@ _KEY = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
 _DOTTED = re.compile(rf"(?m)(?:^|[{{,])[ \t\[]*+(?:{_KEY}[ \t]*+\.[ \t]*+){{{MAX_DEPTH}}}")
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _UNICODE = ("utf-8", "utf-16", "utf-32")
-_MANIFEST = "manifest.json"
+MANIFEST = "manifest.json"
 
 # These reach every file that a game reads, whatever the keywords of its `setup`.
 _named_encoding: ContextVar[str | None] = ContextVar("named_encoding", default=None)
@@ -72,7 +72,7 @@ def _is_own(path: Path) -> bool:
 def is_stored(path: Path) -> bool:
     """Whether a file is among `own_files`, or in the content that a run keeps beside its manifest."""
     folders = path.absolute().parents[:2]
-    return _is_own(path) or any(f.name == "content" and os.path.exists(f.parent / _MANIFEST) for f in folders)
+    return _is_own(path) or any(f.name == "content" and os.path.exists(f.parent / MANIFEST) for f in folders)
 
 
 def read_bytes(path: Path, megabytes: int = 1) -> bytes:
@@ -183,7 +183,7 @@ def find_files(folder: object, names: Collection[str], notes: list[str]) -> dict
     except OSError as error:
         raise InputError(f"{path}: cannot be read as a content folder: {error.strerror}") from None
     found: dict[str, Path] = {}
-    results = path / _MANIFEST in present  # A run's tables lie beside the content that it wrote.
+    results = path / MANIFEST in present  # A run's tables lie beside the content that it wrote.
     for file in present:
         name = file.name.casefold()
         if name in found:

@@ -1,6 +1,6 @@
 """Sets of up to 64 small numbers (cards, Regions, seats), held as the bits of one integer."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from game_core.jit.records import Ints
@@ -34,3 +34,9 @@ def list_members(target: Ints, place: int, bits: int, first: int) -> None:
     """Write `first` + each member into a field of `int16`, from this place on. It needs SPARE more places."""
     for index, member in enumerate(members(bits)):
         target[place + index] = first + member
+
+
+def as_bits(numbers: Iterable[int]) -> int:
+    """A set as a signed 64-bit integer. It is for Python, and not for rules."""
+    bits = sum({1 << int(number) for number in numbers})
+    return bits - (bits >> 63 << 64)

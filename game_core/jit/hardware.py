@@ -4,6 +4,7 @@ import threading
 
 from game_core.jit.records import Array
 
+CACHE_LINE = 64  # Bytes.
 _CLAIMING = threading.Lock()
 
 
@@ -11,7 +12,7 @@ def prefetch(rows: Array, index: int, first: int, end: int) -> None:
     """Start to bring bytes `first` to `end` - 1 of a row into the cache. The row need not exist."""
 
 
-def seldom(condition: bool) -> bool:
+def unlikely(condition: bool) -> bool:
     """The condition itself. The compiler moves the code that it guards out of the usual path."""
     return condition
 

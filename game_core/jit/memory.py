@@ -3,7 +3,6 @@
 These bodies are what runs in plain Python. `native/memory.py` has the compiled forms.
 """
 
-import hashlib
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -84,18 +83,6 @@ def copy_leading(target: R, source: R, size: int) -> None:
     if not 0 <= size <= _layout(target).itemsize:
         raise IndexError("an index is outside 'a record'")
     bytes_of(target)[:size] = bytes_of(source)[:size]
-
-
-def salts(size: int) -> Array:
-    """For `digest`: a fixed random number for each four bytes, and one more to make whole pairs."""
-    return np.frombuffer(hashlib.shake_128(b"digest").digest(-(-size // 8) * 8), np.uint32)
-
-
-def digest(record: object) -> Any:
-    """A 64-bit hash (NH, of Black and others, 1999) of a record whose fields are all four bytes wide."""
-    words = salts(_layout(record).itemsize).copy()
-    words[: _layout(record).itemsize // 4] += np.frombuffer(bytes_of(record), np.uint32)
-    return (words[::2].astype(np.uint64) * words[1::2]).sum()
 
 
 def clear(target: object) -> None:

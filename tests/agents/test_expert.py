@@ -15,7 +15,7 @@ from tests.core.toy_games import DARE
 from wildlab import Expert, InputError, load_game, simulate
 from wildlab.agents.expert import agent as agent_module
 from wildlab.agents.expert import cache
-from wildlab.agents.expert.learning import Course
+from wildlab.agents.expert.learning import Regimen
 from wildlab.agents.lineup import agent_named
 
 BIOWILD = load_game("biowild")
@@ -172,7 +172,7 @@ def test_what_it_knows_follows_the_cards_when_the_rows_are_sorted_otherwise():
 
 def test_a_pickle_takes_what_it_has_learnt_with_it(lessons):
     setup = BIOWILD.setup(deck="six")
-    blank, expert = setup.blank(0), Expert(QUICK).continuing(setup, Course(0.5))
+    blank, expert = setup.blank(0), Expert(QUICK).continuing(setup, Regimen(0.5))
     before, taken = digest(expert, blank), len(lessons)
     assert digest(pickle.loads(pickle.dumps(expert)), blank) == before and len(lessons) == taken
 

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -92,3 +93,17 @@ print(simulate(GAME, agents=[random_policy(GAME.setup()), "random"], games=2000)
         for variables in ({}, generic)
     )
     assert own == plain and b"win_rate" in own
+
+
+@pytest.mark.parametrize("rows", [2, 100])
+def test_a_malformed_network_is_refused_in_any_batch(rows):
+    setup = load_game("biowild").setup()
+    network, turn = random_network(setup), turn_of(Batch(setup, rows, seed=0))
+    faults = {
+        "centre": network.centre[:1],
+        "head_biases": network.head_biases[:64],
+        "first": network.first.astype(float),
+    }
+    for name, array in faults.items():
+        with pytest.raises((TypeError, ValueError), match=r"forward: "):
+            replace(network, **{name: array}).decide(turn.observations, turn.masks, turn.seeds)

@@ -11,7 +11,7 @@ from tests.agents.builders import advance, turn_of
 from tests.core.toy_games import DARE, LOWEST_TARGET, RELAY, Relay
 from wildlab import Search, simulate
 from wildlab.agents.search import agent as search_module
-from wildlab.agents.search import mcts
+from wildlab.agents.search import mcts, released
 
 
 @pytest.mark.parametrize(
@@ -131,7 +131,7 @@ def test_a_turn_without_games_is_refused():
 @kernel("a test")
 def select_in(nodes: Array, walks: Array, edges: Array) -> None:
     for i in range(len(nodes)):
-        edges[i] = mcts.select(row(nodes, i), row(walks, 0), 0)
+        edges[i] = mcts.best_edge(row(nodes, i), row(walks, 0), 0)
 
 
 def test_the_edge_selected_has_the_highest_bound_though_most_bounds_are_never_worked_out():
@@ -153,3 +153,14 @@ def test_the_edge_selected_has_the_highest_bound_though_most_bounds_are_never_wo
     evidence, weight = nodes["action_total"] - visits * usual[:, None] - doubt, mcts.PRIOR_VISITS + visits
     assert np.array_equal(edges, ((evidence + mcts.EXPLORATION * np.sqrt(weight)) / weight).argmax(axis=1))
     assert 0.2 < np.mean(edges == scores.argmax(axis=1)) < 0.8
+
+
+@kernel("a test")
+def select_as_released(nodes: Array, seed: int) -> int:
+    return released.select(row(nodes, 0), np.uint64(seed), 0)
+
+
+def test_the_released_select_still_takes_a_seed():
+    nodes = mcts.SearchNode.zeros()
+    nodes["count"], nodes["action"] = 3, np.arange(mcts.WIDTH)
+    assert {select_as_released.bind("Search")(nodes, seed) for seed in range(40)} == {0, 1, 2}

@@ -11,7 +11,7 @@ import pytest
 
 from game_core.jit import Array, Floats, Ints, Record, field, kernel, nth, plain_python, row
 from game_core.jit.bits import SPARE, list_members
-from game_core.jit.memory import digest
+from game_core.jit.digests import digest
 from game_core.jit.native.pipeline import has_feature
 from game_core.jit.sparse import add_rows, compress, load_at
 from game_core.jit.vectors import WIDTH, store

@@ -102,3 +102,10 @@ def test_search_beats_random_play_in_goofspiel():
 @pytest.mark.parametrize("game", [goofspiel.GAME, leduc.GAME], ids=lambda game: game.name)
 def test_they_conform(game, games):
     check_game(game, games)
+
+
+@pytest.mark.parametrize("agents", ["random", "heuristic,random"])
+def test_a_hand_of_leduc_is_a_draw_only_if_no_chips_change_hands(agents):
+    result = simulate(leduc.GAME, agents=agents, games=4000)
+    level = result.scores.query("player == 0 and points == 0")["games"].item()
+    assert result.draws.value == pytest.approx(level / 4000) and 0 < level < 1000

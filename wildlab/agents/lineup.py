@@ -8,6 +8,7 @@ from types import CodeType
 from typing import Any, NamedTuple, TypeAlias, cast
 
 from game_core.batch.turns import Agent, as_agent, is_agent, name_of, notes_on
+from game_core.content.files import MANIFEST
 from game_core.errors import Faults, InputError, quoted, unknown
 from game_core.game import Game, Setup, game_of
 from game_core.players import AUTOMA, Player, agent_names, automa_of, player_of
@@ -112,7 +113,7 @@ def agent_named(game: Game, name: str, threads: int | None = None) -> str | Agen
         from wildlab.agents.plugins import UserAgent
 
         return UserAgent(name)
-    if os.path.isfile(os.path.join(name, "manifest.json")):
+    if os.path.isfile(os.path.join(name, MANIFEST)):
         raise InputError(f"{quoted(name)} is a folder. To play its policy, write policy:{name}")
     if "+" in name and name.partition("+")[0] in ("ppo", *game.agents):
         raise InputError(unknown("agent", name, [f"{name.partition('+')[0]}+greedy"]))

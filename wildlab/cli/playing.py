@@ -28,7 +28,7 @@ def simulate(
 ) -> None:
     """Play many games, and give win rates by agent, seat and item."""
     from wildlab.output import terminal
-    from wildlab.output.simulation import sweep_origins, sweep_table
+    from wildlab.output.sweep import sweep_origins, sweep_table
     from wildlab.verbs import simulation
     from wildlab.verbs.sweeps import sweep, sweep_summary
 

@@ -66,7 +66,10 @@ def replay(
     ] = None,
     out: Annotated[
         list[str] | None,
-        typer.Option(metavar="FILE", help="Write a page (.html), a replay file (.json) or the text (.txt)."),
+        typer.Option(
+            metavar="FILE",
+            help="Write a page (.html), a replay file (.json) or the text (.txt). May be repeated.",
+        ),
     ] = None,
     mistakes: Annotated[
         bool | None,

@@ -9,7 +9,7 @@ from game_core.content.files import as_path
 from game_core.errors import InputError
 from game_core.game import FilePath, Game, Setup
 from wildlab.agents.expert import Expert
-from wildlab.agents.expert.learning import Course
+from wildlab.agents.expert.learning import Regimen
 from wildlab.agents.lineup import Entrant
 from wildlab.options import Options
 from wildlab.runner.runs import Run
@@ -17,8 +17,8 @@ from wildlab.storage.chunks import RUN
 
 PANEL = 3
 BEGINNER = "heuristic"
-TO_AN_ITEM = Course(0.008, rate=0.005, unedited=0.1)
-TO_A_RULING = Course(0.03, rate=0.002)
+TO_AN_ITEM = Regimen(0.008, rate=0.005, unedited=0.1)
+TO_A_RULING = Regimen(0.03, rate=0.002)
 
 
 def stored_command(out: FilePath | None) -> dict[str, Any]:
@@ -51,5 +51,5 @@ def as_panel(entrant: Entrant, game: Game) -> Entrant:
     return entrant._replace(agent=panel(agent, game)) if isinstance(agent, Expert) else entrant
 
 
-def adapting(setup: Setup, course: Course) -> Callable[[Expert], Expert]:
+def adapting(setup: Setup, course: Regimen) -> Callable[[Expert], Expert]:
     return lambda expert: expert.continuing(setup, course)

@@ -16,12 +16,10 @@ from wildlab.lab.trials import Losses
 from wildlab.lab.wording import DEALT, OBSERVED, REMOVED
 from wildlab.output.figures import NUMBER, USE
 from wildlab.stats import intervals
-from wildlab.stats.intervals import Estimate
+from wildlab.stats.intervals import UNKNOWN, Estimate
 from wildlab.stats.jackknife import Figures, column_names, ratio, replicates
 from wildlab.stats.panels import widened
 from wildlab.stats.tally import WHOLE
-
-_UNKNOWN = Estimate(math.nan, math.nan, math.nan)
 
 
 def named(name: str, estimate: Estimate) -> dict[str, float]:
@@ -100,7 +98,7 @@ def _matchups(survey: Surveyed) -> pd.DataFrame:
 
     def rates(own: Surveyed) -> list[Estimate]:
         known = {(i, j): intervals.wilson(rate, own.deals(n), len(pairs)) for i, j, n, rate in own.matchups()}
-        return [known.get(pair[:2], _UNKNOWN) for pair in pairs]
+        return [known.get(pair[:2], UNKNOWN) for pair in pairs]
 
     rows = [
         (items[i].kind, items[i].name, items[j].name, DEALT, n, *rate)
@@ -200,6 +198,6 @@ def ability_frame(survey: Surveyed, abilities: Sequence[Ability], losses: Losses
         "text": [ability.text for ability in abilities],
         "evidence": REMOVED,
     }
-    uses = [named("use", use(len(abilities)) if use else _UNKNOWN) for use in firings(survey, abilities)]
+    uses = [named("use", use(len(abilities)) if use else UNKNOWN) for use in firings(survey, abilities)]
     held = pd.DataFrame({"games_held": survey.held[[ability.item for ability in abilities]]})
     return cost_frame(about, losses, "worth").join([held, pd.DataFrame(uses)])

@@ -12,7 +12,7 @@ from scipy.special import logit
 from game_core.chance import MAX_SEED
 from game_core.game import Number, Setup
 from game_core.jit import Array
-from wildlab.agents.expert.learning import Course
+from wildlab.agents.expert.learning import Regimen
 from wildlab.agents.lineup import Entrant, Lineup
 from wildlab.lab.experts import BEGINNER, adapting
 from wildlab.lab.goals import Goal, leeways, targets_of
@@ -39,7 +39,7 @@ _SURE, _DRAWS_AIM = 0.8, 0.9  # Of the tolerance, and of the rise allowed in dra
 _AN_EXPERT = 0.004  # How far one expert's win rates stray from another's.
 # Beside experts: the miss that is aimed at for beginners, and how many times fewer games they play.
 _FOR_BEGINNERS, _FEWER = 0.05, 3
-_TO_THE_BEST, _TO_A_VERSION = Course(0.04, rate=0.0025), Course(0.005, rate=0.002, unedited=0.2)
+_TO_THE_BEST, _TO_A_VERSION = Regimen(0.04, rate=0.0025), Regimen(0.005, rate=0.002, unedited=0.2)
 # The prior, in win rate: a step's usual effect on its own item, and the spreads of its effects.
 _SLOPE, _OWN, _OTHERS, _DRAWS, _TOGETHER = 0.012, 0.018, 0.003, 0.0008, 0.01
 
@@ -176,7 +176,7 @@ class Tuner:
         """The experts go on learning the best version so far."""
         self._lineup, self._learnt = self._adapted(_TO_THE_BEST), self._setup(version)
 
-    def _adapted(self, course: Course) -> Lineup:
+    def _adapted(self, course: Regimen) -> Lineup:
         return self._lineup.with_experts(adapting(self._learnt, course))
 
     def _stands(self, version: Array, number: int) -> bool:

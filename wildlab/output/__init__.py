@@ -1,1 +1,1 @@
-"""Results as tables, files, pages and progress bars."""
+"""Results as frames, tables, files and pages."""

@@ -1,4 +1,4 @@
-"""The result of `simulate` as frames, JSON, files and tables, and the table of a sweep."""
+"""The result of `simulate` as frames, JSON, files and tables."""
 
 import json
 import math
@@ -148,23 +148,3 @@ def _origins(result: Simulation) -> Table:
         if origin in means.index
     ]
     return table("Where the points came from", ("Mean",), [f"{p.player} {p.agent}" for p in players], rows)
-
-
-def sweep_origins(frame: pd.DataFrame) -> Table:
-    """A line for each agent at each point: where its points came from, the largest source first."""
-    swept, origins, rows = frame.attrs["swept"], frame.attrs["origins"], []
-    for row in frame.to_dict("records"):
-        means = sorted(((row[column], origin) for column, origin in origins.items()), reverse=True)
-        sources = "; ".join(f"{origin} {mean:.1f}" for mean, origin in means if abs(mean) >= 0.05)
-        rows.append((*(row[name] for name in swept), row["agent"], sources))
-    return table("Where the points came from", (*swept, "Agent", "Mean points"), (), rows)
-
-
-def sweep_table(frame: pd.DataFrame) -> Table:
-    """Rows are in the order of the players, or of the items whose numbers were swept."""
-    swept, who = frame.attrs["swept"], "agent" if "agent" in frame else "name"
-    rows = [
-        (*values, getattr(row, who), *rate_cells(row), number(row.mean_points, ".2f"))
-        for values, row in zip(frame[swept].itertuples(index=False), rows_of(frame), strict=True)
-    ]
-    return table("", (*swept, who.capitalize()), (*RATE_HEADINGS, "Points"), rows)

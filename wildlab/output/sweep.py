@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 import pandas as pd
+from rich.table import Table
 
 from game_core.errors import printable
 from wildlab.output.notebook import ResultFrame, as_html, picture_html
-from wildlab.output.simulation import sweep_table
-from wildlab.output.terminal import text
+from wildlab.output.terminal import RATE_HEADINGS, number, rate_cells, rows_of, table, text
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -55,3 +55,23 @@ class Sweep(ResultFrame):
         return as_html([text(self.attrs["notice"], "yellow"), sweep_table(self)]) + (
             "" if "agent" in self else picture_html(self.curve(), "The table as a curve")
         )
+
+
+def sweep_origins(frame: pd.DataFrame) -> Table:
+    """A line for each agent at each point: where its points came from, the largest source first."""
+    swept, origins, rows = frame.attrs["swept"], frame.attrs["origins"], []
+    for row in frame.to_dict("records"):
+        means = sorted(((row[column], origin) for column, origin in origins.items()), reverse=True)
+        sources = "; ".join(f"{origin} {mean:.1f}" for mean, origin in means if abs(mean) >= 0.05)
+        rows.append((*(row[name] for name in swept), row["agent"], sources))
+    return table("Where the points came from", (*swept, "Agent", "Mean points"), (), rows)
+
+
+def sweep_table(frame: pd.DataFrame) -> Table:
+    """Rows are in the order of the players, or of the items whose numbers were swept."""
+    swept, who = frame.attrs["swept"], "agent" if "agent" in frame else "name"
+    rows = [
+        (*values, getattr(row, who), *rate_cells(row), number(row.mean_points, ".2f"))
+        for values, row in zip(frame[swept].itertuples(index=False), rows_of(frame), strict=True)
+    ]
+    return table("", (*swept, who.capitalize()), (*RATE_HEADINGS, "Points"), rows)

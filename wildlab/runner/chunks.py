@@ -88,9 +88,20 @@ def seat_in_rotation(
 
 @inline_rule
 def count_game(
-    state: Any, content: Any, log: Log, plan: ChunkPlan, tally: Tally, i: int, results: Array, held: Array
+    state: Any,
+    content: Any,
+    log: Log,
+    plan: ChunkPlan,
+    tally: Tally,
+    i: int,
+    results: Array,
+    held: Array,
+    deferring: bool = False,
 ) -> None:
-    """The chunk's game `i`. Games must be counted in their order."""
+    """The chunk's game `i`. Games must be counted in their order.
+
+    It is quicker when `deferring`, but some sums then wait for `flush_tally`.
+    """
     result, rotation = scratch(Outcome), state.rotation
     outcome(state, content, result)
     for player in range(content.seats):
@@ -103,9 +114,8 @@ def count_game(
         player = log.holder[index] - rotation
         player += content.seats * (player < 0)
         held[i, player, log.held[index]] = min(held[i, player, log.held[index]] + 1, 255)
-    if plan.games_per_deal == 1 and add_lone_game(
-        tally, result, log, content.seats, rotation, plan.cooperative
-    ):
+    alone = deferring and plan.games_per_deal == 1
+    if alone and add_lone_game(tally, result, log, content.seats, rotation, plan.cooperative):
         return
     add_game(tally, result, log, content.seats, rotation, plan.cooperative)
     if (plan.first + i + 1) % plan.games_per_deal == 0:
@@ -113,7 +123,7 @@ def count_game(
 
 
 @inline_rule
-def close_books(tally: Tally) -> None:
+def flush_tally(tally: Tally) -> None:
     """After a chunk's last `count_game`."""
     end_cluster(tally)
     settle_lone_games(tally)

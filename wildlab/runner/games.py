@@ -1,29 +1,19 @@
-"""Playing many games of one line-up. Without agents in Python, a chunk stays wholly in compiled code."""
+"""Playing many games of one line-up, in the fastest loop that suits its agents."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Annotated
 
-from game_core.contract import Contents, StateLayout
-from game_core.events import NOTHING, Log
 from game_core.game import Setup
-from game_core.jit import SEATS, Array, clear, copy_leading, kernel, row, scratch, writes
-from game_core.players import Player, Players, Seats, play_compiled, take_seats
+from game_core.jit import Array
+from game_core.players import Player
 from wildlab.agents.lineup import Lineup
 from wildlab.runner.chunks import (
     Chunk,
-    Decisions,
-    Held,
-    Plans,
-    Results,
-    Tallies,
     Totals,
-    close_books,
-    count_game,
     games_per_deal,
     require_countable,
-    seat_in_rotation,
 )
+from wildlab.runner.compiled import play_games
 from wildlab.runner.engine import Engine
 from wildlab.runner.jobs import Pace
 from wildlab.runner.lockstep import games_at_once, play_in_step, searches
@@ -36,36 +26,6 @@ _MOST_DEALS = 2**18  # It keeps little for each game.
 _CHUNK_GAMES = 65_536
 _SEARCHED_CHUNK_GAMES = 256
 _BATCHES_A_CHUNK = 8
-
-
-@kernel("simulation")
-def play_games(
-    states: StateLayout,
-    contents: Contents,
-    plans: Plans,
-    logs: Annotated[Array, writes(Log, SEATS)],
-    tallies: Tallies,
-    results: Results,
-    decisions: Decisions,
-    held: Held,
-) -> None:
-    content, plan, tally = row(contents, 0), row(plans, 0), row(tallies, 0)
-    state, seats, players = scratch(row(states, 0)), scratch(Seats), scratch(Players)
-    rotation, zeros = plan.first % content.seats, row(states, 0)
-    clear(state)
-    for i in range(len(decisions)):
-        log = row(logs, rotation)
-        if plan.stepped_bytes:
-            copy_leading(state, zeros, plan.stepped_bytes)
-        else:
-            clear(state)
-        seat_in_rotation(state, content, log, plan, seats, plan.first + i, rotation)
-        rotation = rotation + 1 if rotation + 1 < content.seats else 0
-        take_seats(state, content, plan.player, players)
-        play_compiled(state, content, log, seats, players, NOTHING)
-        decisions[i] = players.decisions
-        count_game(state, content, log, plan, tally, i, results, held)
-    close_books(tally)
 
 
 def played(chunk: Chunk, referee: Array | None = None) -> Chunk:
@@ -95,6 +55,8 @@ def pace_of(setup: Setup, lineups: Sequence[Lineup], group: int, threads: int) -
     at_once = whole(min(games_at_once(setup, lineup, threads) for lineup in slow))
     searching = any(any(searches(lineup)) for lineup in slow)
     chunk = whole(_SEARCHED_CHUNK_GAMES) if searching else _BATCHES_A_CHUNK * at_once
+    if all(compiled_policies(setup, lineup) for lineup in slow):  # They may play on any thread.
+        return Pace(group, chunk, 0, _FEWEST_DEALS * group, learns, agents)
     return Pace(group, chunk, at_once, at_once, learns, agents)
 
 
@@ -111,8 +73,6 @@ class SimulationJob:
 
     def pace(self, threads: int) -> Pace:
         pace = pace_of(self.setup, [self.lineup], games_per_deal(self.setup, self.lineup), threads)
-        if compiled_policies(self.setup, self.lineup):
-            pace = pace._replace(at_once=0, fewest=_FEWEST_DEALS * pace.group)
         return pace._replace(most_deals=_MOST_DEALS)
 
     def play(self, first: int, end: int, rows: bool) -> Piece:

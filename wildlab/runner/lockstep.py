@@ -24,7 +24,7 @@ from game_core.contract import (
     player_in_seat,
 )
 from game_core.events import Log
-from game_core.expertise import Thought
+from game_core.expert.expertise import Thought
 from game_core.game import Setup
 from game_core.jit import (
     SEATS,
@@ -56,8 +56,8 @@ from wildlab.runner.chunks import (
     Plans,
     Results,
     Tallies,
-    close_books,
     count_game,
+    flush_tally,
     require_countable,
     seat_players,
 )
@@ -135,8 +135,8 @@ def carry_out(
             if (plan.first + i + 1) % plan.games_per_deal == 0 or i + 1 == len(decisions):
                 end_cluster(own)
         if len(logs):
-            count_game(state, content, log, plan, tally, i, results, held)
-    close_books(tally)
+            count_game(state, content, log, plan, tally, i, results, held, True)
+    flush_tally(tally)
 
 
 @rule

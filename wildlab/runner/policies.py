@@ -29,7 +29,7 @@ from wildlab.agents.policy.blocks import (
     score_choices,
     take_in,
 )
-from wildlab.agents.policy.rows import drawn_place, exponentiate
+from wildlab.agents.policy.sampling import drawn_place, exponentiate
 from wildlab.runner.chunks import (
     Chunk,
     Decisions,
@@ -37,8 +37,8 @@ from wildlab.runner.chunks import (
     Plans,
     Results,
     Tallies,
-    close_books,
     count_game,
+    flush_tally,
     require_countable,
     seat_players,
 )
@@ -126,8 +126,8 @@ def play_groups(
                 moved += rows
         for place in range(games):
             log = log_at(logs, plan, place)
-            count_game(row(states, place), content, log, plan, tally, first + place, results, held)
-    close_books(tally)
+            count_game(row(states, place), content, log, plan, tally, first + place, results, held, True)
+    flush_tally(tally)
 
 
 def compiled_policies(setup: Setup, lineup: Lineup) -> list[Policy]:

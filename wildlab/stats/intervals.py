@@ -17,7 +17,7 @@ class Estimate(NamedTuple):
     high: float
 
 
-_UNKNOWN = Estimate(math.nan, math.nan, math.nan)
+UNKNOWN = Estimate(math.nan, math.nan, math.nan)
 
 
 def normal(comparisons: int = 1) -> float:
@@ -30,7 +30,7 @@ Z = normal()
 
 def wilson(rate: float, size: float, comparisons: int = 1) -> Estimate:
     if not size:
-        return _UNKNOWN
+        return UNKNOWN
     z = normal(comparisons)
     centre = (rate + z**2 / (2 * size)) / (1 + z**2 / size)
     half_width = z * math.sqrt(rate * (1 - rate) / size + z**2 / (4 * size**2)) / (1 + z**2 / size)
@@ -56,7 +56,7 @@ def clustered_rate(rate: float, size: float, ratio: float, clusters: int, compar
 def win_rate(sums: Mapping[str, int], comparisons: int = 1) -> Estimate:
     """With the variance measured over deals."""
     if not sums["count"]:
-        return _UNKNOWN
+        return UNKNOWN
     rate = sums["share"] / (WHOLE * sums["count"])
     # The variance if there were no draws, and the games of a cluster always ended alike.
     worst = rate * (1 - rate) * sums["count_squared"]
@@ -69,7 +69,7 @@ def win_rate(sums: Mapping[str, int], comparisons: int = 1) -> Estimate:
 def mean(sums: Mapping[str, int], name: str, comparisons: int = 1) -> Estimate:
     """Student's interval for the mean margin or points, over clusters."""
     if not sums["count"]:
-        return _UNKNOWN
+        return UNKNOWN
     value, freedom = sums[name] / sums["count"], sums["clusters"] - 1
     if not freedom:
         return Estimate(value, math.nan, math.nan)

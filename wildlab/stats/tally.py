@@ -62,7 +62,7 @@ class Carries(Record):
     points_squared: int = field(np.int32)
 
 
-class Singles(Record):
+class LoneSums(Record):
     """Sums over games that are clusters by themselves, laid out to be added as two vectors."""
 
     # The count, share, margin and points; then 0, and the squares of the last three.
@@ -70,7 +70,7 @@ class Singles(Record):
 
 
 class BySeat(Record):
-    seat: Table[Singles] = field(Singles, MAX_SEATS)
+    seat: Table[LoneSums] = field(LoneSums, MAX_SEATS)
 
 
 class Tally(Record):
@@ -84,7 +84,7 @@ class Tally(Record):
     touched_count: int = field(np.int64)
     largest: int = field(np.int64)  # Of the clusters' points and margins, without its sign.
     # For `add_lone_game`.
-    singles: Table[Singles] = field(Singles, Measure.END)
+    lone: Table[LoneSums] = field(LoneSums, Measure.END)
     lone_games: int = field(np.int64)
     lone_shared: int = field(np.int64)
     looks: int = field(np.int64)
@@ -117,12 +117,23 @@ def result_of(result: Result, outcome: Outcome, seats: int, seat: int, cooperati
     result.points = outcome.points[seat]
 
 
+@inline_rule
+def is_shared(outcome: Outcome, seats: int) -> bool:
+    """Whether the best share is a part of a win that no seat has to itself. In poker one seat usually has."""
+    best = takers = 0
+    for seat in range(seats):
+        share = int(outcome.share[seat] * WHOLE + 0.5)
+        takers = 1 if share > best else takers + (share == best)
+        best = max(best, share)
+    return (best > 0) & (best < WHOLE) & ((takers > 1) | (seats == 1))
+
+
 @rule
 def add_game(tally: Tally, outcome: Outcome, log: Log, seats: int, rotation: int, cooperative: bool) -> None:
     tally.games += 1
     results, shared = scratch(Results).seat, scratch(Result)
     clear(shared)
-    shared.count = 1
+    shared.count, shared.share = 1, WHOLE * is_shared(outcome, seats)
     for seat in range(seats):
         player = seat - rotation + seats * (seat < rotation)
         result = results[seat]
@@ -130,7 +141,6 @@ def add_game(tally: Tally, outcome: Outcome, log: Log, seats: int, rotation: int
         add(tally, Measure.PLAYER + player, result)
         add(tally, Measure.SEAT + seat, result)
         add(tally, Measure.PLAYER_IN_SEAT + player * MAX_SEATS + seat, result)
-        shared.share |= WHOLE * ((result.share > 0) & (result.share < WHOLE))
     add(tally, Measure.SHARED_WIN, shared)
     for index in range(log.holdings):
         add(tally, Measure.ITEM + log.held[index], results[log.holder[index]])
@@ -168,7 +178,7 @@ def end_cluster(tally: Tally) -> None:
 
 
 @inline_rule
-def add_single(sums: Singles, more: Singles) -> None:
+def add_lone(sums: LoneSums, more: LoneSums) -> None:
     for index in range(len(sums.of)):
         sums.of[index] += more.of[index]
 
@@ -181,13 +191,13 @@ def add_lone_game(
 
     It counts nothing and returns False if the game has vast points, or an item with several holders.
     """
-    singles, result, shared, usual = scratch(BySeat).seat, scratch(Result), False, True
+    lone, result, partial, usual = scratch(BySeat).seat, scratch(Result), False, True
     for seat in range(seats):
         result_of(result, outcome, seats, seat, cooperative)
-        own = singles[seat].of
+        own = lone[seat].of
         own[0], own[1], own[2], own[3] = 1, result.share, result.margin, result.points
         own[4], own[5], own[6], own[7] = 0, result.share**2, result.margin**2, result.points**2
-        shared |= (result.share > 0) & (result.share < WHOLE)
+        partial |= (result.share > 0) & (result.share < WHOLE)
         usual &= abs(result.points) < _USUAL_POINTS
     look = tally.looks = tally.looks + 1
     for index in range(log.holdings):
@@ -196,32 +206,33 @@ def add_lone_game(
     if not usual:
         return False
     tally.lone_games += 1
-    tally.lone_shared += shared
+    if partial:
+        tally.lone_shared += is_shared(outcome, seats)
     for seat in range(seats):
         player = seat - rotation + seats * (seat < rotation)
-        add_single(tally.singles[Measure.PLAYER_IN_SEAT + player * MAX_SEATS + seat], singles[seat])
+        add_lone(tally.lone[Measure.PLAYER_IN_SEAT + player * MAX_SEATS + seat], lone[seat])
     for index in range(log.holdings):
-        add_single(tally.singles[Measure.ITEM + log.held[index]], singles[log.holder[index]])
+        add_lone(tally.lone[Measure.ITEM + log.held[index]], lone[log.holder[index]])
     log.holdings = 0
     return True
 
 
 @rule
-def widen(sums: Moments, singles: Singles) -> None:
+def widen(sums: Moments, lone: LoneSums) -> None:
     """Each of these clusters has a count of 1."""
-    count, share, lead, points = singles.of[0], singles.of[1], singles.of[2], singles.of[3]
+    count, share, lead, points = lone.of[0], lone.of[1], lone.of[2], lone.of[3]
     sums.clusters += count
     sums.games += count
     sums.count += count
     sums.count_squared += count
     sums.share += share
-    sums.share_squared += singles.of[5]
+    sums.share_squared += lone.of[5]
     sums.share_by_count += share
     sums.margin += lead
-    sums.margin_squared += singles.of[6]
+    sums.margin_squared += lone.of[6]
     sums.margin_by_count += lead
     sums.points += points
-    sums.points_squared += singles.of[7]
+    sums.points_squared += lone.of[7]
     sums.points_by_count += points
 
 
@@ -230,20 +241,20 @@ def settle_lone_games(tally: Tally) -> None:
     """Move their sums to where the others' are. A player's and a seat's follow from a player's in a seat."""
     if not tally.lone_games:
         return
-    shared = tally.singles[Measure.SHARED_WIN].of
+    shared = tally.lone[Measure.SHARED_WIN].of
     shared[0], shared[1], shared[5] = (
         tally.lone_games,
         WHOLE * tally.lone_shared,
         WHOLE**2 * tally.lone_shared,
     )
     for measure in range(Measure.END):
-        singles, place = tally.singles[measure], measure - Measure.PLAYER_IN_SEAT
-        if singles.of[0]:
-            widen(tally.sums[measure], singles)
+        lone, place = tally.lone[measure], measure - Measure.PLAYER_IN_SEAT
+        if lone.of[0]:
+            widen(tally.sums[measure], lone)
             if 0 <= place < MAX_SEATS * MAX_SEATS:
-                widen(tally.sums[Measure.PLAYER + place // MAX_SEATS], singles)
-                widen(tally.sums[Measure.SEAT + place % MAX_SEATS], singles)
-            clear(singles)
+                widen(tally.sums[Measure.PLAYER + place // MAX_SEATS], lone)
+                widen(tally.sums[Measure.SEAT + place % MAX_SEATS], lone)
+            clear(lone)
     tally.games += tally.lone_games
     tally.lone_games = tally.lone_shared = 0
 

@@ -1,10 +1,8 @@
 """A folder that one run owns: one writer at a time, and each file replaced whole or not at all."""
 
 import os
-import signal
-import threading
 import time
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -55,26 +53,6 @@ def claimed(folder: Path, mark: str) -> Iterator[None]:
         yield
     finally:
         lock.release()
-
-
-@contextmanager
-def patient_interrupt() -> Iterator[Callable[[], bool]]:
-    """Gives a function that tells whether Ctrl-C was pressed. Only a second press stops at once."""
-    pressed = threading.Event()
-    usual = signal.getsignal(signal.SIGINT) is signal.default_int_handler
-    if not usual or threading.current_thread() is not threading.main_thread():
-        yield pressed.is_set
-        return
-
-    def remember(number: int, frame: object) -> None:
-        pressed.set()
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-
-    signal.signal(signal.SIGINT, remember)
-    try:
-        yield pressed.is_set
-    finally:
-        signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def replace_files(folder: Path, files: Mapping[str, bytes], optional: Collection[str] = ()) -> list[str]:

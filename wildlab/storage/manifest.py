@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from game_core.content.files import MANIFEST as MANIFEST
 from game_core.content.files import format_problem, read_bytes
 from game_core.errors import InputError, quoted, whole_number
 
-MANIFEST = "manifest.json"
 MAX_VALUES = 4_000_000  # Each takes far more memory than text.
 
 

@@ -1,110 +1,26 @@
 """`dataset`: any agents' games as arrays, for imitation and offline learning."""
 
-import json
-import zipfile
-import zlib
-from dataclasses import dataclass, fields
-from pathlib import Path
 from typing import Any
 
 import numpy as np
-from rich.console import RenderableType
 
 from game_core.batch.batch import Batch
 from game_core.batch.turns import layout_of, rows_of_turn, turn_of
 from game_core.chance import MAX_SEED, scrambled
-from game_core.content.files import as_path, format_problem
 from game_core.errors import InputError, whole_number
 from game_core.events import NOBODY
-from game_core.game import FilePath, Game, Setup
+from game_core.game import Game, Setup
 from game_core.jit import Array
 from game_core.players import automa_of
 from game_core.pool import Pool, default_layout, pooled
 from wildlab.agents.lineup import Lineup, line_up, make_agent
 from wildlab.options import Options, verb
-from wildlab.output.notebook import Result
-from wildlab.output.terminal import text
+from wildlab.output.dataset import DATASET_FORMAT, Dataset, new_file
 from wildlab.progress import progress_bar
-from wildlab.storage.folder import writing
 
-DATASET_FORMAT = 1
 MAX_BYTES = 2**32  # Of observations.
 _VALUES_AT_ONCE = 2**19  # Observed in one step of a batch.
 _MOST_GAMES = 10**7
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Dataset(Result):
-    """A row for each choice, in the order of the games and then of play.
-
-    docs/reference/agents.md has the columns.
-    """
-
-    observations: Array
-    masks: Array
-    actions: Array
-    returns: Array
-    games: Array
-    seats: Array
-    players: Array
-    decks: Array
-    about: dict[str, Any]
-
-    def __len__(self) -> int:
-        return len(self.actions)
-
-    def arrays(self) -> dict[str, Array]:
-        return {part.name: getattr(self, part.name) for part in fields(self)[:-1]}
-
-    def save(self, out: FilePath) -> Path:
-        """As a compressed `.npz` file, which `numpy.load` reads too. No file is replaced."""
-        path = _new_file(out)
-        partial, named = path.with_name(f".{path.name}.partial"), dict[str, Any](self.arrays())
-        with writing(path):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            try:
-                with partial.open("wb") as file:
-                    np.savez_compressed(file, about=json.dumps(self.about), **named)
-                partial.replace(path)
-            finally:
-                partial.unlink(missing_ok=True)
-        return path
-
-    @classmethod
-    def load(cls, file: FilePath) -> "Dataset":
-        path = as_path("a dataset", file)
-        try:
-            with np.load(path) as stored:
-                about = json.loads(stored["about"].item())
-                if problem := format_problem(about["format"], DATASET_FORMAT):
-                    raise InputError(f"{path}: {problem}")
-                return cls(**{part.name: stored[part.name] for part in fields(cls)[:-1]}, about=about)
-        except InputError:
-            raise
-        except (OSError, EOFError, KeyError, TypeError, ValueError, zipfile.BadZipFile, zlib.error) as error:
-            raise InputError(f"{path}: cannot be read as a dataset of Wildlab's: {error}") from None
-
-    def to_dict(self) -> dict[str, Any]:
-        return self.about | {"choices": len(self)}
-
-    def tables(self) -> list[RenderableType]:
-        about, sizes = (
-            self.about,
-            f"{self.observations.shape[1]:,} observed values and {self.masks.shape[1]} actions",
-        )
-        games = f"{about['games']:,} games of {', '.join(about['agents'])}"
-        return [
-            text(f"{len(self):,} choices from {games}, with {sizes}", "bold"),
-            text(about["notice"], "yellow"),
-        ]
-
-
-def _new_file(out: FilePath) -> Path:
-    path = as_path("out", out)
-    path = path if path.suffix.casefold() == ".npz" else path.with_name(f"{path.name}.npz")
-    if path.exists():
-        raise InputError(f"{path} exists. Choose another name")
-    return path
 
 
 @verb
@@ -118,7 +34,7 @@ def dataset(
 ) -> Dataset:
     """Play `games` games, and keep every choice. `out` is a file to save them in."""
     if options.out is not None:
-        _new_file(options.out)
+        new_file(options.out)
     games = whole_number("games", options.games, 1, _MOST_GAMES)
     seed = whole_number("seed", options.seed, 0, MAX_SEED)
     setup, lineup = line_up(

@@ -14,6 +14,7 @@ import pandas as pd
 from game_core.batch.turns import is_agent, name_of
 from game_core.errors import Faults, InputError, index_of, quoted
 from game_core.game import Game, Setup, as_setup
+from game_core.sources import MIXED_NOTICE
 from wildlab.options import Options, verb
 from wildlab.output.frames import SUMMARY_FORMAT, frame_csv, records
 from wildlab.output.simulation import Simulation
@@ -137,13 +138,10 @@ def _joined(frames: list[pd.DataFrame], runs: list[Run], names: list[str]) -> pd
             for name, value in runs[0].setup.settings.items()
             if all(run.setup.settings.get(name) == value for run in runs)
         },
-        "notice": next(iter(notices), "") if len(notices) < 2 else _MIXED_NOTICE,
+        "notice": next(iter(notices), "") if len(notices) < 2 else MIXED_NOTICE,
         "notes": list(dict.fromkeys(note for run in runs for note in run.notes)),
     }
     return frame
-
-
-_MIXED_NOTICE = "Stand-ins are in use. Results describe these, not the published game."
 
 
 def _check_grid(grid: Mapping[str, Sequence[Any]], options: Mapping[str, Any]) -> None:

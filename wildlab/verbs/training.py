@@ -21,6 +21,7 @@ from game_core.pool import Pool, held_out_decks
 from wildlab.agents.identity import ADVICE, identity_of, is_built_in, trusted
 from wildlab.agents.lineup import Entrant
 from wildlab.agents.policy.agent import Policy, manifest_for
+from wildlab.interrupts import patient_interrupt
 from wildlab.options import Options, verb
 from wildlab.output.curves import curve_png
 from wildlab.output.frames import frame_csv
@@ -32,7 +33,7 @@ from wildlab.progress import status_bar
 from wildlab.runner.games import play
 from wildlab.stats import intervals
 from wildlab.stats.tally import Measure
-from wildlab.storage.folder import claimed, patient_interrupt, replace_files, require_same, writing
+from wildlab.storage.folder import claimed, replace_files, require_same, writing
 from wildlab.storage.tensors import read_tensors, tensor_bytes
 from wildlab.verbs.plan import SELF, TrainingPlan, against, plan_training
 from wildlab.verbs.seeds import run_each, seeds_in

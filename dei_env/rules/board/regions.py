@@ -18,9 +18,9 @@ from dei_env.constants import (
 from dei_env.events import EventKind
 from dei_env.state import Board, Content, Player, State
 from dei_env.vocabulary import BOARD_PERKS, Perk, Style
-from game_core.chance import draw
+from game_core.chance import pick as draw_member
 from game_core.events import NOTHING, Log, report
-from game_core.jit import count, inline_rule, members, nth, rule
+from game_core.jit import count, inline_rule, members, rule
 
 MAX_PAD = 100  # However many abilities enlarge it: its counts are single bytes.
 ENLIST = int(EventKind.ENLIST)
@@ -48,7 +48,7 @@ def pair(one: int, other: int) -> int:
 @rule
 def pick(state: State, log: Log, bits: int) -> int:
     """A member of a set, drawn at random. This also stands for the Automas' tie-break tokens."""
-    return nth(bits, draw(state.chance, log, count(bits)))
+    return draw_member(state.chance, log, bits)
 
 
 @inline_rule

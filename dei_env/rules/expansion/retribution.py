@@ -8,7 +8,7 @@ from dei_env.rules.stack import NO, YES, push_deed
 from dei_env.state import Content, Frame, Player, State
 from dei_env.vocabulary import Perk, Primitive
 from game_core.events import Log, report
-from game_core.jit import count, lowest, rule
+from game_core.jit import count, nth, rule
 
 
 @rule
@@ -66,10 +66,7 @@ def retribution_answers(state: State, content: Content, frame: Frame) -> int:
 
 @rule
 def penalty_named(frame: Frame) -> int:
-    drawn = frame.party
-    for _ in range(frame.what - Pick.OPTION):
-        drawn &= drawn - 1
-    return lowest(drawn)
+    return nth(frame.party, max(frame.what - Pick.OPTION, 0))
 
 
 @rule

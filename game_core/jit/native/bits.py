@@ -11,6 +11,7 @@ from numba.extending import lower_builtin, models, register_model, type_callable
 
 from game_core.jit.bits import SPARE, count, list_members, lowest, members, nth
 from game_core.jit.native.pipeline import has_feature
+from game_core.jit.native.vectors import spread
 from game_core.jit.native.views import BYTE, WORD, View, check_index, mark_field
 
 _SHORT = ir.IntType(16)
@@ -92,8 +93,7 @@ def _list_members(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     for _ in range(SPARE // 8):
         byte = builder.and_(bits, WORD(255))
         listed = listed_bytes(builder, byte)
-        start = builder.insert_element(_SHORTS(ir.Undefined), builder.trunc(first, _SHORT), WORD(0))
-        starts = builder.shuffle_vector(start, start, ir.VectorType(ir.IntType(32), 8)(None))
+        starts = spread(builder, builder.trunc(first, _SHORT), 8)
         address = builder.bitcast(builder.gep(target, [builder.add(place, place)]), _SHORTS.as_pointer())
         mark_field(
             builder,

@@ -10,8 +10,6 @@ import logging
 import os
 import pickle
 import sys
-import time
-import uuid
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -24,7 +22,8 @@ from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
 from numba.core.serialize import dumps
 
-_UNUSED_SECONDS = 30 * 24 * 3600
+from game_core.jit.disk import cache_file
+
 _SETTINGS = ("BOUNDSCHECK", "OPT", "LOOP_VECTORIZE", "SLP_VECTORIZE", "DEBUGINFO_DEFAULT")
 _logger = logging.getLogger("wildlab")
 
@@ -69,24 +68,8 @@ class CacheFile:
         if library.has_dynamic_globals:
             _logger.warning("%s holds addresses of this process, so it is not cached.", self._description)
             return
-        path = self._path(codegen)
-        partial = path.with_suffix(f".{uuid.uuid4().hex}.kernel")
-        payload = dumps((library.needs, code()))
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            partial.write_bytes(hashlib.sha256(payload).digest() + payload)
-            partial.replace(path)
-        except OSError as error:
-            _logger.warning(
-                "The cache in %s cannot be written (%s), so each run will compile. "
-                "Set WILDLAB_CACHE to a writable folder.",
-                path.parent,
-                error.strerror,
-            )
-            with contextlib.suppress(OSError):
-                partial.unlink()
-        else:
-            _drop_unused(path.parent)
+        payload, kernels = dumps((library.needs, code())), f"*-{'[0-9a-f]' * 32}*.kernel"
+        cache_file(self._path(codegen), hashlib.sha256(payload).digest() + payload, kernels, "compile")
 
 
 class DiskCache(NullCache):
@@ -106,10 +89,3 @@ class DiskCache(NullCache):
 
     def save_overload(self, signature: Any, result: Any) -> None:
         self._file(signature).save(result.target_context.codegen(), result.library, result._reduce)
-
-
-def _drop_unused(folder: Path) -> None:
-    for path in folder.glob(f"*-{'[0-9a-f]' * 32}*.kernel"):
-        with contextlib.suppress(OSError):
-            if time.time() - path.stat().st_mtime > _UNUSED_SECONDS:
-                path.unlink()

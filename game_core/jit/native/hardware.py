@@ -7,10 +7,9 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import lower_builtin, type_callable
 
-from game_core.jit.hardware import claim, prefetch, seldom
+from game_core.jit.hardware import CACHE_LINE, claim, prefetch, unlikely
 from game_core.jit.native.views import POINTER, WORD
 
-_CACHE_LINE = 64
 _INT = ir.IntType(32)
 _READ_DATA_INTO_L2 = _INT(0), _INT(2), _INT(1)
 
@@ -33,18 +32,18 @@ def _prefetch(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     address = builder.gep(builder.bitcast(array.data, POINTER), [step])
     kind = ir.FunctionType(ir.VoidType(), [POINTER, _INT, _INT, _INT])
     hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-    with cgutils.for_range_slice(builder, first, end, WORD(_CACHE_LINE)) as (offset, _):
+    with cgutils.for_range_slice(builder, first, end, WORD(CACHE_LINE)) as (offset, _):
         builder.call(hint, [builder.gep(address, [offset]), *_READ_DATA_INTO_L2])
     return context.get_dummy_value()
 
 
-@type_callable(seldom)
-def _type_seldom(context: Any) -> Any:
+@type_callable(unlikely)
+def _type_unlikely(context: Any) -> Any:
     return lambda condition: types.boolean(types.boolean)
 
 
-@lower_builtin(seldom, types.boolean)
-def _seldom(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+@lower_builtin(unlikely, types.boolean)
+def _unlikely(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     flag = args[0].type
     expect = cgutils.get_or_insert_function(
         builder.module, ir.FunctionType(flag, [flag, flag]), "llvm.expect.i1"

@@ -12,7 +12,7 @@ from numba.core.typing.templates import AbstractTemplate, fold_arguments
 from numba.extending import lower_builtin
 
 from game_core.jit.exports import Layout
-from game_core.jit.native import bits, hardware, library, memory, sparse  # noqa: F401  For the primitives.
+from game_core.jit.native import bits, digests, hardware, library, memory, sparse  # noqa: F401  Primitives.
 from game_core.jit.native.pipeline import Library, Pipeline
 from game_core.jit.native.views import DECLARED
 

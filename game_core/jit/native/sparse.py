@@ -14,7 +14,7 @@ from numba.extending import lower_builtin, type_callable
 
 from game_core.jit.native.bits import listed_bytes
 from game_core.jit.native.pipeline import has_feature
-from game_core.jit.native.vectors import VECTOR, shuffled
+from game_core.jit.native.vectors import VECTOR, shuffled, spread
 from game_core.jit.native.views import WORD, View, check_index
 from game_core.jit.sparse import add_rows, compress, load_at
 from game_core.jit.vectors import WIDTH
@@ -72,11 +72,6 @@ def _registers(builder: Any, vector: Any) -> list[Any]:
     return [shuffled(builder, vector, list(range(lane, lane + _LANES))) for lane in range(0, WIDTH, _LANES)]
 
 
-def _spread(builder: Any, number: Any) -> Any:
-    first = builder.insert_element(ir.VectorType(number.type, _LANES)(ir.Undefined), number, _INT(0))
-    return shuffled(builder, first, [0] * _LANES)
-
-
 def _permuted(builder: Any, register: Any, lanes: Any) -> Any:
     if has_feature("avx2"):
         kind = ir.FunctionType(_FLOATS, [_FLOATS, _INTS])
@@ -101,7 +96,7 @@ def _compress(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     numbers, sizes, count, vector, first = args
     for index in (count, builder.add(count, WORD(WIDTH - 1))):
         check_index(context, builder, index, WORD(signature.args[0].layout.shape[0]), "a list of lanes")
-    firsts = _spread(builder, builder.trunc(first, _INT))
+    firsts = spread(builder, builder.trunc(first, _INT), _LANES)
     for register in _registers(builder, vector):
         kept = builder.bitcast(builder.fcmp_unordered("!=", register, _FLOATS(None)), ir.IntType(_LANES))
         kept = builder.zext(kept, WORD)
@@ -122,7 +117,7 @@ def _add_rows(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         number = builder.zext(builder.load(_at(builder, numbers, place, _INT)), WORD)
         start = builder.add(first, builder.mul(number, WORD(WIDTH)))
         row = _row(context, builder, signature.args[1], rows, start, _FLOATS)
-        size = _spread(builder, builder.load(_at(builder, sizes, place, _FLOAT)))
+        size = spread(builder, builder.load(_at(builder, sizes, place, _FLOAT)), _LANES)
         return lambda part: builder.fmul(builder.load(builder.gep(row, [WORD(part)]), align=4), size)
 
     fours = builder.and_(count, WORD(-4))

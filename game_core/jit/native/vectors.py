@@ -81,9 +81,13 @@ def shuffled(builder: Any, vector: Any, lanes: list[int]) -> Any:
     return builder.shuffle_vector(vector, vector, ir.VectorType(_INT, len(lanes))(lanes))
 
 
+def spread(builder: Any, number: Any, lanes: int) -> Any:
+    first = builder.insert_element(ir.VectorType(number.type, lanes)(ir.Undefined), number, _INT(0))
+    return shuffled(builder, first, [0] * lanes)
+
+
 def _every(builder: Any, number: Any) -> Any:
-    first = builder.insert_element(_FLOATS(ir.Undefined), builder.fptrunc(number, ir.FloatType()), _INT(0))
-    return shuffled(builder, first, [0] * WIDTH)
+    return spread(builder, builder.fptrunc(number, ir.FloatType()), WIDTH)
 
 
 def _define(instruction: str, *operations: Any) -> None:

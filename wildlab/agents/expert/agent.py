@@ -17,7 +17,7 @@ import numpy as np
 from game_core.batch.turns import Turn, answering, positions_of
 from game_core.chance import MAX_SEED
 from game_core.errors import InputError, quoted, unknown, whole_number
-from game_core.expertise import UNTRIED, Skill, Syllabus, Thought
+from game_core.expert.expertise import UNTRIED, Skill, Syllabus, Thought
 from game_core.game import Game, Setup
 from game_core.jit import Array
 from game_core.layouts import NATIVE
@@ -28,15 +28,15 @@ from game_core.threads import thread_count, together
 from wildlab.agents.expert import cache
 from wildlab.agents.expert.choosing import decide
 from wildlab.agents.expert.edits import Edit, small_edit
-from wildlab.agents.expert.learning import Course, Learnt, Start, learn
+from wildlab.agents.expert.learning import Learnt, Regimen, Start, learn
 from wildlab.agents.expert.shipped import shipped_weights, start_from, syllabus_of
 from wildlab.progress import checkpoint, status_bar
 
 T = TypeVar("T")
 NAME, SEARCHING = "expert", "expert+search"
 LEAST_EFFORT, MOST_EFFORT = 0.0001, 1000
-_A_CHANGE = Course(0.13, rate=0.004, unedited=0.4)  # For each item that an edit changes.
-_A_RESPONSE = Course(1, rate=0.003, responding=True)
+_A_CHANGE = Regimen(0.13, rate=0.004, unedited=0.4)  # For each item that an edit changes.
+_A_RESPONSE = Regimen(1, rate=0.003, responding=True)
 _REMEMBERED = 4  # Setups.
 _ROWS_FOR_A_THREAD = 64
 _DIGESTS: WeakKeyDictionary[Setup, str] = WeakKeyDictionary()
@@ -99,7 +99,7 @@ class Expert:
         self.search, self.origin, self.threads = bool(search), origin, thread_count(threads)
         self.level = str(level).strip().casefold()
         self.members = 1  # A panel has several, learnt on successive seeds, who share out the deals.
-        self._parent: tuple[Expert, Setup, Course] | None = None
+        self._parent: tuple[Expert, Setup, Regimen] | None = None
         self._continues = False  # Whether it has a parent, or had one before it was pickled.
         self._afresh = False
         self._learnt: OrderedDict[object, Sequence[Learnt]] = OrderedDict()
@@ -174,7 +174,7 @@ class Expert:
         other.search = True
         return other
 
-    def continuing(self, setup: Setup, course: Course) -> Self:
+    def continuing(self, setup: Setup, course: Regimen) -> Self:
         """One that takes a course from this one's networks for `setup`. Its own are not cached."""
         return self._child(setup, course._replace(length=course.length * self.effort))
 
@@ -189,7 +189,7 @@ class Expert:
         """A copy that goes on learning against this one as it stands, to show how far it can be beaten."""
         return self._child(setup, _A_RESPONSE._replace(length=_checked_effort(effort)))
 
-    def _child(self, setup: Setup, course: Course) -> Self:
+    def _child(self, setup: Setup, course: Regimen) -> Self:
         return self.changed(_parent=(self, setup, course), _continues=True)
 
     def edit_behind(self, setup: Setup) -> Edit | None:
@@ -227,15 +227,15 @@ class Expert:
             memory.move_to_end(key)
             return memory[key]
 
-    def _course(self, edit: Edit | None) -> Course:
+    def _course(self, edit: Edit | None) -> Regimen:
         if edit is None:
-            return Course(self.effort)
+            return Regimen(self.effort)
         unedited = 1.0 if edit.settings else min(_A_CHANGE.unedited * math.sqrt(max(edit.size, 1)), 1.0)
         return _A_CHANGE._replace(length=self.effort * _A_CHANGE.length * edit.size, unedited=unedited)
 
-    def _adapting(self, syllabus: Syllabus) -> Course:
+    def _adapting(self, syllabus: Syllabus) -> Regimen:
         """An effort above 1 adds practice, even on the content that the shipped weights know."""
-        return Course(syllabus.length * min(self.effort, 1) + max(self.effort - 1, 0))
+        return Regimen(syllabus.length * min(self.effort, 1) + max(self.effort - 1, 0))
 
     def _key(self, setup: Setup, seed: int) -> str:
         if found := syllabus_of(setup):

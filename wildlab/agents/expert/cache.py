@@ -9,14 +9,13 @@ import hashlib
 import inspect
 import logging
 import os
-import time
-import uuid
 from pathlib import Path
 
 import numpy as np
 
 from game_core.errors import InputError
 from game_core.game import Game
+from game_core.jit.disk import cache_file
 from game_core.jit.native.fingerprint import fingerprint
 from game_core.jit.vectors import WIDTH
 from game_core.network import MAX_ROWS
@@ -25,7 +24,6 @@ from wildlab.agents.expert.learning import Learnt
 from wildlab.storage.tensors import read_tensors, tensor_bytes
 
 EXPERT_FORMAT = 1
-_UNUSED_SECONDS = 30 * 24 * 3600
 _logger = logging.getLogger("wildlab")
 
 
@@ -70,24 +68,6 @@ def _fits(learnt: Learnt) -> bool:
 
 
 def save(key: str, learnt: Learnt) -> None:
-    path = folder() / f"{key}.safetensors"
-    partial = path.with_suffix(f".{uuid.uuid4().hex}.partial")
     facts = {"format": EXPERT_FORMAT, "key": key, "unit": learnt.unit, "games": learnt.games}
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        partial.write_bytes(tensor_bytes({"numbers": learnt.numbers, "rows": learnt.rows}, facts))
-        partial.replace(path)
-        for other in path.parent.iterdir():
-            with contextlib.suppress(OSError):
-                if time.time() - other.stat().st_mtime > _UNUSED_SECONDS:
-                    other.unlink()
-    except OSError as error:
-        _logger.warning(
-            "The cache in %s cannot be written (%s), so each run will learn. "
-            "Set WILDLAB_CACHE to a writable folder.",
-            path.parent,
-            error.strerror,
-        )
-    finally:
-        with contextlib.suppress(OSError):
-            partial.unlink()
+    content = tensor_bytes({"numbers": learnt.numbers, "rows": learnt.rows}, facts)
+    cache_file(folder() / f"{key}.safetensors", content, "*", "learn")

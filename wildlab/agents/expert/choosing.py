@@ -7,7 +7,7 @@ import numpy as np
 from game_core.chance import Stream, seek
 from game_core.contract import Choices, Contents, Counter, States, list_choices
 from game_core.events import MAX_SEATS
-from game_core.expertise import Thought, weigh
+from game_core.expert.expertise import Thought, weigh
 from game_core.jit import (
     SOME,
     Array,

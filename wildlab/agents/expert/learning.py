@@ -10,7 +10,7 @@ import numpy as np
 
 from game_core.errors import InputError
 from game_core.events import Log
-from game_core.expertise import Expertise
+from game_core.expert.expertise import Expertise
 from game_core.game import Setup
 from game_core.jit import Array, row
 from game_core.jit.mode import in_python
@@ -27,7 +27,7 @@ _LAST_RATE = 0.2  # As a share of the first.
 _MOST_IN_PYTHON = 200  # Games.
 
 
-class Course(NamedTuple):
+class Regimen(NamedTuple):
     """How to learn."""
 
     length: float  # As a share of the game's usual work.
@@ -96,7 +96,7 @@ def expertise_of(setup: Setup) -> Expertise:
     return setup.game.expertise
 
 
-def _begun(setup: Setup, seed: int, course: Course, start: Start | None) -> tuple[Array, Array]:
+def _begun(setup: Setup, seed: int, course: Regimen, start: Start | None) -> tuple[Array, Array]:
     """The network, and each row's learning rate."""
     expertise, networks = expertise_of(setup), aligned(Network)
     rows, rates, items = expertise.untrained(setup, np.random.default_rng(seed))
@@ -116,7 +116,7 @@ def _begun(setup: Setup, seed: int, course: Course, start: Start | None) -> tupl
 def learn(
     setup: Setup,
     seed: int,
-    course: Course,
+    course: Regimen,
     start: Start | None,
     threads: int,
     show: Callable[[float], None],

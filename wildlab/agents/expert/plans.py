@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
-from game_core.expertise import FREE, Commitment
+from game_core.expert.expertise import FREE, Commitment
 from game_core.jit import Array
 
 

@@ -18,7 +18,7 @@ from game_core.contract import (
     outcome,
 )
 from game_core.events import NOBODY, Log
-from game_core.expertise import Commitment, Lesson, rehearse
+from game_core.expert.expertise import Commitment, Lesson, rehearse
 from game_core.jit import (
     SOME,
     Array,

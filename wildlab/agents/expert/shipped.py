@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from game_core.expertise import Syllabus
+from game_core.expert.expertise import Syllabus
 from game_core.game import Game, Setup
 from wildlab.agents.expert.edits import Edit
 from wildlab.agents.expert.learning import Learnt, Start, expertise_of

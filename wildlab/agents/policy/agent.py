@@ -196,7 +196,7 @@ class Policy:
         if type(self.network) is not Network or "act" in vars(self) or self._reordering(setup):
             return False
         layout = setup.game.layout(self.layout)
-        return self.network.packs and self.network.sizes == (layout.observation.size(), len(layout.actions))
+        return self.network.packs(layout.observation.size(), len(layout.actions))
 
     def _reordering(self, setup: Setup) -> Reordering | None:
         """If it learnt the shipped content in v0, and this is that content in another order."""

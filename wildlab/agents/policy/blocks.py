@@ -28,7 +28,7 @@ from game_core.jit.hardware import claim
 from game_core.jit.sparse import add_rows, compress, load_at
 from game_core.jit.vectors import WIDTH, Vector, splat, store, where_positive
 from game_core.network import Lanes, aligned
-from wildlab.agents.policy.rows import exponentiate, note_decision, offer_marked
+from wildlab.agents.policy.sampling import exponentiate, note_decision, offer_marked
 
 GROUP = 32
 MOST_UNITS = 2**14  # Of a layer, and of an observation.
@@ -75,10 +75,6 @@ def _layers(network: Any) -> list[tuple[Array, Array]]:
 def packed(networks: Sequence[Any]) -> tuple[Array, Array]:
     """Networks of one shape, end to end, and their `Packing`."""
     (inputs, width), layers = networks[0].first.shape, _layers(networks[0])
-    if any(matrix.shape[0] != width for matrix, _ in layers[1:]) or any(
-        len(own) != width for _, own in layers[:-1]
-    ):
-        raise ValueError("the network's layers do not fit each other")
     ends = np.cumsum(
         [_in_blocks(inputs), *(_in_blocks(len(biases)) * (1 + len(matrix)) for matrix, biases in layers)]
     )

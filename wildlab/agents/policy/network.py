@@ -40,13 +40,19 @@ class Network:
         """The observed values, and the actions."""
         return len(self.centre), len(self.heads) - 1
 
-    @property
-    def packs(self) -> bool:
-        """Whether it is small enough for `blocks.py`."""
-        return max(self.first.shape) <= MOST_UNITS and len(self.heads) <= MAX_ACTIONS
+    def packs(self, inputs: int, actions: int) -> bool:
+        """Whether `blocks.py` can run it for these sizes. If not, `rows.py` names any fault."""
+        return (
+            self.has_shape(inputs, actions) and max(self.first.shape) <= MOST_UNITS and actions < MAX_ACTIONS
+        )
 
     def fits(self, inputs: int, actions: int) -> bool:
-        """Whether the arrays agree with each other and with these sizes."""
+        """Whether the arrays agree with each other and with these sizes, and all weights are finite."""
+        return self.has_shape(inputs, actions) and all(
+            np.isfinite(own).all() for own in self.arrays().values()
+        )
+
+    def has_shape(self, inputs: int, actions: int) -> bool:
         if self.biases.ndim != 2 or not self.biases.size:
             return False
         layers, width = self.biases.shape
@@ -54,7 +60,7 @@ class Network:
         arrays = self.arrays().values()
         shapes = tuple(array.shape for array in arrays)
         return shapes == (*wanted, (actions + 1, width), (actions + 1,)) and all(
-            array.dtype == np.float32 and np.isfinite(array).all() for array in arrays
+            array.dtype == np.float32 for array in arrays
         )
 
     def decide(self, observations: Array, masks: Array, seeds: Array, threads: int = 1) -> Decisions:
@@ -76,12 +82,8 @@ class Network:
         observations, masks = np.asarray(observations, np.float32), np.asarray(masks, np.int8)
         seeds = np.asarray(seeds, np.uint64)
         result = Decisions(np.zeros(rows, np.int64), np.zeros(rows, np.float32), np.zeros(rows, np.float32))
-        if observations.shape[1:] != self.centre.shape or self.heads.shape[1:] != self.first.shape[1:]:
-            raise ValueError(
-                f"the network's layers do not fit each other and observations of {observations.shape}"
-            )
         given, taken = (observations, masks, seeds, *result, table), np.zeros(1, np.int64)
-        if rows >= _ROWS_TO_PACK and self.packs:
+        if rows >= _ROWS_TO_PACK and self.packs(observations.shape[-1], actions):
             weights = packed([self])
 
             def work() -> None:

@@ -1,14 +1,13 @@
-"""A policy's network on one row at a time, and the draw of an action from its last layer."""
+"""A policy's network on one row at a time."""
 
-import math
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 
-from game_core.chance import mix
 from game_core.contract import Choices, Counter
-from game_core.jit import SOME, Array, inline_rule, kernel, reads, rule, scratch, writes
+from game_core.jit import SOME, Array, kernel, reads, rule, scratch, writes
 from game_core.jit.hardware import claim
+from wildlab.agents.policy.sampling import exponentiate, note_decision, offer_marked
 
 _PORTION = 16
 
@@ -39,48 +38,6 @@ def head(weights: Array, inputs: Array, index: Array, live: int) -> float:
     if live % 2:
         even += inputs[live - 1] * weights[index[live - 1]]
     return float(even + odd)
-
-
-@inline_rule
-def offer_marked(choices: Choices, mask: Array) -> None:
-    listed = 0
-    for action in range(len(mask)):
-        choices.action[listed] = action
-        listed += mask[action] != 0
-    choices.count = listed
-
-
-@inline_rule
-def exponentiate(choices: Choices) -> float:
-    """Turn logits into scores in proportion to their probabilities. Returns the sum of those."""
-    top, total = -np.inf, 0.0
-    for k in range(choices.count):
-        top = max(top, choices.score[k])
-    for k in range(choices.count):
-        choices.score[k] = math.exp(choices.score[k] - top)
-        total += choices.score[k]
-    return total
-
-
-@inline_rule
-def drawn_place(choices: Choices, total: float, seed: Any) -> int:
-    """Rounding never picks an action that has no chance."""
-    left, place = total * ((mix(seed) >> np.uint64(11)) / 2.0**53), 0
-    for k in range(choices.count):
-        place = k if (left >= 0) & (choices.score[k] > 0) else place
-        left -= choices.score[k]
-    return place
-
-
-@inline_rule
-def note_decision(
-    choices: Choices, total: float, seed: Any, i: int, actions: Array, log_probabilities: Array, table: Array
-) -> None:
-    if total > 0:
-        place = drawn_place(choices, total, seed)
-        actions[i], log_probabilities[i] = choices.action[place], math.log(choices.score[place] / total)
-    for k in range(choices.count if len(table) else 0):
-        table[i, choices.action[k]] = choices.score[k] / total
 
 
 @kernel("trained policies")

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from game_core.chance import REDEAL_LANE, mix, scrambled, seek, start
+from game_core.chance import ODD, REDEAL_LANE, fold, mix, scrambled, seek, start
 from game_core.contract import (
     MAX_ACTIONS,
     Choices,
@@ -49,8 +49,8 @@ from game_core.jit import (
     scratch,
     writes,
 )
+from game_core.jit.digests import digest
 from game_core.jit.hardware import claim
-from game_core.jit.memory import digest
 from game_core.players import Player, Players, Seats, play_compiled, random_action
 
 WIDTH = 16  # The most actions that a node keeps: the heuristic's best.
@@ -65,7 +65,6 @@ _MOST_STEPS = 256
 _MOST_NOISES = 64
 _SMALL_VIEW = 64  # Words. Such an observation goes on the stack, from where the compiler can lift it.
 _NONE = -1
-_ODD = np.uint64(0xD1B54A32D192ED03)
 MOST_KEYS = 2**17
 _NUMBER, _TAKEN = np.uint64(MOST_KEYS - 1), np.uint64(MOST_KEYS)
 _ACTION_KEYS = scrambled(np.arange(MAX_ACTIONS, dtype=np.uint64))
@@ -126,11 +125,6 @@ class Root(Record):
 
 
 @inline_rule
-def fold(key: Any, number: Any) -> Any:
-    return mix(key + _ODD * (np.uint64(number) + np.uint64(1)))
-
-
-@inline_rule
 def noise(seed: Any, seat: int, action: int) -> float:
     """The heuristic's noise. It holds all through a simulation, so that two lines of play stay alike."""
     return int(fold(seed, action * MAX_SEATS + seat) >> np.uint64(40)) / (1 << 24)
@@ -188,7 +182,7 @@ def upper_bound(node: SearchNode, edge: int, usual: float, doubt: float) -> floa
 
 
 @inline_rule
-def select(node: SearchNode, walk: Walk, seat: int) -> int:
+def best_edge(node: SearchNode, walk: Walk, seat: int) -> int:
     """The highest upper bound, from the heuristic's opinion and the results so far.
 
     Few edges come near the heuristic's favourite, so the rest are ruled out without a logarithm or a root:
@@ -274,10 +268,10 @@ def descend(
         walk.nodes += 1
     number = int(keys[place] & _NUMBER)
     node = row(nodes, number)
-    edge = select(node, walk, seat)
+    edge = best_edge(node, walk, seat)
     walk.node[walk.steps], walk.edge[walk.steps], walk.seat[walk.steps] = number, edge, seat
     walk.steps += 1
-    walk.recall[seat] = key + _ACTION_KEYS[node.action[edge] & MAX_ACTIONS - 1] * _ODD
+    walk.recall[seat] = key + _ACTION_KEYS[node.action[edge] & MAX_ACTIONS - 1] * ODD
     return int(node.action[edge])
 
 
@@ -324,7 +318,7 @@ def value(result: Outcome, plan: SearchPlan, seats: int, seat: int) -> float:
 
 
 @rule
-def simulate(
+def try_action(
     position: Any,
     content: Any,
     layout: Any,
@@ -411,7 +405,7 @@ def best_move(
             redeal(world, content, position.to_move)
             together = 0.0
             for edge in range(node.count):
-                worth = simulate(world, content, layout, plan, walk, node.action[edge], seen, keys, nodes)
+                worth = try_action(world, content, layout, plan, walk, node.action[edge], seen, keys, nodes)
                 root.total[edge] += worth
                 together += worth
                 squares += worth * worth

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from game_core.chance import AGENT_LANE, Stream, below, mix, start
+from game_core.chance import AGENT_LANE, ODD, Stream, below, fold, mix, start
 from game_core.contract import (
     Choices,
     Contents,
@@ -41,7 +41,6 @@ from game_core.jit import (
 
 DEAL = -1  # In place of an action: start the game.
 EVENTS_LOST = -1
-_ODD = np.uint64(0xD1B54A32D192ED03)
 
 
 class HistoryNode(Record):
@@ -57,15 +56,11 @@ class HistoryNode(Record):
 
 
 @inline_rule
-def fold(key: Any, number: Any) -> Any:
-    return mix(key + _ODD * (np.uint64(number) + np.uint64(1)))
-
-
-@inline_rule
 def digest(words: Array, index: int) -> Any:
+    """Stronger and slower than `jit/digests.py`, since billions of histories must not collide."""
     total = np.uint64(0)
     for place in range(words.shape[1]):
-        total += mix(words[index, place] + _ODD * np.uint64(place + 1))
+        total += mix(words[index, place] + ODD * np.uint64(place + 1))
     return total
 
 

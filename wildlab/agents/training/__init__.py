@@ -1,1 +1,1 @@
-"""PPO. Of all Wildlab, only this package needs torch."""
+"""PPO. It needs torch, as do the modules of `policy` that hold a user's own network."""

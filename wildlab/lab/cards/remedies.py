@@ -11,7 +11,7 @@ from scipy.special import ndtr
 
 from game_core.game import Number
 from game_core.jit import Array
-from wildlab.agents.expert.learning import Course
+from wildlab.agents.expert.learning import Regimen
 from wildlab.lab import tables
 from wildlab.lab.cards.model import strength
 from wildlab.lab.cards.trials import CardTrials, Patch, Tried, paired
@@ -24,7 +24,7 @@ from wildlab.storage.chunks import digest
 REMEDIES, _ROUNDS, _SPARES = 3, 2, 2  # Spares are confirmed while fewer than two remedies have proved level.
 _MOST_NUMBERS, _MOST_LEVERS, _SIZES = 4, 10, 4
 # Brief practice needs a high rate, or a card that has been given a new use is rated too low.
-_TO_SCREEN, _TO_CONFIRM = Course(0.008, rate=0.015, unedited=0.1), Course(0.03, rate=0.012, unedited=0.15)
+_TO_SCREEN, _TO_CONFIRM = Regimen(0.008, rate=0.015, unedited=0.1), Regimen(0.03, rate=0.012, unedited=0.15)
 # What a patch costs, beside the chance that it misses: each number, each step, and a change of character.
 _A_NUMBER, _A_STEP, _OUT_OF_CHARACTER, _AN_OVERLAP = 0.06, 0.025, 0.05, 0.1
 _IDLE, _AN_IDLE_NUMBER = 0.006, 0.3  # A change that adds less than this to the others only pads a remedy.

@@ -11,7 +11,7 @@ import pandas as pd
 
 from game_core.errors import InputError
 from game_core.game import Number, Setup
-from wildlab.agents.expert.learning import Course
+from wildlab.agents.expert.learning import Regimen
 from wildlab.agents.lineup import Lineup
 from wildlab.lab import tables
 from wildlab.lab.cards.model import CardModel
@@ -26,7 +26,7 @@ from wildlab.stats.jackknife import Figures
 from wildlab.stats.sums import Piece, Sums
 
 # One step hardly changes how a card is best played, and an expert that stays as it is adds no noise.
-AS_IT_IS = Course(0)
+AS_IT_IS = Regimen(0)
 _ARMS_AT_ONCE = 8  # Their networks take room.
 _ORDINALS = {"": "", "2": "second ", "3": "third "}
 Patch = Mapping[tuple[str, str], int]
@@ -93,7 +93,7 @@ class CardTrials:
     def numbers(self, item: int) -> list[Number]:
         return [number for number in self.setup.numbers() if number.item == self.name(item)]
 
-    def _adapted(self, course: Course) -> Lineup:
+    def _adapted(self, course: Regimen) -> Lineup:
         return self.lineup.with_experts(adapting(self.setup, course))
 
     def causes(self, item: int) -> pd.DataFrame:
@@ -124,7 +124,7 @@ class CardTrials:
         job = Versions([Arm(self.setup, self.lineup)], self.seed, self.survey.group)
         return self.play("cards_unchanged", "The deck as it is", job, self.games).sums
 
-    def tried(self, name: str, item: int, patches: Sequence[Patch], course: Course) -> Iterator[Tried]:
+    def tried(self, name: str, item: int, patches: Sequence[Patch], course: Regimen) -> Iterator[Tried]:
         """Those of the patches that the game accepts."""
         legal = [(patch, setup) for patch in patches if (setup := self.patched(patch))]
         for first in range(0, len(legal), _ARMS_AT_ONCE):
@@ -189,7 +189,7 @@ class CardTrials:
     def before_remedies(self) -> Surveyed:
         return self._fresh("cards_fresh", "The deck on fresh deals", self.setup, self.lineup)
 
-    def confirmed(self, name: str, item: int, patch: Patch, course: Course) -> Surveyed:
+    def confirmed(self, name: str, item: int, patch: Patch, course: Regimen) -> Surveyed:
         """On deals that the search for it never saw."""
         title = f"Confirming a remedy for {self.name(item)}"
         return self._fresh(f"card{item}_{name}", title, self.setup.with_numbers(patch), self._adapted(course))

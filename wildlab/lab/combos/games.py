@@ -19,7 +19,7 @@ from game_core.contract import (
     outcome,
 )
 from game_core.events import MAX_SEATS, NOBODY, Log
-from game_core.expertise import MAX_COMMITTED, Commitment, Thought
+from game_core.expert.expertise import MAX_COMMITTED, Commitment, Thought
 from game_core.game import Setup
 from game_core.jit import (
     SOME,
@@ -49,7 +49,7 @@ from wildlab.replays.record import MAX_CHOICES, Replay
 _GAMES_A_CALL = 256  # Then Python gets to see a Ctrl-C.
 
 
-class Trial(Record):
+class PlanTrial(Record):
     seed: Any = field(np.uint64)
     first: int = field(np.int64)
     deep: bool = field(np.bool_)
@@ -89,7 +89,7 @@ def play_planned(
     states: StateLayout,
     contents: Contents,
     networks: Annotated[Array, reads(Network, SOME)],
-    trials: Annotated[Array, reads(Trial, 1)],
+    trials: Annotated[Array, reads(PlanTrial, 1)],
     taken: Counter,
     results: Annotated[Array, writes(Played, "games")],
     plans: Annotated[Array, writes(Commitment, None)],
@@ -178,7 +178,7 @@ class PlanJob:
     options: int = 0
 
     def play(self, games: int, threads: int, first: int = 0, trace: Array | None = None) -> Games:
-        setup, trials = self.setup, Trial.zeros()
+        setup, trials = self.setup, PlanTrial.zeros()
         trial = row(trials, 0)
         trial.seed, trial.first, trial.deep, trial.options = (
             self.seed,

@@ -9,7 +9,7 @@ import numpy as np
 
 from game_core.game import Setup
 from wildlab.agents.expert import Expert
-from wildlab.agents.expert.learning import Course
+from wildlab.agents.expert.learning import Regimen
 from wildlab.agents.expert.plans import Plan, Play
 from wildlab.lab.claims import Claim
 from wildlab.lab.combos.findings import Arms, Combo, Reading, distinct
@@ -27,7 +27,7 @@ _LEAST_OF_A_THIRD = 0.2  # What each of three items must add to the win rate, be
 # The survey's games, divided by these, are those of the random plans, of a first look, and of a last one.
 _SCREEN, _LOOK, _MEASURE = 2, 100, 25
 _FEWEST_SCREENED, _FEWEST_GAMES = 20_000, 400
-_PRACTICE = Course(0.025, rate=0.004, unedited=0.25)
+_PRACTICE = Regimen(0.025, rate=0.004, unedited=0.25)
 _SHARE_OF_SPREAD = 0.3  # The least that a combo adds to the margin, in its standard deviations.
 
 
@@ -70,7 +70,7 @@ class ComboSearch:
     @cached_property
     def _strength(self) -> float:
         """That at which an ordinary item wins most nearly half its games, by bisection."""
-        item, expert = self.setup.metrics().dealt[0], self.expert.continuing(self.setup, Course(0))
+        item, expert = self.setup.metrics().dealt[0], self.expert.continuing(self.setup, Regimen(0))
         (low, high), misses = _STRENGTHS, dict[float, float]()
         for _ in range(_HALVINGS):
             middle = (low + high) / 2
@@ -121,7 +121,7 @@ class ComboSearch:
         plan = best([tuple(map(Play, turns, lead.items, lead.options)) for turns in timings], look // 16)
         return best(list(_reorderings(plan)), look // 4)
 
-    def _arm_jobs(self, plan: Plan, expert: Expert, seed: int, course: Course) -> list[PlanJob]:
+    def _arm_jobs(self, plan: Plan, expert: Expert, seed: int, course: Regimen) -> list[PlanJob]:
         """As the fields of `Arms`, with the experts adapted to each arm's content."""
         items = [play.item for play in plan]
         replaced = [*([other for other in items if other != item] for item in items), items]
@@ -135,7 +135,7 @@ class ComboSearch:
 
     def _hope(self, plan: Plan) -> float:
         """A first look, with no learning. Three items must gain much over any two of them."""
-        jobs, games = self._arm_jobs(plan, self.expert, self._seed + 1, Course(0)), self._games(_LOOK)
+        jobs, games = self._arm_jobs(plan, self.expert, self._seed + 1, Regimen(0)), self._games(_LOOK)
         arms = self._arms(jobs, games)
         hope = _together(arms)
         for play in plan if hope > 0 and len(plan) > 2 else ():

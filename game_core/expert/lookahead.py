@@ -12,7 +12,7 @@ import numpy as np
 from game_core.chance import AGENT_LANE, Stream, fork, fraction, start
 from game_core.contract import Choices, advise, apply, list_choices, redeal
 from game_core.events import Log
-from game_core.expertise import UNTRIED, Thought
+from game_core.expert.expertise import UNTRIED, Thought
 from game_core.jit import Floats, Record, absent, copy, field, inline_rule, rule, scratch
 from game_core.network import Network
 

@@ -6,11 +6,11 @@ import numpy as np
 
 from game_core.chance import fork
 from game_core.contract import Choices, apply, list_choices
-from game_core.deep_set import Description, blame_estimate
 from game_core.events import NOBODY, Log
-from game_core.expertise import Lesson
+from game_core.expert.deep_set import Description, blame_estimate
+from game_core.expert.expertise import Lesson
+from game_core.expert.lookahead import Lookahead
 from game_core.jit import Ints, Record, Table, absent, copy, field, inline_rule, scratch
-from game_core.lookahead import Lookahead
 from game_core.network import Gradient, Network, clipped
 
 LAMBDA = 0.3

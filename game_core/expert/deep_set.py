@@ -9,7 +9,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from game_core.expertise import SHARED, Untrained
+from game_core.expert.expertise import SHARED, Untrained
 from game_core.jit import Array, Floats, Ints, Record, clear, field, inline_rule, rule, scratch
 from game_core.jit.vectors import WIDTH, Vector, load, store, total, where_positive
 from game_core.network import (

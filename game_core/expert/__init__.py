@@ -1,0 +1,1 @@
+"""What the games' experts share: their contract, rollouts, and a value network with its learning."""
