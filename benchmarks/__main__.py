@@ -22,6 +22,7 @@ from benchmarks import (
 from benchmarks.processes import help_time
 from benchmarks.report import Row, report
 from benchmarks.timing import Schedule
+from game_core.errors import unknown
 from wildlab import game_names, load_game
 
 # A section's name starts with its game's, if it has one.
@@ -93,7 +94,9 @@ def selects(choice: str, section: str) -> bool:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument(
-        "sections", nargs="*", help=f"any of {', '.join(SECTIONS)}, or either half of a name; all by default"
+        "sections",
+        nargs="*",
+        help=f"any of {', '.join(SECTIONS)}, or half of a name, such as leduc or vector; all by default",
     )
     parser.add_argument("--rounds", type=int, default=7, help="turns for each contender (default 7)")
     parser.add_argument("--seconds", type=float, default=1.0, help="least length of a turn (default 1)")
@@ -101,7 +104,7 @@ def main() -> None:
     choices = args.sections or list(SECTIONS)
     for choice in choices:
         if not any(selects(choice, name) for name in SECTIONS):
-            parser.error(f"unknown section {choice!r}; choose from {', '.join(SECTIONS)}")
+            parser.error(unknown("section", choice, SECTIONS))
     if args.rounds < 1 or not args.seconds > 0:
         parser.error("--rounds and --seconds must be above 0")
     chosen = [name for name in SECTIONS if any(selects(choice, name) for choice in choices)]

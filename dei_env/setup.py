@@ -129,7 +129,10 @@ class DEI(Setup):
                 yield f"The map {quoted(board.name)} is not in play. Name it in the setting map to use it."
         for name in sorted(self._settings.model_fields_set & {"difficulty", *OF_AUTOMAS}):
             if not any(self.automas):
-                yield f"No Automa is seated, so {name} changes no game. Add an agent such as automa:fauns."
+                yield (
+                    f"No Automa is seated, so {name} changes no game. "
+                    "Add an agent such as automa:fauns, or the setting automas."
+                )
 
     def _as_played(self, factions: Sequence[str]) -> Settings:
         """The settings that give this game without a word about agents, with names as the box has them."""

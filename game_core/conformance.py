@@ -33,7 +33,8 @@ def check_game(game: str | Game, games: int = 32) -> None:
         try:
             check(game.setup(**options), games)
         except AssertionError as error:
-            raise AssertionError(f"{game.title} {dict(options)} fails {check.__name__}: {error}") from error
+            given = f" {dict(options)}" if options else ""
+            raise AssertionError(f"{game.title}{given} fails {check.__name__}: {error}") from error
 
 
 def _sample(masks: Array, random: np.random.Generator) -> Array:

@@ -424,7 +424,10 @@ class Setup(ABC):
         if "content" not in vars(self):
             if len(self.items) > MAX_ITEMS:
                 raise InputError(f"the content has {len(self.items)} items; the limit is {MAX_ITEMS}")
-            vars(self)["content"] = frozen(self.build())
+            built = self.build()
+            if not built["seats"].all():
+                raise ValueError(f"{type(self).__name__}.build must set the content's field seats")
+            vars(self)["content"] = frozen(built)
         records: Array = vars(self)["content"]
         return records
 
@@ -473,7 +476,10 @@ def load_game(name: str) -> Game:
         return LOADED[key]
     if entry := game_entry(key):
         return cast(Game, entry.load())
-    raise InputError(unknown("game", name, game_names()))
+    own = ". A game of your own needs an entry point in the group wildlab.games" * (
+        ":" in key or ".py" in key
+    )
+    raise InputError(unknown("game", name, game_names()) + own)
 
 
 def as_game(game: str | Game) -> Game:

@@ -1,6 +1,5 @@
 """The box: all of D.E.I.'s content files, read and checked against each other."""
 
-from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -196,12 +195,13 @@ def check_sizes(box: Box, faults: Faults) -> None:
             check_count(f"{colour} Advantages", tokens, SEATS, MAX_ADVANTAGES, KEEP_SHIPPED)
     with box.missions.checking(faults):
         check_count("Missions", len(box.missions), MISSIONS_LAID, MAX_MISSIONS, KEEP_SHIPPED)
-    decks = Counter((deck.automa, deck.difficulty) for deck in box.automas)
+    decks: dict[tuple[str, str], str] = {}
     for deck in box.automas:
         with box.automas.checking(faults, deck):
             check_count("Scrappers at the start", deck.scrappers + deck.bases * deck.garrison, 0, SCRAPPERS)
         with box.automas.checking(faults, deck):
-            if decks[deck.automa, deck.difficulty] > 1:
+            if (first := decks.setdefault((deck.automa, deck.difficulty), deck.name)) != deck.name:
                 raise InputError(
-                    f"another deck is also {deck.difficulty} {deck.automa}. To replace a deck, use its name"
+                    f"another deck is also {deck.difficulty} {deck.automa}. "
+                    f"To replace it, use its name, {quoted(first)}"
                 )

@@ -3,6 +3,7 @@
 import dataclasses
 from enum import IntEnum
 
+import numpy as np
 import pytest
 
 from game_core import Batch, InputError, check_game, game_names, load_game
@@ -61,6 +62,20 @@ def test_a_flaw_in_a_variant_alone_is_found():
     flawed = dataclasses.replace(DARE, name="flawed", variants=({"flaw": Flaw.FORCED_MOVE},))
     with pytest.raises(AssertionError, match=r"FORCED_MOVE.* fails check_play"):
         check_game(flawed)
+
+
+def test_content_without_its_seats_is_refused():
+    class Seatless(type(DARE.setup())):
+        def build(self):
+            return np.zeros_like(super().build())
+
+    with pytest.raises(ValueError, match=r"Seatless\.build must set the content's field seats"):
+        Batch(Seatless(), 1)
+
+
+def test_a_module_given_as_a_game_is_pointed_to_entry_points():
+    with pytest.raises(InputError, match="needs an entry point"):
+        load_game("mine.py:GAME")
 
 
 def test_two_games_cannot_share_a_state_class():

@@ -203,6 +203,31 @@ def test_recursion_is_refused(recursive):
         run(lambda: recursive(3))
 
 
+@rule
+def misspelt() -> int:
+    return scratch(Pair).nothing
+
+
+@rule
+def listing() -> int:
+    numbers = [1, 2]
+    numbers.append(3)
+    return len(numbers)
+
+
+@pytest.mark.parametrize(
+    ("faulty", "cause"),
+    [
+        (misspelt, f"no field 'nothing'. Its fields: {', '.join(Pair.dtype.names)}"),
+        (listing, "making a list, a dict or an array. A rule cannot"),
+    ],
+    ids=["field", "list"],
+)
+def test_a_common_slip_in_a_rule_is_refused_with_its_cause(faulty, cause):
+    with pytest.raises(NumbaError, match=cause):
+        run(lambda: faulty())
+
+
 def test_a_copy_between_different_layouts_is_refused():
     with pytest.raises(NumbaError, match="copy"):
         run(lambda: copy(scratch(Pair), scratch(Box)))

@@ -287,7 +287,11 @@ FAULTS = [
     ("missions", (V1 / "missions.toml").read_text("utf-8").replace("partial", "#"), "put partial = true"),
     ("automas", [sample("automas", cards=["buy need"])], "deck 'Thicket', card number 1: unknown order"),
     ("automas", [sample("automas", scrappers=14)], "too many Scrappers at the start: there are 16"),
-    ("automas", [sample("automas")], "another deck is also hard fauns"),
+    (
+        "automas",
+        [sample("automas")],
+        "another deck is also hard fauns. To replace it, use its name, 'Fauns, hard'",
+    ),
     ("automas", [sample("automas", cards=["move red"] * 49)], "cards: there are too many. The limit is 48"),
 ]
 

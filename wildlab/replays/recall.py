@@ -156,11 +156,8 @@ def _row(
         rows = [row for row in rows if row[name] == values[value.casefold()]]
     labels = {name: rows[0][name] for name in names}
     shown = ", ".join(f"{name}={value}" for name, value in labels.items())
-    return (
-        rows[0],
-        labels,
-        [f"The run has {len(rows)} games of this number. This is that at {shown}."] * (len(rows) > 1),
-    )
+    note = f"The run has {len(rows)} games of this number. This is that at {shown}. Choose another with --at."
+    return rows[0], labels, [note] * (len(rows) > 1)
 
 
 def _setup(run: StoredRun, labels: Mapping[str, str]) -> Setup:

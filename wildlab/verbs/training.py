@@ -249,7 +249,9 @@ class _Trainer:
             require_same(self.folder, facts["command"], self.command | (budget if self.plan.extend else {}))
         except InputError as error:
             longer = facts["command"] == self.command | budget
-            raise InputError(f"{error}{', or go on to the new budget with extend' * longer}") from None
+            raise InputError(
+                f"{error}{', or go on to the new budget with extend (--extend)' * longer}"
+            ) from None
         return arrays, facts
 
     def _saved_policy(self) -> Policy:

@@ -67,6 +67,10 @@ class NativeRule:
             except errors.NumbaError as error:
                 # numba wraps an error once for each caller. Only the innermost says what is wrong.
                 error.add_context(f"compiling the rule {function.__module__}.{function.__name__}")
+                if isinstance(error, errors.NumbaRuntimeError):
+                    error.add_context(
+                        "making a list, a dict or an array. A rule cannot: use a record's field"
+                    )
                 self._compiled[args] = _failures[failed] if len(_failures) > failed else error
                 _failures.append(error)
             except BaseException:

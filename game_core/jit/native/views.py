@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import from_dtype, types
-from numba.core import cgutils
+from numba.core import cgutils, errors
 from numba.core.imputils import lower_getattr_generic, lower_setattr_generic
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr, infer_global
 from numba.extending import lower_builtin, models, register_model
@@ -115,7 +115,10 @@ class _Attributes(AttributeTemplate):
     key = View
 
     def generic_resolve(self, view: View, name: str) -> Any:
-        return _value_type(view.member(name)[0], name) if name in (view.layout.names or ()) else None
+        names = view.layout.names
+        if names and name not in names:
+            raise errors.TypingError(f"the record has no field {name!r}. Its fields: {', '.join(names)}")
+        return _value_type(view.member(name)[0], name) if names else None
 
 
 @lower_getattr_generic(View)
