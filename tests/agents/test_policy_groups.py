@@ -12,7 +12,7 @@ from game_core import Batch, load_game
 from game_core.jit import plain_python
 from tests.agents.builders import Acting, advance, random_network, random_policy, turn_of
 from tests.core.toy_games import DARE
-from wildlab import Policy
+from wildlab import InputError, Policy, simulate
 from wildlab.agents.lineup import line_up
 from wildlab.runner.chunks import Chunk
 from wildlab.runner.games import played
@@ -31,6 +31,20 @@ def test_a_rows_bits_do_not_depend_on_the_batch(width, layers):
     assert np.array_equal(
         network.probabilities(*given[:2])[:5], network.probabilities(*(p[:5] for p in given[:2]))
     )
+
+
+def test_logits_that_overflow_are_refused_on_every_path():
+    setup, ppo = load_game("biowild").setup(), Policy.shipped(load_game("biowild"))
+    huge = Policy(replace(ppo.network, heads=ppo.network.heads + np.float32(3e38)), ppo.manifest, "huge")
+    few, many = (turn_of(Batch(setup, size, seed=0)) for size in (2, 150))
+    for use in (
+        lambda: simulate(setup, agents=[ppo, huge], games=4),
+        lambda: huge.act(few),
+        lambda: huge.act(many),
+        lambda: huge.probabilities(many),
+    ):
+        with pytest.raises(InputError, match="huge: its logits are not finite"):
+            use()
 
 
 def assert_same_games(setup, agents, first, end):

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from game_core import deep_set
+from game_core.expert import deep_set
 from game_core.expert.deep_set import Description
 from game_core.jit import kernel, row
 from game_core.network import GRAIN, Gradient, Network

@@ -89,8 +89,11 @@ def play_groups(
     results: Results,
     decisions: Decisions,
     held: Held,
-) -> None:
-    """The group's size is a multiple of the seats, so each place keeps one rotation, and has its own log."""
+) -> int:
+    """The group's size is a multiple of the seats, so each place keeps one rotation, and has its own log.
+
+    If a network's logits overflow, this stops and returns its number. Otherwise it returns `NOTHING`.
+    """
     content, layout, plan = row(contents, 0), row(layouts, 0), row(plans, 0)
     packing, tally, choices = row(packings, 0), row(tallies, 0), scratch(Choices)
     view = overlay(layout, seen[:, : layouts.itemsize // 4], 0)
@@ -118,9 +121,10 @@ def play_groups(
                     state, log, seats = row(states, place), log_at(logs, plan, place), row(books, place)
                     list_in_order(layout, state, content, choices)
                     score_choices(weights, start, packing, actives, index, choices)
-                    drawn = drawn_place(
-                        choices, exponentiate(choices), next_bits(seats.streams[state.to_move])
-                    )
+                    total = exponentiate(choices)
+                    if not total > 0:
+                        return int(start // packing.length)
+                    drawn = drawn_place(choices, total, next_bits(seats.streams[state.to_move]))
                     action = to_rules(layout, state, content, choices.action[drawn])
                     decisions[first + place] += 1 + advance_game(state, content, log, plan, seats, action)
                 moved += rows
@@ -128,6 +132,7 @@ def play_groups(
             log = log_at(logs, plan, place)
             count_game(row(states, place), content, log, plan, tally, first + place, results, held, True)
     flush_tally(tally)
+    return NOTHING
 
 
 def compiled_policies(setup: Setup, lineup: Lineup) -> list[Policy]:
@@ -145,7 +150,7 @@ def play_policies(chunk: Chunk, policies: list[Any]) -> None:
     weights, packings = packed(networks)
     numbers = [NOTHING if agent is None else policies.index(agent) for agent in chunk.lineup.agents]
     chunk.logs = Log.zeros(size)
-    game.bind(play_groups, layout.name)(
+    faulty = game.bind(play_groups, layout.name)(
         game.state.zeros(size),
         Seats.zeros(size),
         np.zeros(size, np.int64),
@@ -159,4 +164,6 @@ def play_policies(chunk: Chunk, policies: list[Any]) -> None:
         chunk.logs,
         *chunk.outputs,
     )
+    if faulty != NOTHING:
+        raise policies[faulty].overflow()
     require_countable(chunk.tallies)

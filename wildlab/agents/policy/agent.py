@@ -181,7 +181,9 @@ class Policy:
             raise InputError(
                 f"{self.name} needs {len(masks)} seeds, one for each row, not shape {seeds.shape}"
             )
-        actions = self.network.decide(observations, masks, seeds, self.threads).actions
+        actions, log_probabilities, _ = self.network.decide(observations, masks, seeds, self.threads)
+        if np.isnan(log_probabilities).any():
+            raise self.overflow()
         return order.actions[actions] if order else actions
 
     @answering(0.0)
@@ -189,7 +191,14 @@ class Policy:
         """Rows × actions: how often `act` takes each."""
         observations, masks, order = self._inputs(turn)
         shares = self.network.probabilities(observations, masks, self.threads)
+        if np.isnan(shares).any():
+            raise self.overflow()
         return shares[:, order.actions.argsort()] if order else shares
+
+    def overflow(self) -> InputError:
+        return InputError(
+            f"{self.name}: its logits are not finite, as its weights or its inputs are too large"
+        )
 
     def compiles_on(self, setup: Setup) -> bool:
         """Whether a kernel may run its network on this game's observations as they are, in place of `act`."""

@@ -48,5 +48,7 @@ def note_decision(
     if total > 0:
         place = drawn_place(choices, total, seed)
         actions[i], log_probabilities[i] = choices.action[place], math.log(choices.score[place] / total)
+    elif choices.count:  # The logits overflowed.
+        log_probabilities[i] = np.nan
     for k in range(choices.count if len(table) else 0):
         table[i, choices.action[k]] = choices.score[k] / total
