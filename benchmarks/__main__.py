@@ -1,7 +1,6 @@
-"""Run the chosen sections and print one Markdown table."""
+"""Run the chosen sections and print one Markdown table, each row as soon as it is measured."""
 
 import argparse
-import sys
 from collections.abc import Callable, Iterator
 from importlib.util import find_spec
 
@@ -20,7 +19,7 @@ from benchmarks import (
     workbench,
 )
 from benchmarks.processes import help_time
-from benchmarks.report import Row, report
+from benchmarks.report import Row, heading, line
 from benchmarks.timing import Schedule
 from game_core.errors import unknown
 from wildlab import game_names, load_game
@@ -113,13 +112,12 @@ def main() -> None:
         parser.exit(2, f"A peer is not installed: {needs}.\nInstall the peers with: {INSTALL}\n")
 
     schedule = Schedule(args.rounds, args.seconds)
-    rows: list[Row] = []
+    print(heading(schedule), flush=True)
     for name in chosen:
-        print(f"Measuring {name}", file=sys.stderr)
         owner = name.partition(".")[0]
         title = load_game(owner).title if owner in game_names() else owner.title()
-        rows += (row._replace(measure=f"{title}: {row.measure}") for row in SECTIONS[name](schedule))
-    print(report(rows, schedule))
+        for row in SECTIONS[name](schedule):
+            print(line(row._replace(measure=f"{title}: {row.measure}")), flush=True)
 
 
 if __name__ == "__main__":

@@ -57,10 +57,12 @@ def _processor() -> str:
     return platform.processor() or platform.machine()
 
 
-def report(rows: Sequence[Row], schedule: Schedule) -> str:
-    verdicts = {True: "met", False: "**missed**", None: ""}
+def _cells(cells: Sequence[str]) -> str:
+    return f"| {' | '.join(cells)} |"
+
+
+def heading(schedule: Schedule) -> str:
     versions = ", ".join(f"{name} {version(name)}" for name in PACKAGES if any(distributions(name=name)))
-    table = [HEADINGS, ("---",) * len(HEADINGS), *((*row[:-1], verdicts[row.met]) for row in rows)]
     return "\n".join(
         [
             f"{_processor()}, {thread_count(None)} cores, {platform.system()} {platform.machine()}.",
@@ -68,6 +70,11 @@ def report(rows: Sequence[Row], schedule: Schedule) -> str:
             f"Speeds and ratios are medians of {schedule.rounds} interleaved rounds.",
             "Goofspiel and Leduc are the same games as the peers'. The others have their stand-in content.",
             "",
-            *(f"| {' | '.join(cells)} |" for cells in table),
+            _cells(HEADINGS),
+            _cells(["---"] * len(HEADINGS)),
         ]
     )
+
+
+def line(row: Row) -> str:
+    return _cells([*row[:-1], {True: "met", False: "**missed**", None: ""}[row.met]])

@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from benchmarks import __main__ as command
+from benchmarks.report import Row
 
 
 def run(monkeypatch, *arguments):
@@ -31,3 +32,14 @@ def test_a_section_needs_only_its_own_peer(monkeypatch, capsys):
     run(monkeypatch, "goofspiel.games", "--rounds", "1", "--seconds", "0.01")
     rows = [line for line in capsys.readouterr().out.splitlines() if line.startswith("| Goofspiel")]
     assert len(rows) == 2 and all("×" in row and "16.0 decisions a game" in row for row in rows)
+
+
+def test_a_section_that_fails_does_not_lose_the_rows_before_it(monkeypatch, capsys):
+    def failing(schedule):
+        yield Row("First", "3 s", target="2 s", met=False)
+        raise RuntimeError("out of disk")
+
+    monkeypatch.setattr(command, "SECTIONS", {"trial.rows": failing})
+    with pytest.raises(RuntimeError, match="out of disk"):
+        run(monkeypatch)
+    assert capsys.readouterr().out.endswith("| Trial: First | 3 s |  |  | 2 s | **missed** |\n")
