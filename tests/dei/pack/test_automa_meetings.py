@@ -66,6 +66,7 @@ def test_an_automa_holds_and_loots_the_citadel_until_a_player_has_three_walls(
     assert table.end_turn(AUTOMA).supplies(AUTOMA) == automa_scores
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("automa", ["fauns", "chrono"])
 def test_the_citadel_is_no_sure_win_against_an_automa(automa):
     result = wildlab.simulate("dei", agents=f"heuristic,automa:{automa}", modules="citadel", games=600)
